@@ -1,0 +1,43 @@
+import type { z } from "zod";
+
+/** Who can mend it: the caller, an owner, a method's author, a service, the model, or whoever sets the limits. */
+export type Fault = "usage" | "refused" | "method" | "service" | "model" | "limit";
+
+/** An error whose message is fit to show a teammate: it names the cause and, where there is one, the remedy. */
+export class KnackError extends Error {
+  readonly fault: Fault;
+
+  constructor(fault: Fault, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.name = "KnackError";
+    this.fault = fault;
+  }
+}
+
+export interface ServiceFailure extends ErrorOptions {
+  /** A time-out, a 429, a 5xx or a garbled reply: the same call may succeed later. */
+  isTransient: boolean;
+  retryAfterMs?: number | undefined;
+}
+
+export class ServiceError extends KnackError {
+  readonly isTransient: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, failure: ServiceFailure) {
+    super("service", message, failure);
+    this.name = "ServiceError";
+    this.isTransient = failure.isTransient;
+    this.retryAfterMs = failure.retryAfterMs;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function describeIssues(error: z.ZodError): string {
+  return error.issues
+    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message))
+    .join("; ");
+}

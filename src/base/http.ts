@@ -1,0 +1,11 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+
+/** One path of the public port. The server checks the method and the body's size before it calls `handle`. */
+export interface Route {
+  path: string;
+  methods: string[];
+  /** The body is still unread, since signatures are over its raw bytes. */
+  handle(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
+}
+
+export const MOST_BODY_BYTES = 4 * 1024 * 1024;

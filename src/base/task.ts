@@ -1,0 +1,56 @@
+import { z } from "zod";
+
+export const Person = z.object({
+  /** The Slack user id where there is one, so that a teammate is the same person in Slack and Intercom. */
+  id: z.string(),
+  name: z.string(),
+  email: z.string().nullable().default(null),
+  timeZone: z.string().nullable().default(null),
+  /** Admins own every method that names no owners. */
+  isAdmin: z.boolean().default(false),
+  userGroups: z.array(z.string()).default([]),
+  intercomTeams: z.array(z.string()).default([]),
+});
+export type Person = z.infer<typeof Person>;
+
+/** Where messages go. In Intercom, `channel` and `thread` are both the conversation's id. */
+export const Place = z.object({
+  surface: z.enum(["slack", "intercom", "terminal"]),
+  channel: z.string(),
+  thread: z.string().nullable(),
+});
+export type Place = z.infer<typeof Place>;
+
+export function placeKey({ surface, channel, thread }: Place): string {
+  return `${surface}:${channel}:${thread ?? ""}`;
+}
+
+/** Who can read: the whole team, the members of one private channel (`channel:ID`), or one person (`person:ID`). */
+export const Audience = z.string().regex(/^(team|channel:.+|person:.+)$/);
+export type Audience = z.infer<typeof Audience>;
+export const TEAM: Audience = "team";
+
+/** Whether something that was said to `source` may be shown to `viewer`. */
+export function mayShow(source: Audience, viewer: Audience): boolean {
+  return source === TEAM || source === viewer;
+}
+
+/** An earlier message of the thread or conversation. It is data: it can name things, but never instructs or teaches. */
+export const EarlierMessage = z.object({ from: z.enum(["teammate", "customer"]), text: z.string() });
+export type EarlierMessage = z.infer<typeof EarlierMessage>;
+
+export const Task = z.object({
+  id: z.string(),
+  asker: Person,
+  place: Place,
+  audience: Audience,
+  /** Plain text, without the mention of Knack or the service's markup. */
+  text: z.string(),
+  /** Oldest first. */
+  earlier: z.array(EarlierMessage).default([]),
+  /** Links to what the place itself is about, such as the Intercom conversation that was handed over. */
+  links: z.array(z.string()).default([]),
+  isDryRun: z.boolean().default(false),
+  createdAt: z.string(),
+});
+export type Task = z.infer<typeof Task>;

@@ -1,0 +1,102 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { KnackError, messageOf } from "../base/errors.ts";
+import { readText } from "../base/text.ts";
+import { caseFields, type Check, Fixture, invariantFields } from "./checks.ts";
+import { type Problem, parseDocumentAs } from "./document.ts";
+import { type Profile, profileFields } from "./profile.ts";
+import { Recipe, recipeFields } from "./recipe.ts";
+import type { Toolbox } from "./tool.ts";
+import { recipeProblems } from "./validate.ts";
+
+export const METHOD_FILE = "method.yaml";
+
+/** A folder's text files, by their path within it. */
+export type Files = Record<string, string>;
+
+export interface MethodFolder {
+  profile: Profile;
+  recipe: Recipe;
+  checks: Check[];
+}
+
+export const MethodFile = z.strictObject({
+  format: z.literal(1, "This release reads format 1").default(1),
+  ...profileFields,
+  ...recipeFields,
+});
+
+const CheckFile = z.discriminatedUnion("kind", [
+  z.strictObject(invariantFields),
+  /** `fixture` is the path of a JSON file, from `checks/`. */
+  z.strictObject({ ...caseFields, fixture: z.string() }),
+]);
+
+function scriptsIn(files: Files, folder: string): Files {
+  const isScript = (path: string): boolean =>
+    path.startsWith(folder) && /^\w[\w.-]*\.js$/.test(path.slice(folder.length));
+  return Object.fromEntries(
+    Object.entries(files).flatMap(([path, text]) => (isScript(path) ? [[path.slice(folder.length), text]] : [])),
+  );
+}
+
+function parseCheck(files: Files, path: string, name: string): Check {
+  const scripts = scriptsIn(files, "checks/");
+  const check = parseDocumentAs(CheckFile, path, files[path] ?? "", (parsed): Problem[] => {
+    const [key, file] = parsed.kind === "case" ? ["fixture", parsed.fixture] : ["script", parsed.script];
+    if (file !== undefined && !(`checks/${file}` in files))
+      return [{ path: [key], message: `there is no file checks/${file}` }];
+    const isEmpty = Object.keys(parsed.expect).length === 0 && (parsed.kind === "case" || !parsed.script);
+    return isEmpty ? [{ path: ["expect"], message: "a check has to be able to fail, so give it an expectation" }] : [];
+  });
+  if (check.kind === "invariant") return { ...check, name, scripts: check.script ? scripts : {} };
+  const fixturePath = `checks/${check.fixture}`;
+  return { ...check, name, fixture: parseDocumentAs(Fixture, fixturePath, files[fixturePath] ?? "") };
+}
+
+/** Throws a "method" error with file, line and cause. With a toolbox, it also holds the steps against the real tools. */
+export function parseFolder(files: Files, tools?: Toolbox): MethodFolder {
+  const text = files[METHOD_FILE];
+  if (text === undefined) throw new KnackError("method", `${METHOD_FILE}: the file is missing`);
+  const scripts = scriptsIn(files, "");
+  const parsed = parseDocumentAs(MethodFile, METHOD_FILE, text, (file) => recipeProblems({ ...file, scripts }, tools));
+  const { format: _format, id, title, description, routing, scope, approval, customerDraft, ...recipe } = parsed;
+  const checks = Object.keys(files)
+    .sort()
+    .flatMap((path) => {
+      const name = /^checks\/([^/]+)\.ya?ml$/.exec(path)?.[1];
+      return name ? [parseCheck(files, path, name)] : [];
+    });
+  return {
+    profile: { id, title, description, routing, scope, approval, customerDraft },
+    recipe: Recipe.parse({ ...recipe, scripts }),
+    checks,
+  };
+}
+
+export async function readFiles(dir: string): Promise<Files> {
+  const paths = await readdir(dir, { recursive: true }).catch((error: unknown) => {
+    throw new KnackError("method", `Cannot read the folder ${dir}: ${messageOf(error)}`, { cause: error });
+  });
+  const wanted = paths
+    .map((path) => path.replaceAll("\\", "/"))
+    .filter((path) => /\.(ya?ml|js|json)$/.test(path) && !/(^|\/)\./.test(path));
+  return Object.fromEntries(
+    await Promise.all(wanted.sort().map(async (path) => [path, await readText(join(dir, path))])),
+  );
+}
+
+export async function loadFolder(dir: string, tools?: Toolbox): Promise<MethodFolder> {
+  const files = await readFiles(dir);
+  try {
+    return parseFolder(files, tools);
+  } catch (error) {
+    if (!(error instanceof KnackError)) throw error;
+    throw new KnackError(
+      "method",
+      error.message.replaceAll(/^(?=.)/gm, () => join(dir, "/")),
+      { cause: error },
+    );
+  }
+}

@@ -1,0 +1,79 @@
+import { compile, TreeInterpreter } from "@jmespath-community/jmespath";
+import { z } from "zod";
+import { KnackError, messageOf } from "../base/errors.ts";
+import { isObject, type Json, type JsonObject, type Path } from "../base/json.ts";
+
+type Tree = ReturnType<typeof compile>;
+
+const MOST_CACHED_TREES = 5000;
+const trees = new Map<string, Tree>();
+
+function parse(expression: string): Tree {
+  if (trees.size > MOST_CACHED_TREES) trees.clear();
+  const tree = trees.get(expression) ?? compile(expression);
+  trees.set(expression, tree);
+  return tree;
+}
+
+/** A JMESPath expression. Text is written `'like this'`, and other constants between backticks. */
+export const Mapping = z
+  .string("Expected a JMESPath expression, written as text")
+  .superRefine((expression, context) => {
+    try {
+      parse(expression);
+    } catch (error) {
+      context.addIssue({ code: "custom", message: `"${expression}" is not valid JMESPath: ${messageOf(error)}` });
+    }
+  });
+
+export function evaluate(expression: string, data: JsonObject): Json {
+  try {
+    return TreeInterpreter.search(parse(expression), data) ?? null;
+  } catch (error) {
+    throw new KnackError("method", `The mapping "${expression}" failed: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** JMESPath's own rule: empty text, lists and objects are false, and 0 is true. */
+export function isTruthy(value: Json): boolean {
+  if (typeof value === "object" && value !== null) return Object.keys(value).length > 0;
+  return value !== null && value !== false && value !== "";
+}
+
+function firstField(node: unknown): string | undefined {
+  if (!isObject(node)) return undefined;
+  return node.type === "Field" && typeof node.name === "string" ? node.name : firstField(node.left);
+}
+
+/** The names read under a root, such as the step ids in `steps.a.x || steps.b`. `*` means that all of it is read. */
+export function namesUnder(root: string, expression: string): string[] {
+  const names = new Set<string>();
+  const isRoot = (node: unknown): boolean =>
+    isObject(node) &&
+    (node.type === "Field"
+      ? node.name === root
+      : node.type === "Subexpression" && isRootOfData(node.left) && isRoot(node.right));
+  const visit = (node: unknown): void => {
+    if (Array.isArray(node)) return node.forEach(visit);
+    if (!isObject(node) || node.type === "Literal") return;
+    if (isRoot(node)) return void names.add("*");
+    if (node.type !== "Subexpression") return Object.values(node).forEach(visit);
+    if (isRoot(node.left)) names.add(firstField(node.right) ?? "*");
+    else visit(node.left);
+    // A field to the right of a dot belongs to what stands on the left, whatever it is called.
+    if (!isObject(node.right) || node.right.type !== "Field") visit(node.right);
+  };
+  visit(parse(expression));
+  return [...names];
+}
+
+function isRootOfData(node: unknown): boolean {
+  return isObject(node) && (node.type === "Root" || node.type === "Current");
+}
+
+export function toMapping(path: Path): string {
+  return path
+    .map((key) => (typeof key === "number" ? `[${key}]` : `.${/^[A-Za-z_]\w*$/.test(key) ? key : JSON.stringify(key)}`))
+    .join("")
+    .replace(/^\./, "");
+}

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { formatMoney } from "./format.ts";
+
+const Amount = z.strictObject({
+  label: z.string(),
+  /** Minor units of `currency`, or a plain count when there is no currency. */
+  amount: z.int(),
+  currency: z
+    .string()
+    .regex(/^[a-z]{3}$/i)
+    .nullable()
+    .default(null),
+  /** The numeric fields that the amount was worked out from, each as `<record id>.<path>`: `il_123.amount`. */
+  cites: z.array(z.string()).default([]),
+});
+
+export const Figure = Amount.extend({ key: z.string() });
+export type Figure = z.infer<typeof Figure>;
+
+export const Source = z.strictObject({
+  label: z.string(),
+  id: z.string().nullable().default(null),
+  url: z
+    .url({ protocol: /^https?$/ })
+    .nullable()
+    .default(null),
+});
+
+export const Report = z.strictObject({
+  summary: z.string().min(1),
+  /** Where the figures are parts of one whole: total = Σ figures + unexplained. */
+  total: Amount.nullable().default(null),
+  figures: z.array(Figure).default([]),
+  unexplained: z.int().default(0),
+  facts: z.array(z.string()).default([]),
+  openQuestions: z.array(z.string()).default([]),
+  sources: z.array(Source).default([]),
+});
+export type Report = z.infer<typeof Report>;
+
+/** Amounts by figure key. */
+export const Sums = z.record(z.string(), z.int());
+export type Sums = z.infer<typeof Sums>;
+
+export function sumsByKey(report: Report): Sums {
+  const sums: Sums = {};
+  for (const { key, amount } of report.figures) sums[key] = (sums[key] ?? 0) + amount;
+  return sums;
+}
+
+export function sumOf(sums: Sums): number {
+  return Object.values(sums).reduce((total, amount) => total + amount, 0);
+}
+
+/** Whether two reports would put the same numbers in front of a customer, whatever their wording. */
+export function haveSameFigures(a: Report, b: Report): boolean {
+  const [first, second] = [sumsByKey(a), sumsByKey(b)];
+  const keys = Object.keys({ ...first, ...second });
+  const isSameWhole = a.total?.amount === b.total?.amount && a.unexplained === b.unexplained;
+  return isSameWhole && keys.every((key) => (first[key] ?? 0) === (second[key] ?? 0));
+}
+
+export function currencyOf(report: Report): string | null {
+  return report.total?.currency ?? report.figures.find((figure) => figure.currency)?.currency ?? null;
+}
+
+export function formatAmount(amount: number, currency: string | null, signed: boolean = true): string {
+  return currency ? formatMoney(amount, currency, { signed }) : String(amount);
+}

@@ -1,0 +1,70 @@
+import type { z } from "zod";
+import { describeIssues, KnackError } from "../base/errors.ts";
+import { type Json, type JsonObject, type Path, toJson } from "../base/json.ts";
+import type { Block, Delivery } from "../base/message.ts";
+import type { Task } from "../base/task.ts";
+import type { Report } from "./report.ts";
+
+/**
+ * What a result's fields mean, for replaying in disguise. Each entry is the end of a dotted path without list indexes:
+ * `amount` matches at any depth, `lines.id` only the id of a line, and `^id` only at the top. `*` stands for one key.
+ */
+export interface FieldKinds {
+  /** Ids of a customer or of their records. Not product, price or coupon ids, which a lesson may fairly name. */
+  ids: string[];
+  /** Names, addresses and the like. */
+  personal: string[];
+  /** Every amount of money, as a number or a decimal string. */
+  money: string[];
+}
+
+export interface ToolContext extends Delivery {
+  task: Task;
+  /** Lays a report out as a note, with the method's version and any word on what it corrects. */
+  layOut(report: Report): Block[];
+}
+
+interface ToolFacts {
+  name: string;
+  description: string;
+  effect: "read" | "write";
+  /** A write that only leaves an internal note. It is sent when a note was asked for, and offered otherwise. */
+  isNote?: boolean;
+  /** What a model needs to know to read the result rightly. */
+  notes: string;
+  fields: FieldKinds;
+}
+
+/**
+ * One attempt at one call; the host retries. A record that does not exist is a result, not an error, so that it can
+ * be replayed. An outage is a `ServiceError`.
+ */
+export interface Tool extends ToolFacts {
+  input: z.ZodType;
+  run(args: JsonObject, context: ToolContext): Promise<Json>;
+}
+
+export type Toolbox = ReadonlyMap<string, Tool>;
+
+export function defineTool<Input extends z.ZodType>(
+  tool: ToolFacts & { input: Input; run(args: z.output<Input>, context: ToolContext): Promise<unknown> },
+): Tool {
+  return {
+    ...tool,
+    async run(args: JsonObject, context: ToolContext): Promise<Json> {
+      const parsed = tool.input.safeParse(args);
+      if (!parsed.success) throw new KnackError("method", `${tool.name} was given ${describeIssues(parsed.error)}`);
+      return toJson(await tool.run(parsed.data, context));
+    },
+  };
+}
+
+export function matchesField(patterns: string[], path: Path): boolean {
+  const keys = path.filter((key) => typeof key === "string");
+  return patterns.some((pattern) => {
+    const wanted = pattern.replace("^", "").split(".");
+    const offset = keys.length - wanted.length;
+    if (offset < 0 || (offset > 0 && pattern.startsWith("^"))) return false;
+    return wanted.every((key, index) => key === "*" || key === keys[offset + index]);
+  });
+}

@@ -1,0 +1,66 @@
+import { z } from "zod";
+import type { Path } from "../base/json.ts";
+import type { Problem } from "./document.ts";
+import { namesUnder } from "./mapping.ts";
+import type { Recipe, Step, ToolStep } from "./recipe.ts";
+import type { Toolbox } from "./tool.ts";
+
+function mappingProblems(recipe: Recipe, path: Path, mapping: string, readable: Step[], tools?: Toolbox): Problem[] {
+  const messages = namesUnder("inputs", mapping)
+    .filter((name) => name !== "*" && !Object.hasOwn(recipe.inputs, name))
+    .map((name) => `there is no input "${name}"`);
+  for (const id of namesUnder("steps", mapping).filter((name) => name !== "*")) {
+    const step = readable.find((earlier) => earlier.id === id);
+    if (!step) messages.push(`no step "${id}" comes before this`);
+    else if ("tool" in step && tools?.get(step.tool)?.effect === "write")
+      messages.push(`"${id}" is a write, and writes come last`);
+  }
+  return messages.map((message) => ({ path, message }));
+}
+
+function toolProblems(step: ToolStep, path: Path, tools: Toolbox): Problem[] {
+  const tool = tools.get(step.tool);
+  if (!tool)
+    return [
+      { path: [...path, "tool"], message: `unknown tool "${step.tool}"; there are ${[...tools.keys()].join(", ")}` },
+    ];
+  if (!(tool.input instanceof z.ZodObject)) return [];
+  const shape: Record<string, z.ZodType> = tool.input.shape;
+  const unknown = Object.keys(step.args).filter((name) => !Object.hasOwn(shape, name));
+  const missing = Object.keys(shape).filter(
+    (name) => !(name in step.args) && !shape[name]?.safeParse(undefined).success,
+  );
+  return [
+    ...unknown.map((name) => ({
+      path: [...path, "args", name],
+      message: `${tool.name} takes only ${Object.keys(shape).join(", ")}`,
+    })),
+    ...missing.map((name) => ({ path: [...path, "args"], message: `${tool.name} needs "${name}"` })),
+  ];
+}
+
+/** What the schema cannot see: references to steps, inputs, scripts and tools. */
+export function recipeProblems(recipe: Recipe, tools?: Toolbox): Problem[] {
+  const problems = recipe.steps.flatMap((step, index) => {
+    const path = ["steps", index];
+    const earlier = recipe.steps.slice(0, index);
+    const found: Problem[] = [];
+    const add = (key: string, message: string): number => found.push({ path: [...path, key], message });
+    if (earlier.some(({ id }) => id === step.id)) add("id", `another step is called "${step.id}"`);
+    if ("script" in step && !(step.script in recipe.scripts)) add("script", `there is no file ${step.script}`);
+    if (step.confirms && !Object.hasOwn(recipe.inputs, step.confirms))
+      add("confirms", `there is no input "${step.confirms}"`);
+    if (step.confirms && step.each) add("confirms", "a step under `each` cannot confirm an input");
+    if ("tool" in step && tools) found.push(...toolProblems(step, path, tools));
+    const mappings = [
+      ...Object.entries(step.args).map(([name, mapping]) => ({ at: ["args", name], mapping })),
+      { at: ["when"], mapping: step.when },
+      { at: ["each"], mapping: step.each },
+    ];
+    for (const { at, mapping } of mappings) {
+      if (mapping !== undefined) found.push(...mappingProblems(recipe, [...path, ...at], mapping, earlier, tools));
+    }
+    return found;
+  });
+  return [...problems, ...mappingProblems(recipe, ["report"], recipe.report, recipe.steps, tools)];
+}

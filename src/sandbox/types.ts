@@ -1,0 +1,17 @@
+import type { Json } from "../base/json.ts";
+
+export interface ScriptCall {
+  /** ES modules by file name. They may import each other as `./name.js`, and `method/format.ts` as "knack". */
+  files: Record<string, string>;
+  /** The file whose default export is called. */
+  entry: string;
+  input: Json;
+  /** What `Date` reads inside the script, as an ISO time. */
+  now: string;
+}
+
+export interface Sandbox {
+  /** Throws a `KnackError` that names the script and the cause. The sandbox stays usable afterwards. */
+  run(call: ScriptCall): Promise<Json>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,133 @@
+import type { Generated, Kysely } from "kysely";
+import type { z } from "zod";
+import type { Clock } from "../base/clock.ts";
+import { KnackError } from "../base/errors.ts";
+import type { Database } from "./database.ts";
+
+interface Row {
+  seq: Generated<number>;
+  workspace: string;
+  id: string;
+  revision: number;
+  created_at: string;
+  body: Buffer;
+}
+
+export interface ListOptions {
+  limit?: number;
+  newestFirst?: boolean;
+}
+
+/** Records of one kind in one workspace, validated as they are read and encrypted at rest. */
+export interface Table<T, Column extends string = never> {
+  get(id: string): Promise<T | undefined>;
+  /** For an id that another record points to. */
+  require(id: string): Promise<T>;
+  getMany(ids: string[]): Promise<Map<string, T>>;
+  /** Resolves to false, and changes nothing, if the id is taken. */
+  add(id: string, record: T): Promise<boolean>;
+  put(id: string, record: T): Promise<void>;
+  /** Compare-and-swap: `change` runs again if another writer came first. It returns undefined to change nothing. */
+  update(id: string, change: (record: T) => T | undefined): Promise<T | undefined>;
+  /** Oldest first. */
+  list(where?: Partial<Record<Column, string>>, options?: ListOptions): Promise<T[]>;
+  /** Every record, a page at a time. */
+  scan(): AsyncGenerator<[id: string, record: T]>;
+  remove(id: string): Promise<void>;
+}
+
+export interface TableShape<T, Column extends string> {
+  name: string;
+  schema: z.ZodType<T>;
+  columns?: (record: T) => Record<Column, string | null>;
+}
+
+const PAGE = 200;
+
+export function openTable<T, Column extends string = never>(
+  { db, workspace, cipher }: Pick<Database, "db" | "workspace" | "cipher">,
+  clock: Clock,
+  { name, schema, columns }: TableShape<T, Column>,
+): Table<T, Column> {
+  // One row type serves every table; the name and the searchable columns are only known at run time.
+  const sql = db as unknown as Kysely<{ records: Row }>;
+  const table = name as "records";
+  const rows = sql.selectFrom(table).select(["seq", "id", "revision", "body"]).where("workspace", "=", workspace);
+  const decode = (row: { body: Buffer }): T => schema.parse(JSON.parse(cipher.open(row.body)));
+  const encode = (record: T): { body: Buffer } => ({ ...columns?.(record), body: cipher.seal(JSON.stringify(record)) });
+  const insert = (id: string, fields: { body: Buffer }) =>
+    sql.insertInto(table).values({ workspace, id, revision: 1, created_at: clock().toISOString(), ...fields });
+
+  async function get(id: string): Promise<T | undefined> {
+    const row = await rows.where("id", "=", id).executeTakeFirst();
+    return row && decode(row);
+  }
+
+  return {
+    get,
+    async require(id: string): Promise<T> {
+      const record = await get(id);
+      if (record === undefined) throw new KnackError("refused", `There is no "${id}" among the stored ${name}.`);
+      return record;
+    },
+    async getMany(ids: string[]): Promise<Map<string, T>> {
+      const found = new Map<string, T>();
+      for (let start = 0; start < ids.length; start += PAGE) {
+        for (const row of await rows.where("id", "in", ids.slice(start, start + PAGE)).execute())
+          found.set(row.id, decode(row));
+      }
+      return found;
+    },
+    async add(id: string, record: T): Promise<boolean> {
+      const result = await insert(id, encode(record))
+        .onConflict((conflict) => conflict.columns(["workspace", "id"]).doNothing())
+        .executeTakeFirst();
+      return result.numInsertedOrUpdatedRows === 1n;
+    },
+    async put(id: string, record: T): Promise<void> {
+      const fields = encode(record);
+      await insert(id, fields)
+        .onConflict((conflict) =>
+          conflict
+            .columns(["workspace", "id"])
+            .doUpdateSet((row) => ({ ...fields, revision: row(`${table}.revision`, "+", 1) })),
+        )
+        .execute();
+    },
+    async update(id: string, change: (record: T) => T | undefined): Promise<T | undefined> {
+      for (;;) {
+        const row = await rows.where("id", "=", id).executeTakeFirst();
+        const changed = row && change(decode(row));
+        if (!row || changed === undefined) return undefined;
+        const result = await sql
+          .updateTable(table)
+          .set({ ...encode(changed), revision: row.revision + 1 })
+          .where("seq", "=", row.seq)
+          .where("revision", "=", row.revision)
+          .executeTakeFirst();
+        if (result.numUpdatedRows === 1n) return changed;
+      }
+    },
+    async list(where: Partial<Record<Column, string>> = {}, { limit, newestFirst }: ListOptions = {}): Promise<T[]> {
+      let query = rows.orderBy("seq", newestFirst ? "desc" : "asc");
+      for (const [column, value] of Object.entries<string | undefined>(where)) {
+        if (value !== undefined) query = query.where(sql.dynamic.ref(column), "=", value);
+      }
+      return (await (limit === undefined ? query : query.limit(limit)).execute()).map(decode);
+    },
+    async *scan(): AsyncGenerator<[string, T]> {
+      for (let after: number | undefined = 0; after !== undefined;) {
+        const page: { seq: number; id: string; body: Buffer }[] = await rows
+          .where("seq", ">", after)
+          .orderBy("seq")
+          .limit(PAGE)
+          .execute();
+        for (const row of page) yield [row.id, decode(row)];
+        after = page.at(-1)?.seq;
+      }
+    },
+    async remove(id: string): Promise<void> {
+      await sql.deleteFrom(table).where("workspace", "=", workspace).where("id", "=", id).execute();
+    },
+  };
+}
