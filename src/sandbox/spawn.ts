@@ -1,0 +1,32 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { createRequire } from "node:module";
+import { dirname, extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Limits } from "./wire.ts";
+
+/** Starts a child that has no environment, and cannot write files, start processes or read anything but its own code. */
+export function spawnChild(limits: Limits): ChildProcessWithoutNullStreams {
+  const here = fileURLToPath(import.meta.url);
+  // ".ts" in a checkout, and ".js" once compiled.
+  const extension = extname(here);
+  const formatPath = join(dirname(here), "..", "method", `format${extension}`);
+  const addonPath = createRequire(here).resolve("isolated-vm");
+  const readable = [
+    dirname(here),
+    formatPath,
+    dirname(addonPath),
+    dirname(createRequire(addonPath).resolve("node-gyp-build")),
+    // The addon's loader looks here to choose between glibc and musl.
+    "/etc/alpine-release",
+  ];
+  const flags = [
+    "--no-node-snapshot",
+    "--no-warnings",
+    "--permission",
+    "--allow-addons",
+    ...readable.map((path) => `--allow-fs-read=${path}`),
+  ];
+  const args = [join(dirname(here), `child${extension}`), addonPath, formatPath, JSON.stringify(limits)];
+  // Its own process group keeps a Ctrl-C from ending scripts that the parent means to finish.
+  return spawn(process.execPath, [...flags, ...args], { env: {}, detached: true, windowsHide: true });
+}
