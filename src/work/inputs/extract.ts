@@ -1,0 +1,67 @@
+import type { Json, JsonObject } from "../../base/json.ts";
+import type { EarlierMessage, Task } from "../../base/task.ts";
+import type { Input, Recipe } from "../../method/recipe.ts";
+import { findAmount, mentionsMoney, readAmountReply } from "./amount.ts";
+import { findCandidates, readCandidateReply } from "./candidates.ts";
+import { findMonth, type Today } from "./month.ts";
+import { findReferences } from "./references.ts";
+import { tidy } from "./tokens.ts";
+
+export { type ParsedAmount, parseAmount } from "./amount.ts";
+export { asksForNote } from "./note.ts";
+
+export interface ExtractOptions extends Today {
+  /** The method's description and examples. Their ordinary words are unlikely to be names. */
+  vocabulary: string[];
+}
+
+export type Request = Pick<Task, "text" | "earlier" | "links">;
+
+const withoutReferences = (text: string): string => findReferences(tidy(text)).rest;
+
+function extractInput(input: Input, task: Request, options: ExtractOptions, earlier: EarlierMessage[]): Json {
+  const texts = [task, ...earlier.toReversed()].map(({ text }) => withoutReferences(text));
+  switch (input.type) {
+    case "candidates": {
+      const candidates = findCandidates(input, task, options.vocabulary);
+      return candidates.length > 0 ? candidates : null;
+    }
+    case "month":
+      return texts.map((text) => findMonth(text, options)).find((month) => month !== null) ?? null;
+    case "amount":
+      // An ambiguous amount stays open: an older message must not settle it.
+      return findAmount(texts.find(mentionsMoney) ?? "");
+    case "text":
+    case "number":
+      return null;
+  }
+}
+
+/** The inputs that can be read from a request with no model. A missing one is null. */
+export function extractInputs(inputs: Recipe["inputs"], task: Request, options: ExtractOptions): JsonObject {
+  return Object.fromEntries(
+    Object.entries(inputs).map(([name, input]) => [name, extractInput(input, task, options, task.earlier)]),
+  );
+}
+
+/** Reads a reply to a question about one input. It is null where the reply holds no such value. */
+export function parseInput(input: Input, replyText: string, options: ExtractOptions): Json {
+  const text = withoutReferences(replyText);
+  switch (input.type) {
+    case "candidates": {
+      const candidates = readCandidateReply(input, replyText, options.vocabulary);
+      return candidates.length > 0 ? candidates : null;
+    }
+    case "month":
+      return findMonth(text, options);
+    case "amount":
+      return readAmountReply(tidy(replyText));
+    case "number": {
+      const [only, another] = replyText.replaceAll("−", "-").match(/-?\d+(?:[.,]\d+)*/g) ?? [];
+      const isClear = only !== undefined && !another && /^-?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?$/.test(only);
+      return isClear ? Number(only.replaceAll(",", "")) : null;
+    }
+    case "text":
+      return replyText.trim() || null;
+  }
+}

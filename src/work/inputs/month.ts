@@ -1,0 +1,76 @@
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+const NAME = [...MONTHS, "sept", ...MONTHS.map((month) => month.slice(0, 3))].join("|");
+const WHOLE_NAME = new RegExp(`^(?:${NAME})$`);
+const MENTION = new RegExp(
+  String.raw`(?<![\p{L}\d$€£¥])(?:(?<isoYear>20\d\d)[-/](?<isoMonth>0[1-9]|1[0-2])(?:[-/]\d\d)?` +
+    String.raw`|(?<![/\d])(?<slashMonth>0?[1-9]|1[0-2])/(?<slashYear>20\d\d)` +
+    String.raw`|(?<twoBack>month before last|(?:two|2) months ago)` +
+    String.raw`|(?<relative>last|previous|prior|this|current) month` +
+    String.raw`|(?<name>${NAME})(?:\.?(?: \d\d?(?:st|nd|rd|th)?)?,?(?: of)?[ -](?<year>20\d\d|'\d\d|last year))?)(?![\p{L}\d])`,
+  "giu",
+);
+const BASE_LEAD =
+  /\b(?:than|since|compared? (?:to|with)|relative to|versus|vs\.?|against|unlike|over|after|(?:up|down|differs?|different|changed?|increased?|decreased?|jump(?:ed)?|rose|dropped|fell) from)(?: (?:it|they|what|was|were|did|paid|in|for|on|the|their|our|back|last))* $/i;
+
+export interface Today {
+  now: Date;
+  timeZone: string;
+}
+
+export function isMonthName(word: string): boolean {
+  return WHOLE_NAME.test(word);
+}
+
+/** Months are counted from the year 0, so that they compare and subtract as numbers. */
+function currentMonth({ now, timeZone }: Today): number {
+  const [year, month] = now.toLocaleDateString("sv-SE", { timeZone }).split("-");
+  return Number(year) * 12 + Number(month) - 1;
+}
+
+/** "May" is also a verb, and "Jan", "April" and "May Mobility" are names. */
+function meansMonth(name: string, before: string, after: string): boolean {
+  if (/^ (?:is |was |has )?(?:ask|say|said|want|wrote|think|wonder|email|complain|(?:from|at) [A-Z])/.test(after)) {
+    if (!/\b(?:in|for|of|on|about|to|than|since) $/i.test(before)) return false;
+  }
+  if (/\b(?:hi|hey|hello|thanks|dear|cc),? $|@$/i.test(before)) return false;
+  if (/^[A-Z]/.test(name) && /^ (?:& )?\p{Lu}\p{Ll}+/u.test(after) && !/^ (?:Invoice|Bill|Stripe)/.test(after))
+    return false;
+  if (name.toLowerCase() !== "may") return true;
+  if (/^ (?:i|we|you|be|have|not|need|want|also|well|know|get)\b/i.test(after)) return false;
+  if (
+    /(?:\b(?:in|for|of|on|from|to|since|than|vs\.?|versus|and|the|their|our|last|mid|early|late)|'s)[ -]$/i.test(before)
+  )
+    return true;
+  if (/^(?:'s| \d| (?:vs|versus|and|to)\b|\W*$)/i.test(after)) return !/\b(?:i|we|you|they|it) $/i.test(before);
+  return name === "May";
+}
+
+function resolve(groups: Record<string, string | undefined>, current: number): number {
+  const { isoYear, isoMonth, slashYear, slashMonth, twoBack, relative, name, year } = groups;
+  if (twoBack) return current - 2;
+  if (relative) return /this|current/i.test(relative) ? current : current - 1;
+  if (!name) return Number(isoYear ?? slashYear) * 12 + Number(isoMonth ?? slashMonth) - 1;
+  const month = MONTHS.findIndex((full) => full.startsWith(name.toLowerCase()));
+  if (!year) return current - ((current - month) % 12);
+  return (/last/i.test(year) ? Math.floor(current / 12) - 1 : 2000 + Number(year.slice(-2))) * 12 + month;
+}
+
+/** The month that a text asks about, as "2026-11". With no year it is the latest such month that has begun. */
+export function findMonth(text: string, today: Today): string | null {
+  const current = currentMonth(today);
+  const mentions = [...text.matchAll(MENTION)].flatMap(({ 0: whole, index, groups = {} }) => {
+    const [before, after] = [text.slice(Math.max(0, index - 60), index), text.slice(index + whole.length)];
+    if (groups.name && !groups.year && !meansMonth(groups.name, before, after)) return [];
+    const lacksYear = Boolean(groups.name && !groups.year);
+    return [{ month: resolve(groups, current), isBase: BASE_LEAD.test(before), lacksYear, hasYear: /\d/.test(whole) }];
+  });
+  if (mentions.every((mention) => mention.isBase)) return null;
+  // "October vs November 2025": a month with no year lies next to the one that has it.
+  const anchor = mentions.find((mention) => mention.hasYear)?.month;
+  const months = mentions.map(({ month, lacksYear }) => {
+    if (!lacksYear || anchor === undefined || (month - anchor) % 12 === 0) return month;
+    return Math.min(month, month - 12 * Math.round((month - anchor) / 12));
+  });
+  const latest = Math.max(...months);
+  return `${Math.floor(latest / 12)}-${String((latest % 12) + 1).padStart(2, "0")}`;
+}

@@ -1,0 +1,27 @@
+const VERB = "leav(?:e|ing)|add(?:ing)?|writ(?:e|ing)|put(?:ting)?|post|drop|make|create|log|attach|save|jot|stick|pop";
+const NOT_OURS = "credit|debit|delivery|promissory|release|thank[- ]you";
+const FILLER = String.raw`(?:(?!(?:${NOT_OURS}|no|and|then|their|his|her|why|what)\b)[\p{L}'-]+,? ){0,5}?`;
+const REQUEST = new RegExp(
+  String.raw`\b(?:${VERB}) ${FILLER}notes?\b(?! of\b)` +
+    String.raw`|(?<!\b(?:${NOT_OURS}|the|a|their|that|this) )\bnote (?:it|this|them|that(?= (?:on|in) (?:their|the|his|her) (?:contact|profile|record))|(?:the|your|what) [\w ]{1,30}?)(?: down)?(?: (?:on|in|against)\b| ?$)` +
+    String.raw`|\b(?:with|plus|need|want) an? (?:internal |private )note\b|\b(?:internal |private |^ ?)note,? (?:please|pls|too)\b`,
+  "giu",
+);
+const REFUSAL =
+  /\b(?:don'?t|do not|not|never|no need|needn'?t|without|skip|avoid|stop|shouldn'?t|won'?t|instead of|rather than|hold off)\b(?! forget)(?: [\w']+){0,4} $/i;
+/** Someone else will write it, or the asker only wonders whether one exists. */
+const NOT_A_REQUEST = /\b(?:i'?ll|i will|we'?ll|we will|i can|(?:did|who) \w+|who)(?: \w+)? $/i;
+
+/** Whether a request asks for an internal note to be written. */
+export function asksForNote(text: string): boolean {
+  const clauses = text
+    .replaceAll("’", "'")
+    .replaceAll(/[^\S\n]+/g, " ")
+    .split(/[.;!?\n]|\bbut\b/);
+  return clauses.some((clause) =>
+    [...clause.matchAll(REQUEST)].some(({ index }) => {
+      const before = clause.slice(Math.max(0, index - 80), index);
+      return !REFUSAL.test(before.split(/\b(?:and|so|just)\b/).at(-1) ?? "") && !NOT_A_REQUEST.test(before);
+    }),
+  );
+}
