@@ -11,7 +11,7 @@ const RECORD_TABLES: Record<string, string[]> = {
   checks: ["method_id"],
   observations: ["method_id", "run_id"],
   verdicts: ["method_id", "state"],
-  outbox: ["run_id", "state"],
+  outbox: ["place", "state"],
   marks: [],
 };
 

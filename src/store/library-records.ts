@@ -1,0 +1,126 @@
+import { z } from "zod";
+import { Audience, Person, Place } from "../base/task.ts";
+import { Case, Check, Expectations, Invariant } from "../method/checks.ts";
+import { Profile, Routing } from "../method/profile.ts";
+import { Recipe } from "../method/recipe.ts";
+import { Sums } from "../method/report.ts";
+
+export const Method = z.object({
+  profile: Profile,
+  currentId: z.string(),
+  /** Every version that was ever promoted; a version's number is its place here, from 1. */
+  history: z.array(z.object({ versionId: z.string(), supportingCases: z.int(), isConfirmed: z.boolean() })),
+  /** Requests that teammates rerouted. They outlive edits to the folder. */
+  taughtRouting: Routing,
+  /** The folder as it was last seen in the methods directory, to tell what a newer one changes. */
+  shipped: z.object({ hash: z.string(), profile: Profile }).nullable(),
+  /** A method taught in private stays there until an owner widens it. */
+  audience: Audience,
+  isRetired: z.boolean(),
+});
+export type Method = z.infer<typeof Method>;
+
+export const ChangeKind = z.enum(["shipped", "edit", "fix", "shortcut", "new"]);
+
+const changeFields = {
+  methodId: z.string(),
+  kind: ChangeKind,
+  recipe: Recipe,
+  parentId: z.string().nullable(),
+  author: z.string(),
+  reason: z.string(),
+  observationId: z.string().nullable(),
+  /** Who may read the reason, which can quote a private thread. */
+  audience: Audience,
+};
+
+export const Version = z.object({
+  ...changeFields,
+  id: z.string(),
+  hash: z.string(),
+  verdictId: z.string().nullable(),
+  createdAt: z.string(),
+});
+export type Version = z.infer<typeof Version>;
+
+export const StoredCheck = z.object({
+  id: z.string(),
+  methodId: z.string(),
+  definition: z.discriminatedUnion("kind", [Invariant, Case.omit({ fixture: true }).extend({ fixtureId: z.string() })]),
+  origin: z.enum(["folder", "correction", "confirmation", "review", "shortcut"]),
+  author: z.object({ id: z.string(), name: z.string() }).nullable(),
+  /** A `proposed` check binds only once the revision that it asks for is promoted. */
+  state: z.enum(["active", "proposed", "suspended", "retired"]),
+  audience: Audience,
+  createdAt: z.string(),
+});
+export type StoredCheck = z.infer<typeof StoredCheck>;
+
+export const Observation = z.object({
+  id: z.string(),
+  methodId: z.string(),
+  runId: z.string(),
+  kind: z.enum(["correction", "review", "invariant", "remainder", "waste"]),
+  /** The teammate's words, or Knack's own finding. */
+  text: z.string(),
+  by: Person.nullable(),
+  /** What the run should have given. It becomes the check `checkId`. */
+  expect: Expectations,
+  checkId: z.string().nullable(),
+  /** `held` waits for an owner to agree. `open` binds, but no revision passes it yet. */
+  state: z.enum(["held", "learning", "learned", "open", "withdrawn", "dismissed", "undone"]),
+  /** Where to tell what came of it. */
+  place: Place,
+  audience: Audience,
+  createdAt: z.string(),
+});
+export type Observation = z.infer<typeof Observation>;
+
+export const Candidate = z.object({
+  ...changeFields,
+  /** The check that the observation produced. */
+  targetCheckId: z.string().nullable(),
+  /** Only a folder brings these. A proposer cannot touch the scope or the suite. */
+  profile: Profile.nullable(),
+  checks: z.array(Check).nullable(),
+});
+export type Candidate = z.infer<typeof Candidate>;
+
+export const Outcome = z.enum(["pass", "fail", "inconclusive", "skipped"]);
+export type Outcome = z.infer<typeof Outcome>;
+
+export const Row = z.object({
+  checkId: z.string(),
+  title: z.string(),
+  aspect: z.enum(["case", "invariant", "disguise", "cited", "control", "parity", "rule"]),
+  before: Outcome,
+  after: Outcome,
+  /** Expected and actual values, for the version under test. */
+  problems: z.array(z.string()),
+  problemsBefore: z.array(z.string()),
+  /** The proposer learns only whether a hidden row passed. */
+  isHidden: z.boolean(),
+  audience: Audience,
+});
+export type Row = z.infer<typeof Row>;
+
+export const ChangedAnswer = z.object({ runId: z.string(), audience: Audience, before: Sums, after: Sums.nullable() });
+export type ChangedAnswer = z.infer<typeof ChangedAnswer>;
+
+export const Verdict = z.object({
+  id: z.string(),
+  candidate: Candidate,
+  hashes: z.object({ candidate: z.string(), parent: z.string().nullable(), suite: z.string() }),
+  /** `passed` lasts only until the swap, which makes it `promoted` or `stale`. */
+  state: z.enum(["passed", "promoted", "rejected", "waiting", "declined", "stale"]),
+  /** Why it was rejected, or what an owner is asked to approve. They quote no case. */
+  reasons: z.array(z.string()),
+  rows: z.array(Row),
+  changedAnswers: z.array(ChangedAnswer),
+  supportingCases: z.int(),
+  /** Checks that an owner's approval retires. */
+  retires: z.array(z.string()),
+  approvedBy: z.string().nullable(),
+  createdAt: z.string(),
+});
+export type Verdict = z.infer<typeof Verdict>;
