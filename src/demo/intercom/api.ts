@@ -1,0 +1,169 @@
+import { z } from "zod";
+import type { SeenRequest, StandInReply } from "../loopback.ts";
+import type { Admin, Contact, Conversation, IntercomData, Part } from "./data.ts";
+import { type Fields, runSearch } from "./search.ts";
+import { companyView, contactView, conversationOutline, conversationView, listView, ticketView } from "./views.ts";
+
+/** An internal note that came through the API, on a contact or in a conversation. */
+export interface SentNote {
+  id: string;
+  contactId?: string;
+  conversationId?: string;
+  adminId: string;
+  body: string;
+}
+
+export interface State {
+  data: IntercomData;
+  notes: SentNote[];
+  /** Replies that a customer would have seen. */
+  customerReplies: string[];
+}
+
+const Written = z.object({
+  body: z.string(),
+  admin_id: z.string(),
+  message_type: z.string().optional(),
+  type: z.string().optional(),
+});
+
+const CONVERSATION_FIELDS: Fields<Conversation> = {
+  contact_ids: ({ contactIds }) => contactIds,
+  state: ({ state }) => state,
+  updated_at: (conversation) => conversation.updated_at,
+};
+
+function refuse(status: number, code: string): StandInReply {
+  return { status, body: { type: "error.list", errors: [{ code, message: code }] } };
+}
+
+function show<T>(record: T | undefined, view: (record: T) => object): StandInReply {
+  return record === undefined ? refuse(404, "not_found") : { body: view(record) };
+}
+
+function attributesOf({ contacts }: IntercomData): string[] {
+  return [...new Set(contacts.flatMap((contact) => Object.keys(contact.custom_attributes)))];
+}
+
+function contactFields(data: IntercomData): Fields<Contact> {
+  const fields: Fields<Contact> = { name: ({ name }) => name, email: ({ email }) => email };
+  for (const name of attributesOf(data))
+    fields[`custom_attributes.${name}`] = (contact) => contact.custom_attributes[name];
+  return fields;
+}
+
+export function appendPart(
+  data: IntercomData,
+  conversation: Conversation,
+  part: Omit<Part, "id" | "created_at">,
+): Part {
+  const count = data.conversations.reduce((sum, { parts }) => sum + parts.length, 0);
+  const added = { id: String(31_000_000_001 + count), created_at: ++data.now, ...part };
+  conversation.parts.push(added);
+  conversation.updated_at = data.now;
+  return added;
+}
+
+export function authorOf({ id, name, email }: Admin): Part["author"] {
+  return { type: "admin", id, name, email };
+}
+
+export function respond(
+  { data, notes, customerReplies }: State,
+  { method, url, headers, body }: SeenRequest,
+): StandInReply {
+  if (!/^Bearer \S/.test(headers.authorization ?? "")) return refuse(401, "unauthorized");
+  const [, collection, id, action] = url.pathname.split("/");
+  const contact = data.contacts.find((record) => record.id === id);
+  const company = data.companies.find((record) => record.id === id);
+  const thread = data.conversations.find((record) => record.id === id);
+  const written = body ? Written.safeParse(JSON.parse(body)).data : undefined;
+  const admin = data.admins.find((record) => record.id === written?.admin_id);
+  const companies = (ids?: string[]): object[] =>
+    data.companies.filter((record) => ids?.includes(record.id) ?? true).map((record) => companyView(record, data));
+
+  switch ([method, collection, id && (id === "search" ? id : ":id"), action].filter(Boolean).join(" ")) {
+    case "GET me":
+      return {
+        body: { type: "admin", ...data.admins[0], app: { type: "app", id_code: data.appId, region: data.region } },
+      };
+    case "GET admins":
+      return { body: { type: "admin.list", admins: data.admins } };
+    case "GET data_attributes": {
+      const describe = (name: string): object => ({
+        name,
+        full_name: `custom_attributes.${name}`,
+        data_type: "string",
+      });
+      return { body: { type: "list", data: attributesOf(data).map(describe) } };
+    }
+    case "GET contacts :id":
+      return show(contact, contactView);
+    case "GET contacts :id companies":
+      return show(contact, ({ companyIds }) => listView(companies(companyIds), url, 50));
+    case "POST contacts search": {
+      const { found, ...rest } = runSearch(body, data.contacts, contactFields(data)) ?? {};
+      return found ? { body: { type: "list", data: found.map(contactView), ...rest } } : refuse(400, "invalid_query");
+    }
+    case "GET contacts :id notes":
+      return show(contact, () =>
+        listView(
+          notes.filter((note) => note.contactId === id),
+          url,
+          50,
+        ),
+      );
+    case "POST contacts :id notes": {
+      if (!contact || !written || !admin) return refuse(404, "not_found");
+      const note = {
+        id: String(41_000_001 + notes.length),
+        contactId: contact.id,
+        adminId: admin.id,
+        body: written.body,
+      };
+      notes.push(note);
+      return { body: { type: "note", id: note.id, body: note.body } };
+    }
+    case "GET companies": {
+      const name = url.searchParams.get("name");
+      if (name === null) return { body: listView(companies(), url, 15) };
+      return show(
+        data.companies.find((record) => record.name === name),
+        (record) => companyView(record, data),
+      );
+    }
+    case "GET companies :id":
+      return show(company, (record) => companyView(record, data));
+    case "GET companies :id contacts":
+      return show(company, (record) =>
+        listView(data.contacts.filter(({ companyIds }) => companyIds.includes(record.id)).map(contactView), url, 50),
+      );
+    case "GET conversations :id":
+      return show(thread?.isTicket ? undefined : thread, (record) => conversationView(record, data));
+    case "GET tickets :id":
+      return show(thread?.isTicket ? thread : undefined, ticketView);
+    case "POST conversations search": {
+      const searchable = data.conversations.filter(({ isTicket }) => !isTicket);
+      const { found, ...rest } = runSearch(body, searchable, CONVERSATION_FIELDS) ?? {};
+      const conversations = found?.map((record) => conversationOutline(record, data));
+      return conversations
+        ? { body: { type: "conversation.list", conversations, ...rest } }
+        : refuse(400, "invalid_query");
+    }
+    case "POST conversations :id reply":
+    case "POST tickets :id reply": {
+      if (!thread || !written || !admin || (collection === "tickets") !== Boolean(thread.isTicket))
+        return refuse(404, "not_found");
+      const part = appendPart(data, thread, {
+        part_type: written.message_type ?? "comment",
+        body: written.body,
+        author: authorOf(admin),
+      });
+      if (written.message_type !== "note" || written.type !== "admin") customerReplies.push(written.body);
+      else notes.push({ id: part.id, conversationId: thread.id, adminId: admin.id, body: written.body });
+      return { body: thread.isTicket ? { type: "ticket_part", ...part } : conversationView(thread, data) };
+    }
+    default:
+      return refuse(404, "not_found");
+  }
+}

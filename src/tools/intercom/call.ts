@@ -1,0 +1,76 @@
+import { IntercomError } from "intercom-client";
+import { z } from "zod";
+import { ServiceError } from "../../base/errors.ts";
+
+const UNREACHABLE = 599;
+const ErrorBody = z.object({ errors: z.array(z.object({ code: z.string().regex(/^\w+$/) })) });
+
+/**
+ * The SDK's time limit stops at the headers, and when `fetch` rejects its timer keeps the process alive. So this one
+ * reads the whole body within the limit, and turns a failure into a status.
+ */
+export function boundedFetch(timeoutMs: number): typeof fetch {
+  return async (url, init) => {
+    const signal = AbortSignal.timeout(timeoutMs);
+    try {
+      const response = await fetch(url, { ...init, signal });
+      return new Response((await response.text()) || null, response);
+    } catch {
+      return Response.json(
+        { errors: [{ code: signal.aborted ? "timeout" : "no_connection" }] },
+        { status: UNREACHABLE },
+      );
+    }
+  };
+}
+
+function waitOf(headers: Headers | undefined): number | undefined {
+  const seconds = Number(headers?.get("retry-after"));
+  if (seconds > 0) return seconds * 1000;
+  const resetAt = Number(headers?.get("x-ratelimit-reset"));
+  return resetAt > 0 ? Math.max(0, resetAt * 1000 - Date.now()) : undefined;
+}
+
+/** Leaves out Intercom's own message and the SDK's error, which can quote what was searched for. */
+function toServiceError(doing: string, error: unknown): ServiceError {
+  const { statusCode: status = UNREACHABLE, body, rawResponse } = error instanceof IntercomError ? error : {};
+  const code = ErrorBody.safeParse(body).data?.errors[0]?.code;
+  const fail = (cause: string, isTransient: boolean, retryAfterMs?: number): ServiceError =>
+    new ServiceError(`Could not ${doing}: ${cause}.`, { isTransient, retryAfterMs });
+  if (status === UNREACHABLE)
+    return fail(code === "timeout" ? "Intercom did not answer in time" : "Intercom could not be reached", true);
+  if (status === 429) return fail("Intercom's rate limit was reached", true, waitOf(rawResponse?.headers));
+  if (status === 401) return fail("Intercom refused the token. Check INTERCOM_ACCESS_TOKEN and INTERCOM_REGION", false);
+  if (status === 403) return fail("Intercom forbade it. Check the app's permissions in the Developer Hub", false);
+  return fail(`Intercom answered ${status}${code ? ` (${code})` : ""}`, status === 408 || status >= 500);
+}
+
+/** One attempt, with a checked reply. Resolves to null for a record that is missing or was merged away. */
+export async function callOrNull<T>(
+  doing: string,
+  schema: z.ZodType<T>,
+  request: () => Promise<unknown>,
+): Promise<T | null> {
+  let body: unknown;
+  try {
+    body = await request();
+  } catch (error) {
+    if (error instanceof IntercomError && (error.statusCode === 404 || error.statusCode === 410)) return null;
+    throw toServiceError(doing, error);
+  }
+  // The SDK resolves a 200 that is not JSON as if it were the record.
+  const parsed = schema.safeParse(body);
+  if (parsed.success) return parsed.data;
+  throw new ServiceError(`Could not ${doing}: Intercom's reply was garbled.`, { isTransient: true });
+}
+
+export async function call<T>(
+  doing: string,
+  schema: z.ZodType<T>,
+  request: () => Promise<unknown>,
+  ifMissing: string = "Intercom answered 404. Check INTERCOM_API_URL",
+): Promise<T> {
+  const result = await callOrNull(doing, schema, request);
+  if (result === null) throw new ServiceError(`Could not ${doing}: ${ifMissing}.`, { isTransient: false });
+  return result;
+}

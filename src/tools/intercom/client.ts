@@ -1,0 +1,211 @@
+import { type Intercom as Api, IntercomClient } from "intercom-client";
+import { z } from "zod";
+import { describeIssues, KnackError } from "../../base/errors.ts";
+import { boundedFetch, call, callOrNull } from "./call.ts";
+import { Admin, Company, Contact, Conversation, ConversationId, Id, Note, RecordId, Ticket } from "./records.ts";
+
+export type Region = "us" | "eu" | "au";
+export type Filter = Api.SingleFilterSearchRequest;
+export type Query = Api.SearchRequest.Query;
+
+export interface IntercomOptions {
+  token: string;
+  region?: Region | undefined;
+  baseUrl?: string | undefined;
+  /** The teammate whom notes are written as. By default, the token's own. */
+  adminId?: string | undefined;
+  timeoutMs?: number | undefined;
+}
+
+export interface Identity {
+  adminId: string;
+  appId: string;
+  /** Where the workspace's pages are, such as `https://app.eu.intercom.com`. */
+  appUrl: string;
+}
+
+/** Everything that Knack can do in Intercom. The SDK stays inside, so that nothing else can reach its reply endpoint. */
+export interface Intercom {
+  /** Asked once, and kept. */
+  identify(): Promise<Identity>;
+  listAdmins(): Promise<Admin[]>;
+  getContact(id: string): Promise<Contact | null>;
+  searchContacts(query: Query, mostPages: number): Promise<Contact[]>;
+  /** The searchable names of the contacts' custom text attributes. */
+  listContactAttributes(): Promise<string[]>;
+  getCompany(id: string): Promise<Company | null>;
+  /** The whole name has to match. */
+  findCompanies(name: string): Promise<Company[]>;
+  /** One page, the most recently active first. */
+  listCompanies(): Promise<{ companies: Company[]; isComplete: boolean }>;
+  listCompaniesOf(contactId: string): Promise<Company[]>;
+  listContactsOf(companyId: string): Promise<{ contacts: Contact[]; total: number }>;
+  getConversation(id: string): Promise<Conversation | null>;
+  getTicket(id: string): Promise<Conversation | null>;
+  /** Results have no parts. */
+  searchConversations(query: Query, mostPages: number): Promise<Conversation[]>;
+  listContactNotes(contactId: string): AsyncGenerator<Note>;
+  addContactNote(contactId: string, html: string): Promise<Note>;
+  addConversationNote(conversationId: string, html: string): Promise<Conversation>;
+}
+
+const PAGE = 150;
+const COMPANY_PAGE = 60;
+const INFIX: Record<Region, string> = { us: "", eu: ".eu", au: ".au" };
+
+const Me = z.object({ id: Id, app: z.object({ id_code: z.string(), region: z.string().nullish() }) });
+const Pages = z
+  .object({
+    total_pages: z.number().nullish(),
+    next: z.union([z.object({ starting_after: z.string().nullish() }), z.string().transform(() => null)]).nullish(),
+  })
+  .nullish();
+const pageOf = <T>(item: z.ZodType<T>) =>
+  z.object({ data: z.array(item), pages: Pages, total_count: z.number().nullish() });
+const ConversationPage = z
+  .object({ conversations: z.array(Conversation), pages: Pages })
+  .transform(({ conversations, pages }) => ({ data: conversations, pages }));
+/** The API's description gives a list under `data`, a list under `companies` and a lone company, by turns. */
+const Companies = z.union([
+  pageOf(Company).transform(({ data }) => data),
+  z.object({ companies: z.array(Company) }).transform(({ companies }) => companies),
+  Company.transform((company) => [company]),
+]);
+const Attribute = z.object({ full_name: z.string(), data_type: z.string().nullish() });
+
+function checked(schema: z.ZodType<string>, id: string): string {
+  const parsed = schema.safeParse(id);
+  if (!parsed.success) throw new KnackError("usage", `"${id}" cannot be used: ${describeIssues(parsed.error)}.`);
+  return parsed.data;
+}
+
+async function search<T>(
+  doing: string,
+  schema: z.ZodType<{ data: T[]; pages?: z.infer<typeof Pages> }>,
+  mostPages: number,
+  request: (pagination: Api.StartingAfterPaging) => Promise<{ response: unknown }>,
+): Promise<T[]> {
+  const found: T[] = [];
+  let cursor: string | null | undefined;
+  for (let count = 0; count < mostPages && (count === 0 || cursor); count++) {
+    const pagination = { per_page: PAGE, ...(cursor && { starting_after: cursor }) };
+    const { data, pages } = await call(doing, schema, async () => (await request(pagination)).response);
+    found.push(...data);
+    cursor = data.length > 0 ? pages?.next?.starting_after : undefined;
+  }
+  return found;
+}
+
+export function connectIntercom(options: IntercomOptions): Intercom {
+  const { token, region = "us", timeoutMs = 15_000 } = options;
+  const baseUrl = options.baseUrl ?? `https://api${INFIX[region]}.intercom.io`;
+  const sdk = new IntercomClient({ token, baseUrl, maxRetries: 0, fetch: boundedFetch(timeoutMs) });
+  let identity: Promise<Identity> | undefined;
+
+  async function askIdentity(): Promise<Identity> {
+    try {
+      const { id, app } = await call("identify the Intercom workspace", Me, () => sdk.admins.identify());
+      const home = /^eu/i.test(app.region ?? "") ? "eu" : /^au/i.test(app.region ?? "") ? "au" : region;
+      return { adminId: options.adminId ?? id, appId: app.id_code, appUrl: `https://app${INFIX[home]}.intercom.com` };
+    } catch (error) {
+      identity = undefined;
+      throw error;
+    }
+  }
+  const identify = (): Promise<Identity> => (identity ??= askIdentity());
+
+  return {
+    identify,
+    async listAdmins() {
+      const schema = z.object({ admins: z.array(Admin) });
+      return (await call("list Intercom's teammates", schema, () => sdk.admins.list())).admins;
+    },
+    async getContact(id) {
+      const contact_id = checked(RecordId, id);
+      return callOrNull("read the Intercom contact", Contact, () => sdk.contacts.find({ contact_id }));
+    },
+    searchContacts: (query, mostPages) =>
+      search("search Intercom's contacts", pageOf(Contact), mostPages, (pagination) =>
+        sdk.contacts.search({ query, pagination }),
+      ),
+    async listContactAttributes() {
+      const { data } = await call("list Intercom's attributes", pageOf(Attribute), () =>
+        sdk.dataAttributes.list({ model: "contact" }),
+      );
+      return data.flatMap(({ full_name, data_type }) =>
+        data_type === "string" && full_name.startsWith("custom_attributes.") ? [full_name] : [],
+      );
+    },
+    async getCompany(id) {
+      const company_id = checked(RecordId, id);
+      return callOrNull("read the Intercom company", Company, () => sdk.companies.find({ company_id }));
+    },
+    async findCompanies(name) {
+      return (await callOrNull("find the Intercom company", Companies, () => sdk.companies.retrieve({ name }))) ?? [];
+    },
+    async listCompanies() {
+      const { data, pages } = await call("list Intercom's companies", pageOf(Company), () =>
+        sdk.companies.retrieve({ per_page: COMPANY_PAGE }),
+      );
+      return { companies: data, isComplete: (pages?.total_pages ?? 1) <= 1 };
+    },
+    async listCompaniesOf(contactId) {
+      const contact_id = checked(RecordId, contactId);
+      const request = async (): Promise<unknown> => (await sdk.contacts.listAttachedCompanies({ contact_id })).response;
+      return (await callOrNull("list the contact's companies", Companies, request)) ?? [];
+    },
+    async listContactsOf(companyId) {
+      const company_id = checked(RecordId, companyId);
+      const page = await callOrNull("list the company's contacts", pageOf(Contact), () =>
+        sdk.companies.listAttachedContacts({ company_id }),
+      );
+      return { contacts: page?.data ?? [], total: page?.total_count ?? 0 };
+    },
+    async getConversation(id) {
+      const conversation_id = checked(ConversationId, id);
+      return callOrNull("read the Intercom conversation", Conversation, () =>
+        sdk.conversations.find({ conversation_id }),
+      );
+    },
+    async getTicket(id) {
+      const ticket_id = checked(ConversationId, id);
+      return callOrNull("read the Intercom ticket", Ticket, () => sdk.tickets.get({ ticket_id }));
+    },
+    searchConversations: (query, mostPages) =>
+      search("search Intercom's conversations", ConversationPage, mostPages, (pagination) =>
+        sdk.conversations.search({ query, pagination }),
+      ),
+    async *listContactNotes(contactId) {
+      const contact_id = checked(RecordId, contactId);
+      // The SDK's own iteration stops only at an empty page.
+      for (let page = 1, last = 1; page <= last; page++) {
+        const request = async (): Promise<unknown> => (await sdk.notes.list({ contact_id, page })).response;
+        const found = await callOrNull("read the contact's notes", pageOf(Note), request);
+        yield* found?.data ?? [];
+        last = found?.pages?.total_pages ?? page;
+      }
+    },
+    async addContactNote(contactId, body) {
+      const contact_id = checked(RecordId, contactId);
+      const { adminId } = await identify();
+      return call(
+        "add the note",
+        Note,
+        () => sdk.notes.create({ contact_id, body, admin_id: adminId }),
+        "Intercom knows no such contact, or INTERCOM_ADMIN_ID names no teammate",
+      );
+    },
+    async addConversationNote(conversationId, html) {
+      const conversation_id = checked(ConversationId, conversationId);
+      const { adminId } = await identify();
+      // Any other `message_type` goes to the customer, and any other `type` speaks as the customer.
+      const body = { message_type: "note", type: "admin", admin_id: adminId, body: html } as const;
+      return call(
+        "add the note",
+        Conversation,
+        () => sdk.conversations.reply({ conversation_id, body }),
+        "Intercom knows no such conversation, or INTERCOM_ADMIN_ID names no teammate",
+      );
+    },
+  };
+}
