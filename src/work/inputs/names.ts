@@ -13,6 +13,8 @@ export interface Name {
   strength: Strength;
   /** The positions of its first word and of the word after its last. */
   span: [number, number];
+  /** Someone who speaks or owns something, which a topic or an acronym does not. */
+  isSubject: boolean;
   /** Shorter phrases within it that could be the name by themselves. */
   parts: string[];
 }
@@ -76,7 +78,8 @@ export function findNames(text: string, ordinary: ReadonlySet<string> = new Set(
         if (length > 1 || !words.every(isCommon)) parts.push(phrase(from, from + length));
       }
     }
-    found.push({ text: phrase(start, end), strength, span: [start, end], parts, rank });
+    const isSubject = slotOf(tokens, start, end) === "subject";
+    found.push({ text: phrase(start, end), strength, span: [start, end], isSubject, parts, rank });
   }
   const isTaken = (index: number): boolean => found.some(({ span }) => span[0] <= index && index < span[1]);
 
@@ -106,7 +109,14 @@ export function findNames(text: string, ordinary: ReadonlySet<string> = new Set(
       // "Check Acme" starts with a verb, and "Open Sesame" does not.
       offer(start + 1, end, "firm", 1);
       if (!/^(?:check|explain|compare|review|investigate|find|tell|show|ask|help)$/.test(first.lower)) {
-        found.push({ text: phrase(start, end), strength: "firm", span: [start + 1, end], parts: [], rank: 0.5 });
+        found.push({
+          text: phrase(start, end),
+          strength: "firm",
+          span: [start + 1, end],
+          isSubject: false,
+          parts: [],
+          rank: 0.5,
+        });
       }
     } else offer(start, end, "firm", slot === "subject" ? 1 : words.every(isCommon) ? 3 : 2);
   }

@@ -1,3 +1,5 @@
+import { tidy } from "./tokens.ts";
+
 const VERB = "leav(?:e|ing)|add(?:ing)?|writ(?:e|ing)|put(?:ting)?|post|drop|make|create|log|attach|save|jot|stick|pop";
 const NOT_OURS = "credit|debit|delivery|promissory|release|thank[- ]you";
 const FILLER = String.raw`(?:(?!(?:${NOT_OURS}|no|and|then|their|his|her|why|what)\b)[\p{L}'-]+,? ){0,5}?`;
@@ -14,14 +16,23 @@ const NOT_A_REQUEST = /\b(?:i'?ll|i will|we'?ll|we will|i can|(?:did|who) \w+|wh
 
 /** Whether a request asks for an internal note to be written. */
 export function asksForNote(text: string): boolean {
-  const clauses = text
-    .replaceAll("’", "'")
-    .replaceAll(/[^\S\n]+/g, " ")
-    .split(/[.;!?\n]|\bbut\b/);
-  return clauses.some((clause) =>
-    [...clause.matchAll(REQUEST)].some(({ index }) => {
-      const before = clause.slice(Math.max(0, index - 80), index);
-      return !REFUSAL.test(before.split(/\b(?:and|so|just)\b/).at(-1) ?? "") && !NOT_A_REQUEST.test(before);
-    }),
-  );
+  return tidy(text, Infinity)
+    .split(/[.;!?\n]|\bbut\b/)
+    .some((clause) =>
+      [...clause.matchAll(REQUEST)].some(({ index }) => {
+        const before = clause.slice(Math.max(0, index - 80), index);
+        return !REFUSAL.test(before.split(/\b(?:and|so|just)\b/).at(-1) ?? "") && !NOT_A_REQUEST.test(before);
+      }),
+    );
+}
+
+const NOTE_PHRASE = new RegExp(
+  String.raw`(?:\b(?:don't|do not|no need to) )?(?:${REQUEST.source}|\bno (?:need for an? )?(?:internal )?note\b(?: needed)?)` +
+    String.raw`(?:(?: (?:on|to|in|for))? (?:their|the|his|her|this) (?:\w+ )?(?:contact|profile|record|conversation|team)\b)?`,
+  "giu",
+);
+
+/** A note can be added to any answer, so asking for one says nothing about the kind of work. */
+export function withoutNoteRequest(text: string): string {
+  return text.replaceAll(NOTE_PHRASE, "");
 }

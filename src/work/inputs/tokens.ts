@@ -18,9 +18,9 @@ export interface Token {
 const MOST_CHARACTERS = 4000;
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:[-'.&+][\p{L}\p{M}\p{N}]+)*|&/gu;
 
-export function tidy(text: string): string {
+export function tidy(text: string, length: number = MOST_CHARACTERS): string {
   return text
-    .slice(0, MOST_CHARACTERS)
+    .slice(0, length)
     .normalize("NFC")
     .replaceAll(/[‘’]/g, "'")
     .replaceAll(/[“”„«»「」]/g, '"')

@@ -1,0 +1,4 @@
+export { buildCustomer, buildDiscount, buildPrice, buildSubscription, unixTime } from "./catalog.ts";
+export { buildInvoice, type InvoiceSpec, type LineSpec } from "./invoice.ts";
+export { startStripe, type StripeData } from "./server.ts";
+export { demoStripeData } from "./story.ts";

@@ -1,0 +1,109 @@
+import type Stripe from "stripe";
+import { isObject, type JsonObject, toJson, valueAt } from "../../base/json.ts";
+import { type Loopback, type SeenRequest, type StandInReply, startLoopback } from "../loopback.ts";
+import type { Sketch } from "./catalog.ts";
+import { asSent, findRecord } from "./expand.ts";
+
+/** Read afresh for each request, so a test may change it while the stand-in runs. */
+export interface StripeData {
+  customers: (Sketch<Stripe.Customer> | Stripe.DeletedCustomer)[];
+  invoices: Stripe.Invoice[];
+  subscriptions?: Sketch<Stripe.Subscription>[];
+  /** Previews of next invoices, found by their subscription. */
+  upcoming?: Stripe.Invoice[];
+  charges?: Sketch<Stripe.Charge>[];
+  refunds?: Sketch<Stripe.Refund>[];
+  disputes?: Sketch<Stripe.Dispute>[];
+  creditNotes?: Sketch<Stripe.CreditNote>[];
+  balanceTransactions?: Sketch<Stripe.CustomerBalanceTransaction>[];
+}
+
+type Tables = Partial<Record<string, JsonObject[]>>;
+
+const DEEPEST_EXPANSION = 4;
+const FILTERS = ["customer", "subscription", "charge", "invoice", "status", "email"];
+
+function refuse(status: number, message: string, details: JsonObject = {}): StandInReply {
+  return { status, body: { error: { type: "invalid_request_error", message, ...details } } };
+}
+
+const missing = (status: number, kind: string, id: string, param: string = "id"): StandInReply =>
+  refuse(status, `No such ${kind}: '${id}'`, { code: "resource_missing", param });
+
+function page(records: JsonObject[], params: URLSearchParams): StandInReply {
+  const after = params.get("starting_after");
+  const start = records.findIndex(({ id }) => id === after) + 1;
+  if (after && start === 0) return missing(400, "object", after, "starting_after");
+  const end = start + Number(params.get("limit") ?? 10);
+  return { body: { object: "list", data: records.slice(start, end), has_more: end < records.length } };
+}
+
+function list(records: JsonObject[], params: URLSearchParams): StandInReply {
+  const matches = (record: JsonObject, key: string): boolean =>
+    [null, "all", record[key] ?? valueAt(record, ["parent", "subscription_details", key])].includes(params.get(key));
+  const found = records.filter((record) => FILTERS.every((key) => matches(record, key)));
+  return page(
+    found.sort((a, b) => Number(b.created) - Number(a.created)),
+    params,
+  );
+}
+
+function search(customers: JsonObject[], params: URLSearchParams): StandInReply {
+  const query = params.get("query") ?? "";
+  const clauses = [...query.matchAll(/(name|email)([:~])"((?:[^"\\]|\\.)*)"/gs)];
+  if (clauses.map(([clause]) => clause).join(" OR ") !== query) return refuse(400, "The search query is not valid.");
+  const matches = (customer: JsonObject): boolean =>
+    clauses.some(([, field = "", operator, escaped = ""]) => {
+      const held = String(customer[field] ?? "").toLowerCase();
+      const wanted = escaped.replaceAll(/\\(.)/gs, "$1").toLowerCase();
+      return operator === "~" ? held.includes(wanted) : held === wanted;
+    });
+  return page(customers.filter(matches), params);
+}
+
+function tablesOf(data: StripeData): Tables {
+  const { creditNotes, customers, ...rest } = data;
+  const withSubscriptions = customers.map((customer) => {
+    const live = data.subscriptions?.filter((each) => each.customer === customer.id && each.status !== "canceled");
+    return customer.deleted ? customer : { ...customer, subscriptions: { data: live ?? [], has_more: false } };
+  });
+  const empty = { subscriptions: [], charges: [], refunds: [], disputes: [] };
+  return toJson({ ...empty, ...rest, credit_notes: creditNotes ?? [], customers: withSubscriptions }) as Tables;
+}
+
+function route(tables: Tables, { method, url }: SeenRequest, params: URLSearchParams): StandInReply {
+  const [resource = "", id, part] = url.pathname.split("/").slice(2).map(decodeURIComponent);
+  const customer = params.get("customer");
+  if (customer && !tables.customers?.some((each) => each.id === customer))
+    return missing(400, "customer", customer, "customer");
+  if (id === "create_preview") {
+    const { data } = list(tables.upcoming ?? [], params).body as { data: JsonObject[] };
+    return data[0] ? { body: data[0] } : refuse(404, "No upcoming invoices.", { code: "invoice_upcoming_none" });
+  }
+  const records = tables[resource];
+  if (method !== "GET" || !(id ?? records))
+    return refuse(404, `Unrecognized request URL (${method}: ${url.pathname}).`);
+  if (!id) return list(records ?? [], params);
+  if (id === "search") return search(records ?? [], params);
+  const record = findRecord(tables as JsonObject, id);
+  if (!record) return missing(404, resource.replace(/s$/, ""), id);
+  if (part === "lines") return page(valueAt(record, ["lines", "data"]) as JsonObject[], params);
+  if (part !== "balance_transactions") return { body: record };
+  return list(tables.balanceTransactions?.filter((each) => each.customer === id) ?? [], params);
+}
+
+function respond(data: StripeData, request: SeenRequest): StandInReply {
+  if (!request.headers.authorization?.startsWith("Bearer ")) return refuse(401, "You did not provide an API key.");
+  const params = request.method === "GET" ? request.url.searchParams : new URLSearchParams(request.body);
+  const expand = [...params].flatMap(([key, path]) => (key.startsWith("expand[") ? [path] : []));
+  const tooDeep = expand.find((path) => path.split(".").length > DEEPEST_EXPANSION);
+  if (tooDeep) return refuse(400, `You cannot expand more than 4 levels of a property. Property: ${tooDeep}`);
+  const tables = tablesOf(data);
+  const reply = route(tables, request, params);
+  return reply.status || !isObject(reply.body) ? reply : { body: asSent(reply.body, expand, tables as JsonObject) };
+}
+
+export async function startStripe(data: StripeData): Promise<Loopback & { data: StripeData }> {
+  const stripe = Object.assign(await startLoopback((request): StandInReply => respond(stripe.data, request)), { data });
+  return stripe;
+}

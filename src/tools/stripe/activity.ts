@@ -1,0 +1,154 @@
+// What happens around invoices: subscriptions, payments, and money that goes back.
+import type Stripe from "stripe";
+import { z } from "zod";
+import { defineTool, type Tool } from "../../method/tool.ts";
+import { nullIfMissing, read } from "./client.ts";
+import { lookUpPrices } from "./complete.ts";
+import { flag, Id, int, listOf, some, STRIPE_FIELDS, Subscription, text } from "./records.ts";
+
+const movement = { id: z.string(), created: z.int(), amount: z.int(), currency: z.string() };
+
+const Charge = z.object({
+  ...movement,
+  status: z.string(),
+  livemode: flag,
+  payment_intent: text,
+  amount_refunded: int,
+  disputed: flag,
+  failure_code: text,
+  failure_message: text,
+  outcome: some({ type: text, reason: text, advice_code: text, network_decline_code: text, seller_message: text }),
+  payment_method_details: some({ type: text, card: some({ brand: text, last4: text, exp_month: int, exp_year: int }) }),
+});
+const Refund = z.object({ ...movement, charge: text, status: text, reason: text, failure_reason: text });
+const Dispute = z.object({
+  ...movement,
+  charge: text,
+  status: text,
+  reason: text,
+  evidence_details: some({ due_by: int }),
+});
+const CreditNote = z.object({
+  ...movement,
+  number: text,
+  invoice: text,
+  status: text,
+  reason: text,
+  memo: text,
+  pre_payment_amount: int,
+  post_payment_amount: int,
+});
+const BalanceTransaction = z.object({
+  ...movement,
+  type: z.string(),
+  description: text,
+  ending_balance: int,
+  invoice: text,
+  credit_note: text,
+});
+
+const limit = z.int().min(1).max(100).default(20);
+const ByCustomer = z.strictObject({ customer: Id, limit });
+const ByCharge = z.strictObject({ charge: Id, limit });
+
+interface Listing<Input extends z.ZodType, Item> {
+  name: string;
+  description: string;
+  /** The result's field that holds the records. */
+  key: string;
+  notes: string;
+  input: Input;
+  record: z.ZodType<Item>;
+  request(args: z.output<Input>): Promise<unknown>;
+  complete?(records: Item[]): Promise<void>;
+}
+
+function listing<Input extends z.ZodType, Item>(list: Listing<Input, Item>): Tool {
+  const { name, description, key, input } = list;
+  const what = key.replaceAll(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return defineTool({
+    name,
+    description,
+    input,
+    effect: "read",
+    notes: `Gives { ${key}, hasMore }, newest first, and empty for an unknown id. Money is in integer minor units, and \
+times are Unix seconds. ${list.notes}`,
+    fields: STRIPE_FIELDS,
+    async run(args) {
+      const page = await read(what, listOf(list.record), () => list.request(args)).catch(nullIfMissing);
+      await list.complete?.(page?.data ?? []);
+      return { [key]: page?.data ?? [], hasMore: page?.has_more ?? false };
+    },
+  });
+}
+
+export function activityTools(stripe: Stripe): Tool[] {
+  return [
+    listing({
+      name: "stripe.subscriptions.list",
+      description: "List a Stripe customer's subscriptions, cancelled ones too, with their prices and discounts.",
+      key: "subscriptions",
+      notes: `"active", "trialing" and "past_due" are live. Each of items.data has its price, its quantity and its own \
+current_period_end, which is the next renewal. A price that is metered or tiered has no fixed amount.`,
+      input: ByCustomer,
+      record: Subscription,
+      request: (args) =>
+        stripe.subscriptions.list({ ...args, status: "all", expand: ["data.discounts.source.coupon"] }),
+      async complete(subscriptions) {
+        const items = subscriptions.flatMap((subscription) => subscription.items?.data ?? []);
+        const ids = items.map(({ price }) => price.id);
+        const prices = await lookUpPrices(stripe, ids);
+        for (const item of items) item.price = prices.get(item.price.id) ?? item.price;
+      },
+    }),
+    listing({
+      name: "stripe.charges.list",
+      description: "List a Stripe customer's attempts to pay, with the reason for each one that failed.",
+      key: "charges",
+      notes: `status is "succeeded", "pending" or "failed". failure_code is the kind of failure, outcome.reason the \
+bank's decline code (such as insufficient_funds), and outcome.advice_code says whether to try again. A charge names no \
+invoice: match its payment_intent with an invoice's payments.data[].payment.payment_intent.`,
+      input: ByCustomer,
+      record: Charge,
+      request: (args) => stripe.charges.list(args),
+    }),
+    listing({
+      name: "stripe.refunds.list",
+      description: "List the refunds of one Stripe charge. A charge has some when its amount_refunded is above 0.",
+      key: "refunds",
+      notes: `Only a refund whose status is "succeeded" has been sent. A refund changes no invoice.`,
+      input: ByCharge,
+      record: Refund,
+      request: (args) => stripe.refunds.list(args),
+    }),
+    listing({
+      name: "stripe.disputes.list",
+      description: "List the disputes (chargebacks) of one Stripe charge. A charge has some when it is disputed.",
+      key: "disputes",
+      notes: `While status is "needs_response", evidence_details.due_by is the deadline for evidence.`,
+      input: ByCharge,
+      record: Dispute,
+      request: (args) => stripe.disputes.list(args),
+    }),
+    listing({
+      name: "stripe.creditNotes.list",
+      description: "List the credit notes issued to a Stripe customer.",
+      key: "creditNotes",
+      notes: `pre_payment_amount lowered the invoice's amount_due and left its total alone. post_payment_amount changed \
+neither: it was refunded or went to the balance. A note whose status is "void" counts for nothing.`,
+      input: ByCustomer,
+      record: CreditNote,
+      request: (args) => stripe.creditNotes.list(args),
+    }),
+    listing({
+      name: "stripe.balanceTransactions.list",
+      description: "List the changes to a Stripe customer's balance, which say why credit or debt existed.",
+      key: "transactions",
+      notes: `A negative amount is credit for the customer. type "applied_to_invoice" is an invoice using the balance, \
+or adding to it when its total was negative; "invoice_too_small" is an amount rolled forward; "adjustment" was made by hand.`,
+      input: ByCustomer,
+      record: BalanceTransaction,
+      request: ({ customer, ...page }) => stripe.customers.listBalanceTransactions(customer, page),
+    }),
+  ];
+}

@@ -1,0 +1,71 @@
+// Stripe embeds 10 lines of an invoice and expands 4 levels deep, so the rest takes further requests.
+import pLimit from "p-limit";
+import type Stripe from "stripe";
+import { nullIfUnreadable, read } from "./client.ts";
+import { Coupon, type Discount, type Invoice, Line, listOf, Price } from "./records.ts";
+
+/** Past this an invoice keeps `lines.has_more`, and is reported as incomplete. */
+export const MOST_LINES = 1000;
+const MOST_LOOK_UPS = 100;
+/** Stripe allows 25 requests a second for each endpoint. */
+const AT_ONCE = 5;
+
+async function fetchRemainingLines(stripe: Stripe, { id, lines }: Invoice): Promise<void> {
+  while (lines.has_more && lines.data.length < MOST_LINES) {
+    const after = lines.data.at(-1)?.id;
+    const page = await read("an invoice's lines", listOf(Line), () =>
+      stripe.invoices.listLineItems(id, { limit: 100, ...(after && { starting_after: after }) }),
+    );
+    const known = new Set(lines.data.map((line) => line.id));
+    const fresh = page.data.filter((line) => !known.has(line.id));
+    if (fresh.length === 0 && page.has_more) return;
+    lines.data.push(...fresh);
+    lines.has_more = page.has_more;
+  }
+}
+
+/** Fetches each id once. A record that is gone or forbidden is left out, and stays an id. */
+async function lookUp<T>(ids: unknown[], fetch: (id: string) => Promise<T>): Promise<Map<unknown, T | null>> {
+  const wanted = [...new Set(ids)].filter((id) => typeof id === "string").slice(0, MOST_LOOK_UPS);
+  return new Map(
+    await pLimit(AT_ONCE).map(wanted, async (id) => [id, await fetch(id).catch(nullIfUnreadable)] as const),
+  );
+}
+
+export function lookUpPrices(stripe: Stripe, ids: unknown[]): Promise<Map<unknown, Price | null>> {
+  return lookUp(ids, (id) => read("a price", Price, () => stripe.prices.retrieve(id, { expand: ["product"] })));
+}
+
+async function expandPrices(stripe: Stripe, invoices: Invoice[]): Promise<void> {
+  const details = invoices.flatMap(({ lines }) => lines.data.flatMap((line) => line.pricing?.price_details ?? []));
+  const ids = details.map(({ price }) => price);
+  const prices = await lookUpPrices(stripe, ids);
+  for (const detail of details) detail.price = prices.get(detail.price) ?? detail.price;
+}
+
+const isExpanded = (discount: string | Discount): discount is Discount => typeof discount !== "string";
+
+async function expandCoupons(stripe: Stripe, invoices: Invoice[]): Promise<void> {
+  const sources = invoices
+    .flatMap((invoice) => invoice.total_discount_amounts ?? [])
+    .flatMap(({ discount }) => (isExpanded(discount) ? (discount.source ?? []) : []));
+  // A deleted coupon can no longer be fetched, but still arrives inside the invoice's own discounts.
+  const embedded = new Map<unknown, NonNullable<Discount["source"]>["coupon"]>();
+  for (const invoice of invoices) {
+    for (const { source } of invoice.discounts?.filter(isExpanded) ?? [])
+      if (typeof source?.coupon === "object") embedded.set(source.coupon?.id, source.coupon);
+    invoice.discounts &&= invoice.discounts.map((discount) => (isExpanded(discount) && discount.id) || discount);
+  }
+  const coupons = await lookUp(
+    sources.map(({ coupon }) => coupon),
+    (id) => read("a coupon", Coupon, () => stripe.coupons.retrieve(id, { expand: ["applies_to"] })),
+  );
+  for (const source of sources)
+    source.coupon = coupons.get(source.coupon) ?? embedded.get(source.coupon) ?? source.coupon;
+}
+
+/** Adds, in place, the lines that were left out and the prices and coupons that were only named. */
+export async function completeInvoices(stripe: Stripe, invoices: Invoice[]): Promise<void> {
+  const withLines = pLimit(AT_ONCE).map(invoices, (invoice) => fetchRemainingLines(stripe, invoice));
+  await Promise.all([withLines.then(() => expandPrices(stripe, invoices)), expandCoupons(stripe, invoices)]);
+}
