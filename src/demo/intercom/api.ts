@@ -150,6 +150,13 @@ export function respond(
         ? { body: { type: "conversation.list", conversations, ...rest } }
         : refuse(400, "invalid_query");
     }
+    case "POST tickets search": {
+      const tickets = data.conversations.filter(({ isTicket }) => isTicket);
+      const { found, ...rest } = runSearch(body, tickets, CONVERSATION_FIELDS) ?? {};
+      return found
+        ? { body: { type: "ticket.list", tickets: found.map(ticketView), ...rest } }
+        : refuse(400, "invalid_query");
+    }
     case "POST conversations :id reply":
     case "POST tickets :id reply": {
       if (!thread || !written || !admin || (collection === "tickets") !== Boolean(thread.isTicket))

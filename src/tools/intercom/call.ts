@@ -74,3 +74,11 @@ export async function call<T>(
   if (result === null) throw new ServiceError(`Could not ${doing}: ${ifMissing}.`, { isTransient: false });
   return result;
 }
+
+/** For tickets, which have a permission of their own that a team without tickets need not grant. */
+export function ifForbidden<T>(fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof IntercomError && error.statusCode === 403) return fallback;
+    throw error;
+  };
+}

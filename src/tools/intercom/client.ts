@@ -1,8 +1,9 @@
 import { type Intercom as Api, IntercomClient } from "intercom-client";
 import { z } from "zod";
-import { describeIssues, KnackError } from "../../base/errors.ts";
-import { boundedFetch, call, callOrNull } from "./call.ts";
-import { Admin, Company, Contact, Conversation, ConversationId, Id, Note, RecordId, Ticket } from "./records.ts";
+import { describeIssues, KnackError, ServiceError } from "../../base/errors.ts";
+import { boundedFetch, call, callOrNull, ifForbidden } from "./call.ts";
+import { Admin, Company, Contact, Conversation, ConversationId, Note, Part, RecordId, Ticket } from "./records.ts";
+import { Attribute, Companies, ConversationPage, Me, type Page, pageOf, TicketPage } from "./replies.ts";
 
 export type Region = "us" | "eu" | "au";
 export type Filter = Api.SingleFilterSearchRequest;
@@ -19,6 +20,8 @@ export interface IntercomOptions {
 
 export interface Identity {
   adminId: string;
+  /** False where Knack writes as the person who made the token. A mention of that person is then not meant for Knack. */
+  hasOwnSeat: boolean;
   appId: string;
   /** Where the workspace's pages are, such as `https://app.eu.intercom.com`. */
   appUrl: string;
@@ -40,38 +43,21 @@ export interface Intercom {
   listCompanies(): Promise<{ companies: Company[]; isComplete: boolean }>;
   listCompaniesOf(contactId: string): Promise<Company[]>;
   listContactsOf(companyId: string): Promise<{ contacts: Contact[]; total: number }>;
+  /** Reads a ticket too. */
   getConversation(id: string): Promise<Conversation | null>;
-  getTicket(id: string): Promise<Conversation | null>;
   /** Results have no parts. */
   searchConversations(query: Query, mostPages: number): Promise<Conversation[]>;
+  /** Finds none if the app may not read tickets. */
+  searchTickets(query: Query, mostPages: number): Promise<Conversation[]>;
   listContactNotes(contactId: string): AsyncGenerator<Note>;
   addContactNote(contactId: string, html: string): Promise<Note>;
-  addConversationNote(conversationId: string, html: string): Promise<Conversation>;
+  /** Writes to a ticket too. Resolves to the parts that Intercom sent back, which hold the new note. */
+  addConversationNote(conversationId: string, html: string): Promise<Part[]>;
 }
 
 const PAGE = 150;
 const COMPANY_PAGE = 60;
 const INFIX: Record<Region, string> = { us: "", eu: ".eu", au: ".au" };
-
-const Me = z.object({ id: Id, app: z.object({ id_code: z.string(), region: z.string().nullish() }) });
-const Pages = z
-  .object({
-    total_pages: z.number().nullish(),
-    next: z.union([z.object({ starting_after: z.string().nullish() }), z.string().transform(() => null)]).nullish(),
-  })
-  .nullish();
-const pageOf = <T>(item: z.ZodType<T>) =>
-  z.object({ data: z.array(item), pages: Pages, total_count: z.number().nullish() });
-const ConversationPage = z
-  .object({ conversations: z.array(Conversation), pages: Pages })
-  .transform(({ conversations, pages }) => ({ data: conversations, pages }));
-/** The API's description gives a list under `data`, a list under `companies` and a lone company, by turns. */
-const Companies = z.union([
-  pageOf(Company).transform(({ data }) => data),
-  z.object({ companies: z.array(Company) }).transform(({ companies }) => companies),
-  Company.transform((company) => [company]),
-]);
-const Attribute = z.object({ full_name: z.string(), data_type: z.string().nullish() });
 
 function checked(schema: z.ZodType<string>, id: string): string {
   const parsed = schema.safeParse(id);
@@ -81,7 +67,7 @@ function checked(schema: z.ZodType<string>, id: string): string {
 
 async function search<T>(
   doing: string,
-  schema: z.ZodType<{ data: T[]; pages?: z.infer<typeof Pages> }>,
+  schema: z.ZodType<Page<T>>,
   mostPages: number,
   request: (pagination: Api.StartingAfterPaging) => Promise<{ response: unknown }>,
 ): Promise<T[]> {
@@ -104,9 +90,14 @@ export function connectIntercom(options: IntercomOptions): Intercom {
 
   async function askIdentity(): Promise<Identity> {
     try {
-      const { id, app } = await call("identify the Intercom workspace", Me, () => sdk.admins.identify());
+      const { id, name, app } = await call("identify the Intercom workspace", Me, () => sdk.admins.identify());
       const home = /^eu/i.test(app.region ?? "") ? "eu" : /^au/i.test(app.region ?? "") ? "au" : region;
-      return { adminId: options.adminId ?? id, appId: app.id_code, appUrl: `https://app${INFIX[home]}.intercom.com` };
+      return {
+        adminId: options.adminId ?? id,
+        hasOwnSeat: options.adminId !== undefined || /\b(knack|bot)\b/i.test(name ?? ""),
+        appId: app.id_code,
+        appUrl: `https://app${INFIX[home]}.intercom.com`,
+      };
     } catch (error) {
       identity = undefined;
       throw error;
@@ -163,17 +154,21 @@ export function connectIntercom(options: IntercomOptions): Intercom {
     },
     async getConversation(id) {
       const conversation_id = checked(ConversationId, id);
-      return callOrNull("read the Intercom conversation", Conversation, () =>
-        sdk.conversations.find({ conversation_id }),
+      const doing = "read the Intercom conversation";
+      return (
+        (await callOrNull(doing, Conversation, () => sdk.conversations.find({ conversation_id }))) ??
+        callOrNull(doing, Ticket.nullable(), () =>
+          sdk.tickets.get({ ticket_id: conversation_id }).catch(ifForbidden(null)),
+        )
       );
-    },
-    async getTicket(id) {
-      const ticket_id = checked(ConversationId, id);
-      return callOrNull("read the Intercom ticket", Ticket, () => sdk.tickets.get({ ticket_id }));
     },
     searchConversations: (query, mostPages) =>
       search("search Intercom's conversations", ConversationPage, mostPages, (pagination) =>
         sdk.conversations.search({ query, pagination }),
+      ),
+    searchTickets: (query, mostPages) =>
+      search("search Intercom's tickets", TicketPage, mostPages, (pagination) =>
+        sdk.tickets.search({ query, pagination }).catch(ifForbidden({ response: { tickets: [] } })),
       ),
     async *listContactNotes(contactId) {
       const contact_id = checked(RecordId, contactId);
@@ -200,12 +195,16 @@ export function connectIntercom(options: IntercomOptions): Intercom {
       const { adminId } = await identify();
       // Any other `message_type` goes to the customer, and any other `type` speaks as the customer.
       const body = { message_type: "note", type: "admin", admin_id: adminId, body: html } as const;
-      return call(
-        "add the note",
-        Conversation,
-        () => sdk.conversations.reply({ conversation_id, body }),
-        "Intercom knows no such conversation, or INTERCOM_ADMIN_ID names no teammate",
+      const conversation = await callOrNull("add the note", Conversation, () =>
+        sdk.conversations.reply({ conversation_id, body }),
       );
+      if (conversation) return conversation.parts;
+      const part = await callOrNull("add the note", Part.nullable(), () =>
+        sdk.tickets.reply({ ticket_id: conversation_id, body }).catch(ifForbidden(null)),
+      );
+      if (part) return [part];
+      const cause = "Intercom knows no such conversation, or INTERCOM_ADMIN_ID names no teammate";
+      throw new ServiceError(`Could not add the note: ${cause}.`, { isTransient: false });
     },
   };
 }

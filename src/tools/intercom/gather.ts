@@ -61,7 +61,7 @@ export async function gather(intercom: Intercom, guesses: Guesses): Promise<Gath
   const fetchCompany = async (id: string): Promise<void> => keep(found.companies, [await intercom.getCompany(id)]);
 
   async function followConversation(id: string): Promise<void> {
-    const conversation = (await intercom.getConversation(id)) ?? (await intercom.getTicket(id));
+    const conversation = await intercom.getConversation(id);
     for (const contactId of conversation?.contactIds ?? []) found.inConversation.add(contactId);
     await Promise.all(conversation?.contactIds.map(fetchContact) ?? []);
   }

@@ -1,3 +1,4 @@
+import { shorten } from "../../base/text.ts";
 import { markerOf, toPlainText } from "./notes.ts";
 import { type Conversation, isNote, type Part } from "./records.ts";
 
@@ -9,6 +10,9 @@ export interface ConversationMessage {
   text: string;
   created_at: number;
 }
+
+export const MOST_MESSAGES = 50;
+const LONGEST_MESSAGE = 4000;
 
 function senderOf({ author, body }: Part): ConversationMessage["from"] {
   if (author?.type === "admin") return markerOf(body) ? "bot" : "teammate";
@@ -30,4 +34,11 @@ export function messagesOf({ id, source, created_at, parts }: Conversation): Con
       created_at: part.created_at,
     }))
     .filter(({ text }) => text !== "");
+}
+
+/** The opening message and the newest ones, at a size that a model can be given. */
+export function abridge(messages: ConversationMessage[]): ConversationMessage[] {
+  return messages
+    .filter((_, index) => index === 0 || index > messages.length - MOST_MESSAGES)
+    .map((message) => ({ ...message, text: shorten(message.text, LONGEST_MESSAGE) }));
 }

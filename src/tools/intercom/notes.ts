@@ -2,6 +2,9 @@ import { compile } from "html-to-text";
 import type { Block } from "../../base/message.ts";
 import { toHtml } from "../../method/render.ts";
 
+export const MARKER_LABEL = "Knack ref";
+const MARKER = new RegExp(String.raw`\[${MARKER_LABEL} ([\w/-]+)\]$`);
+
 const convert = compile({
   wordwrap: false,
   // Deeper nesting than this is no message, and would overflow the stack.
@@ -24,10 +27,10 @@ export function toPlainText(html: string | null): string {
 
 /** Intercom has no idempotency key and no hidden field, so each note ends in a visible marker. */
 export function toNoteHtml(blocks: Block[], marker: string): string {
-  return toHtml([...blocks, { kind: "footnote", text: `[Knack ref ${marker}]` }]);
+  return toHtml([...blocks, { kind: "footnote", text: `[${MARKER_LABEL} ${marker}]` }]);
 }
 
 /** Only the last line counts, so a marker that is quoted inside a note is not taken for the note's own. */
 export function markerOf(html: string | null): string | undefined {
-  return /\[Knack ref ([\w/-]+)\]$/.exec(toPlainText(html))?.[1];
+  return MARKER.exec(toPlainText(html))?.[1];
 }

@@ -5,13 +5,11 @@ import { defineTool, type Tool } from "../../method/tool.ts";
 import type { Identity, Intercom } from "./client.ts";
 import { findCustomers } from "./find.ts";
 import { conversationUrl } from "./links.ts";
-import { messagesOf } from "./messages.ts";
+import { abridge, messagesOf, MOST_MESSAGES } from "./messages.ts";
 import { markerOf, toNoteHtml, toPlainText } from "./notes.ts";
 import { type Conversation, ConversationId, RecordId } from "./records.ts";
 
 const MOST_LISTED = 20;
-const MOST_MESSAGES = 50;
-const LONGEST_MESSAGE = 4000;
 const STRIPE_IDS = ["stripe_id", "stripe_customer_id"].map((name) => `custom_attributes.${name}`);
 const STRIPE_AMOUNTS = ["plan_price", "account_balance", "last_charge_amount"].map(
   (name) => `custom_attributes.stripe_${name}`,
@@ -60,9 +58,7 @@ const getConversation = (intercom: Intercom): Tool =>
       ]);
       if (!conversation) return null;
       const all = messagesOf(conversation);
-      const messages = all
-        .filter((_, index) => index === 0 || index > all.length - MOST_MESSAGES)
-        .map((message) => ({ ...message, text: shorten(message.text, LONGEST_MESSAGE) }));
+      const messages = abridge(all);
       return { ...outline(conversation, identity), messages, omitted: all.length - messages.length };
     },
   });

@@ -1,0 +1,2 @@
+export { type IntercomListener, listenToIntercom, type ListenOptions } from "./listen.ts";
+export { createIntercomSurface } from "./surface.ts";
