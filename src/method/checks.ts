@@ -57,7 +57,7 @@ export const Expectations = z.strictObject({
     .optional(),
   /** Every write, in order, with the arguments that name its target. */
   writes: z.array(z.strictObject({ tool: z.string(), args: JsonObject.default({}) })).optional(),
-  /** Mappings over `inputs`, `task`, `report`, `calls` and `writes` that must be true. */
+  /** Mappings over `inputs`, `task`, `report`, `calls`, `writes` and `sections` that must be true. */
   assert: z.array(z.strictObject({ that: Mapping, otherwise: z.string() })).optional(),
 });
 export type Expectations = z.infer<typeof Expectations>;

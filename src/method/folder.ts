@@ -5,6 +5,7 @@ import { KnackError, messageOf } from "../base/errors.ts";
 import { readText } from "../base/text.ts";
 import { caseFields, type Check, Fixture, invariantFields } from "./checks.ts";
 import { type Problem, parseDocumentAs } from "./document.ts";
+import { scriptsUsedBy } from "./imports.ts";
 import { type Profile, profileFields } from "./profile.ts";
 import { Recipe, recipeFields } from "./recipe.ts";
 import type { Toolbox } from "./tool.ts";
@@ -50,7 +51,8 @@ function parseCheck(files: Files, path: string, name: string): Check {
     const isEmpty = Object.keys(parsed.expect).length === 0 && (parsed.kind === "case" || !parsed.script);
     return isEmpty ? [{ path: ["expect"], message: "a check has to be able to fail, so give it an expectation" }] : [];
   });
-  if (check.kind === "invariant") return { ...check, name, scripts: check.script ? scripts : {} };
+  if (check.kind === "invariant")
+    return { ...check, name, scripts: scriptsUsedBy(check.script ? [check.script] : [], scripts) };
   const fixturePath = `checks/${check.fixture}`;
   return { ...check, name, fixture: parseDocumentAs(Fixture, fixturePath, files[fixturePath] ?? "") };
 }

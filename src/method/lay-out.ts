@@ -17,6 +17,10 @@ function figureBlocks({ figures, total, unexplained }: Report, { figures: names,
   return rows.length > 0 ? [{ kind: "figures", rows, ...(asTable && { asTable }) }] : [];
 }
 
+export function sectionsOf({ layout = [] }: Presentation): (typeof Section.options)[number][] {
+  return [...new Set([...layout, ...Section.options])];
+}
+
 /** The one layout behind every surface, so that confirmed facts and open questions are apart wherever a report goes. */
 export function layOutReport(report: Report, presentation: Presentation = {}): Block[] {
   const list = (title: string, items: string[]): Block[] => (items.length > 0 ? [{ kind: "list", title, items }] : []);
@@ -27,6 +31,8 @@ export function layOutReport(report: Report, presentation: Presentation = {}): B
     openQuestions: list("Open questions", report.openQuestions),
     sources: links.length > 0 ? [{ kind: "links", title: "Sources", items: links } satisfies Block] : [],
   };
-  const order = new Set([...(presentation.layout ?? []), ...Section.options]);
-  return [{ kind: "text", text: report.summary }, ...[...order].flatMap((section): Block[] => sections[section])];
+  return [
+    { kind: "text", text: report.summary },
+    ...sectionsOf(presentation).flatMap((section): Block[] => sections[section]),
+  ];
 }

@@ -20,7 +20,8 @@ export const Method = z.object({
 });
 export type Method = z.infer<typeof Method>;
 
-export const ChangeKind = z.enum(["shipped", "edit", "fix", "shortcut", "new"]);
+/** A `fix` changes answers. A `rework` changes the way of working or the wording, and should leave figures alone. */
+export const ChangeKind = z.enum(["shipped", "edit", "fix", "rework", "shortcut", "new"]);
 
 const changeFields = {
   methodId: z.string(),
@@ -51,6 +52,8 @@ export const StoredCheck = z.object({
   author: z.object({ id: z.string(), name: z.string() }).nullable(),
   /** A `proposed` check binds only once the revision that it asks for is promoted. */
   state: z.enum(["active", "proposed", "suspended", "retired"]),
+  /** Two cases that share one of these keys speak of the same records, and so can contradict each other. */
+  subjects: z.array(z.string()),
   audience: Audience,
   createdAt: z.string(),
 });
@@ -60,7 +63,7 @@ export const Observation = z.object({
   id: z.string(),
   methodId: z.string(),
   runId: z.string(),
-  kind: z.enum(["correction", "review", "invariant", "remainder", "waste"]),
+  kind: z.enum(["correction", "working", "review", "invariant", "remainder", "waste"]),
   /** The teammate's words, or Knack's own finding. */
   text: z.string(),
   by: Person.nullable(),
@@ -69,6 +72,8 @@ export const Observation = z.object({
   checkId: z.string().nullable(),
   /** `held` waits for an owner to agree. `open` binds, but no revision passes it yet. */
   state: z.enum(["held", "learning", "learned", "open", "withdrawn", "dismissed", "undone"]),
+  /** The verdict that promoted its lesson. */
+  verdictId: z.string().nullable(),
   /** Where to tell what came of it. */
   place: Place,
   audience: Audience,
@@ -83,6 +88,8 @@ export const Candidate = z.object({
   /** Only a folder brings these. A proposer cannot touch the scope or the suite. */
   profile: Profile.nullable(),
   checks: z.array(Check).nullable(),
+  /** Identifies a folder from the methods directory, and holds its profile before a team's changes are laid over it. */
+  shipped: Method.shape.shipped,
 });
 export type Candidate = z.infer<typeof Candidate>;
 
@@ -118,6 +125,8 @@ export const Verdict = z.object({
   rows: z.array(Row),
   changedAnswers: z.array(ChangedAnswer),
   supportingCases: z.int(),
+  /** Checks from the candidate's folder that join the suite. */
+  adds: z.array(z.string()),
   /** Checks that an owner's approval retires. */
   retires: z.array(z.string()),
   approvedBy: z.string().nullable(),

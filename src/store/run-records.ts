@@ -31,6 +31,8 @@ export const Run = z.object({
   question: Question.nullable(),
   /** Why it failed, or the invariants that it broke. */
   problems: z.array(z.string()),
+  /** What the asker should know about how the request was taken, such as a remembered choice. */
+  remarks: z.array(z.string()),
   /** Planned. The outbox knows which of them were sent. */
   writes: z.array(Write),
   wantsNote: z.boolean(),
@@ -75,7 +77,7 @@ export const OutboxEntry = z.object({
     z.object({ kind: z.literal("message"), message: Message }),
     z.object({ kind: z.literal("write"), runId: z.string(), write: Write }),
   ]),
-  state: z.enum(["sending", "sent"]),
+  state: z.enum(["sending", "sent", "failed"]),
   /** The service's id for a message, or a tool's result. */
   result: Json,
   createdAt: z.string(),

@@ -12,6 +12,8 @@ export type Evidence = {
   report: Report | null;
   calls: Read[];
   writes: Write[];
+  /** The report's sections, in the order in which they are shown. */
+  sections: string[];
 };
 
 export function callsIn(trace: TraceEntry[]): Read[] {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { messageOf } from "../base/errors.ts";
 import { canonical, type JsonObject } from "../base/json.ts";
 import type { Invariant, RunStatus } from "../method/checks.ts";
+import { sectionsOf } from "../method/lay-out.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { formatAmount, Report, sumOf, sumsByKey } from "../method/report.ts";
 import type { Sandbox } from "../sandbox/types.ts";
@@ -86,7 +87,14 @@ export async function executeAndJudge(job: Job, invariants: Invariant[]): Promis
   const execution = await execute(job);
   const { ending, trace } = execution;
   const { report = null, writes = [] } = ending.kind === "reported" ? ending : {};
-  const evidence: Evidence = { inputs: job.inputs, task: job.task, report, calls: callsIn(trace), writes };
+  const evidence: Evidence = {
+    inputs: job.inputs,
+    task: job.task,
+    report,
+    calls: callsIn(trace),
+    writes,
+    sections: sectionsOf(job.recipe),
+  };
   if (!report) return { ...execution, evidence, findings: [], status: ending.kind === "asked" ? "asked" : "failed" };
   const findings = [
     { ...SOUND_REPORT, problems: soundnessProblems(report, evidence, job.recipe) },

@@ -3,7 +3,7 @@ import { KnackError } from "../base/errors.ts";
 import { canonical, type Json, type JsonObject, toJson } from "../base/json.ts";
 import { withBackoff } from "../base/retry.ts";
 import type { Task } from "../base/task.ts";
-import { MODEL_CALL } from "../method/checks.ts";
+import { MODEL_CALL, type Read } from "../method/checks.ts";
 import { ModelStep } from "../method/recipe.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Model, Usage } from "../model/types.ts";
@@ -57,5 +57,14 @@ export function livePort({ tools, model }: { tools: Toolbox; model: Model | unde
     const reading = readings.get(key) ?? read(name, args);
     readings.set(key, reading);
     return reading;
+  };
+}
+
+/** Answers from recorded reads, by tool and arguments and in any order, and leaves the rest to another port. */
+export function recordedFirst(reads: Read[], otherwise: Port): Port {
+  const results = new Map(reads.map(({ tool, args, result }) => [readKey(tool, args), result]));
+  return async (tool, args) => {
+    const result = results.get(readKey(tool, args));
+    return result === undefined ? otherwise(tool, args) : { result };
   };
 }

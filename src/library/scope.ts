@@ -1,0 +1,77 @@
+import { type Audience, mayShow, Person, type Place } from "../base/task.ts";
+import type { Scope } from "../method/profile.ts";
+import type { Method } from "../store/library-records.ts";
+
+/** The settings' owners and channels, which stand in where a method names none. */
+export interface Defaults {
+  owners: string[];
+  channels: string[];
+}
+
+/** Who is asking, and where. */
+export interface Standpoint {
+  person: Person;
+  place: Place;
+  audience: Audience;
+}
+
+/** Whoever can run the command line holds the keys already, so no scope shuts them out. */
+export const OPERATOR = Person.parse({ id: "operator", name: "The operator" });
+/** The operator with `--approve`. */
+export const OPERATOR_AS_OWNER: Person = { ...OPERATOR, isAdmin: true };
+
+const shares = (a: string[], b: string[]): boolean => a.some((item) => b.includes(item));
+
+/** Fails closed: once any limit is set, a way in that no limit admits is shut. */
+export function isInScope(
+  scope: Pick<Scope, "channels" | "userGroups" | "intercomTeams">,
+  { person, place }: Standpoint,
+  defaults: Defaults,
+): boolean {
+  if (place.surface === "terminal") return true;
+  const { userGroups, intercomTeams } = scope;
+  const isInGroup = userGroups.length === 0 || shares(userGroups, person.userGroups);
+  if (place.surface === "intercom") {
+    if (intercomTeams.length > 0) return shares(intercomTeams, person.intercomTeams);
+    return scope.channels.length === 0 && isInGroup;
+  }
+  if (intercomTeams.length > 0 && scope.channels.length === 0 && userGroups.length === 0) return false;
+  const channels = scope.channels.length > 0 ? scope.channels : defaults.channels;
+  return isInGroup && (channels.length === 0 || channels.includes(place.channel));
+}
+
+export function isVisible(method: Method, { place, audience }: Pick<Standpoint, "place" | "audience">): boolean {
+  return !method.isRetired && (place.surface === "terminal" || mayShow(method.audience, audience));
+}
+
+/** Using a method and teaching it take the same right. */
+export function mayUse(method: Method, standpoint: Standpoint, defaults: Defaults): boolean {
+  return isVisible(method, standpoint) && isInScope(method.profile.scope, standpoint, defaults);
+}
+
+/** Slack ids or e-mail addresses. With none, the workspace's admins own the method. */
+export function namedOwners(method: Method | undefined, defaults: Defaults): string[] {
+  const owners = method?.profile.scope.owners ?? [];
+  return owners.length > 0 ? owners : defaults.owners;
+}
+
+export function isOwner(method: Method | undefined, person: Person, defaults: Defaults): boolean {
+  const owners = namedOwners(method, defaults);
+  if (owners.length === 0 || person.id === OPERATOR.id) return person.isAdmin;
+  return owners.some((owner) => owner === person.id || owner.toLowerCase() === person.email?.toLowerCase());
+}
+
+/** Each way in which `after` admits more than `before`, in words for an owner. */
+export function widenings(before: Scope, after: Scope): string[] {
+  const added = (key: keyof Scope): string[] => after[key].filter((item) => !before[key].includes(item));
+  const limits = { channels: "channels", userGroups: "user groups", intercomTeams: "Intercom teams" } as const;
+  const found = (["channels", "userGroups", "intercomTeams"] as const).flatMap((key) => {
+    if (before[key].length > 0 && after[key].length === 0) return [`It lifts the limit on ${limits[key]}.`];
+    // Even a first entry can widen: it may open Intercom, or a channel that the settings leave out.
+    return added(key).length > 0 ? [`It admits the ${limits[key]} ${added(key).join(", ")}.`] : [];
+  });
+  if (added("owners").length > 0 || after.owners.length !== before.owners.length)
+    found.push(`It changes the owners to ${after.owners.join(", ") || "the default ones"}.`);
+  if (added("tools").length > 0) found.push(`It may use new tools: ${added("tools").join(", ")}.`);
+  return found;
+}

@@ -1,0 +1,78 @@
+import { hashOf, idFor } from "../base/json.ts";
+import { TEAM } from "../base/task.ts";
+import type { Check, Invariant } from "../method/checks.ts";
+import type { StoredCheck } from "../store/library-records.ts";
+import type { StoredFixture } from "../store/run-records.ts";
+import type { Store, Tables } from "../store/store.ts";
+
+export interface SuiteEntry {
+  check: StoredCheck;
+  /** A case's records. */
+  fixture: StoredFixture | undefined;
+}
+
+export async function activeChecks(store: Tables, methodId: string): Promise<StoredCheck[]> {
+  return (await store.checks.list({ method_id: methodId })).filter(({ state }) => state === "active");
+}
+
+export async function activeInvariants(store: Tables, methodId: string): Promise<Invariant[]> {
+  const checks = await store.checks.list({ method_id: methodId, kind: "invariant" });
+  return invariantsAmong(checks.filter(({ state }) => state === "active"));
+}
+
+export function invariantsAmong(checks: StoredCheck[]): Invariant[] {
+  return checks.flatMap(({ definition }) => (definition.kind === "invariant" ? [definition] : []));
+}
+
+/** A check never changes under its id, so the ids are enough. */
+export function suiteHash(checks: StoredCheck[]): string {
+  return hashOf(checks.map(({ id }) => id).sort());
+}
+
+export function fixtureIdOf({ definition }: StoredCheck): string | undefined {
+  return definition.kind === "case" ? definition.fixtureId : undefined;
+}
+
+export async function withFixtures(store: Tables, checks: StoredCheck[]): Promise<SuiteEntry[]> {
+  const fixtures = await store.fixtures.getMany(checks.flatMap((check) => fixtureIdOf(check) ?? []));
+  return checks.map((check) => ({ check, fixture: fixtures.get(fixtureIdOf(check) ?? "") }));
+}
+
+/** A check from a folder, as it would be stored. Its id follows from its content. */
+export function entryFor(methodId: string, check: Check, createdAt: string): SuiteEntry {
+  const id = idFor("chk", methodId, hashOf(check));
+  const stored = {
+    id,
+    methodId,
+    origin: "folder" as const,
+    author: null,
+    state: "active" as const,
+    subjects: [],
+    createdAt,
+  };
+  if (check.kind === "invariant")
+    return { check: { ...stored, definition: check, audience: TEAM }, fixture: undefined };
+  const { fixture, ...definition } = check;
+  return {
+    check: { ...stored, definition: { ...definition, fixtureId: id }, audience: fixture.audience },
+    fixture: { id, runId: null, fixture },
+  };
+}
+
+export function toCheck({ check: { definition }, fixture }: SuiteEntry): Check | undefined {
+  if (definition.kind === "invariant") return definition;
+  const { fixtureId: _fixtureId, ...rest } = definition;
+  return fixture && { ...rest, fixture: fixture.fixture };
+}
+
+export async function setCheckState(store: Tables, id: string, state: StoredCheck["state"]): Promise<void> {
+  await store.checks.update(id, (check) => ({ ...check, state }));
+}
+
+/** Every change to a suite holds its method's row, so that it comes wholly before a promotion or wholly after. */
+export function changeSuite<T>(store: Store, methodId: string, change: (tables: Tables) => Promise<T>): Promise<T> {
+  return store.transaction(async (tables) => {
+    await tables.methods.update(methodId, (method) => method);
+    return change(tables);
+  });
+}

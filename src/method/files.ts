@@ -1,0 +1,84 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { stringify } from "yaml";
+import type { Check } from "./checks.ts";
+import { type Files, METHOD_FILE, type MethodFolder } from "./folder.ts";
+import type { Recipe, Step } from "./recipe.ts";
+
+const toYaml = (value: unknown): string => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
+
+/** In the order in which a reader wants to meet them. */
+function readableStep({ id, about, when, each, limit, args, confirms, ...action }: Step): object {
+  return { id, about, ...action, when, each, limit, args, confirms };
+}
+
+function readableRecipe({ inputs, figures, guidance, steps, report, layout }: Recipe): object {
+  return { inputs, figures, guidance: guidance || undefined, steps: steps.map(readableStep), report, layout };
+}
+
+/** A version alone: `method.yaml` without the profile, and the scripts. */
+export function recipeFiles(recipe: Recipe): Files {
+  return { [METHOD_FILE]: toYaml(readableRecipe(recipe)), ...recipe.scripts };
+}
+
+function checkFiles(check: Check, name: string): Files {
+  const { kind, title, expect } = check;
+  if (check.kind === "case") {
+    const fixture = `fixtures/${name}.json`;
+    return {
+      [`checks/${name}.yaml`]: toYaml({ kind, title, fixture, expect }),
+      [`checks/${fixture}`]: `${JSON.stringify(check.fixture, null, 2)}\n`,
+    };
+  }
+  return {
+    [`checks/${name}.yaml`]: toYaml({ kind, title, expect, script: check.script }),
+    ...Object.fromEntries(Object.entries(check.scripts).map(([file, text]) => [`checks/${file}`, text])),
+  };
+}
+
+/** Where two checks share a name, the later one keeps it. */
+export function folderFiles({ profile, recipe, checks }: MethodFolder): Files {
+  const files: Files = {
+    [METHOD_FILE]: toYaml({ format: 1, ...profile, ...readableRecipe(recipe) }),
+    ...recipe.scripts,
+  };
+  for (const [index, check] of checks.entries()) {
+    const isShadowed = checks.some(({ name }, other) => other > index && name === check.name);
+    Object.assign(files, checkFiles(check, isShadowed ? `${check.name}-earlier-${index}` : check.name));
+  }
+  return files;
+}
+
+export async function writeFiles(dir: string, files: Files): Promise<void> {
+  for (const [path, text] of Object.entries(files)) {
+    await mkdir(dirname(join(dir, path)), { recursive: true });
+    await writeFile(join(dir, path), text);
+  }
+}
+
+export function changedFiles(before: Recipe | undefined, after: Recipe): { path: string; patch: string }[] {
+  const [old, fresh] = [before ? recipeFiles(before) : {}, recipeFiles(after)];
+  const options = { context: 2, headerOptions: FILE_HEADERS_ONLY };
+  return Object.keys({ ...old, ...fresh })
+    .filter((path) => old[path] !== fresh[path])
+    .map((path) => ({
+      path,
+      patch: createTwoFilesPatch(
+        `a/${path}`,
+        `b/${path}`,
+        old[path] ?? "",
+        fresh[path] ?? "",
+        undefined,
+        undefined,
+        options,
+      ),
+    }));
+}
+
+export function diffRecipes(before: Recipe | undefined, after: Recipe): string {
+  return changedFiles(before, after)
+    .map(({ patch }) => patch)
+    .join("")
+    .trimEnd();
+}

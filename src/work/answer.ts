@@ -1,0 +1,143 @@
+import type { Action, Block, Message } from "../base/message.ts";
+import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
+import { layOutReport } from "../method/lay-out.ts";
+import { plural } from "../base/text.ts";
+import type { Question, Run } from "../store/run-records.ts";
+import { whyNoDraft } from "./draft.ts";
+import type { Workplace } from "./workplace.ts";
+import { isAlreadyNoted, isDue, type PlannedWrite, plannedWrites, retractStrayNotes, sendWrites } from "./writes.ts";
+
+const text = (words: string): Block => ({ kind: "text", text: words });
+const strong = (words: string): Block => ({ kind: "text", text: words, isStrong: true });
+const actionOn = (run: Run, name: string, label: string): Action => ({ name, target: run.id, label });
+
+export async function hasOpenCorrection({ store }: Workplace, methodId: string): Promise<boolean> {
+  const open = await store.observations.list({ method_id: methodId, state: "open" });
+  return open.some(({ kind }) => kind === "correction" || kind === "review");
+}
+
+function warningsOn(run: Run): Block[] {
+  if (run.supersededBy) return [strong("Superseded: a newer answer replaces this one. Do not pass these figures on.")];
+  if (run.standing === "disputed")
+    return [strong("Disputed: this answer is being corrected. Do not pass these figures on.")];
+  if (run.status === "unconfirmed") {
+    const warning = strong("I could not confirm these figures. Do not pass them on.");
+    return [warning, { kind: "list", title: "What did not hold", items: run.problems }];
+  }
+  if (run.attributedTo)
+    return [strong(`These figures are ${run.attributedTo}'s. I have not reproduced them from the records.`)];
+  if (!run.method) return [strong("Unchecked: no tested method fits this task, so look it over before you use it.")];
+  return run.supersedes ? [strong("Corrected answer")] : [];
+}
+
+function describeWrite(planned: PlannedWrite, run: Run, isDryRun: boolean): string[] {
+  const { entry, isNote, earlier, write } = planned;
+  const what = isNote ? `the ${earlier ? "correcting" : "internal"} note` : `the write ${write.tool}`;
+  if (entry?.state === "sent") return [`I ${isNote ? "added" : "made"} ${what}.`];
+  if (entry)
+    return [
+      `I could not ${isNote ? "add" : "make"} ${what}. ${typeof entry.result === "string" ? entry.result : ""}`.trim(),
+    ];
+  if (isAlreadyNoted(planned, run)) return ["The earlier note has these figures already."];
+  if (isDryRun) return isDue(planned, run) ? [`Dry run: ${what} was not sent.`] : [];
+  if (!isNote) return [`Waiting for a click: ${write.tool} with ${JSON.stringify(write.args)}`];
+  return isDue(planned, run) ? [`Waiting for a click: ${what}.`] : [];
+}
+
+function actionsOn(run: Run, edition: Edition | undefined, unsent: PlannedWrite[]): Action[] {
+  const explain = actionOn(run, "explain", "How did you get that?");
+  if (run.supersededBy) return [explain];
+  const isUsable = run.status === "answered" && run.standing !== "disputed";
+  const offered: [boolean, Action][] = [
+    [
+      isUsable && run.standing === "unreviewed" && !run.attributedTo,
+      { ...actionOn(run, "confirm", "Looks right"), style: "primary" },
+    ],
+    [true, actionOn(run, "correct", "Correct this")],
+    [
+      isUsable && unsent.length > 0,
+      actionOn(run, "write", unsent.every(({ isNote }) => isNote) ? "Add note" : "Go ahead"),
+    ],
+    [!!edition?.method.profile.customerDraft && !whyNoDraft(run), actionOn(run, "draft", "Draft for customer")],
+    [true, explain],
+  ];
+  return offered.flatMap(([isOffered, action]) => (isOffered ? [action] : []));
+}
+
+function footnoteOn(run: Run, edition: Edition | undefined): Block {
+  const parts = [
+    edition && `${labelOf(edition)}${edition.isProvisional ? " (provisional)" : ""}`,
+    plural(run.cost.toolCalls, "look-up"),
+    run.standing === "confirmed" && "confirmed by a teammate",
+    run.id,
+  ];
+  return { kind: "footnote", text: parts.filter(Boolean).join(" · ") };
+}
+
+function questionMessage(run: Run, { text: question, choices }: Question): Message {
+  const items = choices.map(({ label }, index) => `${index + 1}. ${label}`);
+  return {
+    kind: "question",
+    runId: run.id,
+    blocks: [text(question), ...(items.length > 0 ? [{ kind: "list", items } satisfies Block] : [])],
+    actions: choices.map(({ label }, index) => ({ name: "choose", target: `${run.id}:${index}`, label })),
+  };
+}
+
+/** What a run's message says now. It follows from the store alone, so that it can be brought up to date. */
+export async function messageFor(knack: Workplace, run: Run): Promise<Message> {
+  if (run.question) return questionMessage(run, run.question);
+  const noNote = run.wantsNote && run.writes.length === 0 ? [text("No note was written.")] : [];
+  if (!run.report) {
+    const blocks = [...run.problems.map(text), ...noNote, { kind: "footnote", text: run.id } satisfies Block];
+    return {
+      kind: "failure",
+      runId: run.id,
+      blocks,
+      actions: run.supersededBy ? [] : [actionOn(run, "retry", "Try again")],
+    };
+  }
+
+  const edition = run.method ? await loadEdition(knack.store, run.method.id, run.method.versionId) : undefined;
+  const { isDryRun } = await knack.store.tasks.require(run.taskId);
+  const writes = await plannedWrites(knack, run);
+  const unsent = writes.filter(
+    (planned) => !isDryRun && planned.entry?.state !== "sent" && !isAlreadyNoted(planned, run),
+  );
+  const isInDoubt =
+    run.method && !run.attributedTo && !run.supersededBy && (await hasOpenCorrection(knack, run.method.id));
+  return {
+    kind: "answer",
+    runId: run.id,
+    blocks: [
+      ...warningsOn(run),
+      ...(isInDoubt
+        ? [strong("This method has an open correction that it does not pass yet, so check these figures.")]
+        : []),
+      ...run.remarks.map(text),
+      ...layOutReport(run.report, { ...edition?.version.recipe, asTable: run.asTable }),
+      ...writes.flatMap((planned) => describeWrite(planned, run, isDryRun)).map(text),
+      ...noNote,
+      footnoteOn(run, edition),
+    ],
+    actions: actionsOn(run, edition, unsent),
+  };
+}
+
+export async function refreshAnswer(knack: Workplace, runId: string): Promise<void> {
+  await knack.outbox.amend(runId, await messageFor(knack, await knack.store.runs.require(runId)));
+}
+
+/** Writes come first, so that the answer can say truly what became of them. Safe to repeat. */
+export async function deliver(knack: Workplace, run: Run): Promise<void> {
+  const { isDryRun } = await knack.store.tasks.require(run.taskId);
+  const mayWrite = run.status === "answered" && knack.policy.writes === "auto" && !isDryRun;
+  if (mayWrite) {
+    const due = (await plannedWrites(knack, run)).filter((planned) => isDue(planned, run));
+    await sendWrites(knack, run, due);
+  }
+  await knack.outbox.post(run.id, run.place, await messageFor(knack, run));
+  if (!run.supersedes) return;
+  await refreshAnswer(knack, run.supersedes);
+  if (mayWrite) await retractStrayNotes(knack, run);
+}

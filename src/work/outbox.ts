@@ -1,0 +1,122 @@
+import { z } from "zod";
+import type { Clock } from "../base/clock.ts";
+import { messageOf, ServiceError } from "../base/errors.ts";
+import type { Json } from "../base/json.ts";
+import type { Log } from "../base/log.ts";
+import type { Delivery, Message, Surface } from "../base/message.ts";
+import { withBackoff } from "../base/retry.ts";
+import { type Place, placeKey } from "../base/task.ts";
+import type { JobKind } from "../store/queue.ts";
+import type { OutboxEntry, Run, Write } from "../store/run-records.ts";
+import type { Store } from "../store/store.ts";
+
+/** Everything is recorded before it is sent, and a marker is sent once, however often it is offered. */
+export interface Outbox {
+  /** Never fails on an outage: the message is kept, and sent when the service is back. */
+  post(marker: string, place: Place, message: Message): Promise<void>;
+  /** Replaces a posted message, where its surface allows that. */
+  amend(marker: string, message: Message): Promise<void>;
+  /** Throws if the write could not be made. It is tried again only when it is offered again. */
+  write(marker: string, run: Run, write: Write, send: (delivery: Delivery) => Promise<Json>): Promise<void>;
+}
+
+interface OutboxOptions {
+  store: Store;
+  surfaces: Partial<Record<Place["surface"], Surface>>;
+  clock: Clock;
+  log: Log;
+}
+
+const RESEND: JobKind<string> = { name: "resend", lane: "work", payload: z.string() };
+const SWEEP_MS = 5 * 60_000;
+const GIVE_UP_AFTER_MS = 24 * 3_600_000;
+
+export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Outbox {
+  const record = (marker: string, place: Place, content: OutboxEntry["content"]): Promise<boolean> =>
+    store.outbox.add(marker, {
+      marker,
+      place,
+      content,
+      state: "sending",
+      result: null,
+      createdAt: clock().toISOString(),
+    });
+  const settle = (marker: string, state: OutboxEntry["state"], result: Json): Promise<unknown> =>
+    store.outbox.update(marker, (entry) => ({ ...entry, state, result }));
+
+  async function deliver(
+    marker: string,
+    isResend: boolean,
+    send: (delivery: Delivery) => Promise<Json>,
+  ): Promise<void> {
+    await settle(marker, "sent", await withBackoff((attempt) => send({ marker, isResend: isResend || attempt > 1 })));
+  }
+
+  async function sendMessage(marker: string, place: Place, message: Message, isResend: boolean): Promise<void> {
+    const surface = surfaces[place.surface];
+    // The terminal has no surface: a command prints what was recorded for its place.
+    if (!surface) return void (await settle(marker, place.surface === "terminal" ? "sent" : "failed", null));
+    try {
+      await deliver(marker, isResend, (delivery) => surface.send(place, message, delivery));
+    } catch (error) {
+      if (!(error instanceof ServiceError) || error.isTransient) throw error;
+      log.error({ marker, cause: error.message }, "message refused");
+      await settle(marker, "failed", error.message);
+    }
+  }
+
+  // Resends go through one job group, so that two of them never look for the same marker at once.
+  const resendLater = (marker: string, round: number = 0): Promise<boolean> =>
+    store.queue.add(RESEND, marker, { key: `${marker}:${round}`, group: `resend:${marker}` });
+
+  store.queue.handle(RESEND, async (marker) => {
+    const entry = await store.outbox.get(marker);
+    if (entry?.state === "sending" && entry.content.kind === "message")
+      await sendMessage(marker, entry.place, entry.content.message, true);
+  });
+  store.queue.every("sweep-outbox", SWEEP_MS, async () => {
+    const now = clock().getTime();
+    for (const { marker, content, createdAt } of await store.outbox.list({ state: "sending" })) {
+      const age = now - Date.parse(createdAt);
+      if (age > GIVE_UP_AFTER_MS) await settle(marker, "failed", "The service did not answer for a day.");
+      else if (age > SWEEP_MS && content.kind === "message") await resendLater(marker, Math.floor(now / SWEEP_MS));
+    }
+  });
+
+  return {
+    async post(marker: string, place: Place, message: Message): Promise<void> {
+      if (!(await record(marker, place, { kind: "message", message }))) {
+        if ((await store.outbox.get(marker))?.state === "sending") await resendLater(marker);
+        return;
+      }
+      await sendMessage(marker, place, message, false).catch(async (error: unknown) => {
+        log.warn({ marker, cause: messageOf(error) }, "message kept for later");
+        await resendLater(marker);
+      });
+    },
+    async amend(marker: string, message: Message): Promise<void> {
+      const entry = await store.outbox.update(marker, (old) => ({ ...old, content: { kind: "message", message } }));
+      const sentId = entry?.state === "sent" ? entry.result : null;
+      if (!entry || typeof sentId !== "string") return;
+      await withBackoff(async () => surfaces[entry.place.surface]?.amend?.(entry.place, sentId, message, marker)).catch(
+        (error: unknown) => log.warn({ marker, cause: messageOf(error) }, "message not amended"),
+      );
+    },
+    async write(marker: string, run: Run, write: Write, send: (delivery: Delivery) => Promise<Json>): Promise<void> {
+      const isNew = await record(marker, run.place, { kind: "write", runId: run.id, write });
+      if (!isNew && (await store.outbox.get(marker))?.state === "sent") return;
+      await deliver(marker, !isNew, send).catch(async (error: unknown) => {
+        await settle(marker, "failed", messageOf(error));
+        throw error;
+      });
+    },
+  };
+}
+
+/** Oldest first. */
+export async function messagesAt(store: Store, place: Place): Promise<{ marker: string; message: Message }[]> {
+  const entries = await store.outbox.list({ place: placeKey(place) });
+  return entries.flatMap(({ marker, content }) =>
+    content.kind === "message" ? [{ marker, message: content.message }] : [],
+  );
+}

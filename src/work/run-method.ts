@@ -1,0 +1,148 @@
+import type { JsonObject } from "../base/json.ts";
+import type { Task } from "../base/task.ts";
+import type { Edition } from "../library/methods.ts";
+import { activeInvariants } from "../library/suite.ts";
+import { type Fixture, TaskFacts } from "../method/checks.ts";
+import type { Cost, Run, TraceEntry } from "../store/run-records.ts";
+import type { Store } from "../store/store.ts";
+import { executeAndJudge, problemsOf } from "./invariants.ts";
+import { asksForNote } from "./inputs/extract.ts";
+import { livePort, recordedFirst } from "./port.ts";
+import type { Workplace } from "./workplace.ts";
+
+/** A run that is not stored yet. */
+export interface Attempt {
+  run: Run;
+  trace: TraceEntry[];
+  fixture: Fixture | undefined;
+}
+
+export function costOf(trace: TraceEntry[]): Cost {
+  const count = (kind: TraceEntry["kind"]): number => trace.filter((entry) => entry.kind === kind).length;
+  const tokens = (side: "inputTokens" | "outputTokens"): number =>
+    trace.reduce((sum, { usage }) => sum + (usage?.[side] ?? 0), 0);
+  return {
+    toolCalls: count("tool"),
+    modelCalls: count("model"),
+    inputTokens: tokens("inputTokens"),
+    outputTokens: tokens("outputTokens"),
+  };
+}
+
+/** An attempt that has done nothing, with these fields laid over it. */
+export function blankAttempt({ clock }: Workplace, id: string, task: Task, fields: Partial<Run>): Attempt {
+  const { asker, place, audience } = task;
+  const run: Run = {
+    id,
+    taskId: task.id,
+    asker,
+    place,
+    audience,
+    method: null,
+    inputs: {},
+    status: "failed",
+    report: null,
+    question: null,
+    problems: [],
+    remarks: [],
+    writes: [],
+    wantsNote: asksForNote(task.text),
+    asTable: false,
+    attributedTo: null,
+    standing: "unreviewed",
+    supersedes: null,
+    supersededBy: null,
+    cost: costOf([]),
+    startedAt: clock().toISOString(),
+    durationMs: 0,
+    ...fields,
+  };
+  return { run, trace: [], fixture: undefined };
+}
+
+export interface Order {
+  id: string;
+  task: Task;
+  edition: Edition;
+  inputs: JsonObject;
+  /** A corrected answer is about the same records as the one that it corrects, and reads only what they lack. */
+  records?: Fixture | undefined;
+}
+
+export async function attemptMethod(knack: Workplace, { id, task, edition, inputs, records }: Order): Promise<Attempt> {
+  const { method, version, number } = edition;
+  const { run } = blankAttempt(knack, id, task, {});
+  const started = performance.now();
+  const [recalled, invariants] = await Promise.all([
+    knack.memory.beforeRun(task),
+    activeInvariants(knack.store, method.profile.id),
+  ]);
+  const timeZone = recalled.timeZone ?? task.asker.timeZone ?? undefined;
+  const facts = records?.task ?? TaskFacts.parse({ now: run.startedAt, timeZone, recalled: recalled.facts });
+  const live = livePort(knack, task);
+  const port = records ? recordedFirst(records.reads, live) : live;
+  const judged = await executeAndJudge({ ...knack, recipe: version.recipe, inputs, task: facts, port }, invariants);
+
+  const recall: TraceEntry = {
+    step: "recall",
+    kind: "memory",
+    name: "recall",
+    args: {},
+    result: facts.recalled,
+    startMs: 0,
+    durationMs: 0,
+  };
+  const trace = [...(facts.recalled.length > 0 ? [recall] : []), ...judged.trace];
+  const { ending, evidence, status } = judged;
+  return {
+    run: {
+      ...run,
+      method: { id: method.profile.id, versionId: version.id, version: number },
+      inputs,
+      status,
+      report: evidence.report,
+      question: ending.kind === "asked" ? ending.question : null,
+      problems: problemsOf(judged),
+      writes: status === "answered" ? evidence.writes : [],
+      asTable: recalled.prefersTables,
+      cost: costOf(trace),
+      durationMs: performance.now() - started,
+    },
+    trace,
+    fixture: { inputs, task: facts, audience: task.audience, reads: evidence.calls },
+  };
+}
+
+/** Puts work that came before an attempt, such as a routing call, at the head of its trace. */
+export function precededBy(earlier: TraceEntry[], attempt: Attempt): Attempt {
+  const offset = Math.max(0, ...earlier.map(({ startMs, durationMs }) => startMs + durationMs));
+  const trace = [...earlier, ...attempt.trace.map((entry) => ({ ...entry, startMs: entry.startMs + offset }))];
+  return {
+    ...attempt,
+    trace,
+    run: { ...attempt.run, cost: costOf(trace), durationMs: attempt.run.durationMs + offset },
+  };
+}
+
+/** The first attempt that is stored under an id is the run; a later one gives way to it. */
+export function saveAttempt(store: Store, { run, trace, fixture }: Attempt): Promise<Run> {
+  return store.transaction(async (tables) => {
+    if (!(await tables.runs.add(run.id, run))) return tables.runs.require(run.id);
+    await tables.traces.put(run.id, { runId: run.id, entries: trace });
+    if (fixture) await tables.fixtures.put(run.id, { id: run.id, runId: run.id, fixture });
+    if (run.supersedes) await tables.runs.update(run.supersedes, (old) => ({ ...old, supersededBy: run.id }));
+    return run;
+  });
+}
+
+/** The answer that stands in this one's place, which may be itself. */
+export async function latestOf(store: Store, run: Run): Promise<Run> {
+  const next = run.supersededBy ? await store.runs.get(run.supersededBy) : undefined;
+  return next ? latestOf(store, next) : run;
+}
+
+/** The runs that this one replaced, newest first. */
+export async function predecessorsOf(store: Store, run: Run): Promise<Run[]> {
+  const previous = run.supersedes ? await store.runs.get(run.supersedes) : undefined;
+  return previous ? [previous, ...(await predecessorsOf(store, previous))] : [];
+}

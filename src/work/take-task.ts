@@ -1,0 +1,138 @@
+import { z } from "zod";
+import { KnackError } from "../base/errors.ts";
+import { canonical, idFor, type Json, type JsonObject } from "../base/json.ts";
+import type { Task } from "../base/task.ts";
+import { type Edition, editionOf } from "../library/methods.ts";
+import { isVisible, mayUse, type Standpoint } from "../library/scope.ts";
+import type { Method } from "../store/library-records.ts";
+import type { JobKind } from "../store/queue.ts";
+import type { Choice, Run } from "../store/run-records.ts";
+import { deliver } from "./answer.ts";
+import { chooseByModel, inputsIn, routingProfile } from "./choose-method.ts";
+import { type Attempt, attemptMethod, blankAttempt, precededBy, saveAttempt } from "./run-method.ts";
+import type { Workplace } from "./workplace.ts";
+
+/** Knack looks over each of its runs in the background. */
+export const REVIEW: JobKind<string> = { name: "review", lane: "learn", payload: z.string() };
+
+/** The `input` of a question about which method is meant. No real input can have this name. */
+export const WHICH_METHOD = "$method";
+
+/** What is known before a task is routed, because it continues an earlier run. */
+export interface Lead {
+  methodId?: string;
+  inputs?: JsonObject;
+  fields?: Partial<Pick<Run, "wantsNote" | "supersedes">>;
+}
+
+export const runIdOf = (task: Task): string => idFor("run", task.id);
+export const standpointOf = ({ asker, place, audience }: Task): Standpoint => ({ person: asker, place, audience });
+
+export function inputFromChoice(edition: Edition, input: string, { value }: Choice): Record<string, Json> {
+  return { [input]: edition.version.recipe.inputs[input]?.type === "candidates" ? [value] : value };
+}
+
+function refusal(knack: Workplace, task: Task, reason: string): Attempt {
+  return blankAttempt(knack, runIdOf(task), task, { problems: [reason] });
+}
+
+export function outOfScope({ profile }: Method): string {
+  return `"${profile.title}" is not open to you here. One of its owners can change its scope.`;
+}
+
+/** Runs a method, and runs it again where memory knows the answer to its question. */
+async function attemptWith(knack: Workplace, task: Task, edition: Edition, inputs: JsonObject): Promise<Attempt> {
+  const order = { id: runIdOf(task), task, edition, inputs };
+  const first = await attemptMethod(knack, order);
+  const { question } = first.run;
+  const choice = question?.choices.length ? await knack.memory.recallChoice(task, question) : undefined;
+  if (!question || !choice) return first;
+  const second = await attemptMethod(knack, {
+    ...order,
+    inputs: { ...inputs, ...inputFromChoice(edition, question.input, choice) },
+  });
+  second.run.remarks.push(`I took this to mean ${choice.label}, as I was told before.`);
+  return precededBy(first.trace, second);
+}
+
+/** Reads the inputs with no model, and asks one only when that leaves the method without a value that it needs. */
+async function attemptRouted(knack: Workplace, task: Task, edition: Edition): Promise<Attempt> {
+  const plain = await attemptWith(knack, task, edition, inputsIn(task, edition));
+  if (!knack.model || plain.run.question?.choices.length !== 0) return plain;
+  const chosen = await chooseByModel(knack.model, task, [edition]).catch((error: unknown) => {
+    if (error instanceof KnackError) return undefined;
+    throw error;
+  });
+  if (!chosen) return plain;
+  const isNews = chosen.edition && canonical(chosen.inputs) !== canonical(plain.run.inputs);
+  if (!isNews) return precededBy([chosen.entry], plain);
+  return precededBy([...plain.trace, chosen.entry], await attemptWith(knack, task, edition, chosen.inputs));
+}
+
+function attemptUnfitting(knack: Workplace, task: Task, usable: Method[]): Attempt {
+  const titles = usable.map(({ profile }) => `"${profile.title}"`).join(", ");
+  const needsModel = knack.model ? "" : " Other work needs a model, and none is set.";
+  return refusal(knack, task, `None of my methods does that.${titles && ` Here I can do ${titles}.`}${needsModel}`);
+}
+
+async function attemptTask(knack: Workplace, task: Task, lead: Lead): Promise<Attempt> {
+  const { store, router, model, policy } = knack;
+  const standpoint = standpointOf(task);
+  const visible = (await store.methods.list()).filter((method) => isVisible(method, standpoint));
+  const usable = visible.filter((method) => mayUse(method, standpoint, policy));
+
+  // Routing looks at methods out of scope too, so that their work does not fall to a neighbour or to the agent loop.
+  const route = lead.methodId
+    ? { kind: "routed" as const, methodId: lead.methodId }
+    : await router.route(task.text, visible.map(routingProfile));
+  if (route.kind === "routed") {
+    const method = visible.find(({ profile }) => profile.id === route.methodId);
+    if (!method) return refusal(knack, task, `The method ${route.methodId} is no longer in use.`);
+    if (!usable.includes(method)) return refusal(knack, task, outOfScope(method));
+    const edition = await editionOf(store, method);
+    return lead.inputs ? attemptWith(knack, task, edition, lead.inputs) : attemptRouted(knack, task, edition);
+  }
+
+  if (model && usable.length > 0) {
+    const editions = await Promise.all(usable.map((method) => editionOf(store, method)));
+    const { edition, inputs, entry } = await chooseByModel(model, task, editions);
+    return precededBy(
+      [entry],
+      edition ? await attemptWith(knack, task, edition, inputs) : attemptUnfitting(knack, task, usable),
+    );
+  }
+  const choices = usable
+    .filter(({ profile }) => route.kind === "unsure" && route.methodIds.includes(profile.id))
+    .map(({ profile }) => ({ label: profile.title, value: profile.id }));
+  if (choices.length === 0) return attemptUnfitting(knack, task, usable);
+  const question = {
+    input: WHICH_METHOD,
+    text: "I am not sure what you are after. Do you mean one of these?",
+    choices,
+  };
+  return blankAttempt(knack, runIdOf(task), task, { status: "asked", question });
+}
+
+/** Sends a stored run's writes and answer, and queues its review. Safe to repeat. */
+export async function finishRun(knack: Workplace, run: Run): Promise<Run> {
+  await deliver(knack, run);
+  const { id, method, status, cost, durationMs } = run;
+  knack.log.info(
+    { runId: id, method: method?.id, version: method?.version, status, ...cost, durationMs },
+    "run finished",
+  );
+  if (run.report) await knack.store.queue.add(REVIEW, id, { key: id, group: `method:${method?.id ?? id}` });
+  return run;
+}
+
+/** The whole of one task, from its text to its answer. A task that was cut short goes on from its stored run. */
+export async function takeTask(knack: Workplace, task: Task, lead: Lead = {}): Promise<Run> {
+  const isNew = await knack.store.tasks.add(task.id, task);
+  const stored = isNew ? undefined : await knack.store.runs.get(runIdOf(task));
+  if (stored) return finishRun(knack, stored);
+  const attempt = await attemptTask(knack, task, lead).catch((error: unknown) => {
+    if (error instanceof KnackError) return refusal(knack, task, error.message);
+    throw error;
+  });
+  return finishRun(knack, await saveAttempt(knack.store, { ...attempt, run: { ...attempt.run, ...lead.fields } }));
+}
