@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { buttonsIn, type KitBlock } from "./block-kit.ts";
+import type { Courier } from "./courier.ts";
+import { type At, type Page, pageOf, waitFor } from "./screen.ts";
+import { dmOf, type Workspace } from "./workspace.ts";
+
+/** What people click. Each call resolves once the app has acknowledged it. */
+export interface Clicks {
+  /** Clicks the button on that very message if it has one, or else on the newest message of its thread that does. */
+  click(user: string, at: At | "home", label: string): Promise<void>;
+  /**
+   * Fills in the open form and sends it. A field is named by its label, or by its key ("seats", "comment").
+   * Resolves to the problems that Slack would show, by label.
+   */
+  submit(user: string, typed: Record<string, string>): Promise<Record<string, string>>;
+  /** Waits for the app to publish the view. */
+  openHome(user: string): Promise<Page>;
+}
+
+const TRIGGER_LIFE_MS = 3000;
+const FormReply = z.object({ errors: z.record(z.string(), z.string()).default({}) }).prefault({});
+
+export function createClicks(workspace: Workspace, courier: Courier): Clicks {
+  const { data } = workspace;
+  const by = (id: string): object => ({ team: { id: data.teamId }, user: { id } });
+
+  /** Where the user could click, likeliest first, each with what Slack says of the place. */
+  function placesAt(user: string, at: At | "home"): { blocks?: KitBlock[] | undefined; context: object }[] {
+    if (at === "home") {
+      const view = workspace.homes.get(user);
+      return [{ blocks: view?.blocks, context: { container: { type: "view", view_id: view?.id }, view } }];
+    }
+    const whispers = workspace.ephemerals.filter(
+      ({ to, channel, ts, thread_ts }) => to === user && channel === at.channel && (thread_ts ?? ts) === at.thread,
+    );
+    return [...workspace.thread(at.channel, at.thread), ...whispers]
+      .sort((a, b) => Number(b.ts === at.ts) - Number(a.ts === at.ts) || b.ts.localeCompare(a.ts))
+      .map((message) => {
+        const { ts, thread_ts, blocks } = message;
+        const container = { type: "message", message_ts: ts, thread_ts, is_ephemeral: "to" in message };
+        return {
+          blocks,
+          context: { channel: { id: at.channel }, container, ...(!container.is_ephemeral && { message }) },
+        };
+      });
+  }
+
+  return {
+    async click(user, at, label): Promise<void> {
+      for (const { blocks = [], context } of placesAt(user, at)) {
+        const button = buttonsIn(blocks).find(({ text }) => text.text === label);
+        if (!button) continue;
+        const action_ts = workspace.nextPersonTs();
+        workspace.forms.delete(user);
+        workspace.triggers.set(action_ts, { user, expiresAt: Date.now() + TRIGGER_LIFE_MS });
+        const actions = [{ ...button, block_id: "actions", action_ts }];
+        await courier.deliver({ type: "block_actions", ...by(user), ...context, trigger_id: action_ts, actions });
+        return;
+      }
+      throw new Error(`There is no "${label}" button there.`);
+    },
+    async submit(user, typed): Promise<Record<string, string>> {
+      const view = await waitFor("a form", () => workspace.forms.get(user));
+      const inputs = view.blocks.filter((block) => block.type === "input");
+      for (const [name, value] of Object.entries(typed)) {
+        const field = inputs.find(({ label, block_id }) => label.text === name || block_id.split(":").at(-1) === name);
+        if (!field) throw new Error(`The form has no field "${name}".`);
+        field.element.initial_value = value;
+      }
+      const values = inputs.map(({ block_id, element }) => [
+        block_id,
+        { [element.action_id]: { type: element.type, value: element.initial_value || null } },
+      ]);
+      const filled = { ...view, state: { values: Object.fromEntries(values) } };
+      const { errors } = FormReply.parse(await courier.deliver({ type: "view_submission", ...by(user), view: filled }));
+      if (Object.keys(errors).length === 0) workspace.forms.delete(user);
+      const labelOf = (id: string): string => inputs.find(({ block_id }) => block_id === id)?.label.text ?? id;
+      return Object.fromEntries(Object.entries(errors).map(([id, problem]) => [labelOf(id), problem]));
+    },
+    async openHome(user): Promise<Page> {
+      workspace.homes.delete(user);
+      const event_ts = workspace.nextPersonTs();
+      const event = { type: "app_home_opened", user, channel: dmOf(user), tab: "home", event_ts };
+      await courier.deliver({ type: "event_callback", team_id: data.teamId, event_id: `Ev${event_ts}`, event });
+      return pageOf((await waitFor("App Home", () => workspace.homes.get(user))).blocks);
+    },
+  };
+}

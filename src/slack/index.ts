@@ -1,0 +1,3 @@
+export { createSlackDirectory, type SlackDirectory } from "./directory.ts";
+export { listenToSlack, type SlackListener } from "./listen.ts";
+export { createSlackSurface } from "./surface.ts";

@@ -1,0 +1,100 @@
+import type { KnownBlock } from "@slack/web-api";
+import type { Block, Message } from "../base/message.ts";
+import { shorten } from "../base/text.ts";
+import { toText } from "../method/render.ts";
+import { toBlockKit } from "./blocks.ts";
+import { escapeEntities, split } from "./mrkdwn.ts";
+
+/** One Slack message. `text` is what notifications and screen readers get. */
+export interface Post {
+  text: string;
+  blocks: KnownBlock[];
+}
+
+// Slack allows 50 blocks, and refuses about 13,200 characters in all. The rest is room for a footnote.
+const MOST_BLOCKS = 49;
+const MOST_CHARS = 12_000;
+// `chat.update` refuses a text above 4,000, which this stays under even when counted in bytes.
+const MOST_TEXT_CHARS = 1300;
+
+interface Cut {
+  items: number;
+  chars: number;
+}
+
+const CUTS: Cut[] = [
+  { items: 20, chars: 1500 },
+  { items: 10, chars: 500 },
+  { items: 5, chars: 250 },
+  { items: 2, chars: 120 },
+];
+
+const footnote = (text: string): KnownBlock[] => toBlockKit([{ kind: "footnote", text }]);
+const fits = (blocks: KnownBlock[]): boolean =>
+  blocks.length <= MOST_BLOCKS && JSON.stringify(blocks).length <= MOST_CHARS;
+
+/** Fills pages in order, leaving room on each for `reserved`. */
+function paginate(blocks: KnownBlock[], reserved: KnownBlock[] = []): KnownBlock[][] {
+  const pages: KnownBlock[][] = [];
+  for (const block of blocks) {
+    const page = pages.at(-1);
+    if (page && fits([...page, block, ...reserved])) page.push(block);
+    else pages.push([block]);
+  }
+  return pages;
+}
+
+function trim(block: Block, { items, chars }: Cut): Block {
+  const keep = <T>(all: T[], more: (text: string) => T): T[] =>
+    all.length <= items + 1 ? all : [...all.slice(0, items), more(`… and ${all.length - items} more`)];
+  switch (block.kind) {
+    case "list":
+      return { ...block, items: keep(block.items, (text) => text).map((item) => shorten(item, chars)) };
+    case "links":
+      return { ...block, items: keep(block.items, (label) => ({ label, url: null })) };
+    case "figures": {
+      // The last two rows are the remainder and the total, which a reader must never miss.
+      const parts = keep(block.rows.slice(0, -2), (name) => ({ value: "", name, detail: "" }));
+      const rows = [...parts, ...block.rows.slice(-2)];
+      return { ...block, rows: rows.map((row) => ({ ...row, detail: shorten(row.detail, chars) })) };
+    }
+    default:
+      return { ...block, text: shorten(block.text, chars * 2) };
+  }
+}
+
+function shortened({ blocks, actions }: Message): KnownBlock[] {
+  const buttons = toBlockKit([], actions);
+  let body: KnownBlock[] = [];
+  for (const cut of CUTS) {
+    body = toBlockKit(blocks.map((block) => trim(block, cut)));
+    if (fits([...body, ...buttons])) break;
+  }
+  const [firstPage = []] = paginate(body, buttons);
+  return [...firstPage, ...footnote("Shortened to fit. The whole of it follows in this thread."), ...buttons];
+}
+
+function textOf({ blocks }: Message): string {
+  const [start = "Knack", rest] = split(escapeEntities(toText(blocks)), MOST_TEXT_CHARS);
+  return rest === undefined ? start : `${start}…`;
+}
+
+function numbered(blocks: KnownBlock[]): Post[] {
+  return paginate(blocks).map((page, index, pages) => {
+    const text = `In full, part ${index + 1} of ${pages.length}`;
+    return { text, blocks: [...footnote(text), ...page] };
+  });
+}
+
+/** The message itself, shortened if it must be, and in that case the whole of it in parts. */
+export function toPosts(message: Message): { main: Post; parts: Post[] } {
+  const whole = toBlockKit(message.blocks, message.actions);
+  if (fits(whole)) return { main: { text: textOf(message), blocks: whole }, parts: [] };
+  return { main: { text: textOf(message), blocks: shortened(message) }, parts: numbered(toBlockKit(message.blocks)) };
+}
+
+/** For one person's eyes, where length is in nobody's way: nothing is shortened. */
+export function toWholePosts(message: Message): Post[] {
+  const whole = toBlockKit(message.blocks, message.actions);
+  return fits(whole) ? [{ text: textOf(message), blocks: whole }] : numbered(whole);
+}

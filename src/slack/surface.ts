@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { ServiceError } from "../base/errors.ts";
+import type { Surface } from "../base/message.ts";
+import { isDm, type Slack } from "../tools/slack/client.ts";
+import { isRefusal } from "../tools/slack/errors.ts";
+import { isOwn, readMessages } from "../tools/slack/history.ts";
+import { type Post, toPosts } from "./posts.ts";
+
+// Slack drops metadata whose type has a dot in it, with no more than a warning.
+const EVENT_TYPE = "knack_message";
+const Posted = z.object({ ts: z.string() });
+
+const metadataOf = (marker: string) => ({ event_type: EVENT_TYPE, event_payload: { marker } });
+const partMarker = (marker: string, index: number): string => `${marker}/part-${index + 1}`;
+
+export function createSlackSurface(slack: Slack): Surface {
+  /** A channel can be shared between a question and a later message about it. */
+  async function open(channelOrUser: string): Promise<string> {
+    const channel = await slack.conversation(channelOrUser);
+    if (isDm(channel) || !(await slack.channel(channel)).isShared) return channel;
+    throw new ServiceError("Knack does not post in a channel that is shared with another organisation.", {
+      isTransient: false,
+    });
+  }
+
+  /** Timestamps by marker. Where Slack will not let the thread be read, a double post is better than none. */
+  async function findSent(channel: string, thread: string | null): Promise<Map<unknown, string>> {
+    try {
+      const [self, messages] = await Promise.all([slack.identity(), readMessages(slack, channel, thread)]);
+      const own = messages.filter((message) => isOwn(message, self) && message.metadata?.event_type === EVENT_TYPE);
+      return new Map(own.map(({ metadata, ts }) => [metadata?.event_payload.marker, ts]));
+    } catch (error) {
+      if (isRefusal(error)) return new Map();
+      throw error;
+    }
+  }
+
+  async function post(channel: string, thread: string | null, content: Post, marker: string): Promise<string> {
+    const { ts } = await slack.call("post in Slack", Posted, (web) =>
+      web.chat.postMessage({
+        channel,
+        thread_ts: thread ?? undefined,
+        ...content,
+        metadata: metadataOf(marker),
+        mrkdwn: false,
+        parse: "none",
+        unfurl_links: false,
+        unfurl_media: false,
+      }),
+    );
+    return ts;
+  }
+
+  async function update(channel: string, ts: string, content: Post, marker: string): Promise<void> {
+    await slack.call("update a Slack message", z.unknown(), (web) =>
+      web.chat.update({ channel, ts, ...content, metadata: metadataOf(marker), parse: "none" }),
+    );
+  }
+
+  return {
+    async send(to, message, { marker, isResend }): Promise<string> {
+      const channel = await open(to.channel);
+      const { main, parts } = toPosts(message);
+      let sent = isResend ? await findSent(channel, to.thread) : undefined;
+      const ts = sent?.get(marker) ?? (await post(channel, to.thread, main, marker));
+      if (isResend && to.thread === null && parts.length > 0) sent = await findSent(channel, ts);
+      for (const [index, part] of parts.entries()) {
+        if (!sent?.has(partMarker(marker, index)))
+          await post(channel, to.thread ?? ts, part, partMarker(marker, index));
+      }
+      return ts;
+    },
+    async amend(at, sentId, message, marker): Promise<void> {
+      const channel = await open(at.channel);
+      const { main, parts } = toPosts(message);
+      await update(channel, sentId, main, marker);
+      if (parts.length === 0) return;
+      const thread = at.thread ?? sentId;
+      const sent = await findSent(channel, thread);
+      for (const [index, part] of parts.entries()) {
+        const ts = sent.get(partMarker(marker, index));
+        if (ts === undefined) await post(channel, thread, part, partMarker(marker, index));
+        else await update(channel, ts, part, partMarker(marker, index));
+      }
+    },
+  };
+}

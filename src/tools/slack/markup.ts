@@ -1,0 +1,73 @@
+import { z } from "zod";
+
+const TOKEN = /<([^<>|]+)(?:\|([^<>]*))?>/g;
+const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
+const EMPHASIS = /(?<=^|[\s("'])([*_`])(?=\S)([^\n]{1,500}?)(?<=\S)\1(?=$|[\s.,;:!?)"'’])/g;
+
+export function mentionedUsers(markup: string): string[] {
+  return [...new Set(Array.from(markup.matchAll(/<@(\w+)(?:\|[^<>]*)?>/g), ([, id = ""]) => id))];
+}
+
+function unwrap(target: string, label: string | undefined, names: ReadonlyMap<string, string>): string {
+  const id = target.slice(1);
+  if (target.startsWith("@")) return `@${names.get(id) ?? label ?? id}`;
+  if (target.startsWith("#")) return `#${label || id}`;
+  if (target.startsWith("!")) return label ?? `@${id}`;
+  if (/^(mailto|tel):/.test(target)) {
+    const address = target.replace(/^\w+:/, "");
+    return !label || label === address || target.startsWith("tel:") ? (label ?? address) : `${label} ${address}`;
+  }
+  if (!label) return target;
+  // Slack links a bare "acme.io" by itself, and that may be a customer's name. A link with a path may hold an id.
+  const bare = target.replace(/^https?:\/\//, "");
+  if (label === bare && !bare.includes("/")) return label;
+  return label === bare || label === target ? target : `${label} ${target}`;
+}
+
+/** Tokens are unwrapped before entities are decoded, so that a typed "<@U1>" never becomes one. */
+export function toPlainText(markup: string, names: ReadonlyMap<string, string> = new Map()): string {
+  return markup
+    .replaceAll("```", "\n")
+    .replaceAll(EMPHASIS, "$2")
+    .replaceAll(TOKEN, (_token, target: string, label: string | undefined) => unwrap(target, label, names))
+    .replaceAll(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity)
+    .replaceAll("\u00a0", " ")
+    .trim();
+}
+
+const WORDY_KEYS = new Set(["pretext", "author_name", "author_link", "title", "title_link", "text", "url", "from_url"]);
+
+/** The words and links in blocks and attachments, where apps and forwarded messages keep their content. */
+export function markupWithin(parts: unknown): string {
+  const found = new Set<string>();
+  const visit = (part: unknown): void => {
+    if (typeof part !== "object" || part === null) return;
+    for (const [key, value] of Object.entries(part)) {
+      const isWordy = WORDY_KEYS.has(key) || (key === "value" && "title" in part);
+      if (typeof value !== "string") visit(value);
+      else if (isWordy && value !== "") found.add(value);
+    }
+  };
+  visit(parts);
+  return [...found].join("\n");
+}
+
+/** What events and history have in common. */
+export const SlackMessage = z.object({
+  ts: z.string(),
+  thread_ts: z.string().optional(),
+  subtype: z.string().optional(),
+  user: z.string().optional(),
+  bot_id: z.string().nullish(),
+  text: z.string().default(""),
+  blocks: z.unknown().optional(),
+  attachments: z.unknown().optional(),
+});
+export type SlackMessage = z.infer<typeof SlackMessage>;
+
+const SPOKEN = new Set([undefined, "file_share", "thread_broadcast", "me_message"]);
+
+/** Not an app's post, an edit, or news such as "joined the channel". */
+export function isFromPerson({ subtype, bot_id }: SlackMessage): boolean {
+  return !bot_id && SPOKEN.has(subtype);
+}
