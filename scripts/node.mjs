@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { condaInstall, CONDAS } from "./conda.mjs";
 import { alone, HOME, readIfPresent, runAloud, SetupError } from "./setup.mjs";
 
 /** Written last, so that an install that was cut short is not mistaken for a finished one. */
@@ -13,17 +14,8 @@ export function isSupported(version) {
   return (major === 24 && minor >= 3) || major === 26;
 }
 
-const conda = (name, command) => ({
-  name,
-  command: command || name,
-  install: ["create", "--yes", "--quiet", "--prefix", PREFIX, "--override-channels", "-c", "conda-forge", "nodejs=24"],
-});
-
-// The conda family installs a shell function, so its program is often found only through these variables.
 const MANAGERS = [
-  conda("micromamba", process.env.MAMBA_EXE),
-  conda("mamba"),
-  conda("conda", process.env.CONDA_EXE),
+  ...CONDAS.map((conda) => ({ ...conda, install: condaInstall(PREFIX, "nodejs=24") })),
   { name: "fnm", command: "fnm", env: { FNM_DIR: PREFIX }, install: ["install", "24"], exec: ["exec", "--using=24"] },
   {
     name: "mise",

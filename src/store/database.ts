@@ -1,11 +1,16 @@
-import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { Kysely, SqliteDialect } from "kysely";
-import { type Cipher, createCipher } from "./cipher.ts";
-import { type Engine, migrate } from "./migrations/index.ts";
+import { Kysely, sql } from "kysely";
+import type { Pool } from "pg";
+import type { Cipher } from "./cipher.ts";
+import { explainFailure } from "./failures.ts";
+import { KEY_FILE, unlock } from "./key.ts";
+import { type Engine, migrate, pendingMigrations } from "./migrations/index.ts";
+import { openPool, postgresDialect } from "./postgres.ts";
+import { sqliteDialect } from "./sqlite.ts";
+
+export const DATABASE_FILE = "knack.db";
 
 /** Tables are typed where they are used, through `db.withTables`. */
 export type Connection = Kysely<Record<never, never>>;
@@ -13,6 +18,10 @@ export type Connection = Kysely<Record<never, never>>;
 export interface Database {
   db: Connection;
   engine: Engine;
+  /** The engine's own handle, for what Kysely cannot do, such as loading an extension. */
+  sqlite?: Sqlite.Database;
+  pool?: Pool;
+  dataDir: string;
   /** Every row carries it, and every query filters on it. */
   workspace: string;
   cipher: Cipher;
@@ -25,27 +34,52 @@ export interface DatabaseOptions {
   dataDir: string;
   workspace: string;
   encryptionKey?: string | undefined;
+  /** A PostgreSQL database, in place of the SQLite file in `dataDir`. */
+  databaseUrl?: string | undefined;
 }
 
-async function readOrCreateKey(path: string): Promise<string> {
-  if (!existsSync(path)) await writeFile(path, `${randomBytes(32).toString("base64")}\n`, { mode: 0o600, flag: "wx" });
-  return (await readFile(path, "utf8")).trim();
-}
+export type Link = Pick<Database, "db" | "engine" | "sqlite" | "pool">;
 
-export async function openDatabase({ dataDir, workspace, encryptionKey }: DatabaseOptions): Promise<Database> {
+/** Reaches the database and changes nothing in it. */
+export async function connect({
+  dataDir,
+  databaseUrl,
+}: Pick<DatabaseOptions, "dataDir" | "databaseUrl">): Promise<Link> {
+  if (databaseUrl) {
+    const pool = await openPool(databaseUrl);
+    return { db: new Kysely({ dialect: postgresDialect(pool) }), engine: "postgres", pool };
+  }
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  const keyFile = join(dataDir, "encryption.key");
-  const cipher = createCipher(encryptionKey ?? (await readOrCreateKey(keyFile)));
-  const sqlite = new Sqlite(join(dataDir, "knack.db"));
-  sqlite.pragma("journal_mode = WAL");
-  const db: Connection = new Kysely({ dialect: new SqliteDialect({ database: sqlite }) });
-  await migrate(db, "sqlite");
-  return {
-    db,
-    engine: "sqlite",
-    workspace,
-    cipher,
-    keyFile: encryptionKey ? undefined : keyFile,
-    close: () => db.destroy(),
-  };
+  const sqlite = new Sqlite(join(dataDir, DATABASE_FILE));
+  return { db: new Kysely({ dialect: sqliteDialect(sqlite) }), engine: "sqlite", sqlite };
+}
+
+export async function openDatabase(options: DatabaseOptions): Promise<Database> {
+  const { dataDir, workspace, encryptionKey } = options;
+  const keyFile = join(dataDir, KEY_FILE);
+  let link: Link | undefined;
+  try {
+    link = await connect(options);
+    const { db, engine } = link;
+    // First, since it refuses a newer database while that is still untouched.
+    const pending = await pendingMigrations(link);
+    if (engine === "sqlite") {
+      await sql`pragma journal_mode = wal`.execute(db);
+      // In WAL mode the default skips the sync at each commit, and a power cut would lose acknowledged events.
+      await sql`pragma synchronous = full`.execute(db);
+    }
+    if (pending.length > 0) await migrate(link);
+    const cipher = await unlock(db, { workspace, encryptionKey, keyFile });
+    return {
+      ...link,
+      dataDir,
+      workspace,
+      cipher,
+      keyFile: encryptionKey ? undefined : keyFile,
+      close: () => db.destroy(),
+    };
+  } catch (error) {
+    await link?.db.destroy();
+    throw explainFailure(error);
+  }
 }

@@ -3,11 +3,14 @@ import { Json } from "../base/json.ts";
 import type { Log } from "../base/log.ts";
 import { placeKey, Task } from "../base/task.ts";
 import { type Database, type DatabaseOptions, openDatabase } from "./database.ts";
+import type { JobStore } from "./jobs/job-store.ts";
+import { openSqliteJobs } from "./jobs/sqlite-jobs.ts";
+import { createQueue, type Patience } from "./jobs/workers.ts";
 import { Method, Observation, StoredCheck, Verdict, Version } from "./library-records.ts";
+import { exclusively } from "./lock.ts";
 import type { Queue } from "./queue.ts";
 import { OutboxEntry, Run, StoredFixture, Trace } from "./run-records.ts";
 import { openTable, type Table } from "./table.ts";
-import { createTableQueue } from "./table-queue.ts";
 
 export interface Tables {
   tasks: Table<Task, "place">;
@@ -18,8 +21,8 @@ export interface Tables {
   fixtures: Table<StoredFixture, "audience">;
   methods: Table<Method>;
   versions: Table<Version, "method_id">;
-  checks: Table<StoredCheck, "method_id">;
-  observations: Table<Observation, "method_id" | "run_id">;
+  checks: Table<StoredCheck, "method_id" | "kind">;
+  observations: Table<Observation, "method_id" | "run_id" | "state">;
   verdicts: Table<Verdict, "method_id" | "state">;
   outbox: Table<OutboxEntry, "place" | "state">;
   /** Small named values, such as a poller's cursor. */
@@ -29,7 +32,12 @@ export interface Tables {
 export interface Store extends Tables {
   database: Database;
   queue: Queue;
-  /** Inside, use only the tables that are handed in: SQLite has one connection, and the outer ones would wait for it. */
+  /** What lies behind the queue. */
+  jobs: JobStore;
+  /**
+   * Transactions run one at a time, across processes. Inside, use only the tables that are handed in: SQLite has one
+   * connection, and the outer ones would wait for it.
+   */
   transaction<T>(work: (tables: Tables) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
@@ -61,12 +69,12 @@ function openTables(database: Database, clock: Clock): Tables {
     checks: openTable(database, clock, {
       name: "checks",
       schema: StoredCheck,
-      columns: (check) => ({ method_id: check.methodId }),
+      columns: (check) => ({ method_id: check.methodId, kind: check.definition.kind }),
     }),
     observations: openTable(database, clock, {
       name: "observations",
       schema: Observation,
-      columns: ({ methodId, runId }) => ({ method_id: methodId, run_id: runId }),
+      columns: ({ methodId, runId, state }) => ({ method_id: methodId, run_id: runId, state }),
     }),
     verdicts: openTable(database, clock, {
       name: "verdicts",
@@ -82,18 +90,40 @@ function openTables(database: Database, clock: Clock): Tables {
   };
 }
 
-export async function openStore(options: DatabaseOptions & { clock: Clock; log: Log }): Promise<Store> {
+export interface StoreOptions extends DatabaseOptions {
+  clock: Clock;
+  log: Log;
+  patience?: Partial<Patience>;
+}
+
+async function openJobs(database: Database, log: Log): Promise<JobStore> {
+  if (!database.pool) return openSqliteJobs(database);
+  const { openBossJobs } = await import("./jobs/boss-jobs.ts");
+  return openBossJobs(database, database.pool, log);
+}
+
+export async function openStore({ clock, log, patience, ...options }: StoreOptions): Promise<Store> {
   const database = await openDatabase(options);
-  const queue = createTableQueue(database, options.log);
+  const jobs = await openJobs(database, log).catch(async (error: unknown) => {
+    await database.close();
+    throw error;
+  });
+  const queue = createQueue(jobs, database.cipher, log, patience);
+  let closing: Promise<void> | undefined;
+
+  async function close(): Promise<void> {
+    await queue.stop();
+    await jobs.close();
+    await database.close();
+  }
+
   return {
-    ...openTables(database, options.clock),
+    ...openTables(database, clock),
     database,
     queue,
+    jobs,
     transaction: (work) =>
-      database.db.transaction().execute((db) => work(openTables({ ...database, db }, options.clock))),
-    async close(): Promise<void> {
-      await queue.stop();
-      await database.close();
-    },
+      exclusively(database, database.workspace, (db) => work(openTables({ ...database, db }, clock))),
+    close: () => (closing ??= close()),
   };
 }

@@ -1,0 +1,45 @@
+import { KnackError, messageOf, ServiceError } from "../base/errors.ts";
+
+const FULL = /^(SQLITE_FULL|SQLITE_IOERR_SHMSIZE|ENOSPC|EDQUOT|53100)$/;
+const UNWRITABLE = /^(SQLITE_(IOERR|READONLY|CANTOPEN|PERM).*|EACCES|EPERM|EROFS|ENOTDIR|EEXIST)$/;
+const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/;
+/** PostgreSQL's classes for a bad login and an unknown database. */
+const TURNED_AWAY = /^(28\w{3}|3D000)$/;
+/** The socket's errors, and PostgreSQL's for a broken connection, a shutdown and too many clients. */
+const UNREACHABLE = /^(ECONN\w+|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|08\w{3}|57P0\d|53300)$/;
+/** node-postgres gives these no code. */
+const CUT_OFF = /^(Connection terminated|timeout exceeded when trying|Client has encountered a connection error)/;
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+/** Puts a failure that an operator can mend into words. Any other error comes back as it is. */
+export function explainFailure(error: unknown): unknown {
+  const code = codeOf(error);
+  const said = messageOf(error) || code;
+  const refusal = (message: string): KnackError => new KnackError("refused", message, { cause: error });
+  const outage = (message: string): KnackError => new ServiceError(message, { isTransient: true, cause: error });
+  if (FULL.test(code)) return outage("The store's disk is full, so nothing can be saved. Free some space on it.");
+  if (UNWRITABLE.test(code)) return outage(`The store's files cannot be used (${said}). Check KNACK_DATA_DIR.`);
+  if (code.startsWith("SQLITE_BUSY")) return outage("Another process has kept the store locked for too long.");
+  if (DAMAGED.test(code)) return refusal(`The store's file is damaged (${said}). Restore it from a backup.`);
+  if (TURNED_AWAY.test(code)) return refusal(`PostgreSQL turned Knack away (${said}). Check KNACK_DATABASE_URL.`);
+  if (UNREACHABLE.test(code) || CUT_OFF.test(said)) return outage(`PostgreSQL cannot be reached (${said}).`);
+  return error;
+}
+
+export function throwExplained(error: unknown): never {
+  throw explainFailure(error);
+}
+
+/** For a log. Any message but a service's outage may quote a request or a record, so its kind and place stand in. */
+export function causeOf(error: unknown): string {
+  if (error instanceof ServiceError) return error.message;
+  if (!(error instanceof Error)) return `a thrown ${typeof error}`;
+  const kind = [error.name, error instanceof KnackError ? error.fault : codeOf(error)].filter(Boolean).join(" ");
+  const frames = (error.stack ?? "")
+    .replace(error.message, "")
+    .matchAll(/^ +at .*?([^/\\]+[/\\][^/\\]+:\d+):\d+\)?$/gm);
+  return [kind, ...frames.take(3).map(([, place]) => place)].join(" at ");
+}

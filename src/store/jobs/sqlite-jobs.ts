@@ -1,0 +1,117 @@
+import type { Generated } from "kysely";
+import type { Database } from "../database.ts";
+import { becomeHolder, type Holder, isAlive } from "./holders.ts";
+import { type AnyLane, type Backlog, type Claim, type JobStore, KEY_MEMORY_MS } from "./job-store.ts";
+
+export interface JobRow {
+  seq: Generated<number>;
+  workspace: string;
+  lane: AnyLane;
+  kind: string;
+  key: string;
+  group_key: string;
+  state: "waiting" | "running" | "done";
+  attempts: number;
+  /** When a waiting job may start, or when a finished one ended. Real time, whatever the app's clock says. */
+  due_at: number;
+  holder: string | null;
+  payload: Buffer;
+}
+
+const UNFINISHED = ["waiting", "running"] as const;
+const FORGOTTEN_AT_ONCE = 500;
+
+/** Jobs as rows, which any process on the same file may work on. */
+export function openSqliteJobs({ db, workspace, dataDir }: Database): JobStore {
+  const sql = db.withTables<{ jobs: JobRow }>();
+  const jobs = sql.selectFrom("jobs").where("jobs.workspace", "=", workspace);
+  const running = sql.updateTable("jobs").where("workspace", "=", workspace).where("state", "=", "running");
+  const claimed = ({ id, attempt }: Claim) => running.where("seq", "=", Number(id)).where("attempts", "=", attempt);
+  let holder: Holder | undefined;
+
+  async function forgetOldKeys(): Promise<void> {
+    const old = jobs
+      .select("seq")
+      .where("state", "=", "done")
+      .where("due_at", "<", Date.now() - KEY_MEMORY_MS)
+      .limit(FORGOTTEN_AT_ONCE);
+    await sql.deleteFrom("jobs").where("seq", "in", old).execute();
+  }
+
+  return {
+    async insert({ group, ...job }, attempts = 0): Promise<boolean> {
+      const result = await sql
+        .insertInto("jobs")
+        .values({ ...job, workspace, group_key: group, state: "waiting", attempts, due_at: 0 })
+        .onConflict((conflict) => conflict.doNothing())
+        .executeTakeFirst();
+      return result.numInsertedOrUpdatedRows === 1n;
+    },
+    async claim(lane, kinds, most): Promise<Claim[]> {
+      const { id } = (holder ??= becomeHolder(dataDir));
+      const ready = jobs
+        .select("seq")
+        .where("state", "=", "waiting")
+        .where("due_at", "<=", Date.now())
+        .where("kind", "in", kinds)
+        .where(({ not, exists, selectFrom }) =>
+          not(
+            exists(
+              selectFrom("jobs as earlier")
+                .select("earlier.seq")
+                .where("earlier.workspace", "=", workspace)
+                .where("earlier.lane", "=", lane)
+                .whereRef("earlier.group_key", "=", "jobs.group_key")
+                .where("earlier.state", "in", UNFINISHED)
+                .whereRef("earlier.seq", "<", "jobs.seq"),
+            ),
+          ),
+        )
+        .orderBy("due_at")
+        .orderBy("seq")
+        .limit(most);
+      const rows = await sql
+        .updateTable("jobs")
+        .set((row) => ({ state: "running", holder: id, attempts: row("attempts", "+", 1) }))
+        .where("seq", "in", ready)
+        .returning(["seq", "kind", "attempts", "payload"])
+        .execute();
+      return rows.map(({ seq, kind, attempts, payload }) => ({
+        id: String(seq),
+        lane,
+        kind,
+        attempt: attempts,
+        payload,
+      }));
+    },
+    async finish(claim): Promise<void> {
+      // The row stays, without its payload, so that its key is not accepted again.
+      await claimed(claim)
+        .set({ state: "done", holder: null, payload: Buffer.alloc(0), due_at: Date.now() })
+        .execute();
+    },
+    async postpone(claim, delayMs): Promise<void> {
+      await claimed(claim)
+        .set({ state: "waiting", holder: null, due_at: Date.now() + delayMs })
+        .execute();
+    },
+    async tend(): Promise<void> {
+      for (const job of await jobs.select("holder").distinct().where("state", "=", "running").execute()) {
+        if (job.holder === null || job.holder === holder?.id || isAlive(dataDir, job.holder)) continue;
+        await running.where("holder", "=", job.holder).set({ state: "waiting", holder: null }).execute();
+      }
+      await forgetOldKeys();
+    },
+    backlog(): Promise<Backlog[]> {
+      return jobs
+        .select(({ fn }) => ["lane", "kind", fn.countAll<number>().as("count")])
+        .where("state", "in", UNFINISHED)
+        .groupBy(["kind", "lane"])
+        .execute();
+    },
+    async close(): Promise<void> {
+      holder?.release();
+      holder = undefined;
+    },
+  };
+}

@@ -1,0 +1,160 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ServiceError } from "../../base/errors.ts";
+import type { Log } from "../../base/log.ts";
+import type { Cipher } from "../cipher.ts";
+import { causeOf } from "../failures.ts";
+import type { Attempt, Queue } from "../queue.ts";
+import { type AnyLane, type Claim, type JobStore, LANES } from "./job-store.ts";
+
+const WORKERS: Record<AnyLane, number> = { work: 16, learn: 2, schedule: 8 };
+const POLL_MS = 250;
+const TEND_MS = 1000;
+/** A job that is cut off this often is probably what ends the process. */
+const MOST_STARTS = 25;
+
+export interface Patience {
+  /** The pause after each failed attempt. The attempt after the last pause is the last. */
+  retryDelaysMs: number[];
+  /** How long `stop` lets running jobs go on. */
+  stopGraceMs: number;
+}
+
+const DEFAULT_PATIENCE: Patience = { retryDelaysMs: [250, 1000, 4000, 16_000], stopGraceMs: 20_000 };
+
+interface Handler {
+  lane: AnyLane;
+  run(payload: unknown, attempt: Attempt): Promise<void>;
+}
+
+export function createQueue(jobs: JobStore, cipher: Cipher, log: Log, patience: Partial<Patience> = {}): Queue {
+  const { retryDelaysMs, stopGraceMs } = { ...DEFAULT_PATIENCE, ...patience };
+  const handlers = new Map<string, Handler>();
+  const intervals = new Map<string, number>();
+  const running = new Map<Claim, Promise<void>>();
+  const chores = new Map<string, Promise<void>>();
+  const timers: NodeJS.Timeout[] = [];
+  const woken = new Set<AnyLane>();
+  const failing = new Set<string>();
+  let isStarted = false;
+  let claiming = Promise.resolve();
+
+  /** An outage is logged when it begins, not at every poll. */
+  async function attemptChore(name: string, work: () => Promise<unknown>): Promise<boolean> {
+    try {
+      await work();
+      failing.delete(name);
+      return true;
+    } catch (error) {
+      if (!failing.has(name)) log.error({ chore: name, cause: causeOf(error) }, "the queue cannot use the store");
+      failing.add(name);
+      return false;
+    }
+  }
+
+  function doChore(name: string, work: () => Promise<unknown>): Promise<void> {
+    const chore = chores.get(name) ?? attemptChore(name, work).then(() => void chores.delete(name));
+    chores.set(name, chore);
+    return chore;
+  }
+
+  /** Resolves to the pause before the next attempt, if there is to be one. */
+  async function runHandler({ lane, kind, attempt, payload }: Claim): Promise<number | undefined> {
+    const delayMs = lane === "schedule" ? undefined : retryDelaysMs[attempt - 1];
+    const isLast = delayMs === undefined;
+    try {
+      if (attempt > MOST_STARTS) throw new ServiceError("It was cut off too often.", { isTransient: false });
+      await handlers.get(kind)?.run(JSON.parse(cipher.open(payload)), { number: attempt, isLast });
+      return undefined;
+    } catch (error) {
+      log[isLast ? "error" : "warn"]({ job: kind, attempt, isLast, cause: causeOf(error) }, "a job failed");
+      return isLast ? undefined : Math.max(delayMs, (error instanceof ServiceError && error.retryAfterMs) || 0);
+    }
+  }
+
+  async function perform(claim: Claim): Promise<void> {
+    const delayMs = await runHandler(claim);
+    const settle = () => (delayMs === undefined ? jobs.finish(claim) : jobs.postpone(claim, delayMs));
+    // Until it is settled, the job holds up its group.
+    while (running.has(claim) && !(await attemptChore("settle", settle))) await sleep(POLL_MS);
+    running.delete(claim);
+    wake(claim.lane);
+  }
+
+  async function fill(lane: AnyLane): Promise<void> {
+    const kinds = [...handlers].filter(([, handler]) => handler.lane === lane).map(([name]) => name);
+    const free = WORKERS[lane] - [...running.keys()].filter((claim) => claim.lane === lane).length;
+    if (!isStarted || free === 0 || kinds.length === 0) return;
+    for (const claim of await jobs.claim(lane, kinds, free)) running.set(claim, perform(claim));
+  }
+
+  function wake(lane: AnyLane): void {
+    if (!isStarted || woken.has(lane)) return;
+    woken.add(lane);
+    // On a later turn, so that whoever added the job acknowledges it first.
+    setImmediate(() => {
+      claiming = claiming.then(async () => {
+        woken.delete(lane);
+        await attemptChore(`claim ${lane}`, () => fill(lane));
+      });
+    });
+  }
+
+  async function add(lane: AnyLane, kind: string, key: string, group: string, payload: unknown): Promise<boolean> {
+    const isNew = await jobs.insert({ lane, kind, key, group, payload: cipher.seal(JSON.stringify(payload ?? null)) });
+    wake(lane);
+    return isNew;
+  }
+
+  /** Every process offers each run under the same key, and none is offered while the last is unfinished. */
+  function offerRun(name: string, key: string): Promise<void> {
+    return doChore(name, async () => {
+      const isBusy = (await jobs.backlog()).some(({ kind }) => kind === name);
+      if (isStarted && !isBusy) await add("schedule", name, key, name, null);
+    });
+  }
+
+  const tend = (): Promise<void> => doChore("tend", () => jobs.tend([...running.keys()]));
+
+  return {
+    add: (kind, payload, { key, group }) => add(kind.lane, kind.name, key, group ?? `${kind.name}/${key}`, payload),
+    handle(kind, handler): void {
+      const run: Handler["run"] = (payload, attempt) => handler(kind.payload.parse(payload), attempt);
+      handlers.set(kind.name, { lane: kind.lane, run });
+    },
+    every(name, intervalMs, run): void {
+      handlers.set(`every/${name}`, { lane: "schedule", run: () => run() });
+      intervals.set(`every/${name}`, intervalMs);
+    },
+    async start({ withSchedules } = { withSchedules: true }): Promise<void> {
+      if (isStarted) return;
+      isStarted = true;
+      if (!withSchedules) for (const name of intervals.keys()) handlers.delete(name);
+      timers.push(
+        setInterval(() => LANES.forEach(wake), POLL_MS),
+        setInterval(tend, TEND_MS),
+      );
+      await tend();
+      for (const [name, intervalMs] of withSchedules && isStarted ? intervals : []) {
+        timers.push(setInterval(() => offerRun(name, String(Math.floor(Date.now() / intervalMs))), intervalMs));
+        await offerRun(name, randomUUID());
+      }
+      LANES.forEach(wake);
+    },
+    async idle(): Promise<void> {
+      while ((await jobs.backlog()).some(({ kind }) => handlers.has(kind))) await sleep(10);
+    },
+    async stop(): Promise<void> {
+      if (!isStarted) return;
+      isStarted = false;
+      await claiming;
+      // The timers go on meanwhile, or other processes would take over the jobs that are finishing.
+      await Promise.race([Promise.all(running.values()), sleep(stopGraceMs, undefined, { ref: false })]);
+      for (const timer of timers.splice(0)) clearInterval(timer);
+      await Promise.all(chores.values());
+      const unfinished = [...running.keys()];
+      running.clear();
+      for (const claim of unfinished) await attemptChore("hand back", () => jobs.postpone(claim, 0));
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { sql } from "kysely";
+import { describe, expect, it } from "vitest";
+import { testQueue } from "./queue-suite.ts";
+import { kindOf, newSite, onSqlite, until } from "./site.ts";
+import { testTables } from "./tables-suite.ts";
+
+describe("tables on SQLite", () => testTables(onSqlite));
+describe("the queue on SQLite", () => testQueue(onSqlite));
+
+describe("the SQLite file", () => {
+  it("is synced at every commit", async () => {
+    const { sqlite } = (await (await newSite()).open()).database;
+    expect(sqlite.pragma("synchronous", { simple: true })).toBe(2);
+  });
+
+  it("keeps every byte when a newer release wrote it", async () => {
+    const site = await newSite();
+    const store = await site.open();
+    await sql`insert into knack_migrations values ('999-future')`.execute(store.database.db);
+    await sql`pragma journal_mode = delete`.execute(store.database.db);
+    await store.close();
+    rmSync(join(site.dataDir, "encryption.key"));
+    const before = readFileSync(join(site.dataDir, "knack.db"));
+
+    await expect(site.open()).rejects.toThrow("Upgrade Knack");
+    expect(readdirSync(site.dataDir)).toEqual(["knack.db"]);
+    expect(readFileSync(join(site.dataDir, "knack.db")).equals(before)).toBe(true);
+  });
+
+  it("is named as the cause when it is damaged, or its folder cannot be made", async () => {
+    const site = await newSite();
+    const file = join(site.dataDir, "knack.db");
+    writeFileSync(file, "This is no database. ".repeat(100));
+    await expect(site.open()).rejects.toThrow(/damaged.*Restore it from a backup/);
+    await expect(site.open({ dataDir: join(file, "inside") })).rejects.toThrow("Check KNACK_DATA_DIR");
+  });
+
+  it("accepts nothing while the disk is full, says so, and carries on once there is room", async () => {
+    const store = await (await newSite()).open();
+    const { sqlite } = store.database;
+    const [kind, large] = [kindOf("note"), "x".repeat(100_000)];
+    sqlite.pragma("max_page_count = 1");
+    await expect(store.queue.add(kind, large, { key: "k" })).rejects.toThrow("The store's disk is full");
+    await expect(store.transaction(({ marks }) => marks.put("large", large))).rejects.toThrow("disk is full");
+
+    sqlite.pragma("max_page_count = 100000");
+    expect(await store.queue.add(kind, large, { key: "k" })).toBe(true);
+  });
+
+  it("settles a finished job once it can be written again, without running it twice", async () => {
+    const site = await newSite();
+    const { queue, database } = await site.open();
+    let runs = 0;
+    queue.handle(kindOf("note"), async () => void (runs++, database.sqlite.pragma("query_only = on")));
+    await queue.add(kindOf("note"), "", { key: "k" });
+    await queue.start();
+    await until(() => site.logged.some((line) => line.includes('"chore":"settle"')));
+    database.sqlite.pragma("query_only = off");
+    await queue.idle();
+    expect(runs).toBe(1);
+  });
+
+  it("forgets finished jobs after two weeks, and never a waiting one", async () => {
+    const { queue, jobs, database } = await (await newSite()).open();
+    queue.handle(kindOf("note"), async () => {});
+    for (const key of ["old", "recent"]) await queue.add(kindOf("note"), "", { key });
+    await queue.add(kindOf("unhandled"), "", { key: "waiting" });
+    await queue.start();
+    await queue.idle();
+    await sql`update jobs set due_at = ${Date.now() - 15 * 86_400_000} where key != 'recent'`.execute(database.db);
+    await jobs.tend([]);
+    const { rows } = await sql`select key from jobs order by key`.execute(database.db);
+    expect(rows).toEqual([{ key: "recent" }, { key: "waiting" }]);
+  });
+});
