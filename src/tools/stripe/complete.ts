@@ -5,20 +5,21 @@ import { nullIfUnreadable, read } from "./client.ts";
 import { Coupon, type Discount, type Invoice, Line, listOf, Price } from "./records.ts";
 
 /** Past this an invoice keeps `lines.has_more`, and is reported as incomplete. */
-export const MOST_LINES = 1000;
+export const MOST_LINES = 10_000;
 const MOST_LOOK_UPS = 100;
 /** Stripe allows 25 requests a second for each endpoint. */
 const AT_ONCE = 5;
 
-async function fetchRemainingLines(stripe: Stripe, { id, lines }: Invoice): Promise<void> {
-  while (lines.has_more && lines.data.length < MOST_LINES) {
+async function fetchRemainingLines(stripe: Stripe, { id, lines }: Invoice, mostLines: number): Promise<void> {
+  const known = new Set(lines.data.map((line) => line.id));
+  while (lines.has_more && lines.data.length < mostLines) {
     const after = lines.data.at(-1)?.id;
     const page = await read("an invoice's lines", listOf(Line), () =>
       stripe.invoices.listLineItems(id, { limit: 100, ...(after && { starting_after: after }) }),
     );
-    const known = new Set(lines.data.map((line) => line.id));
     const fresh = page.data.filter((line) => !known.has(line.id));
     if (fresh.length === 0 && page.has_more) return;
+    for (const line of fresh) known.add(line.id);
     lines.data.push(...fresh);
     lines.has_more = page.has_more;
   }
@@ -65,7 +66,11 @@ async function expandCoupons(stripe: Stripe, invoices: Invoice[]): Promise<void>
 }
 
 /** Adds, in place, the lines that were left out and the prices and coupons that were only named. */
-export async function completeInvoices(stripe: Stripe, invoices: Invoice[]): Promise<void> {
-  const withLines = pLimit(AT_ONCE).map(invoices, (invoice) => fetchRemainingLines(stripe, invoice));
+export async function completeInvoices(
+  stripe: Stripe,
+  invoices: Invoice[],
+  mostLines: number = MOST_LINES,
+): Promise<void> {
+  const withLines = pLimit(AT_ONCE).map(invoices, (invoice) => fetchRemainingLines(stripe, invoice, mostLines));
   await Promise.all([withLines.then(() => expandPrices(stripe, invoices)), expandCoupons(stripe, invoices)]);
 }

@@ -2,7 +2,7 @@ import type Stripe from "stripe";
 import { z } from "zod";
 import { defineTool, type Tool } from "../../method/tool.ts";
 import { nullIfMissing, read, refusalOf } from "./client.ts";
-import { completeInvoices } from "./complete.ts";
+import { completeInvoices, MOST_LINES } from "./complete.ts";
 import { Customer, Id, Invoice, listOf, STRIPE_FIELDS } from "./records.ts";
 
 const READING_AN_INVOICE = `Money is in integer minor units, and times are Unix seconds. A null or absent amount counts as 0.
@@ -47,7 +47,8 @@ export function invoiceTools(stripe: Stripe): Tool[] {
       description: "List a Stripe customer's invoices, newest first, each with all its lines, prices and discounts.",
       effect: "read",
       notes: `Gives { customerExists, customer, invoices, hasMore }. customer is null when there are no invoices, and \
-has deleted: true for a deleted customer. For older invoices, pass the last one's id as startingAfter.
+has deleted: true for a deleted customer. For older invoices, pass the last one's id as startingAfter. With \
+mostLines, no further page of an invoice's lines is read once it has that many.
 ${READING_AN_INVOICE}`,
       fields: STRIPE_FIELDS,
       input: z.strictObject({
@@ -56,8 +57,9 @@ ${READING_AN_INVOICE}`,
         status: z.enum(["draft", "open", "paid", "uncollectible", "void"]).optional(),
         subscription: Id.optional(),
         startingAfter: Id.optional(),
+        mostLines: z.int().min(1).max(MOST_LINES).default(MOST_LINES),
       }),
-      async run({ startingAfter, ...filter }) {
+      async run({ startingAfter, mostLines, ...filter }) {
         const expand = EXPAND.map((path) => `data.${path}`);
         const page = await read("invoices", listOf(Invoice), () =>
           stripe.invoices.list({ ...filter, expand, ...(startingAfter && { starting_after: startingAfter }) }),
@@ -66,7 +68,7 @@ ${READING_AN_INVOICE}`,
           return nullIfMissing(error);
         });
         const invoices = page?.data ?? [];
-        await completeInvoices(stripe, invoices);
+        await completeInvoices(stripe, invoices, mostLines);
         const customer = takeCustomer(invoices);
         return { customerExists: page !== null, customer, invoices, hasMore: page?.has_more ?? false };
       },

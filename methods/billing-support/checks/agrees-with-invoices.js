@@ -1,0 +1,85 @@
+// Holds a report against the invoices that the run read. It shares no code with the method, so that a fault there is not
+// repeated here. Seats, plan and usage are held only as a sum: which of them a price belongs to is the team's to teach.
+import { formatMoney } from "knack";
+
+const RECURRING = ["seats", "plan", "usage"];
+const NAMES = {
+  recurring: "seats, plan and usage together",
+  proration: "proration",
+  one_off: "one-off items",
+  discounts: "discounts",
+  tax: "tax",
+  shipping: "shipping",
+  credits: "credits",
+};
+
+const sum = (entries) => (entries ?? []).reduce((total, { amount }) => total + amount, 0);
+const bucketOf = (key) => (RECURRING.includes(key) ? "recurring" : key);
+const subscriptionOf = (invoice) => invoice.parent?.subscription_details?.subscription ?? invoice.subscription ?? null;
+
+function invoicesIn(calls) {
+  const read = calls.flatMap(({ tool, result }) =>
+    tool.startsWith("stripe.invoices.") ? (result?.invoices ?? result?.invoice ?? []) : [],
+  );
+  // An invoice that was read twice counts with the most lines.
+  read.sort((a, b) => a.lines.data.length - b.lines.data.length);
+  return new Map(read.map((invoice) => [invoice.id, invoice]));
+}
+
+function bucketOfLine(line, citedUnder) {
+  const details = line.parent?.subscription_item_details ?? line.parent?.invoice_item_details;
+  if (details?.proration || line.proration) return "proration";
+  if (line.parent?.subscription_item_details || line.type === "subscription") return "recurring";
+  // A plain item may really be tax or a discount, so it counts under the figure that cites it.
+  return citedUnder.get(`${line.id}.amount`) ?? "one_off";
+}
+
+function bucketsOf(invoice, citedUnder) {
+  const { total, ending_balance: ending, total_taxes: taxes, total_tax_amounts: olderTaxes } = invoice;
+  const starting = invoice.starting_balance ?? 0;
+  const allTaxes = taxes?.length ? taxes : olderTaxes?.length ? olderTaxes : [{ amount: invoice.tax ?? 0 }];
+  const grants = invoice.total_pretax_credit_amounts?.filter(({ type }) => type !== "discount");
+  const balance = ending == null ? Math.max(starting, -total) : starting - ending;
+  const buckets = {
+    discounts: -sum(invoice.total_discount_amounts),
+    tax: sum(allTaxes.filter((tax) => tax.tax_behavior !== "inclusive" && !tax.inclusive)),
+    shipping: invoice.shipping_cost?.amount_subtotal ?? 0,
+    credits: balance - sum(grants) - (invoice.pre_payment_credit_notes_amount ?? 0),
+  };
+  for (const line of invoice.lines.data) {
+    const bucket = bucketOfLine(line, citedUnder);
+    buckets[bucket] = (buckets[bucket] ?? 0) + line.amount;
+  }
+  return buckets;
+}
+
+export default function agreesWithInvoices({ report, calls }) {
+  const { total, figures, sources } = report;
+  if (!total) return ["the report gives no total"];
+  const read = invoicesIn(calls);
+  const inSources = sources.map(({ id }) => id);
+  // Figures that a teammate proposes cite nothing, and are about the invoices of the answer that they correct.
+  const ids = total.cites.length > 0 ? total.cites.map((cite) => cite.replace(/\.amount_due$/, "")) : inSources;
+  const cited = [...new Set(ids)].flatMap((id) => read.get(id) ?? []).sort((a, b) => b.created - a.created);
+  if (cited.length === 0) return ["the total cites the amount due of no invoice that was read"];
+
+  const series = [...Map.groupBy(cited, subscriptionOf).values()];
+  const signed = series.flatMap((invoices) => invoices.map((invoice, index) => ({ invoice, sign: index ? -1 : 1 })));
+  const citedUnder = new Map(figures.flatMap(({ key, cites }) => cites.map((cite) => [cite, bucketOf(key)])));
+  const buckets = signed.map(({ invoice }) => ({ ...bucketsOf(invoice, citedUnder), due: invoice.amount_due }));
+  const changeIn = (bucket) => signed.reduce((all, { sign }, index) => all + sign * (buckets[index][bucket] ?? 0), 0);
+  const money = (amount) => formatMoney(amount, cited[0].currency, { signed: true });
+  const differs = (name, recorded, reported) =>
+    recorded !== reported && `the invoices show ${money(recorded)} for ${name}, not ${money(reported)}`;
+
+  return [
+    series.some((invoices) => invoices.length > 2) && "the total cites more than two invoices of one subscription",
+    cited.some(({ customer }) => customer !== cited[0].customer) && "the invoices belong to different customers",
+    cited.some(({ currency }) => currency !== total.currency) && "the total is not in the invoices' currency",
+    cited.some(({ id }) => !inSources.includes(id)) && "an invoice that was compared is not among the sources",
+    differs("the change in the amount due", changeIn("due"), total.amount),
+    ...Object.entries(NAMES).map(([bucket, name]) =>
+      differs(name, changeIn(bucket), sum(figures.filter(({ key }) => bucketOf(key) === bucket))),
+    ),
+  ].filter(Boolean);
+}

@@ -1,0 +1,95 @@
+// Says why these invoices were chosen, what else was billed around them, and whether the asker's amount is right.
+import { formatMoney, isoDate, toMinorUnits } from "knack";
+import { dueOn, isBilled, isMidCycle, nameOf, numberOf, subscriptionOf } from "./invoices.js";
+
+const MOST_NEIGHBOURS = 5;
+
+const changeIn = (field, { previous, current }) => current[field] - (previous?.[field] ?? 0);
+
+function isAmount(asked, amount, currency) {
+  const isSameCurrency = !asked.currency || asked.currency.toLowerCase() === currency;
+  return isSameCurrency && Math.abs(toMinorUnits(asked.value, currency)) === Math.abs(amount);
+}
+
+/** People quote the change in the amount due, the change in the total, or the new amount itself. */
+export function fitsAmount(pair, asked) {
+  const amounts = [changeIn("amount_due", pair), changeIn("total", pair), pair.current.amount_due];
+  return Boolean(asked) && amounts.some((amount) => isAmount(asked, amount, pair.current.currency));
+}
+
+function kindOf(invoice) {
+  if (invoice.status === "void") return "a void invoice, on which nothing is owed";
+  if (invoice.status === "draft") return "a draft, not billed yet";
+  if (!subscriptionOf(invoice)) return "a one-off invoice";
+  if (isMidCycle(invoice)) return "an extra mid-cycle invoice";
+  const isFirst = invoice.billing_reason === "subscription_create";
+  return isFirst ? "the first invoice of a new subscription" : "a subscription's renewal";
+}
+
+/** What else the customer got since the earlier invoice, up to the next renewal. It may be what they are asking about. */
+function neighboursOf({ pairs, invoices, regular }) {
+  const compared = pairs.flatMap(({ current, previous }) => [current, previous]);
+  const [{ current, previous }] = pairs;
+  const since = (previous ?? invoices.find(({ created }) => created < current.created) ?? current).created;
+  const next = regular.findLast(
+    (one) => one.created > current.created && subscriptionOf(one) === subscriptionOf(current),
+  );
+  const isNear = ({ created }) =>
+    (previous ? created > since : created >= since) && created < (next?.created ?? Infinity);
+  return invoices.filter((invoice) => !compared.includes(invoice) && isNear(invoice));
+}
+
+function amountRemarks({ pairs, asked: { amount: asked }, timeZone }, neighbours) {
+  if (!asked || pairs.some((pair) => fitsAmount(pair, asked))) return {};
+  const { currency } = pairs[0].current;
+  const change = pairs.reduce((sum, pair) => sum + changeIn("amount_due", pair), 0);
+  if (isAmount(asked, change, currency)) return {};
+
+  const unit = asked.currency ?? currency;
+  const quoted = formatMoney(Math.abs(toMinorUnits(asked.value, unit)), unit);
+  const cause = neighbours.find(
+    (invoice) =>
+      isBilled(invoice) &&
+      (isAmount(asked, invoice.amount_due, invoice.currency) ||
+        (invoice.currency === currency && isAmount(asked, change + invoice.amount_due, currency))),
+  );
+  const actual = formatMoney(change, currency, { signed: true });
+  const lead = `The request says ${quoted}, but the records show a change of ${actual}.`;
+  if (!cause) return { lead, question: `Where does the ${quoted} in the request come from? It is not this change.` };
+  const how = isAmount(asked, cause.amount_due, cause.currency) ? "is the amount of" : "is this change together with";
+  return { lead: `${lead} The ${quoted} ${how} ${nameOf(cause, timeZone)}, ${kindOf(cause)}.` };
+}
+
+function standsAlone({ current, isOpenEnded }, { hasMore, invoices }) {
+  const name = `Invoice ${numberOf(current)}`;
+  if (isOpenEnded && hasMore) return `${name} is explained on its own, as no comparable one is among those read.`;
+  if (invoices.at(-1) === current && !hasMore) return `${name} is their first invoice, so it is explained on its own.`;
+  return `${name} is ${kindOf(current)}, with no earlier one to compare, so it is explained on its own.`;
+}
+
+export function describeChoice(choice) {
+  const { pairs, isNumberUnknown, asked, timeZone } = choice;
+  const [{ current, isByAmount }] = pairs;
+  const neighbours = neighboursOf(choice);
+  const amount = amountRemarks(choice, neighbours);
+  const isOtherMonth = asked.month && !isoDate(current.created, timeZone).startsWith(asked.month);
+  const unlisted = neighbours.length - MOST_NEIGHBOURS;
+  return {
+    leads: [
+      isByAmount && "They have several subscriptions, and this is the one that fits the amount in the request.",
+      ...pairs.filter(({ previous }) => !previous).map((pair) => standsAlone(pair, choice)),
+      amount.lead,
+    ].filter(Boolean),
+    facts: [
+      ...neighbours
+        .slice(0, MOST_NEIGHBOURS)
+        .map((one) => `Not in these figures: ${nameOf(one, timeZone)} for ${dueOn(one)}, ${kindOf(one)}.`),
+      unlisted > 0 && `Not in these figures: ${unlisted} more from the same period.`,
+    ].filter(Boolean),
+    openQuestions: [
+      amount.question,
+      isNumberUnknown && `Is this the right invoice? None of theirs has the number ${asked.invoice[0]}.`,
+      isOtherMonth && `Is this the right invoice? The request names it, but it was not issued in ${asked.month}.`,
+    ].filter(Boolean),
+  };
+}

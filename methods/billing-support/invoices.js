@@ -1,0 +1,31 @@
+// What an invoice is and what it is called, in both of Stripe's API shapes.
+import { formatDate, formatMoney } from "knack";
+
+const MID_CYCLE = ["subscription_update", "subscription_threshold", "automatic_pending_invoice_item_invoice", "manual"];
+
+/** A related record comes as its id unless it was expanded. */
+export const idOf = (record) => record?.id ?? record ?? null;
+
+export const subscriptionOf = (invoice) =>
+  idOf(invoice.parent?.subscription_details?.subscription ?? invoice.subscription);
+
+export const issuedAt = (invoice) => invoice.created ?? invoice.date;
+
+export const isBilled = ({ status }) => status !== "draft" && status !== "void";
+
+export const isMidCycle = (invoice) => subscriptionOf(invoice) !== null && MID_CYCLE.includes(invoice.billing_reason);
+
+export const numberOf = (invoice) => invoice.number || invoice.id;
+
+/** "AB12-0004 of 1 Nov 2026" */
+export function nameOf(invoice, timeZone) {
+  return issuedAt(invoice) ? `${numberOf(invoice)} of ${formatDate(issuedAt(invoice), timeZone)}` : numberOf(invoice);
+}
+
+export const dueOn = (invoice) => formatMoney(invoice.amount_due, invoice.currency);
+
+export function sourceOf(invoice, timeZone) {
+  const { id, livemode } = invoice;
+  const url = `https://dashboard.stripe.com/${livemode === false ? "test/" : ""}invoices/${id}`;
+  return { label: `Invoice ${nameOf(invoice, timeZone)}`, id, url: id.startsWith("in_") ? url : null };
+}
