@@ -1,5 +1,5 @@
 import type Stripe from "stripe";
-import { isObject, type JsonObject, toJson, valueAt } from "../../base/json.ts";
+import { isObject, type JsonObject, valueAt } from "../../base/json.ts";
 import { type Loopback, type SeenRequest, type StandInReply, startLoopback } from "../loopback.ts";
 import type { Sketch } from "./catalog.ts";
 import { asSent, findRecord } from "./expand.ts";
@@ -63,12 +63,14 @@ function search(customers: JsonObject[], params: URLSearchParams): StandInReply 
 
 function tablesOf(data: StripeData): Tables {
   const { creditNotes, customers, ...rest } = data;
+  const owned = Map.groupBy(data.subscriptions ?? [], ({ customer }) => customer);
   const withSubscriptions = customers.map((customer) => {
-    const live = data.subscriptions?.filter((each) => each.customer === customer.id && each.status !== "canceled");
+    const live = owned.get(customer.id)?.filter(({ status }) => status !== "canceled");
     return customer.deleted ? customer : { ...customer, subscriptions: { data: live ?? [], has_more: false } };
   });
   const empty = { subscriptions: [], charges: [], refunds: [], disputes: [] };
-  return toJson({ ...empty, ...rest, credit_notes: creditNotes ?? [], customers: withSubscriptions }) as Tables;
+  // Not copied: only a reply is turned into JSON, so that a request costs the same however much the account holds.
+  return { ...empty, ...rest, credit_notes: creditNotes ?? [], customers: withSubscriptions } as unknown as Tables;
 }
 
 function route(tables: Tables, { method, url }: SeenRequest, params: URLSearchParams): StandInReply {
