@@ -20,6 +20,9 @@ export interface Settings {
   writes: "auto" | "ask";
   consoleUrl?: string;
   encryptionKey?: string;
+  retentionDays: number;
+  limits: { tasksPerHour: number; modelTokensPerDay: number };
+  metricsToken?: string;
   host: string;
   port: number;
   logLevel: string;
@@ -86,6 +89,10 @@ const Variables = z.object({
   KNACK_WRITES: oneOf("auto", "ask").default("auto"),
   KNACK_CONSOLE_URL: baseUrl.optional(),
   KNACK_ENCRYPTION_KEY: z.string().min(16, "must be at least 16 characters long").optional(),
+  KNACK_RETENTION_DAYS: wholeNumber(1, 36_500).default(30),
+  KNACK_TASKS_PER_HOUR: wholeNumber(1, 1_000_000).default(600),
+  KNACK_MODEL_TOKENS_PER_DAY: wholeNumber(1, 1_000_000_000_000).default(10_000_000),
+  KNACK_METRICS_TOKEN: secret.optional(),
   KNACK_LOG_LEVEL: oneOf("trace", "debug", "info", "warn", "error", "fatal", "silent").default("info"),
   HOST: z.string().default("127.0.0.1"),
   PORT: wholeNumber(0, 65_535).default(3000),
@@ -188,6 +195,9 @@ function arrange(set: z.infer<typeof Variables>): Settings {
     writes: set.KNACK_WRITES,
     consoleUrl: set.KNACK_CONSOLE_URL,
     encryptionKey: set.KNACK_ENCRYPTION_KEY,
+    retentionDays: set.KNACK_RETENTION_DAYS,
+    limits: { tasksPerHour: set.KNACK_TASKS_PER_HOUR, modelTokensPerDay: set.KNACK_MODEL_TOKENS_PER_DAY },
+    metricsToken: set.KNACK_METRICS_TOKEN,
     host: set.HOST,
     port: set.PORT,
     logLevel: set.KNACK_LOG_LEVEL,

@@ -24,7 +24,7 @@ export interface Tables {
   checks: Table<StoredCheck, "method_id" | "kind">;
   observations: Table<Observation, "method_id" | "run_id" | "state">;
   verdicts: Table<Verdict, "method_id" | "state">;
-  outbox: Table<OutboxEntry, "place" | "state">;
+  outbox: Table<OutboxEntry, "place" | "state" | "kind">;
   /** Small named values, such as a poller's cursor. */
   marks: Table<Json>;
 }
@@ -84,7 +84,7 @@ function openTables(database: Database, clock: Clock): Tables {
     outbox: openTable(database, clock, {
       name: "outbox",
       schema: OutboxEntry,
-      columns: ({ place, state }) => ({ place: placeKey(place), state }),
+      columns: ({ place, state, content }) => ({ place: placeKey(place), state, kind: content.kind }),
     }),
     marks: openTable(database, clock, { name: "marks", schema: Json }),
   };

@@ -11,7 +11,7 @@ const RECORD_TABLES: Record<string, string[]> = {
   checks: ["method_id", "kind"],
   observations: ["method_id", "run_id", "state"],
   verdicts: ["method_id", "state"],
-  outbox: ["place", "state"],
+  outbox: ["place", "state", "kind"],
   marks: [],
 };
 
