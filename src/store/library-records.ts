@@ -99,7 +99,7 @@ export type Outcome = z.infer<typeof Outcome>;
 export const Row = z.object({
   checkId: z.string(),
   title: z.string(),
-  aspect: z.enum(["case", "invariant", "disguise", "cited", "control", "parity", "rule"]),
+  aspect: z.enum(["case", "invariant", "disguise", "cited", "control", "parity"]),
   before: Outcome,
   after: Outcome,
   /** Expected and actual values, for the version under test. */

@@ -1,0 +1,74 @@
+import { canonical } from "../base/json.ts";
+import { plural } from "../base/text.ts";
+import { type Edition } from "../library/methods.ts";
+import { profileAfter } from "../library/promotion.ts";
+import { widenings } from "../library/scope.ts";
+import type { Recipe } from "../method/recipe.ts";
+import { haveSameFigures } from "../method/report.ts";
+import type { Toolbox } from "../method/tool.ts";
+import type { Candidate } from "../store/library-records.ts";
+import { targetOf } from "../work/expectations.ts";
+import type { SuiteChange } from "./suite-change.ts";
+import type { Trial } from "./trial.ts";
+
+function writesOf(recipe: Recipe | undefined, tools: Toolbox): string[] {
+  return (recipe?.steps ?? []).flatMap((step) =>
+    "tool" in step && tools.get(step.tool)?.effect === "write" ? [step.tool] : [],
+  );
+}
+
+function newWrites({ parent, recipe, rig, subjects }: Trial): string[] {
+  const [before, after] = [writesOf(parent, rig.tools), writesOf(recipe, rig.tools)];
+  const count = (tools: string[], name: string): number => tools.filter((tool) => tool === name).length;
+  const added = [...new Set(after)].filter((tool) => count(after, tool) > count(before, tool));
+  if (added.length > 0) return [`It makes a new write: ${added.join(", ")}.`];
+  const isRedirected = subjects.some(({ before: was, after: now }) => {
+    const known = was?.evidence.writes.map((write) => canonical(targetOf(write)));
+    return was?.evidence.report && now.evidence.writes.some((write) => !known?.includes(canonical(targetOf(write))));
+  });
+  return isRedirected ? ["It writes somewhere that its parent does not."] : [];
+}
+
+function changesFigures({ subjects }: Trial): boolean {
+  return subjects.some(({ before, after }) => {
+    const [was, now] = [before?.evidence.report, after.evidence.report];
+    return was && now && !haveSameFigures(was, now);
+  });
+}
+
+/** What only an owner may allow, in words for them. */
+export function approvalsNeeded(
+  candidate: Candidate,
+  parent: Edition | undefined,
+  trial: Trial,
+  change: SuiteChange,
+): string[] {
+  const { kind } = candidate;
+  // Whoever puts a folder in the methods directory has chosen it, and a taught method has its teacher's scope.
+  if (!parent && kind === "shipped") return [];
+  if (!parent && kind === "new") {
+    const writes = writesOf(trial.recipe, trial.rig.tools).filter((tool) => !trial.rig.tools.get(tool)?.isNote);
+    return writes.length > 0 ? [`It would write without asking: ${writes.join(", ")}.`] : [];
+  }
+  if (!parent) return ["It is a new method, with tools and a scope of its own."];
+
+  const { profile } = parent.method;
+  const titles = (checks: { definition: { title: string }; audience: string }[]): string =>
+    checks
+      .map(({ definition, audience }) => (audience === "team" ? `"${definition.title}"` : "a private case"))
+      .join(", ");
+  const conditions: [boolean, string][] = [
+    [profile.approval, "The method asks for approval of every change."],
+    [
+      kind === "edit" && change.dropped.length > 0,
+      `It drops or rewrites ${plural(change.dropped.length, "check")}: ${titles(change.dropped)}.`,
+    ],
+    [change.revived.length > 0, `It brings back ${titles(change.revived.map(({ check }) => check))}.`],
+    [kind === "rework" && changesFigures(trial), "It was to change the way of working, and it changes figures too."],
+  ];
+  return [
+    ...widenings(profile.scope, profileAfter(candidate, profile).scope),
+    ...newWrites(trial),
+    ...conditions.flatMap(([holds, reason]) => (holds ? [reason] : [])),
+  ];
+}

@@ -1,0 +1,117 @@
+import { hashOf, isObject, type Json, type JsonObject, type Leaf, mapLeaves } from "../base/json.ts";
+import type { Case, Expectations, Fixture } from "../method/checks.ts";
+import type { Recipe } from "../method/recipe.ts";
+import { currencyOf, type Report } from "../method/report.ts";
+import type { Toolbox } from "../method/tool.ts";
+import { asNumber } from "../work/citations.ts";
+import { readKey } from "../work/port.ts";
+import { isField, type Renaming, renamingFor } from "./identities.ts";
+import { type LateFetch, type Replayed, replay, type Rig, sameReplies } from "./replay.ts";
+import { holdCase, type Result } from "./result.ts";
+
+const FACTORS = [3, 7, 11, 13];
+
+function times(leaf: Leaf, factor: number): Json {
+  const number = asNumber(leaf);
+  if (number === undefined) return leaf;
+  const product = Number((number * factor).toPrecision(15));
+  return typeof leaf === "string" ? String(product) : product;
+}
+
+function disguiseInputs(inputs: JsonObject, recipe: Recipe, renaming: Renaming, factor: number): JsonObject {
+  const entries = Object.entries(inputs).map(([name, value]): [string, Json] => {
+    const type = recipe.inputs[name]?.type;
+    if (type === "amount" && isObject(value) && typeof value.value === "number")
+      return [name, { ...value, value: times(value.value, factor) }];
+    return [name, type === "month" ? value : renaming.inText(value)];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Assertions are left out: they can hold a name or an amount inside their text. */
+function scaleExpectations(
+  { assert: _assert, ...expect }: Expectations,
+  report: Report | null,
+  factor: number,
+): Expectations {
+  const isMoney = (key?: string): boolean =>
+    report !== null &&
+    (report.figures.find((figure) => figure.key === key) ?? { currency: currencyOf(report) }).currency !== null;
+  const scale = (amount: number | undefined): number | undefined =>
+    amount !== undefined && isMoney() ? amount * factor : amount;
+  const figures = Object.entries(expect.figures ?? {}).map(([key, amount]) => [
+    key,
+    isMoney(key) ? amount * factor : amount,
+  ]);
+  return {
+    ...expect,
+    figures: Object.fromEntries(figures),
+    total: scale(expect.total),
+    unexplained: scale(expect.unexplained),
+  };
+}
+
+function renameWrites({ writes, ...expect }: Expectations, renaming: Renaming): Expectations {
+  return {
+    ...expect,
+    ...(writes && { writes: writes.map(({ tool, args }) => ({ tool, args: renaming.inText(args) })) }),
+  };
+}
+
+/** Replays a case as another customer's, with all its money multiplied. `plain` is the same version's plain replay. */
+export async function holdInDisguise(
+  rig: Rig,
+  recipe: Recipe,
+  fixture: Fixture,
+  expect: Expectations,
+  plain: Replayed,
+): Promise<Result> {
+  // The disguise follows from the recipe, so that no revision can be written to know it.
+  const salt = hashOf(recipe);
+  const factor = FACTORS[Number.parseInt(salt.slice(0, 4), 16) % FACTORS.length] ?? 3;
+  const renaming = renamingFor(fixture, rig.tools, salt);
+  const reads = new Map(fixture.reads.map((read) => [readKey(read.tool, read.args), read]));
+  const replies = sameReplies(plain.evidence.calls);
+  const readInDisguise: LateFetch = async (tool, args) => {
+    const read = reads.get(readKey(tool, renaming.back(args))) ?? (await replies(tool, args));
+    if (!read) return undefined;
+    const scaled = mapLeaves(read.result, (leaf, path) =>
+      isField(rig.tools, tool, "money", path) ? times(leaf, factor) : leaf,
+    );
+    return { tool, args, result: renaming.inResult(tool, scaled) };
+  };
+  const inputs = disguiseInputs(fixture.inputs, recipe, renaming, factor);
+  const task = { ...fixture.task, recalled: renaming.inText(fixture.task.recalled) };
+  const disguised = await replay(rig, recipe, { ...fixture, inputs, task, reads: [] }, readInDisguise);
+  const wanted = renameWrites(scaleExpectations(expect, plain.evidence.report, factor), renaming);
+  // A read that the plain replay had is missing here only if its arguments were memorised.
+  const { outcome, problems } = holdCase(wanted, { ...disguised, unavailable: [] });
+  return { outcome, problems: problems.map((problem) => `as another customer, with money × ${factor}: ${problem}`) };
+}
+
+/** The same case, with its ids and personal details replaced, so that it can be shared. */
+export function anonymise(check: Case, recipe: Recipe, tools: Toolbox, salt: string): Case {
+  const { inputs, task, reads } = check.fixture;
+  const renaming = renamingFor(check.fixture, tools, salt);
+  // An argument that the recipe spells out is no part of a name, even where it is the same word.
+  const spelled = JSON.stringify(recipe.steps);
+  const renameArgs = (args: JsonObject): JsonObject =>
+    mapLeaves(args, (leaf) =>
+      typeof leaf === "string" && !spelled.includes(`'${leaf}'`) ? renaming.inText(leaf) : leaf,
+    ) as JsonObject;
+  return {
+    ...check,
+    title: renaming.inText(check.title),
+    expect: renameWrites(check.expect, renaming),
+    fixture: {
+      inputs: disguiseInputs(inputs, recipe, renaming, 1),
+      task: { ...task, recalled: [] },
+      audience: "team",
+      reads: reads.map(({ tool, args, result }) => ({
+        tool,
+        args: renameArgs(args),
+        result: renaming.inResult(tool, result),
+      })),
+    },
+  };
+}

@@ -1,0 +1,77 @@
+// A check has to be able to fail. These probes alter the records, to show that figures really come from them.
+import { valueAt, withValueAt } from "../base/json.ts";
+import type { Fixture } from "../method/checks.ts";
+import type { Recipe } from "../method/recipe.ts";
+import { haveSameFigures, type Report } from "../method/report.ts";
+import { locateCitations } from "../work/citations.ts";
+import { type Replayed, replay, type Rig, sameReplies } from "./replay.ts";
+import { type Result, resultOf, SKIPPED } from "./result.ts";
+
+/** Spread evenly over a figure's citations, so that an invoice of a thousand lines costs no more than one of ten. */
+const MOST_PROBED_PER_FIGURE = 6;
+
+function sample<T>(items: T[], most: number): T[] {
+  const stride = Math.ceil(items.length / most);
+  return items.filter((_, index) => index % stride === 0);
+}
+
+/** Large enough to survive rounding. */
+const altered = (value: number): number => value + Math.max(1, Math.round(Math.abs(value) / 7));
+
+function replayAltered(rig: Rig, recipe: Recipe, fixture: Fixture, plain: Replayed, cite: string): Promise<Replayed> {
+  const reads = [...plain.evidence.calls];
+  for (const { read, path, value } of locateCitations(reads)(cite)) {
+    const old = reads[read];
+    if (!old) continue;
+    const replacement = typeof valueAt(old.result, path) === "string" ? String(altered(value)) : altered(value);
+    reads[read] = { ...old, result: withValueAt(old.result, path, replacement) };
+  }
+  return replay(rig, recipe, { ...fixture, reads }, sameReplies(reads));
+}
+
+/** Every amount of money cites fields, and altering any of them changes the figures or breaks an invariant. */
+export async function probeCitations(rig: Rig, recipe: Recipe, fixture: Fixture, plain: Replayed): Promise<Result> {
+  const { report } = plain.evidence;
+  if (!report || plain.status !== "answered") return SKIPPED;
+  const amounts = [...report.figures, ...(report.total ? [{ ...report.total, key: "total" }] : [])].filter(
+    ({ amount }) => amount !== 0,
+  );
+  const problems = amounts
+    .filter(({ currency, cites }) => currency && cites.length === 0)
+    .map(({ key }) => `"${key}" cites no field`);
+  const byKey = Map.groupBy(amounts, ({ key }) => key).values();
+  const cites = new Set(
+    byKey.flatMap((figures) =>
+      sample(
+        figures.flatMap((figure) => figure.cites),
+        MOST_PROBED_PER_FIGURE,
+      ),
+    ),
+  );
+  for (const cite of cites) {
+    const { status, evidence } = await replayAltered(rig, recipe, fixture, plain, cite);
+    if (status === "answered" && evidence.report && haveSameFigures(evidence.report, report))
+      problems.push(`${cite} is cited, but altering it changes nothing`);
+  }
+  return resultOf(problems);
+}
+
+/** A total that is only the sum of its parts has no field of its own to alter. */
+export function hasOwnTotal({ total, figures }: Report): boolean {
+  const cited = figures.flatMap(({ cites }) => cites);
+  return (
+    total !== null && total.cites.length > 0 && !(cited.length > 0 && cited.every((cite) => total.cites.includes(cite)))
+  );
+}
+
+/** The total alone is altered, and the difference must show as unexplained, never inside a figure. */
+export async function probeTotal(rig: Rig, recipe: Recipe, fixture: Fixture, plain: Replayed): Promise<Result> {
+  const { report } = plain.evidence;
+  const cite = report?.total?.cites[0];
+  if (!report || cite === undefined || plain.status !== "answered") return SKIPPED;
+  const { status, evidence } = await replayAltered(rig, recipe, fixture, plain, cite);
+  const after = evidence.report;
+  if (status !== "answered" || !after) return resultOf([]);
+  const isAbsorbed = !haveSameFigures({ ...after, total: report.total, unexplained: report.unexplained }, report);
+  return resultOf(isAbsorbed ? [`altering only ${cite} moved a figure; the difference must show as unexplained`] : []);
+}

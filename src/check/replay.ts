@@ -1,0 +1,89 @@
+import { KnackError, ServiceError } from "../base/errors.ts";
+import { type Fixture, type Invariant, MODEL_CALL, type Read } from "../method/checks.ts";
+import type { Recipe } from "../method/recipe.ts";
+import type { StoredFixture } from "../store/run-records.ts";
+import { executeAndJudge, type Judged } from "../work/invariants.ts";
+import { askModelStep, livePort, type Port, readKey, recordedFirst } from "../work/port.ts";
+import type { Workplace } from "../work/workplace.ts";
+
+const MOST_LATE_READS = 50;
+
+/** What a replay stands on, whichever version and records it is given. */
+export interface Rig extends Pick<Workplace, "tools" | "sandbox"> {
+  invariants: Invariant[];
+}
+
+export interface Replayed extends Judged {
+  /** The tools whose reads were not in the records. Each gave null. */
+  unavailable: string[];
+}
+
+/** Resolves to undefined where the read cannot be had. */
+export type LateFetch = (tool: string, args: Read["args"]) => Promise<Read | undefined>;
+
+/** The live runner on recorded reads. It plans writes and has no means of sending them. */
+export async function replay(rig: Rig, recipe: Recipe, fixture: Fixture, fetchLate?: LateFetch): Promise<Replayed> {
+  const unavailable: string[] = [];
+  let outage: unknown;
+  const missing: Port = async (tool, args) => {
+    const read = await fetchLate?.(tool, args).catch((error: unknown) => {
+      if (error instanceof ServiceError && error.isTransient) outage = error;
+      else if (!(error instanceof KnackError)) throw error;
+    });
+    if (!read) unavailable.push(tool);
+    return { result: read ? read.result : null };
+  };
+  const job = {
+    ...rig,
+    recipe,
+    inputs: fixture.inputs,
+    task: fixture.task,
+    port: recordedFirst(fixture.reads, missing),
+  };
+  const judged = await executeAndJudge(job, rig.invariants);
+  // An outage says nothing about the version, so it must not become a verdict.
+  if (outage) throw outage;
+  return { ...judged, unavailable };
+}
+
+/**
+ * Fetches a read that a fixture lacks, once, and keeps it. Only a fixture recorded in this workspace reaches a service,
+ * and only through the tools in scope. A changed prompt goes to the model for any fixture.
+ */
+export function lateFetchFor(knack: Workplace, stored: StoredFixture, toolsInScope: string[]): LateFetch {
+  const fetched = new Map<string, Promise<Read | undefined>>();
+
+  async function read(tool: string, args: Read["args"]): Promise<Read | undefined> {
+    if (tool === MODEL_CALL)
+      return { tool, args, result: (await askModelStep(knack.model, args)).result, isLate: true };
+    const run = stored.runId && toolsInScope.includes(tool) ? await knack.store.runs.get(stored.runId) : undefined;
+    const task = run && (await knack.store.tasks.get(run.taskId));
+    return task && { tool, args, result: (await livePort(knack, task)(tool, args)).result, isLate: true };
+  }
+
+  async function readAndKeep(tool: string, args: Read["args"]): Promise<Read | undefined> {
+    const late = await read(tool, args);
+    if (!late) return undefined;
+    stored.fixture.reads.push(late);
+    if (stored.runId) {
+      await knack.store.fixtures.update(stored.id, (old) => ({
+        ...old,
+        fixture: { ...old.fixture, reads: [...old.fixture.reads, late] },
+      }));
+    }
+    return late;
+  }
+
+  return async (tool, args) => {
+    const key = readKey(tool, args);
+    if (!fetched.has(key) && fetched.size < MOST_LATE_READS) fetched.set(key, readAndKeep(tool, args));
+    return fetched.get(key);
+  };
+}
+
+/** Gives a replay on altered records the replies that its prompts had on the real ones. */
+export function sameReplies(calls: Read[]): LateFetch {
+  const replies = calls.filter(({ tool }) => tool === MODEL_CALL);
+  return async (tool, args) =>
+    tool === MODEL_CALL ? replies.find((reply) => reply.args.prompt === args.prompt) : undefined;
+}

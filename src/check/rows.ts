@@ -1,0 +1,84 @@
+// The rows that plain replays give: cases, invariants, and a shortcut's parity with its parent.
+import { canonical } from "../base/json.ts";
+import { TEAM } from "../base/task.ts";
+import { haveSameFigures, sumsByKey } from "../method/report.ts";
+import type { ChangedAnswer, Row } from "../store/library-records.ts";
+import { SOUND_REPORT } from "../work/invariants.ts";
+import type { Replayed } from "./replay.ts";
+import { holdCase, type Result, resultOf, SKIPPED, whyEnded } from "./result.ts";
+import { type Subject, toRow, type Trial } from "./trial.ts";
+
+export function caseRows({ subjects }: Trial): Row[] {
+  return subjects.flatMap(({ cases, before, after }) =>
+    cases.map(({ label, expect }) =>
+      toRow(label, "case", before ? holdCase(expect, before) : SKIPPED, holdCase(expect, after)),
+    ),
+  );
+}
+
+/** `index` is the invariant's place among the findings, where the host's own comes first. */
+function holdInvariantAt(index: number, replayed: Replayed | undefined): Result {
+  const finding = replayed?.findings[index];
+  if (replayed && finding) return resultOf(finding.problems, replayed);
+  return index === 0 && replayed?.ending.kind === "failed" ? resultOf(whyEnded(replayed), replayed) : SKIPPED;
+}
+
+/** One row for all the records on which an invariant holds, and one more for each on which either version breaks it. */
+export function invariantRows({ suite, subjects, parent }: Trial): Row[] {
+  const declared = suite.flatMap(({ check: { id, definition } }) =>
+    definition.kind === "invariant" ? [{ id, title: definition.title }] : [],
+  );
+  return [{ id: SOUND_REPORT.name, title: SOUND_REPORT.title }, ...declared].flatMap(({ id, title }, index) => {
+    // A case may expect an invariant to break, and then its own row speaks.
+    const rows = subjects
+      .filter(({ cases }) => !cases.some(({ expect }) => expect.status === "unconfirmed"))
+      .map(({ label, before, after, cases }) => {
+        const result = holdInvariantAt(index, after);
+        const isExcused = result.outcome === "inconclusive" && cases.length === 0;
+        const rowLabel = { ...label, checkId: id, title: `${title}, on: ${label.title}` };
+        return toRow(rowLabel, "invariant", holdInvariantAt(index, before), isExcused ? SKIPPED : result);
+      });
+    const isQuiet = (row: Row): boolean =>
+      [row.before, row.after].every((outcome) => outcome === "pass" || outcome === "skipped");
+    const holds = rows.some((row) => isQuiet(row) && row.after === "pass");
+    const label = { checkId: id, title, isHidden: false, audience: TEAM };
+    const summary = toRow(label, "invariant", parent ? resultOf([]) : SKIPPED, resultOf([]));
+    return [...(holds ? [summary] : []), ...rows.filter((row) => !isQuiet(row))];
+  });
+}
+
+function parityProblems({ before, after }: Subject, isObserved: boolean): string[] {
+  const [calls, callsBefore] = [after.evidence.calls.length, before?.evidence.calls.length ?? 0];
+  const answerOf = (replayed: Replayed | undefined): string =>
+    canonical([replayed?.status, replayed?.evidence.report, replayed?.evidence.writes]);
+  return [
+    ...(answerOf(before) === answerOf(after) ? [] : ["its report or writes differ from its parent's"]),
+    ...(isObserved && calls >= callsBefore ? [`it makes ${calls} calls, and its parent ${callsBefore}`] : []),
+  ];
+}
+
+/** A shortcut gives its parent's answers, right or wrong, with fewer calls where the waste was seen. */
+export function parityRows({ subjects }: Trial, targetCheckId: string | null): Row[] {
+  // Where the parent gave no answer there is none to reproduce, and a confirmed case has its own row.
+  return subjects
+    .filter(({ before }) => before?.evidence.report)
+    .map((subject) => {
+      const isObserved = subject.cases.some(({ label }) => label.checkId === targetCheckId);
+      return toRow(subject.label, "parity", resultOf([]), resultOf(parityProblems(subject, isObserved), subject.after));
+    });
+}
+
+export function changedAnswers({ subjects }: Trial): ChangedAnswer[] {
+  return subjects.flatMap(({ stored: { runId, fixture }, before, after }) => {
+    const [was, now] = [before?.evidence.report, after.evidence.report];
+    if (!runId || !was || (now ? haveSameFigures(was, now) : after.unavailable.length > 0)) return [];
+    return [{ runId, audience: fixture.audience, before: sumsByKey(was), after: now && sumsByKey(now) }];
+  });
+}
+
+/** How many different records the version's figures have been held against. */
+export function supportingCases({ subjects }: Trial): number {
+  return subjects.filter(({ cases, after }) =>
+    cases.some(({ expect }) => expect.figures !== undefined && holdCase(expect, after).outcome === "pass"),
+  ).length;
+}

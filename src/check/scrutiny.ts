@@ -1,0 +1,100 @@
+// The rows that altered replays give. They cost many replays a case, so they run once the plain rows have passed.
+import { hashOf } from "../base/json.ts";
+import { TEAM } from "../base/task.ts";
+import { recipeFiles } from "../method/files.ts";
+import type { Recipe } from "../method/recipe.ts";
+import type { Row } from "../store/library-records.ts";
+import { holdInDisguise } from "./disguise.ts";
+import { namesCustomer } from "./identities.ts";
+import { hasOwnTotal, probeCitations, probeTotal } from "./probes.ts";
+import type { Replayed } from "./replay.ts";
+import { holdCase, type Result, resultOf, SKIPPED } from "./result.ts";
+import { inParallel, type Label, type Subject, toRow, type Trial } from "./trial.ts";
+
+/** Probes test the code's habits, not one customer's answer, so a sample of a large suite is enough. */
+const MOST_PROBED_CASES = 40;
+
+type Test = (recipe: Recipe, plain: Replayed) => Promise<Result>;
+
+/** The parent is tried only when the candidate fails, to tell a new fault from an old one. */
+async function rowFor(
+  trial: Trial,
+  { before, after }: Subject,
+  label: Label,
+  aspect: Row["aspect"],
+  test: Test,
+): Promise<Row[]> {
+  const result = await test(trial.recipe, after);
+  if (result.outcome === "skipped") return [];
+  const earlier = result.outcome !== "pass" && trial.parent && before ? await test(trial.parent, before) : SKIPPED;
+  return [toRow(label, aspect, earlier, result)];
+}
+
+async function disguiseRows(trial: Trial, subject: Subject): Promise<Row[]> {
+  const rows = subject.cases.map(({ label, expect }) =>
+    rowFor(trial, subject, label, "disguise", async (recipe, plain) =>
+      holdCase(expect, plain).outcome === "pass"
+        ? holdInDisguise(trial.rig, recipe, subject.stored.fixture, expect, plain)
+        : SKIPPED,
+    ),
+  );
+  return (await Promise.all(rows)).flat();
+}
+
+async function probeRows(trial: Trial, subject: Subject, targetCheckId: string | null): Promise<Row[]> {
+  const { rig } = trial;
+  const { fixture } = subject.stored;
+  const target = subject.cases.find(({ label }) => label.checkId === targetCheckId);
+  const label = target?.label ?? subject.label;
+  // A parent that gets the observed case wrong is no excuse for a fix that gets it right by chance.
+  const wasWrong =
+    target && subject.before && target.expect.figures && holdCase(target.expect, subject.before).outcome !== "pass";
+  const probed = wasWrong ? { ...subject, before: undefined } : subject;
+  const hasTotal = [subject.before, subject.after].some(
+    (plain) => plain?.evidence.report && hasOwnTotal(plain.evidence.report),
+  );
+  return [
+    ...(await rowFor(trial, probed, label, "cited", (recipe, plain) => probeCitations(rig, recipe, fixture, plain))),
+    ...(hasTotal
+      ? await rowFor(trial, probed, label, "control", (recipe, plain) => probeTotal(rig, recipe, fixture, plain))
+      : []),
+  ];
+}
+
+export function namingRow({ parent, recipe, subjects, rig }: Trial): Row {
+  const textOf = (version: Recipe | undefined): string =>
+    version ? Object.values(recipeFiles(version)).join("\n") : "";
+  const [before, after] = [textOf(parent), textOf(recipe)];
+  const isNamed = before !== after && subjects.some(({ stored }) => namesCustomer(before, after, stored, rig.tools));
+  const label = {
+    checkId: "names-no-customer",
+    title: "The method names no customer",
+    isHidden: false,
+    audience: TEAM,
+  };
+  return toRow(
+    label,
+    "disguise",
+    resultOf([]),
+    resultOf(isNamed ? ["its text holds a customer's id or personal details"] : []),
+  );
+}
+
+export async function scrutinyRows(trial: Trial, targetCheckId: string | null): Promise<Row[]> {
+  const withCases = trial.subjects.filter(({ cases }) => cases.length > 0);
+  const salt = hashOf(trial.recipe);
+  const rank = ({ cases, stored }: Subject): string =>
+    cases.some(({ label }) => label.checkId === targetCheckId) ? "" : hashOf([salt, stored.id]);
+  const sampled = new Set(
+    withCases
+      .map((subject) => ({ subject, rank: rank(subject) }))
+      .sort((a, b) => (a.rank < b.rank ? -1 : 1))
+      .slice(0, MOST_PROBED_CASES)
+      .map(({ subject }) => subject),
+  );
+  const rows = await inParallel(withCases, async (subject) => [
+    ...(await disguiseRows(trial, subject)),
+    ...(sampled.has(subject) ? await probeRows(trial, subject, targetCheckId) : []),
+  ]);
+  return rows.flat();
+}

@@ -1,0 +1,106 @@
+import pLimit from "p-limit";
+import { hashOf } from "../base/json.ts";
+import { type Audience, mayShow } from "../base/task.ts";
+import { fixtureIdOf, invariantsAmong, type SuiteEntry } from "../library/suite.ts";
+import type { Expectations } from "../method/checks.ts";
+import type { Recipe } from "../method/recipe.ts";
+import type { Row } from "../store/library-records.ts";
+import type { StoredFixture } from "../store/run-records.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { lateFetchFor, type Replayed, replay, type Rig } from "./replay.ts";
+import type { Result } from "./result.ts";
+
+const REPLAYS_AT_ONCE = 8;
+const HIDE_ONE_IN = 3;
+
+/** Who may see a row, and what it is called. */
+export type Label = Pick<Row, "checkId" | "title" | "isHidden" | "audience">;
+
+/** One set of records, replayed on both versions. */
+export interface Subject {
+  stored: StoredFixture;
+  label: Label;
+  /** The cases that rest on these records. There are none for a past run that nobody confirmed. */
+  cases: { label: Label; expect: Expectations }[];
+  before: Replayed | undefined;
+  after: Replayed;
+}
+
+/** A candidate beside its parent, on a suite and on recent runs. */
+export interface Trial {
+  rig: Rig;
+  parent: Recipe | undefined;
+  recipe: Recipe;
+  suite: SuiteEntry[];
+  subjects: Subject[];
+}
+
+export interface TrialPlan {
+  parent: Recipe | undefined;
+  recipe: Recipe;
+  suite: SuiteEntry[];
+  pastRuns: StoredFixture[];
+  toolsInScope: string[];
+  /** Who reads what the proposer reads. */
+  audience: Audience;
+  targetCheckId: string | null;
+}
+
+export function inParallel<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
+  return pLimit(REPLAYS_AT_ONCE).map(items, work);
+}
+
+export function toRow(label: Label, aspect: Row["aspect"], before: Result, after: Result): Row {
+  return {
+    ...label,
+    aspect,
+    before: before.outcome,
+    after: after.outcome,
+    problems: after.problems,
+    problemsBefore: before.problems,
+  };
+}
+
+/** The same third every time, so that retries reveal no more. The observed records are the proposer's evidence. */
+function hiddenFixtures({ suite, targetCheckId }: TrialPlan): Set<string> {
+  const observed = suite.find(({ check }) => check.id === targetCheckId)?.fixture?.id;
+  const others = new Set(suite.flatMap(({ fixture }) => (fixture && fixture.id !== observed ? [fixture.id] : [])));
+  const shuffled = [...others].map((id) => [hashOf(id), id] as const).sort(([a], [b]) => (a < b ? -1 : 1));
+  return new Set(shuffled.filter((_, index) => index % HIDE_ONE_IN === 0).map(([, id]) => id));
+}
+
+export async function holdTrial(knack: Workplace, plan: TrialPlan): Promise<Trial> {
+  const { parent, recipe, suite, pastRuns, toolsInScope } = plan;
+  const rig = {
+    tools: knack.tools,
+    sandbox: knack.sandbox,
+    invariants: invariantsAmong(suite.map(({ check }) => check)),
+  };
+  const hidden = hiddenFixtures(plan);
+  const casesByFixture = Map.groupBy(suite, ({ check }) => fixtureIdOf(check));
+  const fixtures = new Map(
+    [...suite.flatMap(({ fixture }) => fixture ?? []), ...pastRuns].map((stored) => [stored.id, stored]),
+  );
+
+  const subjects = await inParallel([...fixtures.values()], async (stored): Promise<Subject> => {
+    const labelFor = (checkId: string, title: string, audience: Audience): Label => ({
+      checkId,
+      title,
+      audience,
+      isHidden: hidden.has(stored.id) || !mayShow(audience, plan.audience),
+    });
+    const cases = (casesByFixture.get(stored.id) ?? []).map(({ check: { id, definition, audience } }) => ({
+      label: labelFor(id, definition.title, audience),
+      expect: definition.expect,
+    }));
+    const fetchLate = lateFetchFor(knack, stored, toolsInScope);
+    return {
+      stored,
+      cases,
+      label: cases[0]?.label ?? labelFor(stored.id, `The past run ${stored.id}`, stored.fixture.audience),
+      before: parent && (await replay(rig, parent, stored.fixture, fetchLate)),
+      after: await replay(rig, recipe, stored.fixture, fetchLate),
+    };
+  });
+  return { rig, parent, recipe, suite, subjects };
+}
