@@ -1,0 +1,11 @@
+kind: case
+title: Uses the Stripe customer that the teammate chose
+fixture: fixtures/chosen-stripe-customer.json
+expect:
+  figures:
+    spend: 54000
+    latest: 54000
+  noOtherFigures: true
+  assert:
+    - that: (calls[?tool == 'stripe.invoices.list'] | [0].args.customer) == (calls[?tool == 'stripe.customers.search'] | [0].result).customers[1].id
+      otherwise: The invoices of the wrong Stripe customer were read.

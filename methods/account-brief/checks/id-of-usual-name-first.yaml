@@ -1,0 +1,11 @@
+kind: case
+title: Prefers stripe_customer_id to an old id
+fixture: fixtures/id-of-usual-name-first.json
+expect:
+  figures:
+    spend: 54000
+    latest: 54000
+  noOtherFigures: true
+  calls:
+    forbidden:
+      - stripe.customers.search

@@ -1,0 +1,11 @@
+kind: case
+title: Finds the Stripe id on the company
+fixture: fixtures/id-on-company.json
+expect:
+  figures:
+    spend: 54000
+    latest: 54000
+  noOtherFigures: true
+  calls:
+    forbidden:
+      - stripe.customers.search

@@ -1,0 +1,70 @@
+import { afterAll, describe, expect, it } from "vitest";
+import { loadFolder } from "../../src/method/folder.ts";
+import { createSandbox } from "../../src/sandbox/sandbox.ts";
+import { connectIntercom, intercomTools } from "../../src/tools/intercom/index.ts";
+import { stripeTools } from "../../src/tools/stripe/index.ts";
+import { unmetExpectations } from "../../src/work/expectations.ts";
+import { executeAndJudge, holdInvariant, problemsOf } from "../../src/work/invariants.ts";
+import { readKey } from "../../src/work/port.ts";
+
+// Replay never calls a tool, so these addresses are never used.
+const baseUrl = "http://127.0.0.1:9";
+const everyTool = [
+  ...intercomTools(connectIntercom({ token: "test", baseUrl })),
+  ...stripeTools({ apiKey: "rk_test", baseUrl }),
+];
+const tools = new Map(everyTool.map((tool) => [tool.name, tool]));
+const sandbox = createSandbox();
+afterAll(() => sandbox.close());
+
+const METHODS = [
+  { id: "failed-payment", sample: "retry-scheduled", key: "failed" },
+  { id: "account-brief", sample: "healthy-account", key: "spend" },
+];
+
+describe.each(METHODS)("$id", async ({ id, sample, key }) => {
+  const { recipe, checks } = await loadFolder(`methods/${id}`, tools);
+  const invariants = checks.filter((check) => check.kind === "invariant");
+  const cases = checks.filter((check) => check.kind === "case");
+
+  function replay({ inputs, task, reads }) {
+    const results = new Map(reads.map(({ tool, args, result }) => [readKey(tool, args), { result }]));
+    const port = async (tool, args) => results.get(readKey(tool, args));
+    return executeAndJudge({ recipe, inputs, task, port, sandbox, tools }, invariants);
+  }
+
+  async function problemsAfter(change) {
+    const evidence = structuredClone((await replay(cases.find(({ name }) => name === sample).fixture)).evidence);
+    change(
+      evidence,
+      evidence.report.figures.find((figure) => figure.key === key),
+    );
+    const findings = await Promise.all(invariants.map((invariant) => holdInvariant(invariant, evidence, sandbox)));
+    return findings.flatMap(({ problems }) => problems).join("\n");
+  }
+
+  it.each(cases)("passes $name", async ({ fixture, expect: expected }) => {
+    const judged = await replay(fixture);
+    expect(judged.status, problemsOf(judged).join("\n")).toBe(expected.status ?? "answered");
+    expect(unmetExpectations(expected, judged.evidence)).toEqual([]);
+  });
+
+  it("does not confirm a figure that differs from the fields that it cites", async () => {
+    expect(await problemsAfter((_, figure) => (figure.amount -= 1))).toContain("but its fields come to");
+  });
+
+  it("does not confirm a figure in the wrong currency", async () => {
+    expect(await problemsAfter((_, figure) => (figure.currency = "eur"))).toContain("not in its records' currency");
+  });
+
+  it("does not confirm a note for another contact", async () => {
+    expect(await problemsAfter(({ writes }) => (writes[0].args.contactId = "other"))).toContain("another contact");
+  });
+
+  it("accepts a teammate's lower figure, and answers an impossible one with the records", async () => {
+    expect(await problemsAfter((_, figure) => Object.assign(figure, { amount: 48_000, cites: [] }))).toBe("");
+    expect(await problemsAfter((_, figure) => Object.assign(figure, { amount: 900_000, cites: [] }))).toContain(
+      `${key} comes to $9,000.00, but Stripe's records allow 0 to`,
+    );
+  });
+});
