@@ -112,7 +112,7 @@ export async function listenToSlack({ signingSecret, appToken, ...reception }: L
     },
     async stop(): Promise<void> {
       await app.stop();
-      await sign.settled();
+      await sign.stop();
     },
     isConnected: () => (socket ? Boolean(socket.client.websocket?.isActive()) : http !== undefined),
   };

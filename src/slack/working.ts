@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { z } from "zod";
@@ -9,11 +10,13 @@ import type { Slack } from "../tools/slack/client.ts";
 export interface WorkingSign {
   show(channel: string, timestamp: string): void;
   clear(channel: string, timestamp: string): void;
-  settled(): Promise<void>;
+  /** Gives the last signs a moment to come down. */
+  stop(): Promise<void>;
 }
 
 // Few at a time, so that in a burst they take nothing from acknowledgements and answers.
 const MOST_AT_ONCE = 4;
+const STOP_GRACE_MS = 2000;
 
 export function createWorkingSign(slack: Slack, log: Log): WorkingSign {
   const limit = pLimit(MOST_AT_ONCE);
@@ -49,8 +52,9 @@ export function createWorkingSign(slack: Slack, log: Log): WorkingSign {
         await react("remove", channel, timestamp);
       });
     },
-    async settled(): Promise<void> {
-      await Promise.all(pending);
+    async stop(): Promise<void> {
+      await Promise.race([Promise.all(pending), sleep(STOP_GRACE_MS, undefined, { ref: false })]);
+      limit.clearQueue();
     },
   };
 }

@@ -24,11 +24,13 @@ function unwrap(target: string, label: string | undefined, names: ReadonlyMap<st
   return label === bare || label === target ? target : `${label} ${target}`;
 }
 
+function withoutEmphasis(markup: string): string {
+  return markup.replaceAll(EMPHASIS, (_whole, _mark, inner: string) => withoutEmphasis(inner));
+}
+
 /** Tokens are unwrapped before entities are decoded, so that a typed "<@U1>" never becomes one. */
 export function toPlainText(markup: string, names: ReadonlyMap<string, string> = new Map()): string {
-  return markup
-    .replaceAll("```", "\n")
-    .replaceAll(EMPHASIS, "$2")
+  return withoutEmphasis(markup.replaceAll("```", "\n"))
     .replaceAll(TOKEN, (_token, target: string, label: string | undefined) => unwrap(target, label, names))
     .replaceAll(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity)
     .replaceAll("\u00a0", " ")
