@@ -33,7 +33,11 @@ export interface Table<T, Column extends string = never> {
   list(where?: Partial<Record<Column, string>>, options?: ListOptions): Promise<T[]>;
   /** Every record, a page at a time. */
   scan(): AsyncGenerator<[id: string, record: T]>;
+  /** Of the records that were first stored before this time. */
+  idsBefore(time: Date, where?: Partial<Record<Column, string>>): Promise<string[]>;
   remove(id: string): Promise<void>;
+  /** Resolves to how many there were. */
+  removeMany(ids: string[]): Promise<number>;
 }
 
 export interface TableShape<T, Column extends string> {
@@ -61,6 +65,26 @@ export function openTable<T, Column extends string = never>(
   async function get(id: string): Promise<T | undefined> {
     const row = await rows.where("id", "=", id).executeTakeFirst();
     return row && decode(row);
+  }
+
+  function matching(where: Partial<Record<Column, string>>): typeof rows {
+    let query = rows;
+    for (const [column, value] of Object.entries<string | undefined>(where)) {
+      if (value !== undefined) query = query.where(sql.dynamic.ref(column), "=", value);
+    }
+    return query;
+  }
+
+  async function removeMany(ids: string[]): Promise<number> {
+    let count = 0;
+    for (let start = 0; start < ids.length; start += PAGE) {
+      const page = sql
+        .deleteFrom(table)
+        .where("workspace", "=", workspace)
+        .where("id", "in", ids.slice(start, start + PAGE));
+      count += Number((await page.executeTakeFirst()).numDeletedRows);
+    }
+    return count;
   }
 
   return {
@@ -109,10 +133,7 @@ export function openTable<T, Column extends string = never>(
       }
     },
     async list(where: Partial<Record<Column, string>> = {}, { limit, newestFirst }: ListOptions = {}): Promise<T[]> {
-      let query = rows.orderBy("seq", newestFirst ? "desc" : "asc");
-      for (const [column, value] of Object.entries<string | undefined>(where)) {
-        if (value !== undefined) query = query.where(sql.dynamic.ref(column), "=", value);
-      }
+      const query = matching(where).orderBy("seq", newestFirst ? "desc" : "asc");
       return (await (limit === undefined ? query : query.limit(limit)).execute()).map(decode);
     },
     async *scan(): AsyncGenerator<[string, T]> {
@@ -126,8 +147,11 @@ export function openTable<T, Column extends string = never>(
         after = page.at(-1)?.seq;
       }
     },
-    async remove(id: string): Promise<void> {
-      await sql.deleteFrom(table).where("workspace", "=", workspace).where("id", "=", id).execute();
+    async idsBefore(time: Date, where: Partial<Record<Column, string>> = {}): Promise<string[]> {
+      const old = matching(where).clearSelect().select("id").where("created_at", "<", time.toISOString());
+      return (await old.execute()).map(({ id }) => id);
     },
+    remove: async (id: string): Promise<void> => void (await removeMany([id])),
+    removeMany,
   };
 }
