@@ -1,0 +1,98 @@
+import { leavesOf } from "../base/json.ts";
+import { isField } from "../check/identities.ts";
+import { hasOwnTotal, probeTotal } from "../check/probes.ts";
+import { replay } from "../check/replay.ts";
+import { activeInvariants } from "../library/suite.ts";
+import type { Read } from "../method/checks.ts";
+import { formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
+import type { Toolbox } from "../method/tool.ts";
+import { asNumber, locateCitations } from "../work/citations.ts";
+import { holdInvariant } from "../work/invariants.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { withFigures } from "./figures.ts";
+import type { MethodRun } from "./record.ts";
+
+const MOST_QUOTED = 8;
+
+/** Why the records say otherwise, and the records themselves. */
+export interface Contradiction {
+  reasons: string[];
+  records: string[];
+}
+
+export function quoteRecords(cites: string[], reads: Read[], tools: Toolbox, currency: string | null): string[] {
+  const locate = locateCitations(reads);
+  return [...new Set(cites)]
+    .flatMap((cite) => {
+      const [spot] = locate(cite);
+      if (!spot) return [];
+      const isMoney = isField(tools, reads[spot.read]?.tool ?? "", "money", spot.path);
+      return [`${cite} is ${isMoney ? formatAmount(spot.value, currency, false) : spot.value}`];
+    })
+    .slice(0, MOST_QUOTED);
+}
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** Adding and multiplying the records' money can only give multiples of their common divisor, within their sum. */
+function unreachable(figures: Sums, reads: Read[], tools: Toolbox): string[] {
+  const money = reads.flatMap(({ tool, result }) =>
+    [...leavesOf(result)].flatMap(([path, leaf]) =>
+      isField(tools, tool, "money", path) ? [Math.abs(asNumber(leaf) ?? 0)] : [],
+    ),
+  );
+  const reach = money.reduce((sum, amount) => sum + amount, 0);
+  if (reach === 0) return [];
+  const divisor = money.every(Number.isInteger) ? money.reduce(gcd, 0) : 1;
+  return Object.entries(figures).flatMap(([key, amount]) =>
+    amount % divisor !== 0 || Math.abs(amount) > reach ? [key] : [],
+  );
+}
+
+function arithmeticReasons(
+  { total, ...report }: Report,
+  figures: Sums,
+  isComplete: boolean,
+  isGrounded: boolean,
+): string[] {
+  if (!total || sumOf(figures) === total.amount) return [];
+  const sum = sumOf({ ...sumsByKey({ ...report, total }), ...figures });
+  const isWorse = Math.abs(total.amount - sum) > Math.abs(report.unexplained);
+  if (!isWorse || !(isComplete || isGrounded)) return [];
+  const [theirs, whole] = [sum, total.amount].map((amount) => formatAmount(amount, total.currency));
+  return [`With that the parts come to ${theirs}, and the records show ${whole}.`];
+}
+
+/** What the host itself can hold against a teammate's figures. It knows no meanings, so it errs on their side. */
+export async function contradictionOf(
+  knack: Workplace,
+  run: MethodRun,
+  figures: Sums,
+): Promise<Contradiction | undefined> {
+  const { store, tools, sandbox } = knack;
+  const { recipe } = await store.versions.require(run.method.versionId);
+  const { fixture } = await store.fixtures.require(run.id);
+  const rig = { tools, sandbox, invariants: await activeInvariants(store, run.method.id) };
+  const plain = await replay(rig, recipe, fixture);
+  const report = plain.evidence.report ?? run.report;
+  const currency = report.total?.currency ?? null;
+
+  // A run is grounded when each part was read from the records, and none is just what was left of the total.
+  const isGrounded = hasOwnTotal(report) && (await probeTotal(rig, recipe, fixture, plain)).outcome === "pass";
+  const isComplete = Object.keys(recipe.figures).every((key) => Object.hasOwn(figures, key));
+  const sound = rig.invariants.filter((_, index) => plain.findings[index + 1]?.problems.length === 0);
+  const evidence = { ...plain.evidence, report: withFigures(report, figures, recipe.figures) };
+  const findings = await Promise.all(sound.map((invariant) => holdInvariant(invariant, evidence, sandbox)));
+  const reasons = [
+    ...arithmeticReasons(report, figures, isComplete, isGrounded),
+    ...(currency ? unreachable(figures, fixture.reads, tools) : []).map(
+      (key) => `No amounts in the records come to ${formatAmount(figures[key] ?? 0, currency)} for ${key}.`,
+    ),
+    ...(evidence.report.unexplained === 0 || isGrounded ? findings : []).flatMap(({ title, problems }) =>
+      problems.map((problem) => `${title}: ${problem}`),
+    ),
+  ];
+  if (reasons.length === 0) return undefined;
+  const cites = [...(report.total ? [report.total] : []), ...report.figures].flatMap((figure) => figure.cites);
+  return { reasons, records: quoteRecords(cites, fixture.reads, tools, currency) };
+}
