@@ -59,6 +59,10 @@ const PAGE = 150;
 const COMPANY_PAGE = 60;
 const INFIX: Record<Region, string> = { us: "", eu: ".eu", au: ".au" };
 
+export function apiUrlOf(region: Region): string {
+  return `https://api${INFIX[region]}.intercom.io`;
+}
+
 function checked(schema: z.ZodType<string>, id: string): string {
   const parsed = schema.safeParse(id);
   if (!parsed.success) throw new KnackError("usage", `"${id}" cannot be used: ${describeIssues(parsed.error)}.`);
@@ -84,7 +88,7 @@ async function search<T>(
 
 export function connectIntercom(options: IntercomOptions): Intercom {
   const { token, region = "us", timeoutMs = 15_000 } = options;
-  const baseUrl = options.baseUrl ?? `https://api${INFIX[region]}.intercom.io`;
+  const baseUrl = options.baseUrl ?? apiUrlOf(region);
   const sdk = new IntercomClient({ token, baseUrl, maxRetries: 0, fetch: boundedFetch(timeoutMs) });
   let identity: Promise<Identity> | undefined;
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../base/json.ts";
 import type { Identity, Intercom } from "./client.ts";
 import { confirm, type Member, stripeIdsOfMember } from "./confirm.ts";
-import { gather } from "./gather.ts";
+import { gather, type Gathered } from "./gather.ts";
 import { sortGuesses } from "./guesses.ts";
 import { contactUrl } from "./links.ts";
 import { stripeIdsOf } from "./records.ts";
@@ -13,6 +13,8 @@ export interface Match {
   name: string;
   contact: { id: string; name: string | null; email: string | null; url: string; custom_attributes: JsonObject };
   company: { id: string; name: string | null; custom_attributes: JsonObject } | null;
+  /** Only where neither record has a Stripe id, and the colleagues who have one agree on it. */
+  colleagueStripeId?: string;
   contactCount: number;
   chosenBecause: string;
 }
@@ -72,6 +74,13 @@ function reasonFor(chosen: Member, members: Member[], open: Map<string, number>)
   return `${which}${among}, as none has an open conversation${caveat}`;
 }
 
+function colleagueStripeIdOf(chosen: Member, members: Member[], { contacts }: Gathered): string | undefined {
+  if (stripeIdsOfMember(chosen).length > 0) return undefined;
+  const atCompany = [...contacts.values()].filter(({ companyIds }) => companyIds.includes(chosen.company?.id ?? ""));
+  const [only, another] = new Set([...members.flatMap(stripeIdsOfMember), ...atCompany.flatMap(stripeIdsOf)]);
+  return another ? undefined : only;
+}
+
 function describe({ contact, company }: Member, identity: Identity): Omit<Match, "contactCount" | "chosenBecause"> {
   const { id, name, email, custom_attributes } = contact;
   const customer = company?.name || name || email || id;
@@ -95,7 +104,11 @@ export async function findCustomers(intercom: Intercom, candidates: string[]): P
     if (!chosen) return [];
     const seen = new Set(members.map(({ contact }) => contact.id)).size;
     const contactCount = seen > 1 ? Math.max(seen, gathered.sizes.get(chosen.company?.id ?? "") ?? 0) : 1;
-    return [{ ...describe(chosen, identity), contactCount, chosenBecause: reasonFor(chosen, members, open) }];
+    const colleagueStripeId = colleagueStripeIdOf(chosen, members, gathered);
+    const chosenBecause = reasonFor(chosen, members, open);
+    return [
+      { ...describe(chosen, identity), ...(colleagueStripeId && { colleagueStripeId }), contactCount, chosenBecause },
+    ];
   });
   const isAmbiguous = (match: Match): boolean =>
     matches.some((other) => other !== match && other.label === match.label);

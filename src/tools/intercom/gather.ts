@@ -107,7 +107,20 @@ export async function gather(intercom: Intercom, guesses: Guesses): Promise<Gath
     }
   }
 
+  // Whoever writes in is often not the colleague whom Stripe knows.
+  const needsColleagues = (company: Company): boolean =>
+    stripeIdsOf(company).length === 0 &&
+    [...found.contacts.values()].some(
+      (contact) =>
+        isIdentified(contact) && contact.companyIds.includes(company.id) && stripeIdsOf(contact).length === 0,
+    );
+  const isIdentified = ({ id, email }: Contact): boolean =>
+    found.inConversation.has(id) ||
+    emails.includes(email?.toLowerCase() ?? "") ||
+    guesses.contacts.some((guess) => guess.id === id);
+
   const isMeant = (company: Company): boolean =>
+    needsColleagues(company) ||
     guesses.companyIds.includes(company.id) ||
     stripeIdsOf(company).some((id) => stripeIds.includes(id)) ||
     names.some((name, rank) => isSameName(name, company.name) || (rank === 0 && startsName(name, company.name)));

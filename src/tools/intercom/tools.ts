@@ -30,9 +30,9 @@ const findContact = (intercom: Intercom): Tool =>
     description: "Find the customer that a request names, from guesses: names, e-mail addresses, ids and links.",
     effect: "read",
     input: z.strictObject({ candidates: z.array(z.string()) }),
-    notes: `Gives { matches }, one for each customer that a candidate really names. name is the customer's, and the company's if there is one. contact is the one chosen out of contactCount, for the reason in chosenBecause. company can be null. ${ATTRIBUTE_NOTES}`,
+    notes: `Gives { matches }, one for each customer that a candidate really names. name is the customer's, and the company's if there is one. contact is the one chosen out of contactCount, for the reason in chosenBecause. company can be null. Where neither holds a Stripe id, colleagueStripeId may give the one that their colleagues hold. ${ATTRIBUTE_NOTES}`,
     fields: {
-      ids: ["matches.value", "contact.id", "company.id", ...STRIPE_IDS],
+      ids: ["matches.value", "contact.id", "company.id", "colleagueStripeId", ...STRIPE_IDS],
       personal: ["matches.label", "matches.name", "contact.name", "contact.email", "company.name"],
       money: STRIPE_AMOUNTS,
     },
