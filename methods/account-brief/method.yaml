@@ -66,9 +66,12 @@ steps:
     confirms: customer
 
   - id: link
-    about: Read the Stripe id from the contact or its company.
+    about: Read the Stripe id from the contact, its company or a colleague.
     script: stripe-id.js
-    args: { contact: steps.who.contact, company: steps.who.company }
+    args:
+      contact: steps.who.contact
+      company: steps.who.company
+      colleagueStripeId: steps.who.colleagueStripeId
 
   - id: linked
     about: Make sure that Stripe knows that id.

@@ -8,6 +8,6 @@ function idOn(record) {
 }
 
 /** The Stripe customer id that Intercom holds, under whatever attribute. The contact's own beats the company's. */
-export default function stripeId({ contact, company }) {
-  return { id: idOn(contact) ?? idOn(company) };
+export default function stripeId({ contact, company, colleagueStripeId }) {
+  return { id: idOn(contact) ?? idOn(company) ?? colleagueStripeId };
 }

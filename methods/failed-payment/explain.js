@@ -38,7 +38,7 @@ function outlook(payment, day) {
     case "processing":
       return `A payment started on ${day(attempts[0].created)} is still processing.`;
     case "awaiting":
-      return `No payment has been tried${invoice.due_date ? `, and its due date is ${day(invoice.due_date)}` : " yet"}.`;
+      return `No attempt has failed${invoice.due_date ? `, and its due date is ${day(invoice.due_date)}` : " so far"}.`;
     case "writtenOff":
       return "It was written off as uncollectible.";
     case "recovered":

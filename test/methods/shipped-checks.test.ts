@@ -1,11 +1,13 @@
 import { afterAll, describe, expect, it } from "vitest";
+import { holdInDisguise } from "../../src/check/disguise.ts";
+import { probeCitations } from "../../src/check/probes.ts";
+import { replay } from "../../src/check/replay.ts";
+import { holdCase } from "../../src/check/result.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
 import { connectIntercom, intercomTools } from "../../src/tools/intercom/index.ts";
 import { stripeTools } from "../../src/tools/stripe/index.ts";
-import { unmetExpectations } from "../../src/work/expectations.ts";
-import { executeAndJudge, holdInvariant, problemsOf } from "../../src/work/invariants.ts";
-import { readKey } from "../../src/work/port.ts";
+import { holdInvariant } from "../../src/work/invariants.ts";
 
 // Replay never calls a tool, so these addresses are never used.
 const baseUrl = "http://127.0.0.1:9";
@@ -27,14 +29,12 @@ describe.each(METHODS)("$id", async ({ id, sample, key }) => {
   const invariants = checks.filter((check) => check.kind === "invariant");
   const cases = checks.filter((check) => check.kind === "case");
 
-  function replay({ inputs, task, reads }) {
-    const results = new Map(reads.map(({ tool, args, result }) => [readKey(tool, args), { result }]));
-    const port = async (tool, args) => results.get(readKey(tool, args));
-    return executeAndJudge({ recipe, inputs, task, port, sandbox, tools }, invariants);
-  }
+  const rig = { tools, sandbox, invariants };
 
   async function problemsAfter(change) {
-    const evidence = structuredClone((await replay(cases.find(({ name }) => name === sample).fixture)).evidence);
+    const evidence = structuredClone(
+      (await replay(rig, recipe, cases.find(({ name }) => name === sample).fixture)).evidence,
+    );
     change(
       evidence,
       evidence.report.figures.find((figure) => figure.key === key),
@@ -43,10 +43,12 @@ describe.each(METHODS)("$id", async ({ id, sample, key }) => {
     return findings.flatMap(({ problems }) => problems).join("\n");
   }
 
-  it.each(cases)("passes $name", async ({ fixture, expect: expected }) => {
-    const judged = await replay(fixture);
-    expect(judged.status, problemsOf(judged).join("\n")).toBe(expected.status ?? "answered");
-    expect(unmetExpectations(expected, judged.evidence)).toEqual([]);
+  it.each(cases)("passes $name, plainly, in disguise and with its cited numbers altered", async (check) => {
+    const plain = await replay(rig, recipe, check.fixture);
+    expect(plain.unavailable).toEqual([]);
+    expect(holdCase(check.expect, plain).problems).toEqual([]);
+    expect((await holdInDisguise(rig, recipe, check.fixture, check.expect, plain)).problems).toEqual([]);
+    expect((await probeCitations(rig, recipe, check.fixture, plain)).problems).toEqual([]);
   });
 
   it("does not confirm a figure that differs from the fields that it cites", async () => {

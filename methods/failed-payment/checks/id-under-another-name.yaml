@@ -11,3 +11,5 @@ expect:
   assert:
     - that: "!contains(join(' ', report.facts), 'matched by name')"
       otherwise: The facts must not say "matched by name".
+    - that: "!contains(join(' ', report.facts), 'colleague')"
+      otherwise: The facts must not say "colleague".

@@ -12,5 +12,5 @@ expect:
       otherwise: 'The summary must say "Other payments to know of: 2".'
     - that: contains(join(' ', report.facts), 'due date is 30 Nov 2026')
       otherwise: The facts must say "due date is 30 Nov 2026".
-    - that: contains(join(' ', report.facts), 'No payment has been tried yet')
-      otherwise: The facts must say "No payment has been tried yet".
+    - that: contains(join(' ', report.facts), 'No attempt has failed so far')
+      otherwise: The facts must say "No attempt has failed so far".

@@ -1,0 +1,10 @@
+kind: case
+title: Does not take an attempt that succeeded for a failure
+fixture: fixtures/part-payment-went-through.json
+expect:
+  figures:
+    awaiting: 34000
+  noOtherFigures: true
+  assert:
+    - that: contains(report.summary, 'no failed payment')
+      otherwise: The summary must say "no failed payment".
