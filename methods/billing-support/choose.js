@@ -89,11 +89,10 @@ export default function choose({ pages, linked, asked, timeZone }) {
   // One total has one currency. Subscriptions in another are only mentioned.
   const shown = pairs.filter(({ current }) => current.currency === pairs[0].current.currency);
   const compared = shown.flatMap(({ current, previous }) => (previous ? [current, previous] : [current]));
-  const isNumberUnknown = named.length === 0 && codes.length > 0;
   return {
     pairs: shown,
     cutShort: compared.filter((invoice) => invoice.lines.has_more && !linked.includes(invoice)).map(({ id }) => id),
     usesBalance: compared.some((invoice) => invoice.starting_balance),
-    ...describeChoice({ pairs: shown, invoices, regular, hasMore, isNumberUnknown, asked, timeZone }),
+    ...describeChoice({ pairs: shown, invoices, regular, hasMore, isNamed: named.length > 0, asked, timeZone }),
   };
 }

@@ -31,7 +31,7 @@ export function describeMatch(match) {
 export default function contact({ matches, pasted, linkedOwners }) {
   const contacts = matches.map(describeMatch);
   const unknown = linkedOwners.indexOf(null);
-  if (unknown >= 0) return { stop: `Stripe has no invoice ${pasted.invoiceIds[unknown]} for a customer of ours.` };
+  if (unknown >= 0) return { stop: `Stripe has no invoice ${pasted.invoiceIds[unknown]}, or it has no customer.` };
 
   const pastedIds = [...new Set([...linkedOwners.map(({ id }) => id), ...(pasted?.customerIds ?? [])])];
   if (pastedIds.length === 0) return { matches: contacts };
@@ -40,5 +40,5 @@ export default function contact({ matches, pasted, linkedOwners }) {
   const holders = contacts.filter(({ heldIds }) => heldIds.some((id) => pastedIds.includes(id)));
   const possible = holders.length > 0 ? holders : contacts;
   const chosen = possible.length === 1 && pastedIds.length === 1 ? possible[0] : { label: "", value: "" };
-  return { matches: [{ ...chosen, stripeIds: pastedIds, isPasted: true }] };
+  return { matches: [{ ...chosen, stripeIds: pastedIds, isPasted: true, isChoice: pasted.isChoice }] };
 }

@@ -3,12 +3,20 @@ import { formatMoney, isoDate, toMinorUnits } from "knack";
 import { dueOn, isBilled, isMidCycle, nameOf, numberOf, subscriptionOf } from "./invoices.js";
 
 const MOST_NEIGHBOURS = 5;
+const SHARED_SIGNS = { usd: ["cad", "aud", "nzd", "sgd", "hkd", "mxn", "twd", "ars", "clp", "cop"], jpy: ["cny"] };
 
 const changeIn = (field, { previous, current }) => current[field] - (previous?.[field] ?? 0);
 
+/** A "$" is read as USD and a "¥" as JPY, but people write the same signs for their own currency. */
+function currencyMeant(asked, currency) {
+  const written = asked.currency?.toLowerCase() ?? currency;
+  return SHARED_SIGNS[written]?.includes(currency) ? currency : written;
+}
+
 function isAmount(asked, amount, currency) {
-  const isSameCurrency = !asked.currency || asked.currency.toLowerCase() === currency;
-  return isSameCurrency && Math.abs(toMinorUnits(asked.value, currency)) === Math.abs(amount);
+  return (
+    currencyMeant(asked, currency) === currency && Math.abs(toMinorUnits(asked.value, currency)) === Math.abs(amount)
+  );
 }
 
 /** People quote the change in the amount due, the change in the total, or the new amount itself. */
@@ -45,19 +53,19 @@ function amountRemarks({ pairs, asked: { amount: asked }, timeZone }, neighbours
   const change = pairs.reduce((sum, pair) => sum + changeIn("amount_due", pair), 0);
   if (isAmount(asked, change, currency)) return {};
 
-  const unit = asked.currency ?? currency;
+  const unit = currencyMeant(asked, currency);
   const quoted = formatMoney(Math.abs(toMinorUnits(asked.value, unit)), unit);
-  const cause = neighbours.find(
-    (invoice) =>
-      isBilled(invoice) &&
-      (isAmount(asked, invoice.amount_due, invoice.currency) ||
-        (invoice.currency === currency && isAmount(asked, change + invoice.amount_due, currency))),
-  );
-  const actual = formatMoney(change, currency, { signed: true });
-  const lead = `The request says ${quoted}, but the records show a change of ${actual}.`;
-  if (!cause) return { lead, question: `Where does the ${quoted} in the request come from? It is not this change.` };
-  const how = isAmount(asked, cause.amount_due, cause.currency) ? "is the amount of" : "is this change together with";
-  return { lead: `${lead} The ${quoted} ${how} ${nameOf(cause, timeZone)}, ${kindOf(cause)}.` };
+  const lead = `The request says ${quoted}, but the records show a change of ${formatMoney(change, currency, { signed: true })}.`;
+  for (const other of neighbours.filter(isBilled)) {
+    const readings = [["is the amount of", other.amount_due]];
+    if (other.currency === currency) {
+      readings.push(["is this change together with", change + other.amount_due]);
+      if (!pairs[0].previous) readings.push(["is the difference from", change - other.amount_due]);
+    }
+    const [how] = readings.find(([, amount]) => isAmount(asked, amount, other.currency)) ?? [];
+    if (how) return { lead: `${lead} The ${quoted} ${how} ${nameOf(other, timeZone)}, ${kindOf(other)}.` };
+  }
+  return { lead, question: `Where does the ${quoted} in the request come from? It is not this change.` };
 }
 
 function standsAlone({ current, isOpenEnded }, { hasMore, invoices }) {
@@ -68,11 +76,12 @@ function standsAlone({ current, isOpenEnded }, { hasMore, invoices }) {
 }
 
 export function describeChoice(choice) {
-  const { pairs, isNumberUnknown, asked, timeZone } = choice;
+  const { pairs, isNamed, asked, timeZone } = choice;
   const [{ current, isByAmount }] = pairs;
   const neighbours = neighboursOf(choice);
   const amount = amountRemarks(choice, neighbours);
   const isOtherMonth = asked.month && !isoDate(current.created, timeZone).startsWith(asked.month);
+  const hasHostedLink = !isNamed && asked.customer.some((text) => text.includes("//invoice.stripe.com/"));
   const unlisted = neighbours.length - MOST_NEIGHBOURS;
   return {
     leads: [
@@ -88,7 +97,10 @@ export function describeChoice(choice) {
     ].filter(Boolean),
     openQuestions: [
       amount.question,
-      isNumberUnknown && `Is this the right invoice? None of theirs has the number ${asked.invoice[0]}.`,
+      !isNamed &&
+        asked.invoice?.length > 0 &&
+        `Is this the right invoice? None of theirs has the number ${asked.invoice[0]}.`,
+      hasHostedLink && "Is this the right invoice? The link to its payment page does not say which one it is.",
       isOtherMonth && `Is this the right invoice? The request names it, but it was not issued in ${asked.month}.`,
     ].filter(Boolean),
   };

@@ -19,7 +19,7 @@ export function recipientOf({ contact, byEmail, account }) {
   if (!chosen) return { question: "No single Intercom contact belongs to this Stripe customer, so there is no note." };
   const isSameAddress = account.email && account.email.toLowerCase() === chosen.email?.toLowerCase();
   const isTheirs = chosen.heldIds.length === 0 || chosen.heldIds.includes(account.id) || isSameAddress;
-  if (isTheirs || account.foundBy === "search") return { recipient: chosen };
+  if (isTheirs || chosen.isChoice || account.foundBy === "search") return { recipient: chosen };
   return { question: `Intercom has ${chosen.heldIds[0]} for ${chosen.name}, not ${account.id}, so there is no note.` };
 }
 

@@ -7,6 +7,7 @@ export default function pasted({ candidates }) {
   const split = candidates.flatMap((text) => (/^\S+ cus_\w+$/.test(text) ? text.split(" ") : [text]));
   return {
     candidates: split,
+    isChoice: split.length > candidates.length,
     customerIds: idsIn(split, /(?<=^|\/)cus_\w+(?=$|[/?#])/g),
     // A real id has a capital or a digit, and a phrase such as "in_progress" has neither.
     invoiceIds: idsIn(split, /(?<=^|\/)in_\w*[A-Z\d]\w*(?=$|[/?#])/g),

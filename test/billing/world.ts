@@ -16,18 +16,19 @@ export function reconcile(sandbox, previous, current) {
   return sandbox.run({ files: recipe.scripts, entry: "reconcile.js", input: toJson({ previous, current }), now: NOW });
 }
 
+export const toolsAt = (stripeUrl, intercomUrl) => [
+  ...stripeTools({ apiKey: "sk_test_stand_in", baseUrl: stripeUrl }),
+  ...intercomTools(connectIntercom({ token: "stand-in", baseUrl: intercomUrl })),
+];
+
 /** Runs the whole method once, through the real tools, against stand-ins that hold these records. */
 export async function runBilling(sandbox, { stripe: stripeData, intercom: intercomData, inputs, timeZone }) {
   const stripe = await startStripe(stripeData);
   const intercom = await startIntercom({ ...demoIntercomData(), companies: [], conversations: [], ...intercomData });
-  const tools = [
-    ...stripeTools({ apiKey: "sk_test_stand_in", baseUrl: stripe.url }),
-    ...intercomTools(connectIntercom({ token: "stand-in", baseUrl: intercom.url })),
-  ];
+  const tools = toolsAt(stripe.url, intercom.url);
   try {
     const allInputs = { month: null, invoice: null, amount: null, ...inputs };
-    const run = await runFolder(METHOD_DIR, { tools, sandbox, inputs: allInputs, now: NOW, timeZone });
-    return { ...run, stripeRequests: stripe.requests };
+    return await runFolder(METHOD_DIR, { tools, sandbox, inputs: allInputs, now: NOW, timeZone });
   } finally {
     await Promise.all([stripe.close(), intercom.close()]);
   }

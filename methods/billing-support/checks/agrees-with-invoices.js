@@ -53,6 +53,18 @@ function bucketsOf(invoice, citedUnder) {
   return buckets;
 }
 
+/** Seats that cite nothing are a teammate's word, and need at least a quantity that changed. */
+function claimsSeatsFromNothing(figures, series) {
+  const quantitiesOn = (invoice) =>
+    invoice?.lines.data
+      .filter((line) => bucketOfLine(line, new Map()) === "recurring")
+      .map((line) => Number(line.quantity_decimal ?? line.quantity))
+      .sort()
+      .join();
+  const isClaimed = figures.some(({ key, amount, cites }) => key === "seats" && amount !== 0 && cites.length === 0);
+  return isClaimed && series.every(([current, previous]) => quantitiesOn(current) === quantitiesOn(previous));
+}
+
 export default function agreesWithInvoices({ report, calls }) {
   const { total, figures, sources } = report;
   if (!total) return ["the report gives no total"];
@@ -77,6 +89,7 @@ export default function agreesWithInvoices({ report, calls }) {
     cited.some(({ customer }) => customer !== cited[0].customer) && "the invoices belong to different customers",
     cited.some(({ currency }) => currency !== total.currency) && "the total is not in the invoices' currency",
     cited.some(({ id }) => !inSources.includes(id)) && "an invoice that was compared is not among the sources",
+    claimsSeatsFromNothing(figures, series) && "the invoices show no change in any quantity, so none of it is seats",
     differs("the change in the amount due", changeIn("due"), total.amount),
     ...Object.entries(NAMES).map(([bucket, name]) =>
       differs(name, changeIn(bucket), sum(figures.filter(({ key }) => bucketOf(key) === bucket))),

@@ -38,10 +38,12 @@ export function lookUpPrices(stripe: Stripe, ids: unknown[]): Promise<Map<unknow
 }
 
 async function expandPrices(stripe: Stripe, invoices: Invoice[]): Promise<void> {
-  const details = invoices.flatMap(({ lines }) => lines.data.flatMap((line) => line.pricing?.price_details ?? []));
-  const ids = details.map(({ price }) => price);
+  const lines = invoices.flatMap((invoice) => invoice.lines.data);
+  // Stripe makes a price for each one-off item. Those say nothing new, and would use up the look-ups.
+  const ids = lines.map((line) => line.parent?.subscription_item_details && line.pricing?.price_details?.price);
   const prices = await lookUpPrices(stripe, ids);
-  for (const detail of details) detail.price = prices.get(detail.price) ?? detail.price;
+  for (const detail of lines.flatMap((line) => line.pricing?.price_details ?? []))
+    detail.price = prices.get(detail.price) ?? detail.price;
 }
 
 const isExpanded = (discount: string | Discount): discount is Discount => typeof discount !== "string";

@@ -36,7 +36,8 @@ const Owner = Customer.pick({ id: true, name: true, email: true, deleted: true }
 /** Moves the expanded customer out of the invoices, so that a result holds it once. */
 function takeCustomer(invoices: Invoice[]): z.infer<typeof Owner> | null {
   const owner = Owner.safeParse(invoices[0]?.customer).data ?? null;
-  for (const invoice of invoices) if (typeof invoice.customer === "object") invoice.customer = invoice.customer?.id;
+  for (const invoice of invoices)
+    if (invoice.customer && typeof invoice.customer === "object") invoice.customer = invoice.customer.id;
   return owner;
 }
 

@@ -1,0 +1,6 @@
+kind: case
+title: Two possible Stripe customers get a question, never a guess
+fixture: fixtures/two-stripe-customers.json
+expect:
+  status: asked
+  writes: []
