@@ -19,6 +19,8 @@ export interface Incoming extends Arrival {
   earlier?: EarlierMessage[];
   links?: string[];
   isDryRun?: boolean;
+  /** The run that it replies to. By default, the newest in its thread. */
+  aboutRun?: string;
 }
 
 export interface Press extends Arrival {

@@ -79,6 +79,7 @@ export interface Sighting {
   by: Person | null;
   state: Observation["state"];
   place?: Place;
+  agreedBy?: string | null;
 }
 
 export const checkIdFor = (observationId: string): string => idFor("chk", observationId);
@@ -92,6 +93,7 @@ export function recordObservation(
 ): Promise<Observation> {
   const observation: Observation = {
     place: run.place,
+    agreedBy: null,
     ...sighting,
     methodId: run.method.id,
     runId: run.id,

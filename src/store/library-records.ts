@@ -72,6 +72,8 @@ export const Observation = z.object({
   checkId: z.string().nullable(),
   /** `held` waits for an owner to agree. `open` binds, but no revision passes it yet. */
   state: z.enum(["held", "learning", "learned", "open", "withdrawn", "dismissed", "undone"]),
+  /** The owner who made it bind although it was contradicted. */
+  agreedBy: z.string().nullable(),
   /** The verdict that promoted its lesson. */
   verdictId: z.string().nullable(),
   /** Where to tell what came of it. */
@@ -118,8 +120,8 @@ export const Verdict = z.object({
   id: z.string(),
   candidate: Candidate,
   hashes: z.object({ candidate: z.string(), parent: z.string().nullable(), suite: z.string() }),
-  /** `passed` lasts only until the swap, which makes it `promoted` or `stale`. */
-  state: z.enum(["passed", "promoted", "rejected", "waiting", "declined", "stale"]),
+  /** `passed` lasts until the swap makes it `promoted` or `stale`. An `approved` one has a later verdict that promoted it. */
+  state: z.enum(["passed", "promoted", "rejected", "waiting", "approved", "declined", "stale"]),
   /** Why it was rejected, or what an owner is asked to approve. They quote no case. */
   reasons: z.array(z.string()),
   rows: z.array(Row),

@@ -1,0 +1,87 @@
+import { KnackError } from "../base/errors.ts";
+import { correctFigures, ownAnswer } from "../learn/correct.ts";
+import { loadEdition } from "../library/methods.ts";
+import { currencyDecimals } from "../method/format.ts";
+import { formatAmount, type Report, sumsByKey } from "../method/report.ts";
+import { currencyFor, describeFigures, readFigures, type TypedFigures } from "../observe/figures.ts";
+import type { Run } from "../store/run-records.ts";
+import { latestOf } from "../work/run-method.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { requireRun, taskFrom } from "./arrivals.ts";
+import { actOn, readReply, replyTo } from "./replies.ts";
+import type { Arrival, CorrectionForm, FilledForm } from "./types.ts";
+
+/** The answer as it stands, and every figure key that its method declares. */
+async function subjectOf(knack: Workplace, run: Run): Promise<{ report: Report; names: Record<string, string> }> {
+  const own = await ownAnswer(knack, run);
+  const { version } = await loadEdition(knack.store, own.method.id);
+  return { report: (await latestOf(knack.store, own)).report ?? own.report, names: version.recipe.figures };
+}
+
+function asTyped(amount: number, currency: string | null): string {
+  const decimals = currency ? currencyDecimals(currency) : 0;
+  return (amount / 10 ** decimals).toFixed(amount % 10 ** decimals === 0 ? 0 : decimals);
+}
+
+export async function correctionForm(knack: Workplace, runId: string, arrival: Arrival): Promise<CorrectionForm> {
+  const { report, names } = await subjectOf(knack, await requireRun(knack, runId, arrival));
+  const sums = sumsByKey(report);
+  const { total } = report;
+  return {
+    runId,
+    intro: total
+      ? `Give each part as it should be, with a minus sign if it lowers the total. Together they come to ${formatAmount(total.amount, total.currency)}.`
+      : "Give each figure as it should be.",
+    fields: Object.entries(names).map(([key, label]) => ({
+      key,
+      label,
+      value: asTyped(sums[key] ?? 0, currencyFor(report, key)),
+    })),
+  };
+}
+
+/** A field that is left blank says nothing about its figure. */
+function readForm(
+  values: Record<string, string>,
+  { report, names }: Awaited<ReturnType<typeof subjectOf>>,
+): TypedFigures {
+  return readFigures(
+    Object.entries(values).filter(([, typed]) => typed.trim() !== ""),
+    names,
+    report,
+  );
+}
+
+export async function formProblems(
+  knack: Workplace,
+  runId: string,
+  values: Record<string, string>,
+): Promise<Record<string, string>> {
+  const read = readForm(values, await subjectOf(knack, await knack.store.runs.require(runId)));
+  return "problems" in read ? read.problems : {};
+}
+
+export async function submitForm(knack: Workplace, form: FilledForm): Promise<void> {
+  const run = await requireRun(knack, form.runId, form);
+  const subject = await subjectOf(knack, run);
+  const read = readForm(form.values, subject);
+  if ("problems" in read) throw new KnackError("usage", Object.values(read.problems).join(" "));
+  const sums = sumsByKey(subject.report);
+  const comment = form.comment.trim();
+  const task = taskFrom(knack, {
+    ...form,
+    place: run.place,
+    text: comment || describeFigures(read.figures, subject.report),
+  });
+  if (Object.entries(read.figures).some(([key, amount]) => amount !== (sums[key] ?? 0)))
+    return correctFigures(knack, task, run, read.figures);
+
+  // Figures that were left as they stood are no confirmation: the comment holds the correction.
+  const reply = await replyTo(knack, task, await latestOf(knack.store, run), true);
+  const reading = comment ? await readReply(knack, reply) : { kind: "unclear" as const };
+  await actOn(
+    knack,
+    reply,
+    ["not_for_me", "new_task"].includes(reading.kind) ? { kind: knack.model ? "unclear" : "needs_model" } : reading,
+  );
+}

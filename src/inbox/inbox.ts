@@ -1,0 +1,63 @@
+import { KnackError } from "../base/errors.ts";
+import { idFor } from "../base/json.ts";
+import { type Message, notice } from "../base/message.ts";
+import { type Place, placeKey } from "../base/task.ts";
+import { latestOf } from "../work/run-method.ts";
+import { finishRun, runIdOf, takeTask } from "../work/take-task.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { ACTIONS } from "./actions.ts";
+import { requireRun, taskFrom } from "./arrivals.ts";
+import type { Command } from "./commands.ts";
+import { correctionForm, formProblems, submitForm } from "./form.ts";
+import { hearReply } from "./replies.ts";
+import type { Arrival, Inbox, Incoming, Press } from "./types.ts";
+
+/** A service's trouble is left to the job's retries. Any other known fault is something to tell the person. */
+const isTellable = (error: unknown): error is KnackError =>
+  error instanceof KnackError && error.name !== "ServiceError";
+
+export function createInbox(knack: Workplace, commands: Command[]): Inbox {
+  const { store, outbox } = knack;
+
+  async function hear(incoming: Incoming): Promise<void> {
+    const task = taskFrom(knack, incoming);
+    const begun = await store.runs.get(runIdOf(task));
+    if (begun) return void (await finishRun(knack, begun));
+    for (const command of incoming.isAddressed && !incoming.aboutRun ? commands : []) {
+      const reply = await command(task);
+      if (reply) return outbox.post(idFor("msg", task.id), task.place, reply);
+    }
+    const [run] = incoming.aboutRun
+      ? [await latestOf(store, await requireRun(knack, incoming.aboutRun, incoming))]
+      : await store.runs.list({ place: placeKey(task.place) }, { limit: 1, newestFirst: true });
+    if (run) await hearReply(knack, task, run, incoming);
+    else if (incoming.isAddressed) await takeTask(knack, task);
+  }
+
+  async function tellingFaults({ key, place }: Arrival, work: Promise<void>): Promise<void> {
+    await work.catch((error: unknown) => {
+      if (!isTellable(error)) throw error;
+      return outbox.post(idFor("msg", key, "fault"), place, { ...notice(error.message), kind: "failure" });
+    });
+  }
+
+  return {
+    hear: (incoming) => tellingFaults(incoming, hear(incoming)),
+    async knowsThread(place: Place): Promise<boolean> {
+      return (await store.tasks.list({ place: placeKey(place) }, { limit: 1 })).length > 0;
+    },
+    async press(press: Press): Promise<Message | undefined> {
+      try {
+        const handle = Object.hasOwn(ACTIONS, press.name) ? ACTIONS[press.name] : undefined;
+        if (!handle) throw new KnackError("refused", "I no longer know that button.");
+        return (await handle(knack, press)) ?? undefined;
+      } catch (error) {
+        if (!isTellable(error)) throw error;
+        return { ...notice(error.message), kind: "failure" };
+      }
+    },
+    correctionForm: (runId, arrival) => correctionForm(knack, runId, arrival),
+    formProblems: (runId, values) => formProblems(knack, runId, values),
+    submitForm: (form) => tellingFaults(form, submitForm(knack, form)),
+  };
+}

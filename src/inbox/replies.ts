@@ -1,0 +1,168 @@
+import { KnackError } from "../base/errors.ts";
+import { idFor } from "../base/json.ts";
+import { type Action, notice } from "../base/message.ts";
+import type { Task } from "../base/task.ts";
+import { confirmRun } from "../learn/confirm.ts";
+import { correctFigures, correctWorking, ownAnswer } from "../learn/correct.ts";
+import { withdraw } from "../learn/decisions.ts";
+import { editionOf, loadEdition } from "../library/methods.ts";
+import { mayUse, OPERATOR } from "../library/scope.ts";
+import { readFigures } from "../observe/figures.ts";
+import { readByModel } from "../observe/read-by-model.ts";
+import { readFixedForm, readWithoutModel } from "../observe/read-plainly.ts";
+import type { Reading, Reply } from "../observe/reading.ts";
+import type { Run } from "../store/run-records.ts";
+import { predecessorsOf } from "../work/run-method.ts";
+import { standpointOf, takeTask } from "../work/take-task.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { whyShutOut } from "./arrivals.ts";
+import { answerQuestion, continueRun } from "./questions.ts";
+import type { Incoming } from "./types.ts";
+
+export async function say(knack: Workplace, task: Task, text: string, actions: Action[] = []): Promise<void> {
+  await knack.outbox.post(idFor("msg", task.id), task.place, notice(text, actions));
+}
+
+function askForFigures(knack: Workplace, { task, run, edition }: Reply, opening: string): Promise<void> {
+  const example = Object.keys(edition?.version.recipe.figures ?? {})
+    .slice(0, 2)
+    .map((key) => `${key}=…`)
+    .join(" ");
+  const actions = run.report ? [{ name: "correct", target: run.id, label: "Correct this" }] : [];
+  const text = `${opening}${example && run.report ? ` You can give the right figures like this: ${example}` : ""}`;
+  return knack.outbox.post(idFor("msg", task.id), task.place, { ...notice(text, actions), kind: "question" });
+}
+
+async function takeFigures(knack: Workplace, { task, run, edition }: Reply, typed: [string, string][]): Promise<void> {
+  const { report } = await ownAnswer(knack, run);
+  const read = readFigures(typed, edition?.version.recipe.figures ?? {}, report);
+  if ("problems" in read) throw new KnackError("usage", Object.values(read.problems).join(" "));
+  await correctFigures(knack, task, run, read.figures, task.asker.id === OPERATOR.id && task.asker.isAdmin);
+}
+
+async function reroute(knack: Workplace, { task, run }: Reply, methodId: string): Promise<void> {
+  const { text } = await knack.store.tasks.require(run.taskId);
+  const teach = (id: string, list: "examples" | "declines", other: "examples" | "declines"): Promise<unknown> =>
+    knack.store.methods.update(id, ({ taughtRouting: taught, ...method }) => ({
+      ...method,
+      taughtRouting: {
+        ...taught,
+        [list]: [...new Set([...taught[list], text])],
+        [other]: taught[other].filter((one) => one !== text),
+      },
+    }));
+  await teach(methodId, "examples", "declines");
+  if (run.method) await teach(run.method.id, "declines", "examples");
+  await continueRun(knack, run, task, { methodId, fields: { supersedes: run.id } });
+}
+
+async function withdrawOwn(knack: Workplace, { task, run }: Reply): Promise<void> {
+  for (const { id } of [run, ...(await predecessorsOf(knack.store, run))]) {
+    const own = (await knack.store.observations.list({ run_id: id })).findLast(
+      ({ by, state }) => by?.id === task.asker.id && state !== "withdrawn",
+    );
+    if (own) return withdraw(knack, own.id, task.asker);
+  }
+  throw new KnackError("refused", "You have no correction to withdraw here.");
+}
+
+/** Not every correction is a lesson for the method. */
+export async function actOn(knack: Workplace, reply: Reply, reading: Reading): Promise<void> {
+  const { task, run, edition } = reply;
+  const methodId = run.method?.id;
+  switch (reading.kind) {
+    case "not_for_me":
+      return;
+    case "new_task":
+      return void (await takeTask(knack, task));
+    case "follow_up": {
+      // The amount that was asked about belongs to the earlier question.
+      const kept = Object.entries(run.inputs).filter(
+        ([name]) => edition?.version.recipe.inputs[name]?.type !== "amount",
+      );
+      return void (await takeTask(knack, task, {
+        methodId,
+        inputs: { ...Object.fromEntries(kept), ...reading.inputs },
+      }));
+    }
+    case "wrong_input":
+      return continueRun(knack, run, task, {
+        methodId,
+        inputs: { ...run.inputs, ...reading.inputs },
+        fields: { supersedes: run.id },
+      });
+    case "wrong_method":
+      return reroute(knack, reply, reading.methodId);
+    case "figures":
+      return takeFigures(knack, reply, reading.typed);
+    case "way_of_working":
+      return correctWorking(knack, task, run, reading.lesson, reading.expect);
+    case "fact":
+      return say(knack, task, await knack.memory.keepStatement(task));
+    case "confirmation":
+      await confirmRun(knack, run, task.asker);
+      return say(knack, task, "Thank you. I have kept that answer as a check.");
+    case "withdraw":
+      return withdrawOwn(knack, reply);
+    case "unclear":
+      return askForFigures(knack, reply, "What is wrong with it: the customer, the period or a figure?");
+    case "needs_model":
+      return askForFigures(knack, reply, "Reading a correction in words needs a model, and none is set.");
+  }
+}
+
+export async function replyTo(knack: Workplace, task: Task, run: Run, isAddressed: boolean): Promise<Reply> {
+  const usable = (await knack.store.methods.list()).filter((method) =>
+    mayUse(method, standpointOf(task), knack.policy),
+  );
+  const others = await Promise.all(
+    usable.filter(({ profile }) => profile.id !== run.method?.id).map((method) => editionOf(knack.store, method)),
+  );
+  return {
+    task,
+    run,
+    isAddressed,
+    others,
+    edition: run.method ? await loadEdition(knack.store, run.method.id) : undefined,
+  };
+}
+
+export async function readReply(knack: Workplace, reply: Reply): Promise<Reading> {
+  const fixed = readFixedForm(reply);
+  if (fixed || !knack.model) return fixed ?? readWithoutModel(reply);
+  const request = await knack.store.tasks.require(reply.run.taskId);
+  return readByModel(knack.model, reply, request.text).catch((error: unknown) => {
+    if (!(error instanceof KnackError)) throw error;
+    // The model's trouble is worth telling only to someone who seems to be correcting the answer.
+    const plain = readWithoutModel(reply);
+    if (plain.kind !== "needs_model") return plain;
+    throw new KnackError(
+      error.fault,
+      `I could not read that correction. ${error.message} Use "Correct this", or send it again.`,
+      { cause: error },
+    );
+  });
+}
+
+/** A message in a thread where Knack has run something. */
+export async function hearReply(
+  knack: Workplace,
+  task: Task,
+  run: Run,
+  { isAddressed, mentionsOthers }: Incoming,
+): Promise<void> {
+  if (!isAddressed && mentionsOthers) return;
+  const reply = await replyTo(knack, task, run, isAddressed);
+  const refusal = await whyShutOut(knack, run, standpointOf(task));
+  if (refusal) {
+    const { kind } = readFixedForm(reply) ?? readWithoutModel(reply);
+    if (kind === "new_task") await takeTask(knack, task);
+    else if (isAddressed || kind === "figures" || kind === "needs_model") throw new KnackError("refused", refusal);
+    return;
+  }
+  if (run.question && (await answerQuestion(knack, run, run.question, task, isAddressed))) return;
+  if (run.report) return actOn(knack, reply, await readReply(knack, reply));
+  // With no answer to correct, a reply can only put the request right or make a new one.
+  const reading = readWithoutModel(reply);
+  await actOn(knack, reply, reading.kind === "unclear" ? { kind: isAddressed ? "new_task" : "not_for_me" } : reading);
+}

@@ -1,0 +1,151 @@
+// From one observation to the gate's verdict, by whichever proposer fits it.
+import { idFor } from "../base/json.ts";
+import { plural } from "../base/text.ts";
+import { submit } from "../check/gate.ts";
+import { lateFetchFor, type Replayed, replay } from "../check/replay.ts";
+import { holdCase, whyEnded } from "../check/result.ts";
+import { startProposer } from "../improve/revise.ts";
+import { callsCheck, findShortcuts } from "../improve/shortcut.ts";
+import { type Edition, loadEdition } from "../library/methods.ts";
+import { activeInvariants } from "../library/suite.ts";
+import type { Recipe } from "../method/recipe.ts";
+import { currencyOf } from "../method/report.ts";
+import { type Contradiction, quoteRecords } from "../observe/contradiction.ts";
+import { caseFrom, isMethodRun } from "../observe/record.ts";
+import type { Candidate, Observation, Verdict } from "../store/library-records.ts";
+import type { Workplace } from "../work/workplace.ts";
+
+const MOST_TRIES = 3;
+
+export type Result =
+  /** Promoted, waiting for an owner, or stale. */
+  | { kind: "decided"; verdict: Verdict }
+  | { kind: "already-passes" }
+  | { kind: "contradicted"; contradiction: Contradiction }
+  | { kind: "unlearned"; why: string };
+
+export async function replayObserved(
+  knack: Workplace,
+  { runId, methodId }: Observation,
+  edition: Edition,
+  recipe: Recipe = edition.version.recipe,
+): Promise<Replayed> {
+  const stored = await knack.store.fixtures.require(runId);
+  const rig = { ...knack, invariants: await activeInvariants(knack.store, methodId) };
+  return replay(rig, recipe, stored.fixture, lateFetchFor(knack, stored, edition.method.profile.scope.tools));
+}
+
+function candidateFor(
+  observation: Observation,
+  { version }: Edition,
+  change: Pick<Candidate, "kind" | "recipe" | "reason" | "targetCheckId">,
+): Candidate {
+  const { id, methodId, audience, by } = observation;
+  const author = by ? `Knack, from ${by.name}'s correction` : "Knack, from its own review";
+  return {
+    ...change,
+    methodId,
+    parentId: version.id,
+    author,
+    observationId: id,
+    audience,
+    profile: null,
+    checks: null,
+    shipped: null,
+  };
+}
+
+export async function tryShortcut(knack: Workplace, observation: Observation): Promise<Result> {
+  const edition = await loadEdition(knack.store, observation.methodId);
+  const run = await knack.store.runs.require(observation.runId);
+  const before = await replayObserved(knack, observation, edition);
+  const shortcut = findShortcuts(edition.version.recipe, before.trace, knack.tools).find(
+    ({ signature }) => signature === observation.text,
+  );
+  const id = idFor("chk", observation.methodId, observation.text);
+  // A check that is suspended or retired marks a shortcut that somebody took back.
+  const isFree = ((await knack.store.checks.get(id))?.state ?? "proposed") === "proposed";
+  if (!shortcut || !isFree || !isMethodRun(run))
+    return { kind: "unlearned", why: "The current version has no such detour." };
+
+  const { field, source, target } = shortcut;
+  for (const recipe of shortcut.recipes) {
+    const [was, now] = [
+      before.evidence.calls,
+      (await replayObserved(knack, observation, edition, recipe)).evidence.calls,
+    ];
+    if (now.length >= was.length) continue;
+    const title = `Reads ${field} from ${source.tool} before it calls ${target.tool}`;
+    const check = await caseFrom(knack, run, {
+      id,
+      title,
+      expect: callsCheck(shortcut, was, now),
+      origin: "shortcut",
+      by: null,
+      state: "proposed",
+    });
+    await knack.store.checks.put(id, check);
+    const reason = `The value that I went looking for was already in ${field}, from ${source.tool}. I now read it there first and keep the longer way as the fallback: ${plural(now.length, "look-up")} in place of ${was.length}.`;
+    const verdict = await submit(
+      knack,
+      candidateFor(observation, edition, { kind: "shortcut", recipe, reason, targetCheckId: id }),
+    );
+    if (verdict.state !== "rejected") return { kind: "decided", verdict };
+  }
+  return { kind: "unlearned", why: "No shorter way gives the same answers." };
+}
+
+export async function tryRevisions(knack: Workplace, observation: Observation): Promise<Result> {
+  const { store, model, tools } = knack;
+  const edition = await loadEdition(store, observation.methodId);
+  const current = await replayObserved(knack, observation, edition);
+  const isRework = observation.kind === "working";
+  const { outcome, problems } = holdCase(observation.expect, current);
+  if (outcome === "pass" && !isRework) return { kind: "already-passes" };
+  if (!model)
+    return {
+      kind: "unlearned",
+      why: "Revising a method needs a model, and none is set. An edited folder can be sent through the gate with `knack propose`.",
+    };
+
+  const { fixture } = await store.fixtures.require(observation.runId);
+  const { report } = current.evidence;
+  const invariants = await activeInvariants(store, observation.methodId);
+  const brief = { edition, observation, fixture: { ...fixture, reads: current.evidence.calls }, report, invariants };
+  const proposer = startProposer(
+    model,
+    { ...brief, problems: [...new Set([...problems, ...whyEnded(current)])] },
+    tools,
+  );
+  let lastFault = "";
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const proposal = await proposer.propose();
+    if (proposal.kind === "invalid") {
+      lastFault = `The model's reply could not be used: ${proposal.problem}`;
+    } else if (proposal.kind === "revised") {
+      const change = { recipe: proposal.recipe, reason: proposal.explanation, targetCheckId: observation.checkId };
+      const verdict = await submit(
+        knack,
+        candidateFor(observation, edition, { ...change, kind: isRework ? "rework" : "fix" }),
+      );
+      if (verdict.state !== "rejected") return { kind: "decided", verdict };
+      proposer.reject(verdict);
+      lastFault = verdict.reasons.join(" ");
+    } else {
+      const records =
+        proposal.kind === "contradicted"
+          ? quoteRecords(proposal.cites, fixture.reads, tools, report && currencyOf(report))
+          : [];
+      const isOpenToDoubt = observation.kind === "correction" && !observation.agreedBy;
+      if (records.length > 0 && isOpenToDoubt)
+        return { kind: "contradicted", contradiction: { reasons: [proposal.explanation], records } };
+      return {
+        kind: "unlearned",
+        why: [lastFault && `My last revision was rejected. ${lastFault}`, `I gave up: ${proposal.explanation}`]
+          .join(" ")
+          .trim(),
+      };
+    }
+  }
+  return { kind: "unlearned", why: `I tried ${MOST_TRIES} revisions, and none passed. The last one: ${lastFault}` };
+}

@@ -1,0 +1,112 @@
+// Folders take the same gate as proposals: a person's edit, and a newer shipped method.
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { KnackError, messageOf } from "../base/errors.ts";
+import { canonical, hashOf } from "../base/json.ts";
+import { type Person, TEAM } from "../base/task.ts";
+import { submit } from "../check/gate.ts";
+import { describeRows, isFailing } from "../check/table.ts";
+import { isOwner } from "../library/scope.ts";
+import { loadFolder, METHOD_FILE, type MethodFolder, readFiles } from "../method/folder.ts";
+import type { Profile } from "../method/profile.ts";
+import type { Candidate, Method, Verdict } from "../store/library-records.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { afterPromotion } from "./learn.ts";
+import { askForApproval } from "./owners.ts";
+
+export function candidateFrom(
+  { profile, recipe, checks }: MethodFolder,
+  method: Method | undefined,
+  change: Pick<Candidate, "kind" | "author" | "reason">,
+): Candidate {
+  const links = { parentId: method?.currentId ?? null, observationId: null, targetCheckId: null, shipped: null };
+  return { ...change, ...links, methodId: profile.id, recipe, profile, checks, audience: TEAM };
+}
+
+async function submitFolder(knack: Workplace, candidate: Candidate, approvedBy: string | null): Promise<Verdict> {
+  const verdict = await submit(knack, candidate, approvedBy);
+  if (verdict.state === "waiting") await askForApproval(knack, verdict);
+  if (verdict.state === "promoted" && candidate.parentId) await afterPromotion(knack, verdict);
+  return verdict;
+}
+
+/** An owner's own edit comes with their approval. */
+export async function proposeFolder(
+  knack: Workplace,
+  folder: MethodFolder,
+  by: Person,
+  reason: string,
+): Promise<Verdict> {
+  const method = await knack.store.methods.get(folder.profile.id);
+  const candidate = candidateFrom(folder, method, { kind: "edit", author: by.name, reason });
+  return submitFolder(knack, candidate, isOwner(method, by, knack.policy) ? by.id : null);
+}
+
+/** What the release changed is applied. What it left alone stays as the team has set it. */
+function merge<T extends object>(base: T, release: T, ours: T): T {
+  const keys = Object.keys(release) as (keyof T)[];
+  return Object.fromEntries(
+    keys.map((key) => [key, canonical(base[key]) === canonical(release[key]) ? ours[key] : release[key]]),
+  ) as T;
+}
+
+function upgradedProfile(release: Profile, method: Method | undefined): Profile {
+  if (!method?.shipped) return method ? { ...release, scope: method.profile.scope } : release;
+  const base = method.shipped.profile;
+  return { ...merge(base, release, method.profile), scope: merge(base.scope, release.scope, method.profile.scope) };
+}
+
+async function install(knack: Workplace, dir: string, methods: Method[]): Promise<string[]> {
+  const hash = hashOf(await readFiles(dir));
+  if (methods.some(({ shipped }) => shipped?.hash === hash)) return [];
+  const folder = await loadFolder(dir, knack.tools);
+  const { id } = folder.profile;
+  const method = methods.find(({ profile }) => profile.id === id);
+  const isSameOffer = ({ candidate, state }: Verdict): boolean =>
+    candidate.shipped?.hash === hash &&
+    (state === "declined" || (state === "waiting" && candidate.parentId === method?.currentId));
+  const candidate: Candidate = {
+    ...candidateFrom(folder, method, {
+      kind: "shipped",
+      author: "The methods folder",
+      reason: method ? "The methods folder holds a newer version." : "Installed.",
+    }),
+    profile: upgradedProfile(folder.profile, method),
+    shipped: { hash, profile: folder.profile },
+  };
+  const verdict =
+    (await knack.store.verdicts.list({ method_id: id })).findLast(isSameOffer) ??
+    (await submitFolder(knack, candidate, null));
+  if (verdict.state === "waiting")
+    return [`${dir} waits for an owner: knack approve ${verdict.id}. ${verdict.reasons.join(" ")}`];
+  if (verdict.state !== "rejected") return [];
+  return [`${dir} was not installed. ${verdict.reasons.join(" ")}\n${describeRows(verdict.rows.filter(isFailing))}`];
+}
+
+/** A directory of method folders, or one such folder. */
+export async function foldersIn(dir: string): Promise<string[]> {
+  const names = await readdir(dir).catch((error: unknown) => {
+    throw new KnackError("usage", `Cannot read the methods in ${dir}: ${messageOf(error)}`, { cause: error });
+  });
+  if (names.includes(METHOD_FILE)) return [dir];
+  const folders = names
+    .filter((name) => !name.startsWith("."))
+    .sort()
+    .map((name) => join(dir, name));
+  return folders.filter((folder) => [METHOD_FILE, "method.yml"].some((file) => existsSync(join(folder, file))));
+}
+
+/** Resolves to what could not be installed, and why. One broken folder leaves the others, and its own stored version, at work. */
+export async function installMethods(knack: Workplace, dir: string): Promise<string[]> {
+  const methods = await knack.store.methods.list();
+  const problems: string[] = [];
+  for (const folder of await foldersIn(dir)) {
+    const found = await install(knack, folder, methods).catch((error: unknown) => {
+      if (error instanceof KnackError) return [error.message];
+      throw error;
+    });
+    problems.push(...found);
+  }
+  return problems;
+}

@@ -1,0 +1,127 @@
+import { KnackError, ServiceError } from "../base/errors.ts";
+import { idFor } from "../base/json.ts";
+import { notice } from "../base/message.ts";
+import { mayShow } from "../base/task.ts";
+import { holdCase } from "../check/result.ts";
+import { labelOf, loadEdition } from "../library/methods.ts";
+import { versionIdOf } from "../library/promotion.ts";
+import { changeSuite, setCheckState } from "../library/suite.ts";
+import type { Observation, Verdict } from "../store/library-records.ts";
+import type { Attempt } from "../store/queue.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { lessonMessage } from "./announce.ts";
+import { replayObserved, type Result, tryRevisions, tryShortcut } from "./attempts.ts";
+import { holdForOwner } from "./correct.ts";
+import { queueLearning } from "./jobs.ts";
+import { askForApproval, tellOwners } from "./owners.ts";
+import { postTheirFigures, reissue } from "./reissue.ts";
+
+/** These say that an answer is wrong, so their checks bind whether or not a revision passes them. */
+const binds = ({ kind }: Observation): boolean => kind === "correction" || kind === "review";
+
+/** Moves an observation on, unless it was withdrawn or replaced in the meantime. */
+function moveOn(
+  { store }: Workplace,
+  { id, state: from }: Observation,
+  state: Observation["state"],
+): Promise<Observation | undefined> {
+  return store.observations.update(id, (now) => (now.state === from ? { ...now, state } : undefined));
+}
+
+async function tell(knack: Workplace, observation: Observation, cause: string, text: string): Promise<void> {
+  await knack.outbox.post(idFor("msg", observation.id, cause), observation.place, notice(text));
+}
+
+async function giveUp(knack: Workplace, observation: Observation, why: string): Promise<void> {
+  const { id, methodId, kind, audience } = observation;
+  // Nobody was promised a shortcut, and with no model an answer's own warning has said all that there is to say.
+  const isNews = binds(observation) || kind === "working" || (kind !== "waste" && knack.model !== undefined);
+  if (isNews) {
+    const edition = labelOf(await loadEdition(knack.store, methodId));
+    await tell(knack, observation, "unlearned", `Nothing changed: ${edition} stays. ${why}`);
+    if (binds(observation) || kind === "invariant") {
+      await tellOwners(knack, methodId, `${id}:unlearned`, (viewer) =>
+        notice(
+          `${edition} has a fault that I could not mend (${id}).${mayShow(audience, viewer) ? `\n${observation.text}\n${why}` : ""}`,
+        ),
+      );
+    }
+  }
+  await moveOn(knack, observation, binds(observation) ? "open" : "dismissed");
+}
+
+async function act(knack: Workplace, observation: Observation, result: Result): Promise<void> {
+  const { checkId, methodId } = observation;
+  switch (result.kind) {
+    case "unlearned":
+      return giveUp(knack, observation, result.why);
+    case "already-passes":
+      return void (await moveOn(knack, observation, "learned"));
+    case "contradicted":
+      await holdForOwner(knack, observation, result.contradiction);
+      if (checkId) await changeSuite(knack.store, methodId, (tables) => setCheckState(tables, checkId, "proposed"));
+      return void (await moveOn(knack, observation, "held"));
+    case "decided": {
+      const { id, state, reasons } = result.verdict;
+      if (state === "stale") return queueLearning(knack, observation, id);
+      if (state !== "waiting") return;
+      await askForApproval(knack, result.verdict);
+      await tell(
+        knack,
+        observation,
+        id,
+        `A revision of ${methodId} passes its checks, and waits for an owner's approval (${id}). ${reasons.join(" ")}`,
+      );
+      await moveOn(knack, observation, binds(observation) ? "open" : "dismissed");
+    }
+  }
+}
+
+/** A new version may pass corrections that were waiting for one. */
+export async function afterPromotion(knack: Workplace, verdict: Verdict): Promise<void> {
+  const { methodId } = verdict.candidate;
+  const edition = await loadEdition(knack.store, methodId);
+  for (const open of await knack.store.observations.list({ method_id: methodId, state: "open" })) {
+    if (holdCase(open.expect, await replayObserved(knack, open, edition)).outcome !== "pass") continue;
+    await reissue(knack, open, verdict.id);
+    await moveOn(knack, open, "learned");
+  }
+}
+
+/** Tells the thread, and puts the answer right. Every part of it is safe to repeat after a crash. */
+export async function followThrough(knack: Workplace, observationId: string): Promise<void> {
+  const { store } = knack;
+  const observation = await store.observations.require(observationId);
+  const { id, state, kind, verdictId, place, audience, methodId } = observation;
+  if (state === "open" && kind === "correction") return postTheirFigures(knack, observation);
+  if (state !== "learned") return;
+  const verdict = verdictId ? await store.verdicts.require(verdictId) : undefined;
+  if (verdict) {
+    const edition = await loadEdition(store, methodId, versionIdOf(verdict));
+    const parent = edition.version.parentId ? await store.versions.require(edition.version.parentId) : undefined;
+    await knack.outbox.post(
+      idFor("msg", id, verdict.id, "learned"),
+      place,
+      lessonMessage(verdict, edition, parent?.recipe, audience),
+    );
+  }
+  if (kind !== "waste") await reissue(knack, observation, verdictId ?? "");
+  if (verdict) await afterPromotion(knack, verdict);
+}
+
+/** Observe, improve, check, reuse: one observation's way through the loop. */
+export async function learnFrom(knack: Workplace, observationId: string, { isLast }: Attempt): Promise<void> {
+  const observation = await knack.store.observations.get(observationId);
+  if (!observation) return;
+  if (observation.state === "learning") {
+    const propose = observation.kind === "waste" ? tryShortcut : tryRevisions;
+    const result = await propose(knack, observation).catch((error: unknown): Result => {
+      const mayPass = error instanceof ServiceError && error.isTransient && !isLast;
+      if (mayPass || !(error instanceof KnackError)) throw error;
+      return { kind: "unlearned", why: error.message };
+    });
+    const { state } = await knack.store.observations.require(observationId);
+    if (state === "learning") await act(knack, observation, result);
+  }
+  await followThrough(knack, observationId);
+}

@@ -1,0 +1,99 @@
+// What happens to an answer once something has been said against it.
+import { canonical, idFor } from "../base/json.ts";
+import { loadEdition } from "../library/methods.ts";
+import { withFigures } from "../observe/figures.ts";
+import type { Observation } from "../store/library-records.ts";
+import type { Run } from "../store/run-records.ts";
+import { refreshAnswer } from "../work/answer.ts";
+import { type Attempt, attemptMethod, costOf, latestOf, saveAttempt } from "../work/run-method.ts";
+import { finishRun } from "../work/take-task.ts";
+import type { Workplace } from "../work/workplace.ts";
+
+export const isUnsettled = ({ state }: Observation): boolean =>
+  state === "held" || state === "learning" || state === "open";
+
+export async function setStanding(knack: Workplace, runId: string, standing: Run["standing"]): Promise<void> {
+  await knack.store.runs.update(runId, (run) => ({ ...run, standing }));
+  await refreshAnswer(knack, runId);
+}
+
+/** Replaces the answer that stands for the observed run, unless the task has since been rerun on other inputs. */
+async function supersede(
+  knack: Workplace,
+  { runId }: Observation,
+  id: string,
+  make: (observed: Run, latest: Run) => Promise<Attempt | undefined>,
+): Promise<void> {
+  const stored = await knack.store.runs.get(id);
+  if (stored) return void (await finishRun(knack, stored));
+  const observed = await knack.store.runs.require(runId);
+  const latest = await latestOf(knack.store, observed);
+  const isSameTask =
+    canonical([latest.inputs, latest.method?.id]) === canonical([observed.inputs, observed.method?.id]);
+  const attempt = isSameTask ? await make(observed, latest) : undefined;
+  if (!attempt) return;
+  const run = { ...attempt.run, supersedes: latest.id, wantsNote: latest.wantsNote };
+  await finishRun(knack, await saveAttempt(knack.store, { ...attempt, run }));
+}
+
+/** The corrected answer: the current version, on the records of the run that was observed. */
+export function reissue(knack: Workplace, observation: Observation, cause: string): Promise<void> {
+  const id = idFor("run", observation.id, cause);
+  return supersede(knack, observation, id, async (observed, latest) => {
+    const edition = await loadEdition(knack.store, observation.methodId);
+    if (latest.method?.versionId === edition.version.id && !latest.attributedTo && latest.status === "answered") {
+      if (latest.standing === "disputed") await setStanding(knack, latest.id, "unreviewed");
+      return undefined;
+    }
+    const task = await knack.store.tasks.require(observed.taskId);
+    const { fixture } = await knack.store.fixtures.require(observed.id);
+    return attemptMethod(knack, { id, task, edition, inputs: observed.inputs, records: fixture });
+  });
+}
+
+/** When no revision passes, the teammate's figures stand in the thread and the note, under their name. */
+export function postTheirFigures(knack: Workplace, observation: Observation): Promise<void> {
+  const { by, expect } = observation;
+  const id = idFor("run", observation.id, "attributed");
+  return supersede(knack, observation, id, async (observed) => {
+    if (!by || !expect.figures || !observed.report || !observed.method) return undefined;
+    const { recipe } = await knack.store.versions.require(observed.method.versionId);
+    const { fixture } = await knack.store.fixtures.require(observed.id);
+    // The old summary and facts went with the old figures.
+    const report = {
+      ...withFigures(observed.report, expect.figures, recipe.figures),
+      summary: `As corrected by ${by.name}:`,
+      facts: [],
+    };
+    const writes = observed.writes.flatMap((write) =>
+      "report" in write.args ? [{ ...write, args: { ...write.args, report } }] : [],
+    );
+    const fresh = {
+      standing: "unreviewed",
+      status: "answered",
+      supersededBy: null,
+      problems: [],
+      cost: costOf([]),
+      durationMs: 0,
+    } satisfies Partial<Run>;
+    const run = {
+      ...observed,
+      ...fresh,
+      id,
+      report,
+      writes,
+      attributedTo: by.name,
+      startedAt: knack.clock().toISOString(),
+    };
+    return { run, trace: [], fixture };
+  });
+}
+
+/** Once nothing stands against an answer any more, Knack's own answer stands again. */
+export async function release(knack: Workplace, observation: Observation): Promise<void> {
+  const others = await knack.store.observations.list({ run_id: observation.runId });
+  if (others.some((other) => other.id !== observation.id && other.kind !== "waste" && isUnsettled(other))) return;
+  const latest = await latestOf(knack.store, await knack.store.runs.require(observation.runId));
+  if (latest.id !== observation.runId) await reissue(knack, observation, "released");
+  else if (latest.standing === "disputed") await setStanding(knack, latest.id, "unreviewed");
+}
