@@ -19,6 +19,7 @@ export interface JobOptions {
 export interface Attempt {
   /** Counts from 1. A job that was cut off by a crash runs again, so handlers must be safe to repeat. */
   number: number;
+  /** The time to tell someone. Work that throws an outage even now, since nobody could be told, is kept for an hour. */
   isLast: boolean;
 }
 

@@ -5,7 +5,7 @@ import { placeKey, Task } from "../base/task.ts";
 import { type Database, type DatabaseOptions, openDatabase } from "./database.ts";
 import type { JobStore } from "./jobs/job-store.ts";
 import { openSqliteJobs } from "./jobs/sqlite-jobs.ts";
-import { createQueue, type Patience } from "./jobs/workers.ts";
+import { createQueue, type WorkerOptions } from "./jobs/workers.ts";
 import { Method, Observation, StoredCheck, Verdict, Version } from "./library-records.ts";
 import { exclusively } from "./lock.ts";
 import type { Queue } from "./queue.ts";
@@ -90,10 +90,8 @@ function openTables(database: Database, clock: Clock): Tables {
   };
 }
 
-export interface StoreOptions extends DatabaseOptions {
+export interface StoreOptions extends DatabaseOptions, WorkerOptions {
   clock: Clock;
-  log: Log;
-  patience?: Partial<Patience>;
 }
 
 async function openJobs(database: Database, log: Log): Promise<JobStore> {
@@ -102,13 +100,14 @@ async function openJobs(database: Database, log: Log): Promise<JobStore> {
   return openBossJobs(database, database.pool, log);
 }
 
-export async function openStore({ clock, log, patience, ...options }: StoreOptions): Promise<Store> {
+export async function openStore(options: StoreOptions): Promise<Store> {
+  const { clock, log } = options;
   const database = await openDatabase(options);
   const jobs = await openJobs(database, log).catch(async (error: unknown) => {
     await database.close();
     throw error;
   });
-  const queue = createQueue(jobs, database.cipher, log, patience);
+  const queue = createQueue(jobs, database.cipher, options);
   let closing: Promise<void> | undefined;
 
   async function close(): Promise<void> {

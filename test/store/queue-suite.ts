@@ -88,6 +88,20 @@ export function testQueue(newDatabase: NewDatabase) {
     expect(site.logged.join("")).not.toContain("Dana");
   });
 
+  it("keeps work, but not learning, through an outage that outlasts its attempts", async () => {
+    const { queue } = await (await newSite(newDatabase)).open();
+    const attempts = { note: 0, lesson: 0 };
+    for (const kind of [NOTE, kindOf("lesson", "learn")]) {
+      queue.handle(kind, async () => {
+        if (++attempts[kind.name] < 5) throw new ServiceError("Slack is down.", { isTransient: true });
+      });
+      await queue.add(kind, "", { key: "k" });
+    }
+    await queue.start();
+    await queue.idle();
+    expect(attempts).toEqual({ note: 5, lesson: 3 });
+  });
+
   it("waits as long as a service asks before it tries again", async () => {
     const { queue } = await (await newSite(newDatabase)).open();
     const times: number[] = [];

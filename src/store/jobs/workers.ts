@@ -10,25 +10,43 @@ import { type AnyLane, type Claim, type JobStore, LANES } from "./job-store.ts";
 const WORKERS: Record<AnyLane, number> = { work: 16, learn: 2, schedule: 8 };
 const POLL_MS = 250;
 const TEND_MS = 1000;
-/** A job that is cut off this often is probably what ends the process. */
-const MOST_STARTS = 25;
+/** It bounds overtime, and stops a job that ends the process each time it runs. */
+const MOST_STARTS = 35;
 
 export interface Patience {
-  /** The pause after each failed attempt. The attempt after the last pause is the last. */
+  /** The pause after each failed attempt. The attempt after the last pause is told that it is the last. */
   retryDelaysMs: number[];
+  /** An answer is owed even after that, so while a service is down, work is tried again at this interval. */
+  overtimeDelayMs: number;
   /** How long `stop` lets running jobs go on. */
   stopGraceMs: number;
 }
 
-const DEFAULT_PATIENCE: Patience = { retryDelaysMs: [250, 1000, 4000, 16_000], stopGraceMs: 20_000 };
+const DEFAULT_PATIENCE: Patience = {
+  retryDelaysMs: [250, 1000, 4000, 16_000],
+  overtimeDelayMs: 120_000,
+  stopGraceMs: 20_000,
+};
 
 interface Handler {
   lane: AnyLane;
   run(payload: unknown, attempt: Attempt): Promise<void>;
 }
 
-export function createQueue(jobs: JobStore, cipher: Cipher, log: Log, patience: Partial<Patience> = {}): Queue {
-  const { retryDelaysMs, stopGraceMs } = { ...DEFAULT_PATIENCE, ...patience };
+export interface JobEnding {
+  kind: string;
+  outcome: "done" | "retried" | "failed";
+  ms: number;
+}
+
+export interface WorkerOptions {
+  log: Log;
+  patience?: Partial<Patience> | undefined;
+  onJob?: ((ending: JobEnding) => void) | undefined;
+}
+
+export function createQueue(jobs: JobStore, cipher: Cipher, { log, patience, onJob }: WorkerOptions): Queue {
+  const { retryDelaysMs, overtimeDelayMs, stopGraceMs } = { ...DEFAULT_PATIENCE, ...patience };
   const handlers = new Map<string, Handler>();
   const intervals = new Map<string, number>();
   const running = new Map<Claim, Promise<void>>();
@@ -58,17 +76,34 @@ export function createQueue(jobs: JobStore, cipher: Cipher, log: Log, patience: 
     return chore;
   }
 
+  /** Undefined when the job is not to be tried again. */
+  function delayAfter({ lane, attempt }: Claim, error: unknown): number | undefined {
+    const outage = error instanceof ServiceError && error.isTransient ? error : undefined;
+    const overtime = outage && lane === "work" && attempt < MOST_STARTS ? overtimeDelayMs : undefined;
+    const delayMs = lane === "schedule" ? undefined : (retryDelaysMs[attempt - 1] ?? overtime);
+    return delayMs === undefined ? undefined : Math.max(delayMs, outage?.retryAfterMs ?? 0);
+  }
+
   /** Resolves to the pause before the next attempt, if there is to be one. */
-  async function runHandler({ lane, kind, attempt, payload }: Claim): Promise<number | undefined> {
-    const delayMs = lane === "schedule" ? undefined : retryDelaysMs[attempt - 1];
-    const isLast = delayMs === undefined;
+  async function runHandler(claim: Claim): Promise<number | undefined> {
+    const { kind, attempt, payload } = claim;
+    const started = performance.now();
+    const report = (outcome: JobEnding["outcome"]): void => onJob?.({ kind, outcome, ms: performance.now() - started });
     try {
       if (attempt > MOST_STARTS) throw new ServiceError("It was cut off too often.", { isTransient: false });
+      const isLast = attempt > retryDelaysMs.length;
       await handlers.get(kind)?.run(JSON.parse(cipher.open(payload)), { number: attempt, isLast });
+      report("done");
       return undefined;
     } catch (error) {
-      log[isLast ? "error" : "warn"]({ job: kind, attempt, isLast, cause: causeOf(error) }, "a job failed");
-      return isLast ? undefined : Math.max(delayMs, (error instanceof ServiceError && error.retryAfterMs) || 0);
+      const delayMs = delayAfter(claim, error);
+      const outcome = delayMs === undefined ? "failed" : "retried";
+      log[outcome === "failed" ? "error" : "warn"](
+        { job: kind, attempt, outcome, cause: causeOf(error) },
+        "a job failed",
+      );
+      report(outcome);
+      return delayMs;
     }
   }
 
