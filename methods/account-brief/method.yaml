@@ -16,6 +16,8 @@ routing:
     - What are Northwind's plan, spend and recent conversations?
     - Background on Northwind ahead of the renewal call?
     - When does Northwind's subscription renew?
+    - Tell me about the Northwind account.
+    - What do we know about Northwind?
   declines:
     - Schedule a call with Northwind.
     - Book a meeting with Northwind next week.

@@ -22,6 +22,11 @@ routing:
     - What is the extra charge on their bill?
     - Why are they paying more now?
     - Walk me through the increase on their renewal
+    - Why were they charged this amount?
+    - Why was the customer billed extra?
+    - They don't understand why they were charged so much
+    - Their invoice total looks wrong, can you check it?
+    - What changed since their previous bill?
   declines:
     - Refund their invoice
     - Void the November invoice
@@ -39,6 +44,13 @@ routing:
     - Brief me on this account before my call
     - How much will their next invoice be?
     - Why did our revenue go up this month?
+    - Did they pay the last invoice?
+    - Has this invoice been paid?
+    - When is their invoice due?
+    - List their invoices
+    - What is their invoice number?
+    - Why did their usage go up?
+    - Why did our hosting bill go up?
 
 scope:
   tools:

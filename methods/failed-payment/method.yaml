@@ -17,6 +17,7 @@ routing:
     - Northwind's renewal payment bounced. Check Stripe and leave a note.
     - Why couldn't we charge their card?
     - Check the failed payment in this conversation.
+    - Their card keeps getting rejected.
   declines:
     - Retry Northwind's failed payment now.
     - Charge their card again.
@@ -26,6 +27,8 @@ routing:
     - Cancel the past due subscription.
     - Email Northwind that their payment failed.
     - List all customers with failed payments.
+    - When is Northwind's next invoice due?
+    - Which card does Northwind have on file?
     - Why did the deploy fail?
     - Why did Northwind's login fail?
 

@@ -1,14 +1,28 @@
+import { LRUCache } from "lru-cache";
 import type { Task } from "../../base/task.ts";
 import type { Input } from "../../method/recipe.ts";
 import { GRAMMAR } from "./english.ts";
-import { findNames, type Name, ordinaryWords } from "./names.ts";
+import { findNames, type Strength } from "./names.ts";
 import { findReferences } from "./references.ts";
+import { isCapitalised } from "./roles.ts";
 import { proseOf, tidy, tokenize } from "./tokens.ts";
 
 type Kind = NonNullable<Input["from"]>[number];
+export type Request = Pick<Task, "text" | "earlier" | "links">;
+
+/** What one message offers. */
+interface Mentions {
+  clear: string[];
+  faint: string[];
+  /** It says whose matter this is: "Harbor's invoice". */
+  hasOwner: boolean;
+  hasIdentifier: boolean;
+}
 
 const MOST_CANDIDATES = 8;
 const EVERY_KIND: Kind[] = ["link", "email", "id", "code", "name"];
+
+const vocabularies = new LRUCache<string, Set<string>>({ max: 200 });
 
 function bounded(values: string[]): string[] {
   const keys = values.map((value) => value.toLowerCase());
@@ -20,36 +34,69 @@ function referencesIn(text: string, kinds: Kind[]): string[] {
   return references.filter(({ kind }) => kinds.includes(kind)).map(({ value }) => value);
 }
 
-function spell(names: Name[]): string[] {
-  const firm = names.filter((name) => name.strength === "firm");
-  const rest = names.filter((name) => name.strength !== "firm");
-  return [firm, rest].flatMap((group) => [...group.map((name) => name.text), ...group.flatMap((name) => name.parts)]);
+/** The words of a method's examples, without the names in them. */
+function ordinaryWords(vocabulary: string[]): Set<string> {
+  const words = new Set<string>();
+  const names = new Set<string>();
+  for (const text of vocabulary) {
+    const spans = findNames(text).filter((name) => name.strength === "firm");
+    for (const [index, token] of tokenize(proseOf(text)).entries()) {
+      const isName = isCapitalised(token) && spans.some(({ span }) => span[0] <= index && index < span[1]);
+      (isName ? names : words).add(token.lower);
+    }
+  }
+  return words.difference(names);
+}
+
+function ordinaryWordsOnce(vocabulary: string[]): Set<string> {
+  const key = vocabulary.join("\n");
+  const words = vocabularies.get(key) ?? ordinaryWords(vocabulary);
+  vocabularies.set(key, words);
+  return words;
+}
+
+function mentionsIn(text: string, kinds: Kind[], ordinary: Set<string>): Mentions {
+  const references = referencesIn(text, kinds);
+  const names = kinds.includes("name") ? findNames(text, ordinary) : [];
+  const spelled = (strength: Strength): string[] =>
+    names.filter((name) => name.strength === strength).flatMap((name) => [name.text, ...name.alternatives]);
+  const hasOwner = names.some(({ strength, role }) => strength === "firm" && role === "owner");
+  return {
+    // Beside "Globex's invoice" a stray word is not the customer, even if Globex turns out to be unknown.
+    clear: [...references, ...spelled("firm"), ...(hasOwner ? [] : spelled("loose"))],
+    faint: spelled("faint"),
+    hasOwner,
+    hasIdentifier:
+      referencesIn(
+        text,
+        kinds.filter((kind) => kind === "email" || kind === "id"),
+      ).length > 0,
+  };
+}
+
+/** Newest first, and no further back than a message that says whose matter it is. */
+function fromThread({ earlier, links }: Request, kinds: Kind[], ordinary: Set<string>): string[] {
+  // A customer must not be able to point Knack at someone else's records.
+  const fromCustomer = kinds.filter((kind) => kind === "code" || (kind === "link" && links.length === 0));
+  const found: string[] = [];
+  for (const { from, text } of earlier.toReversed()) {
+    const mentions = mentionsIn(text, from === "teammate" ? kinds : fromCustomer, ordinary);
+    found.push(...mentions.clear);
+    if (mentions.hasOwner || mentions.hasIdentifier || found.length >= MOST_CANDIDATES) break;
+  }
+  return found;
 }
 
 /** The values that could fill an input, best first. */
-export function findCandidates(
-  input: Input,
-  task: Pick<Task, "text" | "earlier" | "links">,
-  vocabulary: string[],
-): string[] {
+export function findCandidates(input: Input, task: Request, vocabulary: string[]): string[] {
   const kinds = input.from ?? EVERY_KIND;
-  const ordinary = ordinaryWords(vocabulary);
-  const namesIn = (text: string): Name[] => (kinds.includes("name") ? findNames(text, ordinary) : []);
-  const clearIn = (text: string): string[] => [
-    ...referencesIn(text, kinds),
-    ...spell(namesIn(text).filter((name) => name.strength !== "faint")),
-  ];
-  const own = clearIn(task.text);
-  const links = kinds.includes("link") ? task.links.slice(0, MOST_CANDIDATES / 2) : [];
-  if (own.length > 0) return bounded([...own.slice(0, MOST_CANDIDATES - links.length), ...links]);
-
-  // A customer must not be able to point Knack at someone else's records.
-  const fromCustomer = kinds.filter((kind) => kind === "code" || (kind === "link" && task.links.length === 0));
-  const earlier = task.earlier
-    .toReversed()
-    .flatMap(({ from, text }) => (from === "teammate" ? clearIn(text) : referencesIn(text, fromCustomer)));
-  const others = [...links, ...earlier];
-  return bounded(others.length > 0 ? others : spell(namesIn(task.text)));
+  const ordinary = ordinaryWordsOnce(vocabulary);
+  const own = mentionsIn(task.text, kinds, ordinary);
+  // A look-up trusts a link over a name, so "Harbor's invoice" in Acme's conversation must go without that link.
+  const links = kinds.includes("link") && !own.hasOwner ? task.links.slice(0, MOST_CANDIDATES / 2) : [];
+  if (own.clear.length > 0) return bounded([...own.clear.slice(0, MOST_CANDIDATES - links.length), ...links]);
+  const others = [...links, ...fromThread(task, kinds, ordinary)];
+  return bounded(others.length > 0 ? others : own.faint);
 }
 
 /** A short reply to "Which customer?" is the name itself, however ordinary its words are. */

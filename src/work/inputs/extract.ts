@@ -1,13 +1,13 @@
 import type { Json, JsonObject } from "../../base/json.ts";
-import type { EarlierMessage, Task } from "../../base/task.ts";
 import type { Input, Recipe } from "../../method/recipe.ts";
 import { findAmount, mentionsMoney, readAmountReply } from "./amount.ts";
-import { findCandidates, readCandidateReply } from "./candidates.ts";
+import { findCandidates, readCandidateReply, type Request } from "./candidates.ts";
 import { findMonth, type Today } from "./month.ts";
 import { findReferences } from "./references.ts";
 import { tidy } from "./tokens.ts";
 
 export { type ParsedAmount, parseAmount } from "./amount.ts";
+export type { Request } from "./candidates.ts";
 export { asksForNote } from "./note.ts";
 
 export interface ExtractOptions extends Today {
@@ -15,12 +15,10 @@ export interface ExtractOptions extends Today {
   vocabulary: string[];
 }
 
-export type Request = Pick<Task, "text" | "earlier" | "links">;
-
 const withoutReferences = (text: string): string => findReferences(tidy(text)).rest;
 
-function extractInput(input: Input, task: Request, options: ExtractOptions, earlier: EarlierMessage[]): Json {
-  const texts = [task, ...earlier.toReversed()].map(({ text }) => withoutReferences(text));
+function extractInput(input: Input, task: Request, options: ExtractOptions): Json {
+  const texts = [task, ...task.earlier.toReversed()].map(({ text }) => withoutReferences(text));
   switch (input.type) {
     case "candidates": {
       const candidates = findCandidates(input, task, options.vocabulary);
@@ -39,9 +37,7 @@ function extractInput(input: Input, task: Request, options: ExtractOptions, earl
 
 /** The inputs that can be read from a request with no model. A missing one is null. */
 export function extractInputs(inputs: Recipe["inputs"], task: Request, options: ExtractOptions): JsonObject {
-  return Object.fromEntries(
-    Object.entries(inputs).map(([name, input]) => [name, extractInput(input, task, options, task.earlier)]),
-  );
+  return Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, extractInput(input, task, options)]));
 }
 
 /** Reads a reply to a question about one input. It is null where the reply holds no such value. */

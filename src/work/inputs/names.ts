@@ -1,5 +1,6 @@
-import { COMPANY_SUFFIXES, DETERMINERS, GRAMMAR, isEveryday, PLACES_OF_WORK, wordSet } from "./english.ts";
+import { COMPANY_SUFFIXES, GRAMMAR, PLACES_OF_WORK, wordSet } from "./english.ts";
 import { isMonthName } from "./month.ts";
+import { BELONGING, follows, isCapitalised, isNumber, isPlain, type Role, roleOf, type Span, SPEAKS } from "./roles.ts";
 import { proseOf, type Token, tokenize } from "./tokens.ts";
 
 /**
@@ -10,45 +11,49 @@ export type Strength = "firm" | "loose" | "faint";
 
 export interface Name {
   text: string;
+  /** Other ways to read it. A mere part is never one: "Harbor Freight" does not name Harbor. */
+  alternatives: string[];
   strength: Strength;
-  /** The positions of its first word and of the word after its last. */
-  span: [number, number];
-  /** Someone who speaks or owns something, which a topic or an acronym does not. */
-  isSubject: boolean;
-  /** Shorter phrases within it that could be the name by themselves. */
-  parts: string[];
+  span: Span;
+  role: Role;
 }
+
+/** A text, and which of its words are not yet part of a name. */
+interface Words {
+  prose: string;
+  tokens: Token[];
+  isCommon(token: Token): boolean;
+  isFree(index: number): boolean;
+}
+
+/** `readings` are further spans that could be the name. */
+type Find = { span: Span; strength: Strength; readings?: Span[] };
 
 const MOST_WORDS = 6;
+const STRENGTHS: Strength[] = ["firm", "loose", "faint"];
+const ROLES: Role[] = ["owner", "subject", "object", null, "thing"];
 const JOINERS = wordSet("& and of the de la du van von der");
-const LEADS = wordSet("for about did does do is was has customer client company account called named from at why");
-const SPEAKS =
-  /^(?:ask(?:s|ed|ing)?|say(?:s|ing)?|said|want(?:s|ed)|wrote|thinks?|wonder(?:s|ing)|complain(?:s|ed|ing))$/;
-const GREETINGS = wordSet("hi hey hello hiya dear thanks cheers cc");
+/** Everyday words that start a name sooner than a sentence. */
+const NAME_STARTERS = wordSet("new old first big little great good best high north one two three next open true");
+const NAME_ENDINGS = COMPANY_SUFFIXES.union(wordSet("sons daughters partners associates company group"));
+const QUOTED = /"[^"\n]+"|`[^`\n]+`|(?<!\S)'[^'\n]+'(?!\p{L})/gu;
 
-const isCapitalised = (token: Token): boolean => /\p{Lu}/u.test(token.text);
-const isNumber = (token: Token): boolean => /^[\d.-]+(?:st|nd|rd|th|x|k)?$/.test(token.lower);
-const isFamiliar = (word: string): boolean => GRAMMAR.has(word) || isEveryday(word) || isMonthName(word);
-const isPlain = (token: Token): boolean => isNumber(token) || token.lower.split("-").every(isFamiliar);
-const follows = (token: Token | undefined): token is Token => token?.gap === " ";
+const isPlace = (token: Token): boolean => PLACES_OF_WORK.has(token.lower);
 
-/** Whether the words from `start` up to `end` stand where a sentence puts a name. */
-function slotOf(tokens: Token[], start: number, end: number): "subject" | "object" | null {
-  if (tokens[end - 1]?.isPossessive) return "subject";
-  const verb = tokens[/^(?:is|are|was|has|just)$/.test(tokens[end]?.lower ?? "") ? end + 1 : end];
-  if (follows(tokens[end]) && SPEAKS.test(verb?.lower ?? "")) return "subject";
-  return follows(tokens[start]) && LEADS.has(tokens[start - 1]?.lower ?? "") ? "object" : null;
-}
-
-/** Finds the runs of neighbouring words that pass a test, joined across "&" or "of". */
-function runsOf(tokens: Token[], belongs: (token: Token, index: number) => boolean): [number, number][] {
-  const runs: [number, number][] = [];
+/** The runs of neighbouring words that pass a test. `joins` says which small words may stand inside one. */
+function runsOf(
+  { tokens, isFree }: Words,
+  belongs: (token: Token, index: number) => boolean,
+  joins: (joiner: Token, next: Token) => boolean,
+): Span[] {
+  const runs: Span[] = [];
   for (const [index, token] of tokens.entries()) {
-    if (token.text === "&" || !belongs(token, index)) continue;
+    if (token.text === "&" || !isFree(index) || !belongs(token, index)) continue;
     const last = runs.at(-1);
     const between = last ? tokens.slice(last[1], index) : [];
     const isSuffix = COMPANY_SUFFIXES.has(token.lower) && token.gap === ", ";
-    const isJoined = between.length <= 2 && between.every((word) => follows(word) && JOINERS.has(word.lower));
+    const isJoined = between.length <= 2 && between.every((word) => follows(word) && joins(word, token));
+    // "Ben's Bikes" goes on after its possessive, and "Acme's invoice" does not.
     const closes = last && tokens[last[1] - 1]?.isPossessive && (isPlain(token) || !isCapitalised(token));
     if (last && isJoined && !closes && (follows(token) || isSuffix)) last[1] = index + 1;
     else runs.push([index, index + 1]);
@@ -56,130 +61,138 @@ function runsOf(tokens: Token[], belongs: (token: Token, index: number) => boole
   return runs;
 }
 
-/** Names in a text, best first. `ordinary` holds further words that are unlikely to be names. */
-export function findNames(text: string, ordinary: ReadonlySet<string> = new Set()): Name[] {
-  const prose = proseOf(text);
-  const tokens = tokenize(prose);
-  const phrase = (start: number, end: number): string => prose.slice(tokens[start]?.start, tokens[end - 1]?.end);
-  const isPlace = (token: Token): boolean => PLACES_OF_WORK.has(token.lower);
-  const isCommon = (token: Token): boolean => isPlain(token) || isPlace(token) || ordinary.has(token.lower);
-  // Capitals say nothing where every word has them.
-  const hasCase = tokens.length < 5 || tokens.some((token) => !isCapitalised(token) && !isNumber(token));
-  const found: (Name & { rank: number })[] = [];
-
-  function offer(start: number, end: number, strength: Strength, rank: number): void {
-    if (end <= start || end - start > MOST_WORDS) return;
-    const parts: string[] = [];
-    for (let length = end - start - 1; length > 0; length--) {
-      for (let from = start; from + length <= end; from++) {
-        const words = tokens.slice(from, from + length);
-        const edges = [words[0], words.at(-1)].map((word) => word?.lower ?? "");
-        if (edges.some((word) => JOINERS.has(word)) || COMPANY_SUFFIXES.has(edges[0] ?? "")) continue;
-        if (length > 1 || !words.every(isCommon)) parts.push(phrase(from, from + length));
-      }
-    }
-    const isSubject = slotOf(tokens, start, end) === "subject";
-    found.push({ text: phrase(start, end), strength, span: [start, end], isSubject, parts, rank });
-  }
-  const isTaken = (index: number): boolean => found.some(({ span }) => span[0] <= index && index < span[1]);
-
-  for (const { 0: quoted, index } of prose.matchAll(/"[^"\n]+"|`[^`\n]+`|(?<!\S)'[^'\n]+'(?!\p{L})/gu)) {
+function quoted({ prose, tokens }: Words): Find[] {
+  return [...prose.matchAll(QUOTED)].flatMap(({ 0: quote, index }): Find[] => {
     const start = tokens.findIndex((token) => token.start > index);
-    const end = tokens.findLastIndex((token) => token.start < index + quoted.length) + 1;
+    const end = tokens.findLastIndex((token) => token.start < index + quote.length) + 1;
     const isSentence = end - start > 3 && tokens.slice(start, end).some((token) => GRAMMAR.has(token.text));
-    if (start >= 0 && !isSentence) offer(start, end, "firm", 0);
-  }
+    return start < 0 || isSentence ? [] : [{ span: [start, end], strength: "firm" }];
+  });
+}
 
+/** Where a run of capitalised words may end early: "Acme Invoice", "Acme's Pro plan". */
+function earlyEnds(tokens: Token[], [start, end]: Span): Span[] {
+  const isWhole = ["owner", "subject"].includes(roleOf(tokens, [start, end]) ?? "");
+  return tokens.slice(start + 1, end).flatMap((token, offset): Span[] => {
+    const index = start + 1 + offset;
+    const startsTopic = BELONGING.test(token.lower) && tokens.slice(index, end).every(isPlain);
+    const isPlanName = index === end - 1 && /^(?:plan|tier)$/.test(tokens[end]?.lower ?? "");
+    return startsTopic || isPlanName || (tokens[index - 1]?.isPossessive && !isWhole) ? [[start, index]] : [];
+  });
+}
+
+function capitalised(words: Words): Find[] {
+  const { tokens, isCommon } = words;
+  // Capitals say nothing where every word has them.
+  if (tokens.length >= 5 && tokens.every((token) => isCapitalised(token) || isNumber(token))) return [];
   const isWrittenAsName = (token: Token, index: number): boolean => {
-    if (!hasCase || isTaken(index) || !isCapitalised(token) || token.text === "I") return false;
+    if (!isCapitalised(token) || token.text === "I" || isNumber(token)) return false;
     const next = tokens[index + 1];
     const leadsName = follows(next) && isCapitalised(next) && !isPlace(next) && !isMonthName(next.lower);
     if (isMonthName(token.lower) || isPlace(token)) return leadsName && !token.isPossessive && !isPlain(next);
     if (!token.startsSentence) return !GRAMMAR.has(token.lower) || leadsName || /^[A-Z]{2}$/.test(token.text);
-    return !isPlain(token) || (leadsName && !GRAMMAR.has(token.lower));
+    return leadsName && !GRAMMAR.has(token.lower);
   };
-  for (const [start, end] of runsOf(tokens, isWrittenAsName)) {
-    const [first, words] = [tokens[start], tokens.slice(start, end)];
-    if (!first || words.every((word) => GRAMMAR.has(word.lower))) continue;
-    const slot = slotOf(tokens, start, end);
-    const isGreeted = GREETINGS.has(tokens[start - 1]?.lower ?? "") && slot !== "subject" && !follows(tokens[end]);
-    if (isGreeted) offer(start, end, "faint", 7);
-    else if (first.startsSentence && end - start === 1 && !slot) continue;
-    else if (first.startsSentence && isCommon(first) && words.slice(1).some((word) => !isCommon(word))) {
-      // "Check Acme" starts with a verb, and "Open Sesame" does not.
-      offer(start + 1, end, "firm", 1);
-      if (!/^(?:check|explain|compare|review|investigate|find|tell|show|ask|help)$/.test(first.lower)) {
-        found.push({
-          text: phrase(start, end),
-          strength: "firm",
-          span: [start + 1, end],
-          isSubject: false,
-          parts: [],
-          rank: 0.5,
-        });
-      }
-    } else offer(start, end, "firm", slot === "subject" ? 1 : words.every(isCommon) ? 3 : 2);
-  }
-
-  for (const [start, end] of runsOf(tokens, (token, index) => !isTaken(index) && !isCommon(token))) {
-    const mayExtend = (index: number): boolean => {
-      const token = tokens[index];
-      return token !== undefined && !isTaken(index) && !GRAMMAR.has(token.lower) && !token.isPossessive;
-    };
-    const slot = slotOf(tokens, start, end);
-    const before = tokens[start - 1];
-    const isNoun = follows(tokens[start]) && before && (DETERMINERS.has(before.lower) || before.isPossessive);
-    const isInflected = end - start === 1 && /(?:ly|ed|ing)$/.test(tokens[start]?.lower ?? "");
-    // An everyday word next to it may belong to the name: "open door", "acme support's".
-    const from = follows(tokens[start]) && mayExtend(start - 1) ? start - 1 : start;
-    const next = tokens[end];
-    const to = follows(next) && slot !== "subject" && !GRAMMAR.has(next.lower) && !isTaken(end) ? end + 1 : end;
-    if (to > end && slotOf(tokens, start, to) === "subject") offer(start, to, "firm", 1);
-    else if (slot === "subject" || (slot && !isInflected)) offer(start, end, "firm", slot === "subject" ? 1 : 2);
-    else offer(start, end, isInflected ? "faint" : "loose", isInflected ? 7 : isNoun ? 5 : 4);
-    if (
-      from < start &&
-      (slotOf(tokens, from, end) === "object" || LEADS.has(tokens[from - 1]?.lower ?? "") || (from === 0 && slot))
-    ) {
-      const last = found.at(-1);
-      if (last)
-        found.push({ ...last, text: phrase(from, last.span[1]), parts: [], rank: Math.min(last.rank, 2) - 0.5 });
-    }
-  }
-
-  const isLeft = (token: Token, index: number): boolean =>
-    !isTaken(index) && !GRAMMAR.has(token.lower) && !isMonthName(token.lower) && !SPEAKS.test(token.lower);
-  for (const [start, end] of runsOf(tokens, (token, index) => isLeft(token, index) && !isPlace(token))) {
-    const before = tokens[start - 1]?.lower ?? "";
-    const words = tokens.slice(start, end);
-    const isRole =
-      DETERMINERS.has(before) ||
-      words.some((word) => /^(?:customer|client|user|month|year|week|let)s?$/.test(word.lower));
-    if (slotOf(tokens, start, end) === "subject" && !isRole)
-      offer(start, end, words.length > 1 || !words.every(isPlain) ? "firm" : "faint", 3);
-    else if (!isRole) {
-      for (const [from, to] of runsOf(words, (word) => !isPlain(word))) {
-        const isObject = slotOf(tokens, start + from, start + to) === "object";
-        offer(start + from, start + to, isObject ? "loose" : "faint", isObject ? 5 : 6);
-      }
-    }
-  }
-  for (const [index, token] of tokens.entries()) {
-    if (isPlace(token) && !isTaken(index) && slotOf(tokens, index, index + 1) === "subject")
-      offer(index, index + 1, "faint", 6);
-  }
-  return found.sort((a, b) => a.rank - b.rank || a.span[0] - b.span[0]);
+  return runsOf(words, isWrittenAsName, (joiner) => JOINERS.has(joiner.lower)).flatMap(([start, end]): Find[] => {
+    const [first, ...rest] = tokens.slice(start, end);
+    if (!first || [first, ...rest].every((word) => GRAMMAR.has(word.lower))) return [];
+    // "Check Acme" starts with a verb, but so does "Drop Shipping".
+    const mayBeVerb = first.startsSentence && isCommon(first) && !NAME_STARTERS.has(first.lower) && rest.length > 0;
+    const span: Span = [mayBeVerb ? start + 1 : start, end];
+    const strength = roleOf(tokens, span) === "thing" ? "faint" : "firm";
+    return [{ span, strength, readings: [[start, end], ...earlyEnds(tokens, span)] }];
+  });
 }
 
-/** The words of a method's examples, without the names in them. */
-export function ordinaryWords(vocabulary: string[]): Set<string> {
-  const words = new Set<string>();
-  const names = new Set<string>();
-  for (const text of vocabulary) {
-    const spans = findNames(text).filter((name) => name.strength === "firm");
-    for (const [index, token] of tokenize(proseOf(text)).entries()) {
-      (spans.some(({ span }) => span[0] <= index && index < span[1]) ? names : words).add(token.lower);
+/** An everyday word next to an unfamiliar one may belong to the name: "open door", "acme support's". */
+function widened({ tokens, isFree }: Words, [start, end]: Span): Span {
+  const mayJoin = (index: number): boolean => {
+    const token = tokens[index];
+    return token !== undefined && isFree(index) && !GRAMMAR.has(token.lower) && !isMonthName(token.lower);
+  };
+  const hasStarter = follows(tokens[start]) && mayJoin(start - 1) && NAME_STARTERS.has(tokens[start - 1]?.lower ?? "");
+  const next = tokens[end];
+  const isOpenEnded = follows(next) && mayJoin(end) && !tokens[end - 1]?.isPossessive && !isPlace(next);
+  const hasEnding =
+    isOpenEnded &&
+    !BELONGING.test(next.lower) &&
+    (NAME_ENDINGS.has(next.lower) || (next.isPossessive && !/^(?:month|year|week)$/.test(next.lower)));
+  return [hasStarter ? start - 1 : start, hasEnding ? end + 1 : end];
+}
+
+function unfamiliar(words: Words): Find[] {
+  const { tokens, isCommon } = words;
+  const joins = (joiner: Token, next: Token): boolean =>
+    joiner.text === "&" || (JOINERS.has(joiner.lower) && NAME_ENDINGS.has(next.lower));
+  return runsOf(words, (token) => !isCommon(token), joins).flatMap((run): Find[] => {
+    const span = widened(words, run);
+    const [start, end] = span;
+    const role = roleOf(tokens, span);
+    const isInflected = end - start === 1 && /(?:ly|ed|ing)$/.test(tokens[start]?.lower ?? "");
+    const isPlaced = role === "owner" || role === "subject" || (role === "object" && !isInflected);
+    const strength = isPlaced ? "firm" : role === null && !isInflected ? "loose" : "faint";
+    if (strength === "faint" && role !== "object") return [];
+    const before = follows(tokens[start]) ? tokens[start - 1] : undefined;
+    const readings: Span[] = [];
+    if (before && !GRAMMAR.has(before.lower) && roleOf(tokens, [start - 1, end]) === role && role !== "thing") {
+      readings.push([start - 1, end]);
+    }
+    if (before?.lower === "of") readings.push([start - 2, end]);
+    return [{ span, strength, readings }];
+  });
+}
+
+/** A name can be made of everyday words, and then only its place gives it away: "good work's invoice". */
+function placed(words: Words): Find[] {
+  const { tokens } = words;
+  const isRole = (token: Token): boolean =>
+    /^(?:customer|client|user|contact|month|year|week|let)s?$/.test(token.lower);
+  const isLeft = (token: Token): boolean =>
+    !GRAMMAR.has(token.lower) && !isMonthName(token.lower) && !SPEAKS.test(token.lower) && !isNumber(token);
+  return runsOf(words, isLeft, (joiner) => joiner.text === "&").flatMap((span): Find[] => {
+    const run = tokens.slice(...span);
+    const role = roleOf(tokens, span);
+    const speaks = role === "subject" && !run.every((token) => isPlain(token) || isPlace(token));
+    if (run.some(isRole) || tokens[span[0] - 1]?.lower.startsWith("th")) return [];
+    if (role === "owner" || speaks) {
+      const readings = run.map((_, offset): Span => [span[0] + offset, span[1]]).slice(0, -1);
+      return [{ span, strength: run.length > 1 || !run.every(isPlain) ? "firm" : "faint", readings }];
+    }
+    // A word that a method's examples use may still be a customer's name.
+    return role === "object" && !run.some((token) => isPlain(token) || isPlace(token))
+      ? [{ span, strength: "faint" }]
+      : [];
+  });
+}
+
+/** Names in a text, best first. `ordinary` holds further words that are unlikely to be names. */
+export function findNames(text: string, ordinary: ReadonlySet<string> = new Set()): Name[] {
+  const prose = proseOf(text);
+  const tokens = tokenize(prose);
+  const taken = new Set<number>();
+  const words: Words = {
+    prose,
+    tokens,
+    isCommon: (token) => isPlain(token) || isPlace(token) || ordinary.has(token.lower),
+    isFree: (index) => !taken.has(index),
+  };
+  const lengthOf = ([start, end]: Span): number => end - start;
+  const names: Name[] = [];
+  for (const finder of [quoted, capitalised, unfamiliar, placed]) {
+    for (const { span, strength, readings = [] } of finder(words)) {
+      for (let index = span[0]; index < span[1]; index++) taken.add(index);
+      const numbered = tokens[span[0] - 1];
+      if (numbered && isNumber(numbered) && follows(tokens[span[0]])) readings.push([span[0] - 1, span[1]]);
+      const spans = [span, ...readings].filter(
+        (one) => one[0] >= 0 && lengthOf(one) > 0 && lengthOf(one) <= MOST_WORDS,
+      );
+      const [best, ...alternatives] = new Set(
+        spans.map(([start, end]) => prose.slice(tokens[start]?.start, tokens[end - 1]?.end)),
+      );
+      const role = roleOf(tokens, span);
+      if (best && role !== "excluded") names.push({ text: best, alternatives, strength, span, role });
     }
   }
-  return words.difference(names);
+  const rankOf = ({ strength, role }: Name): number => STRENGTHS.indexOf(strength) * ROLES.length + ROLES.indexOf(role);
+  return names.sort((a, b) => rankOf(a) - rankOf(b) || a.span[0] - b.span[0]);
 }

@@ -1,0 +1,148 @@
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { Profile } from "../../src/method/profile.ts";
+import { createRouter, similarity } from "../../src/work/routing/router.ts";
+import { billing, shipped } from "./support.ts";
+
+const router = createRouter();
+const routed = (methodId) => ({ kind: "routed", methodId });
+const method = (id, examples, declines = []) =>
+  Profile.parse({ id, title: id, description: "", routing: { examples, declines } });
+
+describe("a request for something to be done", () => {
+  it.each([
+    "refund Acme's invoice",
+    "Refund the $480 increase on Acme's November invoice",
+    "cancel Acme's subscription",
+    "send Acme their November invoice",
+    "Can you re-send Harbor's latest invoice?",
+    "Acme's invoice went up by mistake, please void it",
+    "Acme wants a refund for the increase on their invoice",
+    "Explain why Acme's invoice went up and refund the difference",
+    "Why did Acme's invoice go up? If it's our fault, credit them.",
+    "tell Acme why their invoice went up",
+    "lower Harbor's invoice by $50",
+    "retry Acme's failed payment",
+  ])("is declined by methods that only explain: %j", async (text) => {
+    expect(await router.route(text, shipped)).toEqual({ kind: "declined" });
+    expect(await router.route(text, [billing.profile])).toEqual({ kind: "declined" });
+  });
+
+  it("goes to a method whose examples ask for it", async () => {
+    const refunds = method("refunds", [
+      "Refund Globex's last invoice",
+      "Please refund their payment",
+      "Refund Initech",
+    ]);
+    expect(await router.route("can you refund Harbor's invoice?", [...shipped, refunds])).toEqual(routed("refunds"));
+  });
+
+  it("is told from a question that only mentions it", async () => {
+    const text = "Acme wants to cancel over this. Why did their invoice go up?";
+    expect(await router.route(text, shipped)).toEqual(routed("billing-support"));
+  });
+});
+
+it.each(["", "   ", "🙂", "thanks!", "Acme", "What's the weather in Paris?", "https://example.com"])(
+  "declines %j",
+  async (text) => {
+    expect(await router.route(text, shipped)).toEqual({ kind: "declined" });
+  },
+);
+
+it("declines everything when no method is in scope", async () => {
+  expect(await router.route("Why did their invoice go up?", [])).toEqual({ kind: "declined" });
+});
+
+it("keeps every shipped method's examples and near misses apart", async () => {
+  for (const { id, routing } of shipped) {
+    for (const text of routing.examples) expect(await router.route(text, shipped), text).toEqual(routed(id));
+    for (const text of routing.declines) expect(await router.route(text, shipped), text).not.toEqual(routed(id));
+  }
+});
+
+it("is unsure when two methods are asked for at once", async () => {
+  const route = await router.route("Why did Acme's invoice go up? And why did their payment fail?", shipped);
+  expect(route.kind).toBe("unsure");
+  expect(route.methodIds).toEqual(expect.arrayContaining(["billing-support", "failed-payment"]));
+});
+
+it("follows a taught example or near miss at once, for any customer", async () => {
+  const { profile } = billing;
+  const taught = (key, text) => ({
+    ...profile,
+    routing: { ...profile.routing, [key]: [...profile.routing[key], text] },
+  });
+  expect((await router.route("do the monthly tie-out for Harbor", [profile])).kind).not.toBe("routed");
+  const withExample = taught("examples", "Do the monthly tie-out for Acme");
+  expect(await router.route("do the monthly tie-out for Harbor", [withExample])).toEqual(routed(profile.id));
+
+  expect(await router.route("explain Harbor's renewal", [profile])).toEqual(routed(profile.id));
+  const withDecline = taught("declines", "Explain Acme's renewal");
+  expect(await router.route("explain Harbor's renewal", [withDecline])).toEqual({ kind: "declined" });
+});
+
+it("finds a method like its copy and unlike the other shipped ones", () => {
+  const { profile } = billing;
+  const copy = method("copy", [
+    "Why did Globex's bill go up?",
+    "Explain their invoice",
+    "Why is their invoice higher?",
+  ]);
+  expect(similarity(profile, profile)).toBe(1);
+  expect(similarity(profile, copy)).toBeGreaterThan(0.6);
+  for (const other of shipped.filter(({ id }) => id !== profile.id))
+    expect(similarity(profile, other)).toBeLessThan(0.4);
+});
+
+describe("with an embedder", () => {
+  const leave = method("leave", ["how many vacation days are left", "show the vacation balance"]);
+  const SYNONYM = "remaining pto";
+
+  /** Scripted: texts about time off point one way, and every other text its own. `floor` makes all of them alike. */
+  function scriptedEmbedder(floor = 0) {
+    const axes = ["time off"];
+    const vectorOf = (text) => {
+      const topic = /vacation|pto/.test(text) ? "time off" : text;
+      if (!axes.includes(topic)) axes.push(topic);
+      const vector = new Float32Array(64);
+      vector[63] = Math.sqrt(floor);
+      vector[axes.indexOf(topic)] = Math.sqrt(1 - floor);
+      return vector;
+    };
+    return { name: "scripted", embed: vi.fn(async (texts) => texts.map(vectorOf)) };
+  }
+
+  it.each([0, 0.8])("routes by meaning, where unrelated texts are %d alike", async (floor) => {
+    const withMeaning = createRouter({ embedder: scriptedEmbedder(floor) });
+    expect(await router.route(SYNONYM, [leave])).toEqual({ kind: "declined" });
+    expect(await withMeaning.route(SYNONYM, [leave])).toEqual(routed("leave"));
+    expect(await withMeaning.route("order pizza", [leave])).toEqual({ kind: "declined" });
+  });
+
+  it("embeds a method's examples once, and then only the request", async () => {
+    const embedder = scriptedEmbedder();
+    const withMeaning = createRouter({ embedder });
+    await withMeaning.route(SYNONYM, [leave]);
+    embedder.embed.mockClear();
+    await withMeaning.route("any pto?", [structuredClone(leave)]);
+    expect(embedder.embed.mock.calls).toEqual([[["any pto?"]]]);
+  });
+
+  it.each([
+    ["fails", () => Promise.reject(new Error("503"))],
+    ["never answers", () => new Promise(() => {})],
+  ])("routes by words while it %s, and by meaning again afterwards", async (_, outage) => {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const embedder = scriptedEmbedder();
+    const withMeaning = createRouter({ embedder });
+    embedder.embed.mockImplementationOnce(outage);
+    const first = withMeaning.route("how many vacation days?", [leave]);
+    await vi.advanceTimersByTimeAsync(2000);
+    expect(await first).toEqual(routed("leave"));
+    expect(await withMeaning.route(SYNONYM, [leave])).toEqual({ kind: "declined" });
+
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect(await withMeaning.route(SYNONYM, [leave])).toEqual(routed("leave"));
+  });
+});
