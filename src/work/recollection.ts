@@ -7,6 +7,8 @@ export interface Recalled {
   prefersTables: boolean;
   /** Sentences that enter the run's fixture and trace as `task.recalled`. */
   facts: string[];
+  /** Questions about stale facts, which were left out of the above. They are shown with the answer. */
+  doubts: string[];
 }
 
 /** All that the loop asks of memory. */

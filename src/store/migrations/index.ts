@@ -2,6 +2,7 @@ import { type Kysely, sql } from "kysely";
 import { KnackError } from "../../base/errors.ts";
 import { exclusively } from "../lock.ts";
 import { createLoopTables } from "./001-loop.ts";
+import { createMemoryTables } from "./002-memory.ts";
 import type { Engine, Migration } from "./migration.ts";
 
 export type { Engine };
@@ -9,6 +10,7 @@ export type { Engine };
 /** A released migration is never changed: add another. */
 const MIGRATIONS: Record<string, Migration> = {
   "001-loop": createLoopTables,
+  "002-memory": createMemoryTables,
 };
 
 interface Target {

@@ -1,0 +1,147 @@
+import { TEAM } from "../base/task.ts";
+import { describeBelief, describeItem, type Remembered, withinBudget } from "./describe.ts";
+import { believe, entitiesFor, entitiesIn, factsAbout, isSelf } from "./facts/read.ts";
+import type { Belief, Clocks } from "./facts/timeline.ts";
+import { type Guard, guarded } from "./guard.ts";
+import { entityTerm } from "./search/note-index.ts";
+import { personEntity } from "./names.ts";
+import type { Hit } from "./notes/rank.ts";
+import { activeNotes, searchNotes } from "./notes/search.ts";
+import type { AuditEntry, Entity, Item, Note } from "./records.ts";
+import type { Memory, Viewer } from "./types.ts";
+import { termsOf } from "./words.ts";
+
+const DEFAULT_TOKENS = 1500;
+const MOST_NOTES = 10;
+const MOST_OWN_NOTES = 100;
+const ENOUGH_COVERAGE = 0.4;
+const ENOUGH_SIMILARITY = 0.4;
+
+export interface Asking extends Clocks {
+  /** Only facts of this kind, and no notes. */
+  predicate?: string | undefined;
+  tokens?: number | undefined;
+}
+
+export interface Knowledge {
+  items: Remembered[];
+  /** How many more there were than the budget had room for. */
+  omitted: number;
+}
+
+export function isRelevant({ coverage, similarity, isAboutEntity }: Hit): boolean {
+  return isAboutEntity || coverage >= ENOUGH_COVERAGE || similarity >= ENOUGH_SIMILARITY;
+}
+
+/** Describes what fits the budget, facts first, and names it in the audit. */
+export function handOver(guard: Guard, beliefs: Belief[], notes: Note[], tokens: number): Knowledge {
+  const { vocabulary } = guard.memory;
+  const all = [
+    ...beliefs.map((belief) => describeBelief(vocabulary, belief)),
+    ...notes.map((note) => describeItem(vocabulary, note)),
+  ];
+  const items = withinBudget(all, tokens);
+  const sources: Item[] = [...beliefs.map(({ fact }) => fact), ...notes];
+  guard.disclose(sources.filter(({ id }) => items.some((item) => item.id === id)));
+  return { items, omitted: all.length - items.length };
+}
+
+export async function notesAbout(guard: Guard, entities: Entity[], limit: number): Promise<Note[]> {
+  const { ids } = await guard.memory.index.matching(entities.map(entityTerm), guard.viewer.audience, limit);
+  return activeNotes(guard, ids);
+}
+
+/** "Northwind's plan" asks for one kind of fact, and "Northwind" for all of them. */
+function narrowed({ memory }: Guard, beliefs: Belief[], topic: string): Belief[] {
+  const asked = new Set(termsOf(topic));
+  const named = beliefs.filter(({ fact }) => {
+    const label = memory.vocabulary.predicates.get(fact.predicate)?.label ?? "";
+    return termsOf(label).every((term) => asked.has(term));
+  });
+  return named.length > 0 ? named : beliefs;
+}
+
+async function beliefsAbout(
+  guard: Guard,
+  topic: string,
+  asking: Asking,
+): Promise<{ entities: Entity[]; beliefs: Belief[] }> {
+  const called = await entitiesFor(guard, topic);
+  const own = /^my /i.test(topic) ? [personEntity(guard.viewer.person)] : [];
+  const entities = called.length > 0 ? called : [...own, ...(await entitiesIn(guard, topic))];
+  // A fact about the future is part of what is known now.
+  const during = asking.during ?? (asking.knownAt ? undefined : { from: guard.now, to: null });
+  const beliefs = believe(guard, await factsAbout(guard, entities), { during, knownAt: asking.knownAt });
+  return { entities, beliefs: called.length > 0 ? beliefs : narrowed(guard, beliefs, topic) };
+}
+
+/** Facts and notes about a name or a topic, each with its source. With no topic, the newest facts. */
+export function knowledgeAbout(
+  memory: Memory,
+  viewer: Viewer,
+  topic: string | undefined,
+  asking: Asking = {},
+): Promise<Knowledge> {
+  const { predicate, knownAt, during, tokens = DEFAULT_TOKENS } = asking;
+  return guarded(memory, viewer, { action: "ask" }, async (guard) => {
+    if (topic === undefined) {
+      const facts = await guard.facts({ audience: [TEAM, viewer.audience] });
+      return handOver(guard, believe(guard, facts, asking).reverse(), [], tokens);
+    }
+    const { entities, beliefs } = await beliefsAbout(guard, topic, asking);
+    if (predicate)
+      return handOver(
+        guard,
+        beliefs.filter(({ fact }) => fact.predicate === predicate),
+        [],
+        tokens,
+      );
+    const hits = isSelf(guard, topic) ? undefined : await searchNotes(guard, topic, { limit: MOST_NOTES, entities });
+    const notes = hits?.filter(isRelevant).map(({ note }) => note) ?? (await notesAbout(guard, entities, MOST_NOTES));
+    // A note has only the one clock, so it answers for a period by when it was written.
+    const isInTime = ({ learnedAt }: Note): boolean =>
+      learnedAt <= (knownAt ?? learnedAt) &&
+      learnedAt >= (during?.from ?? "") &&
+      !(during?.to && learnedAt >= during.to);
+    return handOver(guard, beliefs, notes.filter(isInTime), tokens);
+  });
+}
+
+/** The best notes for a query, however weak, with the whole of each. */
+export function findNotes(memory: Memory, viewer: Viewer, query: string, limit: number = MOST_NOTES): Promise<Note[]> {
+  return guarded(memory, viewer, { action: "search" }, async (guard) => {
+    const notes = (await searchNotes(guard, query, { limit })).map(({ note }) => note);
+    guard.disclose(notes);
+    return notes;
+  });
+}
+
+/** All that is remembered about the viewer, and the notes that they gave. For a page of their own, pass `alone(person)`. */
+export function rememberedAbout(memory: Memory, viewer: Viewer): Promise<Remembered[]> {
+  return guarded(memory, viewer, { action: "ask" }, async (guard) => {
+    const { entities, beliefs } = await beliefsAbout(guard, "me", {});
+    const said = await guard.notesBy("speaker", viewer.person.id, MOST_OWN_NOTES);
+    const notes = [
+      ...(await notesAbout(guard, entities, MOST_OWN_NOTES)),
+      ...said.filter(({ state }) => state === "active"),
+    ];
+    return handOver(guard, beliefs, [...new Map(notes.map((note) => [note.id, note])).values()], Infinity).items;
+  });
+}
+
+/** One fact or note with every field, in any state. */
+export function inspect(memory: Memory, viewer: Viewer, id: string): Promise<Item | undefined> {
+  return guarded(memory, viewer, { action: "inspect" }, async (guard) => {
+    const [item] = await guard.items([id]);
+    if (item) guard.disclose([item]);
+    return item;
+  });
+}
+
+/** Newest last. Entries hold ids and counts, never content. */
+export async function auditTrail(
+  { tables }: Memory,
+  { taskId, limit }: { taskId?: string; limit?: number },
+): Promise<AuditEntry[]> {
+  return (await tables.audit.list({ task_id: taskId }, { limit, newestFirst: true })).reverse();
+}

@@ -1,0 +1,85 @@
+import { sql } from "kysely";
+import { KnackError } from "../../base/errors.ts";
+import type { Person } from "../../base/task.ts";
+import type { Toolbox } from "../../method/tool.ts";
+import { type Guard, guarded, KEEPER } from "../guard.ts";
+import { isSameEntity, isTeammate } from "../names.ts";
+import type { Item } from "../records.ts";
+import { alone, type Memory } from "../types.ts";
+import { type Sweep, sweepRecords, type Swept } from "./records.ts";
+import { createRedactor } from "./redactor.ts";
+import { findTarget, type Target } from "./target.ts";
+
+export interface Erasure extends Swept {
+  name: string;
+  isDryRun: boolean;
+}
+
+export interface EraseOptions {
+  by: Person;
+  /** Their field notes say which of a record's fields are a customer's ids. */
+  tools: Toolbox;
+  isDryRun: boolean;
+}
+
+function concerns(item: Item, { entity }: Target, { redactor, ownAudience }: Sweep): boolean {
+  const about = item.kind === "fact" ? [item.subject] : item.entities;
+  const content =
+    item.kind === "fact"
+      ? [item.subject, item.object, item.objectId]
+      : [item.text, item.context, item.history, item.source.document];
+  return item.audience === ownAudience || about.some((one) => isSameEntity(one, entity)) || redactor.names(content);
+}
+
+/** What is about them goes, in every state and audience. What a teammate said of others stays, without their name. */
+async function sweepMemory(guard: Guard, target: Target, sweep: Sweep, swept: Swept): Promise<void> {
+  const { redactor, isDryRun } = sweep;
+  for (const kind of ["fact", "note"] as const) {
+    for await (const item of guard.scan(kind)) {
+      const isGone = concerns(item, target, sweep);
+      if (!isGone && !redactor.identifies(item.source.by)) continue;
+      const counts = isGone ? swept.deleted : swept.redacted;
+      counts[`${kind}s`] = (counts[`${kind}s`] ?? 0) + 1;
+      if (isDryRun) continue;
+      // Their withdrawals outlive their name.
+      const withdrawn = guard.policy.withdrawn.get(target.entity.id) ?? [];
+      const consent = item.consent.filter((scope) => !withdrawn.includes(scope));
+      await (isGone
+        ? guard.remove(item)
+        : guard.update(item, (latest) => ({ ...latest, consent, source: { ...latest.source, by: null } })));
+    }
+  }
+  if (isDryRun || !sweep.ownAudience) return;
+  const { audit, changes, consents } = guard.memory.tables;
+  for await (const [id, entry] of audit.scan())
+    if (redactor.identifies(entry)) await audit.put(id, redactor.redact(entry));
+  for await (const [id, change] of changes.scan())
+    if (redactor.identifies(change)) await changes.put(id, redactor.redact(change));
+  await consents.removeMany([...target.ids]);
+}
+
+/** SQLite keeps deleted rows in free pages and in its log, where the key would still open them. */
+async function reclaimSpace({ store: { database } }: Memory): Promise<void> {
+  if (database.engine !== "sqlite") return;
+  await sql`vacuum`.execute(database.db);
+  await sql`pragma wal_checkpoint(truncate)`.execute(database.db);
+}
+
+/** Removes a teammate, a contact or a customer from memory and from the loop's records. It cannot be undone. */
+export async function erase(memory: Memory, who: string, { by, tools, isDryRun }: EraseOptions): Promise<Erasure> {
+  await guarded(memory, alone(by), { action: isDryRun ? "preview erasure" : "order erasure" }, async () => {
+    if (!by.isAdmin) throw new KnackError("refused", "Only an admin can erase someone.");
+  });
+  const erasure = await guarded(memory, KEEPER, { action: isDryRun ? "preview erasure" : "erase" }, async (guard) => {
+    const target = await findTarget(guard, tools, who.trim());
+    const ownAudience = isTeammate(target.entity) ? target.entity.id : undefined;
+    const sweep: Sweep = { redactor: createRedactor(target), ownAudience, isDryRun };
+    const swept = await (isDryRun
+      ? sweepRecords(memory.store, sweep)
+      : memory.store.transaction((tables) => sweepRecords(tables, sweep)));
+    await sweepMemory(guard, target, sweep, swept);
+    return { ...swept, name: target.entity.name, isDryRun };
+  });
+  if (!isDryRun) await reclaimSpace(memory);
+  return erasure;
+}

@@ -1,0 +1,128 @@
+import { notice } from "../../base/message.ts";
+import type { Audience } from "../../base/task.ts";
+import type { Tables } from "../../store/store.ts";
+import type { Table } from "../../store/table.ts";
+import { ERASED, type Redactor } from "./redactor.ts";
+
+export interface Sweep {
+  redactor: Redactor;
+  /** A teammate's own DM. It is undefined for a customer. */
+  ownAudience: Audience | undefined;
+  isDryRun: boolean;
+}
+
+export interface LostCase {
+  methodId: string;
+  checkId: string;
+  title: string;
+}
+
+export interface Swept {
+  /** By table. */
+  deleted: Record<string, number>;
+  redacted: Record<string, number>;
+  cases: LostCase[];
+  /** Versions whose recipe names them. A recipe is immutable, so an owner has to replace it. */
+  recipes: { methodId: string; versionId: string }[];
+}
+
+/** A customer's runs and fixtures are made of their records, and go whole. A teammate is only taken out of them. */
+function isTheirs({ redactor, ownAudience }: Sweep, record: unknown, audience?: Audience): boolean {
+  return ownAudience ? audience === ownAudience : redactor.identifies(record);
+}
+
+async function findTheirs(
+  tables: Tables,
+  sweep: Sweep,
+): Promise<{ runs: Set<string>; fixtures: Set<string>; tasks: Set<string> }> {
+  const [runs, fixtures, tasks] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for await (const [id, trace] of tables.traces.scan()) if (isTheirs(sweep, trace)) runs.add(id);
+  for await (const [id, { runId, fixture }] of tables.fixtures.scan()) {
+    if (!isTheirs(sweep, fixture, fixture.audience)) continue;
+    fixtures.add(id);
+    if (runId) runs.add(runId);
+  }
+  for await (const [id, run] of tables.runs.scan()) {
+    if (!runs.has(id) && !isTheirs(sweep, run, run.audience)) continue;
+    runs.add(id);
+    tasks.add(run.taskId);
+  }
+  return { runs, fixtures: fixtures.union(runs), tasks };
+}
+
+/** Takes someone out of every table of the loop. */
+export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept> {
+  const { redactor, ownAudience, isDryRun } = sweep;
+  const swept: Swept = { deleted: {}, redacted: {}, cases: [], recipes: [] };
+  const theirs = await findTheirs(tables, sweep);
+  const lostChecks = new Set<string>();
+
+  /** `rewrite` gives the record that is to stand, or undefined to delete it. */
+  async function each<T, Column extends string>(
+    name: keyof Tables,
+    table: Table<T, Column>,
+    rewrite: (record: T, id: string) => T | undefined,
+  ): Promise<void> {
+    for await (const [id, record] of table.scan()) {
+      const next = rewrite(record, id);
+      if (JSON.stringify(next) === JSON.stringify(record)) continue;
+      const counts = next === undefined ? swept.deleted : swept.redacted;
+      counts[name] = (counts[name] ?? 0) + 1;
+      if (!isDryRun) await (next === undefined ? table.remove(id) : table.put(id, next));
+    }
+  }
+  const unless = <T>(isGone: boolean, record: T): T | undefined => (isGone ? undefined : redactor.redact(record));
+
+  const ownChannels = new Set<string>();
+  await each("tasks", tables.tasks, (task, id) => {
+    if (task.audience === ownAudience) ownChannels.add(task.place.channel);
+    return unless(theirs.tasks.has(id) || task.audience === ownAudience, task);
+  });
+  await each("runs", tables.runs, (run, id) => unless(theirs.runs.has(id), run));
+  await each("traces", tables.traces, (trace, id) => unless(theirs.runs.has(id), trace));
+  await each("fixtures", tables.fixtures, (fixture, id) => unless(theirs.fixtures.has(id), fixture));
+  await each("checks", tables.checks, (check, id) => {
+    const { definition, methodId, author } = check;
+    if (definition.kind === "invariant") return { ...check, author: redactor.redact(author) };
+    if (!theirs.fixtures.has(definition.fixtureId)) return redactor.redact(check);
+    lostChecks.add(id);
+    swept.cases.push({ methodId, checkId: id, title: definition.title });
+    return undefined;
+  });
+  await each("observations", tables.observations, (observation) =>
+    unless(theirs.runs.has(observation.runId) || observation.audience === ownAudience, observation),
+  );
+  const privateReason = ({ audience }: { audience: Audience }) => (audience === ownAudience ? { reason: ERASED } : {});
+  await each("versions", tables.versions, (version) => {
+    const { recipe, methodId, id } = version;
+    if (redactor.names(recipe)) swept.recipes.push({ methodId, versionId: id });
+    return { ...redactor.redact(version), recipe, ...privateReason(version) };
+  });
+  await each("verdicts", tables.verdicts, (verdict) => {
+    const { candidate, rows, changedAnswers } = verdict;
+    const isKept = (check: NonNullable<typeof candidate.checks>[number]): boolean =>
+      check.kind !== "case" || !isTheirs(sweep, check, check.fixture.audience);
+    const cleaned = {
+      ...verdict,
+      candidate: { ...candidate, checks: candidate.checks?.filter(isKept) ?? null, ...privateReason(candidate) },
+      rows: rows.filter(({ checkId }) => !lostChecks.has(checkId) && !theirs.runs.has(checkId)),
+      changedAnswers: changedAnswers.filter(({ runId }) => !theirs.runs.has(runId)),
+    };
+    if (!redactor.names(verdict) && JSON.stringify(cleaned) === JSON.stringify(verdict)) return verdict;
+    // What an owner would approve is no longer what was checked.
+    return { ...redactor.redact(cleaned), state: verdict.state === "waiting" ? ("stale" as const) : verdict.state };
+  });
+  await each("methods", tables.methods, (method) => ({
+    ...method,
+    taughtRouting: redactor.redact(method.taughtRouting),
+  }));
+  await each("outbox", tables.outbox, (entry) => {
+    const { content, place } = entry;
+    const runId = content.kind === "write" ? content.runId : content.message.runId;
+    const isGone = theirs.runs.has(runId ?? "") || (place.surface === "slack" && ownChannels.has(place.channel));
+    if (content.kind === "write" || !isGone) return unless(isGone, entry);
+    // The marker stays, so that a job that is run again does not send the message again.
+    return { ...redactor.redact(entry), content: { ...content, message: notice(`[${ERASED}]`) } };
+  });
+  return swept;
+}

@@ -1,0 +1,120 @@
+import { readPeriod } from "../dates.ts";
+import type { Period } from "../records.ts";
+import { phrasesOf, type Predicate, type Vocabulary } from "../vocabulary.ts";
+import { wordSet, wordsOf } from "../words.ts";
+import { valueSchema } from "./values.ts";
+
+export interface Statement {
+  subject: string;
+  predicate: string;
+  value: string;
+  valid: Period | undefined;
+  /** "Is no longer": the value stops holding, and nothing takes its place. */
+  isEnding: boolean;
+}
+
+const LONGEST_STATEMENT = 2200;
+const MOST_NAME_WORDS = 6;
+const IS = String.raw`(?:is|are|am|(?<past>was|were)|ha(?:s|ve) been|(?<future>will be))(?: now| still| currently| actually)?`;
+/** A name or a value with one of these in it is a clause, and would be misread. */
+const CLAUSE_WORDS = wordSet(`
+  i we you he she it they this that their his her our its who which everyone nobody someone every all each no not never
+  nor neither either or but because if unless when while since until though although so than except is are was were be has
+  have had will would may might could should think thinks believe guess said says told claims maybe probably perhaps
+  possibly apparently only about wrong unknown`);
+const SELF = /^(i|me|my)$/i;
+
+function patternOf(phrase: string): RegExp {
+  let hasVerb = false;
+  const parts = (phrase.match(/\([^)]*\)|\S+/g) ?? []).map((part) => {
+    if (part === "is" && !hasVerb) {
+      hasVerb = true;
+      return `${IS} `;
+    }
+    if (part === "{subject}'s") return "(?:(?<self>my)|(?<subject>.+?)(?:'s|(?<=s)')) ";
+    const choices = /^\((.*)\)$/.exec(part)?.[1]?.split("|");
+    if (choices) return `(?:${choices.map((one) => one && `${RegExp.escape(one)} `).join("|")})`;
+    const pieces = part.split(/\{(subject|value)\}/);
+    return `${pieces.map((piece, at) => (at % 2 === 1 ? `(?<${piece}>.+?)` : RegExp.escape(piece))).join("")} `;
+  });
+  return new RegExp(`^${parts.join("")}$`, "iu");
+}
+
+function isPlain(text: string): boolean {
+  const words = text.split(" ");
+  const isClause = words.some((word) => word !== word.toUpperCase() && CLAUSE_WORDS.has(word.toLowerCase()));
+  const hasBreak = /[;:!?]|,(?! ?(\d|inc|llc|ltd))|\. | and /i.test(text);
+  return words.length <= MOST_NAME_WORDS && wordsOf(text).length > 0 && !isClause && !hasBreak;
+}
+
+function readValidity(text: string, now: Date, isPast: boolean): Period | undefined {
+  const read = (words: string | undefined, past: boolean = isPast) =>
+    words === undefined ? undefined : readPeriod(words, now, { isPast: past });
+  const [, first, last] = /^(?:from|between) (.+?) (?:to|until|through|and) (.+)$/i.exec(text) ?? [];
+  const [start, end] = [read(first), read(last)];
+  if (start && end) return start.from < end.to ? { from: start.from, to: end.to } : undefined;
+  const [, word = "", rest] = /^(since|from|as of|starting|until|through|in|during|on) (.+)$/i.exec(text) ?? [];
+  const period = read(rest ?? text, isPast || /since/i.test(word));
+  if (!period) return undefined;
+  if (/^(since|from|as of|starting)$/i.test(word)) return { from: period.from, to: null };
+  if (/^(until|through)$/i.test(word)) return { from: isPast ? null : now.toISOString(), to: period.to };
+  return period;
+}
+
+/** The sentence with each ending that says when, and then as it stands. */
+function readings(sentence: string, now: Date): { claim: string; valid?: Period }[] {
+  const isPast = /\b(was|were|moved|switched|upgraded|downgraded)\b/i.test(sentence);
+  const starts = [
+    ...sentence.matchAll(/,? (?=(?:since|from|as of|starting|between|until|through|in|during|on|last|yesterday)\b)/gi),
+  ];
+  const dated = starts.slice(-4).flatMap(({ index, 0: gap }) => {
+    const valid = readValidity(sentence.slice(index + gap.length), now, isPast);
+    return valid ? [{ claim: sentence.slice(0, index), valid }] : [];
+  });
+  return [...dated, { claim: sentence }];
+}
+
+function fits(predicate: Predicate, value: string, now: Date): boolean {
+  if (predicate.type === "text" || predicate.type === "entity") return isPlain(value);
+  return valueSchema(predicate, now).safeParse(value).success;
+}
+
+const unquoted = (text: string): string => text.replace(/^["“`](.*)["”`]$/, "$1");
+
+/** Reads one plain sentence as a typed fact, with no model. What it is not sure of, it leaves unread. */
+export function readStatement(text: string, vocabulary: Vocabulary, now: Date): Statement | undefined {
+  if (text.length > LONGEST_STATEMENT || text.trim().endsWith("?")) return undefined;
+  const tidy = text
+    .replaceAll(/\s+/g, " ")
+    .replaceAll("’", "'")
+    .replace(/^ | ?[.!]* ?$/g, "")
+    .replace(/^I'?m /i, "I am ")
+    .replace(/^I'd /i, "I would ")
+    .replace(/,? (now|from now on|these days|please|thanks)$/i, "");
+  const sentence = tidy.replace(/ no longer /i, " ");
+  for (const { claim, valid } of readings(sentence, now)) {
+    for (const [key, predicate] of vocabulary.predicates) {
+      for (const phrase of predicate.told ? phrasesOf(predicate) : []) {
+        const groups = patternOf(phrase).exec(`${claim} `)?.groups;
+        if (!groups) continue;
+        const [subject, value] = [unquoted(groups.self ?? groups.subject ?? ""), unquoted(groups.value ?? "")];
+        if (!(SELF.test(subject) || (isPlain(subject) && !predicate.setting)) || !fits(predicate, value, now)) continue;
+        // "Was" needs an end and "will be" a start, or either would pass for the present.
+        if ((groups.past && !valid?.to) || (groups.future && !valid?.from)) continue;
+        // "Moved to B in March" says when it began, not how long it lasted.
+        const isEvent =
+          !/ is /.test(phrase) &&
+          valid?.from &&
+          !/\b(until|through|between|from .+ to)\b/i.test(sentence.slice(claim.length));
+        return {
+          subject,
+          predicate: key,
+          value,
+          valid: isEvent ? { from: valid.from, to: null } : valid,
+          isEnding: sentence !== tidy,
+        };
+      }
+    }
+  }
+  return undefined;
+}
