@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { KnackError } from "../base/errors.ts";
+import { addCheckCommands } from "./check.ts";
+import { addMethodCommands } from "./methods.ts";
+import { warn } from "./output.ts";
+import { addReconcileCommand } from "./reconcile-command.ts";
+import { addRunCommands } from "./runs.ts";
+import { addServeCommand } from "./serve.ts";
+import { addTalkCommands } from "./talk.ts";
+
+const program = new Command("knack")
+  .description("A Slack and Intercom agent that learns from corrections, and reuses only what passes its checks.")
+  .showHelpAfterError("Add --help to see how it is used.")
+  .exitOverride();
+addServeCommand(program);
+addTalkCommands(program);
+addReconcileCommand(program);
+addMethodCommands(program);
+addRunCommands(program);
+addCheckCommands(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else if (error instanceof KnackError) {
+    warn(error.message);
+    process.exitCode = error.fault === "usage" ? 2 : 1;
+  } else {
+    throw error;
+  }
+}

@@ -1,0 +1,160 @@
+import { readdir } from "node:fs/promises";
+import type { Command } from "commander";
+import { KnackError } from "../base/errors.ts";
+import { plural } from "../base/text.ts";
+import { exportFolder } from "../learn/export.ts";
+import { type Edition, editionNumbered, editionOf, labelOf, loadEdition, numberOf } from "../library/methods.ts";
+import { activeChecks } from "../library/suite.ts";
+import { diffRecipes, recipeFiles, writeFiles } from "../method/files.ts";
+import type { Store } from "../store/store.ts";
+import { openInstalled } from "./open.ts";
+import { columns, type JsonOption, print, printing, warn } from "./output.ts";
+import { pressAsOwner } from "./talk.ts";
+
+function versionNumber(typed: string): number {
+  if (!/^v?\d+$/.test(typed)) throw new KnackError("usage", `"${typed}" is not a version. Write 2 or v2.`);
+  return Number(typed.replace("v", ""));
+}
+
+async function summaryOf(store: Store, { method, number, isProvisional }: Edition) {
+  const { id, title } = method.profile;
+  return {
+    id,
+    title,
+    version: number,
+    isProvisional,
+    isRetired: method.isRetired,
+    checks: (await activeChecks(store, id)).length,
+  };
+}
+
+async function list(options: JsonOption): Promise<void> {
+  await using app = await openInstalled();
+  const { store } = app.knack;
+  const methods = await Promise.all(
+    (await store.methods.list()).map(async (method) => summaryOf(store, await editionOf(store, method))),
+  );
+  const rows = methods.map(({ id, title, version, isProvisional, isRetired, checks }) => [
+    id,
+    `v${version}${isRetired ? " (retired)" : isProvisional ? " (provisional)" : ""}`,
+    plural(checks, "check"),
+    title,
+  ]);
+  print(options, methods, columns(rows) || "There are no methods.");
+}
+
+async function show(id: string, options: JsonOption): Promise<void> {
+  await using app = await openInstalled();
+  const { store } = app.knack;
+  const edition = await loadEdition(store, id);
+  const { method, version } = edition;
+  const versions = (await store.versions.list({ method_id: id })).map(
+    ({ id: versionId, parentId, kind, author, reason, hash, createdAt }) => {
+      const parent = parentId === null ? null : numberOf(method, parentId);
+      return { version: numberOf(method, versionId), parent, kind, author, reason, hash, createdAt };
+    },
+  );
+  const checks = (await store.checks.list({ method_id: id }))
+    .filter(({ state }) => state !== "proposed")
+    .map(({ id: checkId, definition: { kind, title }, origin, state }) => ({
+      id: checkId,
+      kind,
+      title,
+      origin,
+      state,
+    }));
+  const waiting = [
+    ...(await store.verdicts.list({ method_id: id, state: "waiting" })).map((verdict) => ({
+      id: verdict.id,
+      text: verdict.reasons.join(" "),
+    })),
+    ...(await store.observations.list({ method_id: id, state: "held" })).map((held) => ({
+      id: held.id,
+      text: held.text,
+    })),
+  ];
+  const parts = [
+    `${labelOf(edition)}: ${method.profile.title}\n${method.profile.description}`,
+    `Versions\n${columns(versions.map((one) => [`  v${one.version}`, one.kind, one.author, one.reason]))}`,
+    `Checks\n${columns(checks.map((check) => [`  ${check.id}`, check.kind, check.state, check.title]))}`,
+    ...(waiting.length > 0
+      ? [`Waiting for an owner\n${columns(waiting.map((item) => [`  ${item.id}`, item.text]))}`]
+      : []),
+    recipeFiles(version.recipe)["method.yaml"]?.trimEnd(),
+  ];
+  print(
+    options,
+    {
+      ...(await summaryOf(store, edition)),
+      profile: method.profile,
+      recipe: version.recipe,
+      versions,
+      checks,
+      waiting,
+    },
+    parts.join("\n\n"),
+  );
+}
+
+async function diff(id: string, from: string | undefined, to: string | undefined, options: JsonOption): Promise<void> {
+  await using app = await openInstalled();
+  const { store } = app.knack;
+  const after = to ? await editionNumbered(store, id, versionNumber(to)) : await loadEdition(store, id);
+  const { parentId } = after.version;
+  const before = from
+    ? await editionNumbered(store, id, versionNumber(from))
+    : parentId
+      ? await loadEdition(store, id, parentId)
+      : after;
+  const patch = diffRecipes(before.version.recipe, after.version.recipe);
+  print(
+    options,
+    { id, from: before.number, to: after.number, diff: patch },
+    patch || "There is no difference to show.",
+  );
+}
+
+async function exportTo(id: string, dir: string, options: JsonOption): Promise<void> {
+  // A file left over from before would become part of the method.
+  const present = await readdir(dir).catch((error: NodeJS.ErrnoException) =>
+    error.code === "ENOENT" ? [] : [error.message],
+  );
+  if (present.some((name) => !name.startsWith(".")))
+    throw new KnackError("refused", `${dir} is not an empty folder. Export to a new one.`);
+  await using app = await openInstalled();
+  const edition = await loadEdition(app.knack.store, id);
+  const { files, withheld } = await exportFolder(app.knack, edition);
+  await writeFiles(dir, files);
+  if (withheld > 0) warn(`Left out ${plural(withheld, "private case")}.`);
+  print(
+    options,
+    { id, version: edition.number, dir, files: Object.keys(files), withheld },
+    `Wrote ${labelOf(edition)} to ${dir}.`,
+  );
+}
+
+export function addMethodCommands(program: Command): Command {
+  const methods = program.command("methods").description("inspect and govern the library");
+  printing(methods, "list", "list the methods").action(list);
+  printing(methods, "show <id>", "show a method's versions, checks and steps").action(show);
+  printing(methods, "diff <id> [from] [to]", "compare two versions; by default the current one with its parent").action(
+    diff,
+  );
+  printing(methods, "export <id> <dir>", "write a method as a folder, with personal details replaced").action(exportTo);
+  printing(methods, "rollback <id>", "restore the current version's parent").action(
+    async (id: string, options: JsonOption) => {
+      await using app = await openInstalled();
+      await pressAsOwner(app, options, "undo", (await loadEdition(app.knack.store, id)).version.id);
+    },
+  );
+  for (const [name, description] of [
+    ["retire-check", "stop a check from binding"],
+    ["restore-check", "bring a suspended or retired check back"],
+  ] as const) {
+    printing(methods, `${name} <check>`, description).action(async (check: string, options: JsonOption) => {
+      await using app = await openInstalled();
+      await pressAsOwner(app, options, name, check);
+    });
+  }
+  return methods;
+}

@@ -1,0 +1,27 @@
+import type { App } from "../app.ts";
+import { loadSettings, type Settings } from "../settings.ts";
+import { warn } from "./output.ts";
+
+export function readSettings(): Settings {
+  return loadSettings(process.env, { envFile: ".env" });
+}
+
+/** A command says what it did itself, so it logs only trouble unless a level is set. */
+function quietly(settings: Settings): Settings {
+  return settings.logLevel === "info" && !process.env.KNACK_LOG_LEVEL ? { ...settings, logLevel: "warn" } : settings;
+}
+
+/** Loaded late, so that `--help` and a usage error do not wait for the SDKs. */
+export async function openBare(settings: Settings): Promise<App> {
+  const { openApp } = await import("../app.ts");
+  return openApp(settings);
+}
+
+/** The app, with the methods directory installed. */
+export async function openInstalled(settings: Settings = quietly(readSettings())): Promise<App> {
+  await using resources = new AsyncDisposableStack();
+  const app = resources.use(await openBare(settings));
+  for (const problem of await app.install()) warn(problem);
+  resources.move();
+  return app;
+}

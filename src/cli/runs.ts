@@ -1,0 +1,45 @@
+import type { Command } from "commander";
+import { KnackError } from "../base/errors.ts";
+import { shorten } from "../base/text.ts";
+import { toText } from "../method/render.ts";
+import { messageFor } from "../work/answer.ts";
+import { explainRun } from "../work/explain.ts";
+import { openInstalled } from "./open.ts";
+import { columns, type JsonOption, print, printing } from "./output.ts";
+
+async function list(options: JsonOption & { limit: string; method?: string }): Promise<void> {
+  if (!/^[1-9]\d{0,8}$/.test(options.limit)) throw new KnackError("usage", "--limit must be a whole number above 0.");
+  await using app = await openInstalled();
+  const runs = await app.knack.store.runs.list(
+    { method_id: options.method },
+    { limit: Number(options.limit), newestFirst: true },
+  );
+  const rows = runs.map(({ id, startedAt, method, status, report, question, problems }) => [
+    id,
+    startedAt.slice(0, 16).replace("T", " "),
+    method ? `${method.id} v${method.version}` : "-",
+    status,
+    shorten((report?.summary ?? question?.text ?? problems.join(" ")).replaceAll("\n", " "), 80),
+  ]);
+  print(options, runs, columns(rows) || "There are no runs yet.");
+}
+
+async function show(id: string, options: JsonOption): Promise<void> {
+  await using app = await openInstalled();
+  const { store } = app.knack;
+  const run = await store.runs.get(id);
+  if (!run) throw new KnackError("refused", `There is no run ${id}.`);
+  const text = (await store.tasks.get(run.taskId))?.text;
+  const steps = (await explainRun(store, run)).filter(({ kind }) => kind !== "links");
+  const parts = [`${run.asker.name}: ${text}`, toText((await messageFor(app.knack, run)).blocks), toText(steps)];
+  print(options, { ...run, text, trace: (await store.traces.get(id))?.entries ?? [] }, parts.join("\n\n"));
+}
+
+export function addRunCommands(program: Command): void {
+  const runs = program.command("runs").description("inspect past runs");
+  printing(runs, "list", "list runs, newest first")
+    .option("--limit <count>", "how many", "20")
+    .option("--method <id>", "only this method's")
+    .action(list);
+  printing(runs, "show <run>", "show a run's answer and trace").action(show);
+}

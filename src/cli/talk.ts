@@ -1,0 +1,122 @@
+// The terminal is one more way in: these commands go through the same inbox as Slack and Intercom.
+import { randomUUID } from "node:crypto";
+import type { Command } from "commander";
+import type { App } from "../app.ts";
+import { KnackError } from "../base/errors.ts";
+import type { Message } from "../base/message.ts";
+import { type Place, placeKey, TEAM } from "../base/task.ts";
+import type { Arrival } from "../inbox/types.ts";
+import { OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
+import { messagesAt } from "../work/outbox.ts";
+import { openInstalled } from "./open.ts";
+import { describeMessages, type JsonOption, print, printing } from "./output.ts";
+
+interface Exchange extends JsonOption {
+  isOwner?: boolean;
+  /** The run that the command is about. */
+  runId?: string | undefined;
+}
+
+/** Does one thing as the operator, prints what Knack says as it says it, and waits for the learning that it starts. */
+async function exchange(
+  app: App,
+  options: Exchange,
+  act: (arrival: Arrival) => Promise<Message | undefined | void>,
+): Promise<void> {
+  const { store } = app.knack;
+  const key = randomUUID();
+  const about = options.runId ? await store.runs.get(options.runId) : undefined;
+  const place: Place =
+    about?.place.surface === "terminal" ? about.place : { surface: "terminal", channel: "terminal", thread: key };
+  const places = [place, ...(about && about.place !== place ? [about.place] : [])];
+  const seen = new Set<string>();
+  const takeNew = async (): Promise<Message[]> => {
+    const fresh = (await Promise.all(places.map((at) => messagesAt(store, at))))
+      .flat()
+      .filter(({ marker }) => !seen.has(marker));
+    for (const { marker } of fresh) seen.add(marker);
+    return fresh.map(({ message }) => message);
+  };
+  const messages: Message[] = [];
+  const show = (fresh: Message[]): void => {
+    if (!options.json && fresh.length > 0)
+      print({}, null, `${messages.length > 0 ? "\n" : ""}${describeMessages(fresh)}`);
+    messages.push(...fresh);
+  };
+
+  await takeNew();
+  const reply = await act({
+    key,
+    from: options.isOwner ? OPERATOR_AS_OWNER : OPERATOR,
+    place,
+    audience: about?.audience ?? TEAM,
+  });
+  show([...(reply ? [reply] : []), ...(await takeNew())]);
+  await store.queue.start({ withSchedules: false });
+  await store.queue.idle();
+  show(await takeNew());
+
+  const [run] = await store.runs.list({ place: placeKey(about?.place ?? place) }, { limit: 1, newestFirst: true });
+  const trace = run && (await store.traces.get(run.id));
+  const calls =
+    trace?.entries.filter(({ kind }) => kind === "tool").map(({ name, args }) => ({ tool: name, args })) ?? [];
+  const said = messages.map((message) => ({ kind: message.kind, text: describeMessages([message]) }));
+  if (options.json) print(options, { ...run, calls, messages: said }, "");
+  else if (run?.status === "asked") print({}, null, `\nAnswer with: knack correct ${run.id} "…"`);
+  const isUnanswered = run !== undefined && run.id !== about?.id && run.status !== "answered";
+  if (isUnanswered || messages.some(({ kind }) => kind === "failure")) process.exitCode = 1;
+}
+
+function wordsOf(words: string[]): string {
+  const text = words.join(" ").trim();
+  if (!text) throw new KnackError("usage", "The text is empty.");
+  return text;
+}
+
+export async function pressAsOwner(app: App, options: JsonOption, name: string, target: string): Promise<void> {
+  const runId = target.startsWith("obs_") ? (await app.knack.store.observations.get(target))?.runId : target;
+  await exchange(app, { ...options, runId, isOwner: true }, (arrival) => app.inbox.press({ ...arrival, name, target }));
+}
+
+function addButton(program: Command, usage: string, description: string, nameFor: (target: string) => string): void {
+  printing(program, usage, description).action(async (target: string, options: JsonOption) => {
+    await using app = await openInstalled();
+    await pressAsOwner(app, options, nameFor(target), target);
+  });
+}
+
+export function addTalkCommands(program: Command): void {
+  printing(program, "ask <text...>", "give Knack a task")
+    .option("--dry-run", "plan writes without sending them, and learn nothing")
+    .action(async (words: string[], options: JsonOption & { dryRun?: boolean }) => {
+      const text = wordsOf(words);
+      await using app = await openInstalled();
+      await exchange(app, options, (arrival) =>
+        app.inbox.hear({ ...arrival, text, isAddressed: true, isDryRun: options.dryRun ?? false }),
+      );
+    });
+
+  printing(
+    program,
+    "correct <run> <text...>",
+    'correct a run or answer its question; "seats=240 proration=120" needs no model',
+  )
+    .option("--approve", "as an owner: the correction binds even if it is contradicted")
+    .action(async (runId: string, words: string[], options: JsonOption & { approve?: boolean }) => {
+      const text = wordsOf(words);
+      await using app = await openInstalled();
+      await exchange(app, { ...options, runId, isOwner: options.approve ?? false }, (arrival) =>
+        app.inbox.hear({ ...arrival, text, isAddressed: true, aboutRun: runId }),
+      );
+    });
+
+  addButton(program, "confirm <run>", "say that an answer looks right, which makes it a check", () => "confirm");
+  addButton(program, "write <run>", "send an answer's note, or its other waiting writes", () => "write");
+  addButton(program, "draft <run>", "print an answer's figures as text for the customer", () => "draft");
+  addButton(program, "approve <id>", "approve a waiting change (vrd_…) or a held correction (obs_…)", (id) =>
+    id.startsWith("obs_") ? "agree" : "approve",
+  );
+  addButton(program, "decline <id>", "decline a waiting change or a held correction", (id) =>
+    id.startsWith("obs_") ? "dismiss" : "decline",
+  );
+}

@@ -1,0 +1,51 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { KnackError, messageOf } from "./base/errors.ts";
+import { MOST_BODY_BYTES, type Route } from "./base/http.ts";
+import { causeOf, type Log } from "./base/log.ts";
+
+export interface Listening {
+  url: string;
+  close(): Promise<void>;
+}
+
+async function dispatch(routes: Route[], request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const route = routes.find(({ path }) => path === request.url?.split("?")[0]);
+  if (!route) response.writeHead(404).end("Not found\n");
+  else if (!route.methods.includes(request.method ?? ""))
+    response.writeHead(405, { allow: route.methods.join(", ") }).end();
+  else if (Number(request.headers["content-length"]) > MOST_BODY_BYTES)
+    response.writeHead(413, { connection: "close" }).end(`A body may hold ${MOST_BODY_BYTES} bytes at most.\n`);
+  else await route.handle(request, response);
+}
+
+async function close(server: Server): Promise<void> {
+  const closed = once(server.close(), "close");
+  server.closeIdleConnections();
+  // A request that is cut off was not acknowledged, so its sender tries again.
+  const timer = setTimeout(() => server.closeAllConnections(), 2000);
+  await closed;
+  clearTimeout(timer);
+}
+
+export async function listen(
+  routes: Route[],
+  { host, port }: { host: string; port: number },
+  log: Log,
+): Promise<Listening> {
+  const server = createServer((request, response) => {
+    dispatch(routes, request, response).catch((error: unknown) => {
+      log.error({ cause: causeOf(error) }, "a request failed");
+      if (response.headersSent) response.destroy();
+      else response.writeHead(500).end();
+    });
+  });
+  await once(server.listen(port, host), "listening").catch((error: unknown) => {
+    throw new KnackError("refused", `Cannot listen on ${host}:${port}: ${messageOf(error)}. Set HOST or PORT.`, {
+      cause: error,
+    });
+  });
+  const address = server.address() as AddressInfo;
+  return { url: `http://${host.includes(":") ? `[${host}]` : host}:${address.port}`, close: () => close(server) };
+}
