@@ -14,6 +14,7 @@ export interface Settings {
   databaseUrl?: string;
   methodsDir?: string;
   toolsFile?: string;
+  memoryFile?: string;
   workspace: string;
   owners: string[];
   channels: string[];
@@ -83,6 +84,7 @@ const Variables = z.object({
     .optional(),
   KNACK_METHODS_DIR: z.string().optional(),
   KNACK_TOOLS_FILE: z.string().optional(),
+  KNACK_MEMORY_FILE: z.string().optional(),
   KNACK_WORKSPACE: z.string().default("default"),
   KNACK_OWNERS: idList("U024BE7LH").default(() => []),
   KNACK_CHANNELS: idList("C024BE91L").default(() => []),
@@ -156,7 +158,7 @@ export function loadSettings(env: Env, { envFile }: { envFile?: string | undefin
   if (!data || problems.length > 0) throw settingsError(problems);
 
   // A path that was typed on the command line starts from where it was typed.
-  for (const name of ["KNACK_DATA_DIR", "KNACK_METHODS_DIR", "KNACK_TOOLS_FILE"] as const) {
+  for (const name of ["KNACK_DATA_DIR", "KNACK_METHODS_DIR", "KNACK_TOOLS_FILE", "KNACK_MEMORY_FILE"] as const) {
     const path = data[name];
     if (path && !env[name]?.trim()) data[name] = atHome(path);
   }
@@ -189,6 +191,7 @@ function arrange(set: z.infer<typeof Variables>): Settings {
     databaseUrl: set.KNACK_DATABASE_URL,
     methodsDir: set.KNACK_METHODS_DIR,
     toolsFile: set.KNACK_TOOLS_FILE,
+    memoryFile: set.KNACK_MEMORY_FILE,
     workspace: set.KNACK_WORKSPACE,
     owners: set.KNACK_OWNERS,
     channels: set.KNACK_CHANNELS,

@@ -104,6 +104,7 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
       question: ending.kind === "asked" ? ending.question : null,
       problems: problemsOf(judged),
       writes: status === "answered" ? evidence.writes : [],
+      remarks: recalled.doubts,
       asTable: recalled.prefersTables,
       cost: costOf(trace),
       durationMs: performance.now() - started,
