@@ -1,21 +1,13 @@
 import type { Block, Message, Surface } from "../base/message.ts";
-import { toText } from "../method/render.ts";
 import type { Intercom } from "../tools/intercom/index.ts";
 import { markerOf, toNoteHtml } from "../tools/intercom/notes.ts";
 import { isNote, type Part } from "../tools/intercom/records.ts";
 
-const HOW_TO_CORRECT = "To correct this, add a note that mentions Knack and says what is wrong.";
-const HOW_TO_ANSWER = "Answer in a note that mentions Knack.";
-
 /** A note has no buttons, so it says what to write instead. */
-function inPlaceOfButtons({ kind, blocks, actions }: Message): Block[] {
-  if (kind === "answer") return [{ kind: "footnote", text: HOW_TO_CORRECT }];
-  if (kind !== "question") return [];
-  const shown = toText(blocks);
-  const choices = actions.map(({ label }) => label);
-  const list: Block[] = choices.every((label) => shown.includes(label)) ? [] : [{ kind: "list", items: choices }];
-  return [...list, { kind: "footnote", text: HOW_TO_ANSWER }];
-}
+const IN_PLACE_OF_BUTTONS: Partial<Record<Message["kind"], Block[]>> = {
+  answer: [{ kind: "footnote", text: "To correct this, add a note that mentions Knack and says what is wrong." }],
+  question: [{ kind: "footnote", text: "Answer in a note that mentions Knack." }],
+};
 
 function findMarked(parts: Part[], marker: string): string | undefined {
   return parts.findLast((part) => isNote(part) && markerOf(part.body) === marker)?.id;
@@ -28,7 +20,7 @@ export function createIntercomSurface(intercom: Intercom): Surface {
       const before = isResend ? await intercom.getConversation(conversationId) : null;
       const sentId = findMarked(before?.parts ?? [], marker);
       if (sentId) return sentId;
-      const html = toNoteHtml([...message.blocks, ...inPlaceOfButtons(message)], marker);
+      const html = toNoteHtml([...message.blocks, ...(IN_PLACE_OF_BUTTONS[message.kind] ?? [])], marker);
       // The note is written by now, so a reply that does not show it must not cause a resend.
       return findMarked(await intercom.addConversationNote(conversationId, html), marker) ?? marker;
     },

@@ -26,14 +26,6 @@ describe("a message to Intercom", () => {
     );
   });
 
-  it("lists a question's choices once", async () => {
-    const { send, lastNote } = await startSurface();
-    for (const text of ["Which one?", "Acme Inc or Acme EU?"]) {
-      await send({ ...notice(text, [button("Acme Inc"), button("Acme EU")]), kind: "question" });
-      expect(lastNote().match(/Acme (Inc|EU)/g)).toEqual(["Acme Inc", "Acme EU"]);
-    }
-  });
-
   it.each(["conversation", "ticket"])("is written once to a %s when Intercom's reply is lost", async (kind) => {
     const { send, standIn, data } = await startSurface();
     const to = kind === "ticket" ? addTicket(data) : ACME;

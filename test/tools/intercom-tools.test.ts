@@ -113,6 +113,13 @@ describe("finding a customer", () => {
     expect(new Set((await find("kim@gmail.com")).map(({ label }) => label)).size).toBe(2);
   });
 
+  it("does not let a conversation overrule another customer's name", async () => {
+    const { find, data } = await startWorkspace();
+    addContact(data, { name: "Sam Berg", email: "sam@acme.de.example", companyIds: [addCompany(data, "Acme GmbH")] });
+    expect(namesOf(await find("Harbor", ACME))).toEqual(["Acme Inc", "Harbor"]);
+    for (const name of ["Acme", "Dana Whitfield", "Sam"]) expect(namesOf(await find(name, ACME))).toEqual(["Acme Inc"]);
+  });
+
   it("gives each customer of a conversation with several", async () => {
     const { find, data } = await startWorkspace();
     data.conversations[0].contactIds.push(data.contacts[1].id);

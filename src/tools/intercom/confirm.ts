@@ -50,9 +50,9 @@ function namedBy(members: Member[], phrase: string, isBest: boolean): Member[] {
   return whole.length === 0 && isBest ? members.filter(hasName(startsName)) : whole;
 }
 
-function named(members: Member[], names: string[]): Member[] {
+function named(members: Member[], names: string[], mayShorten: boolean): Member[] {
   const confirmed = names
-    .map((phrase, rank) => ({ phrase, members: namedBy(members, phrase, rank === 0) }))
+    .map((phrase, rank) => ({ phrase, members: namedBy(members, phrase, mayShorten && rank === 0) }))
     .filter((hit) => hit.members.length > 0);
   const longest = confirmed.filter(({ phrase }) => !confirmed.some((other) => isPartOf(phrase, other.phrase)));
   // "Dana at Acme" is the one whom both names fit.
@@ -92,11 +92,15 @@ function absorbLeads(members: Member[], names: string[]): Member[][] {
   return customers;
 }
 
-/** The customers that the guesses really name, each as its members. Identifiers beat names. */
+/** The customers that the guesses really name, each as its members. Identifiers beat names, but a conversation does not. */
 export function confirm(guesses: Guesses, gathered: Gathered): Member[][] {
   const members = membersOf(gathered);
   const sure = identified(members, guesses, gathered);
-  if (sure.length === 0) return absorbLeads(named(members, guesses.names), guesses.names);
+  if (sure.length === 0) return absorbLeads(named(members, guesses.names, true), guesses.names);
+  // A hand-off brings its conversation along, whichever customer the teammate asks about.
+  const others = gathered.inConversation.size > 0 ? named(members, guesses.names, false) : [];
+  const apart = [...group(sure), ...group(others)];
+  if (others.length > 0 && group([...sure, ...others]).length === apart.length) return apart;
   // A name can still say which of one contact's companies is meant.
   const narrowed = sure.filter(({ company }) => guesses.names.some((name) => isSameName(name, company?.name ?? null)));
   const isOneContact = new Set(sure.map(({ contact }) => contact.id)).size === 1;
