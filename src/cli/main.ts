@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { KnackError } from "../base/errors.ts";
+import { addBackupCommand } from "./backup.ts";
 import { addCheckCommands } from "./check.ts";
+import { addDemoCommand } from "./demo.ts";
 import { addMethodCommands } from "./methods.ts";
+import { addMigrateCommand } from "./migrate.ts";
 import { warn } from "./output.ts";
 import { addReconcileCommand } from "./reconcile-command.ts";
 import { addRunCommands } from "./runs.ts";
@@ -13,12 +16,15 @@ const program = new Command("knack")
   .description("A Slack and Intercom agent that learns from corrections, and reuses only what passes its checks.")
   .showHelpAfterError("Add --help to see how it is used.")
   .exitOverride();
+addDemoCommand(program);
 addServeCommand(program);
 addTalkCommands(program);
 addReconcileCommand(program);
 addMethodCommands(program);
 addRunCommands(program);
 addCheckCommands(program);
+addBackupCommand(program);
+addMigrateCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

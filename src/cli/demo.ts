@@ -1,0 +1,40 @@
+import { type Command, Option } from "commander";
+import { readSettings } from "./open.ts";
+import { type JsonOption, print, printing, warn } from "./output.ts";
+
+interface Options extends JsonOption {
+  selfReview?: boolean;
+  live?: boolean;
+  record?: string;
+}
+
+async function run(options: Options): Promise<void> {
+  const [{ requireLiveModel, startDemo }, { playStory }, { createTranscript }] = await Promise.all([
+    import("../demo/demo.ts"),
+    import("../demo/story.ts"),
+    import("../demo/transcript.ts"),
+  ]);
+  const isSelfReview = options.selfReview ?? false;
+  // The settings are read only for --live, so that nothing else in them can reach a real service.
+  const live = options.live ? requireLiveModel(readSettings()) : undefined;
+  await using demo = await startDemo({ isSelfReview, live, recordFrom: options.record });
+  const transcript = createTranscript(demo.standIns.slack, (text) => options.json || console.log(text));
+  transcript.narrate(demo.preface);
+  const outcome = await playStory({ ...demo, transcript }, { isSelfReview });
+
+  const unrecorded = options.record ? 0 : (demo.recorded?.counts.misses ?? 0);
+  print(options, { ...outcome, replies: live ? "live" : "recorded", unrecorded }, "");
+  if (unrecorded > 0) warn("A request had no recorded reply, so a prompt has changed. Record again with --record.");
+  else if (!outcome.isLearned) warn("No revision of the answer passed the gate this time.");
+  if (unrecorded > 0 || !outcome.isLearned) process.exitCode = 1;
+}
+
+export function addDemoCommand(program: Command): void {
+  printing(program, "demo", "play the story on stand-ins, with no keys")
+    .option("--self-review", "let Knack's own review catch the mistake, with no teammate's reply")
+    .option("--live", "use the model in the settings")
+    .addOption(
+      new Option("--record <url>", "record the replies that are missing from this compatible server").conflicts("live"),
+    )
+    .action(run);
+}
