@@ -2,7 +2,7 @@
 import { formatMoney } from "knack";
 import { balanceFacts, customerRemarks, recipientOf } from "./customer.js";
 import { sumOf } from "./figures.js";
-import { numberOf } from "./invoices.js";
+import { numberOf, subscriptionOf } from "./invoices.js";
 import reconcile from "./reconcile.js";
 
 /** Several subscriptions make one report, in which each figure names its invoice. */
@@ -10,11 +10,12 @@ function combine(reports, pairs) {
   if (reports.length === 1) return reports[0];
   const all = (field) => reports.flatMap((report) => report[field]);
   const totals = all("total");
+  const noun = pairs.every(({ current }) => subscriptionOf(current)) ? "subscriptions" : "separate invoices";
   return {
-    summary: `They have ${reports.length} subscriptions, and each is shown. ${all("summary").join(" ")}`,
+    summary: `They have ${reports.length} ${noun}, and each is shown. ${all("summary").join(" ")}`,
     total: {
       ...totals[0],
-      label: `across ${reports.length} subscriptions`,
+      label: `across ${reports.length} ${noun}`,
       amount: sumOf(totals),
       cites: totals.flatMap(({ cites }) => cites),
     },

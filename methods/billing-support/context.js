@@ -72,7 +72,7 @@ function standsAlone({ current, isOpenEnded }, { hasMore, invoices }) {
   const name = `Invoice ${numberOf(current)}`;
   if (isOpenEnded && hasMore) return `${name} is explained on its own, as no comparable one is among those read.`;
   if (invoices.at(-1) === current && !hasMore) return `${name} is their first invoice, so it is explained on its own.`;
-  return `${name} is ${kindOf(current)}, with no earlier one to compare, so it is explained on its own.`;
+  return `${name} is ${kindOf(current)} and has no comparable one before it, so it is explained on its own.`;
 }
 
 export function describeChoice(choice) {

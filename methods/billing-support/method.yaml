@@ -27,6 +27,9 @@ routing:
     - They don't understand why they were charged so much
     - Their invoice total looks wrong, can you check it?
     - What changed since their previous bill?
+    - Why did their price go up?
+    - Why do they owe more than expected?
+    - Why did they pay less than the month before?
   declines:
     - Refund their invoice
     - Void the November invoice
@@ -49,6 +52,8 @@ routing:
     - When is their invoice due?
     - List their invoices
     - What is their invoice number?
+    - Which address are they billed at?
+    - What is the sum of all invoices this year?
     - Why did their usage go up?
     - Why did our hosting bill go up?
 

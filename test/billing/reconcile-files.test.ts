@@ -29,6 +29,7 @@ it.each([
   ["a byte-order mark", `\uFEFF${json}`],
   ["UTF-16, little-endian", Buffer.from(`\uFEFF${json.replaceAll("\n", "\r\n")}`, "utf16le")],
   ["UTF-16, big-endian", Buffer.from(`\uFEFF${json}`, "utf16le").swap16()],
+  ["a code fence", `\`\`\`json\n${json}\n\`\`\`\n`],
   ["an event", JSON.stringify({ object: "event", type: "invoice.paid", data: { object: invoice } })],
   ["an event's data", JSON.stringify({ object: invoice, previous_attributes: {} })],
   ["a one-item list", JSON.stringify({ object: "list", data: [invoice], has_more: true })],

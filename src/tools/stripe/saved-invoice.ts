@@ -4,7 +4,7 @@ import { describeIssues, KnackError, messageOf } from "../../base/errors.ts";
 import { isObject, type Json, type JsonObject, toJson } from "../../base/json.ts";
 import { readText } from "../../base/text.ts";
 
-const money = z.int("expected a whole number of minor units, such as 1200 for 12.00");
+const money = z.int("expected a whole number of minor units, without quotes, such as 1200 for 12.00");
 const amounts = z.array(z.looseObject({ amount: money })).nullish();
 const decimal = z.union([z.number(), z.string().regex(/^-?\d+(\.\d+)?$/)], "expected a number").nullish();
 const time = z.number("expected a Unix time").nullish();
@@ -60,9 +60,11 @@ async function readJson(path: string): Promise<Json> {
   if (text.trim() === "") throw new KnackError("refused", `${path} is empty.`);
   if (text.startsWith("%PDF")) throw new KnackError("refused", `${path} is a PDF. Save the invoice as JSON instead.`);
   try {
-    return JSON.parse(text) as Json;
+    // Copied out of a chat, it comes inside a code fence.
+    return JSON.parse(text.trim().replaceAll(/^```\w*|```$/g, "")) as Json;
   } catch (error) {
-    throw new KnackError("refused", `${path} is not valid JSON: ${messageOf(error)}`, { cause: error });
+    const cause = messageOf(error).replaceAll(/\s+/g, " ");
+    throw new KnackError("refused", `${path} is not valid JSON: ${cause}`, { cause: error });
   }
 }
 

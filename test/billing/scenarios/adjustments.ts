@@ -81,7 +81,7 @@ export const adjustmentScenarios = {
   "coupon-deleted": gone(
     "A deleted discount's end is worked out from its coupon",
     { ...coupon("OLD", { amountOff: 700, start: "2026-07-15", end: "2026-10-15" }), end: undefined, deleted: true },
-    { says: ["coupon OLD ended 15 Oct 2026"] },
+    { says: ["coupon OLD ended 15 Oct 2026"], isTestOnly: false },
   ),
   "coupon-null": {
     title: "A discount whose coupon is unknown gets no reason",
@@ -93,7 +93,6 @@ export const adjustmentScenarios = {
     ],
     figures: { discounts: 700 },
     asks: ["do not give its terms"],
-    isTestOnly: true,
   },
   "coupon-for-another-product": {
     title: "A coupon that covers no product on the invoice is not said to be removed",

@@ -67,13 +67,18 @@ export const choosingScenarios = {
     stops: "no invoice with the number TN41PK-0099",
     isTestOnly: true,
   },
+  "plain-number-unknown": {
+    title: "An unknown invoice number gets no answer about another invoice",
+    invoices: [november([seats(2)], { number: "100234" })],
+    inputs: { invoice: ["100299"] },
+    stops: "no invoice with the number 100299",
+  },
   "other-code": {
     title: "A code that is no invoice number, or a payment page's link, leaves the choice as an open question",
     invoices: history,
     inputs: { invoice: ["ENG-123"], customer: ["Northwind", "https://invoice.stripe.com/i/acct_1/live_YWN"] },
     figures: { seats: 20_000 },
     asks: ["has the number ENG-123", "payment page"],
-    isTestOnly: true,
   },
   "link-unknown": {
     title: "A link to an invoice that does not exist gets no answer about another",
@@ -107,7 +112,6 @@ export const choosingScenarios = {
     inputs: { amount: dollars(75) },
     figures: { seats: 5000 },
     says: ["The $75.00 is this change together with TN41PK-261016 of 16 Oct 2026, an extra mid-cycle invoice"],
-    isTestOnly: true,
   },
   "mid-cycle-invoice-asked": {
     title: "A mid-cycle invoice that was asked for is explained on its own",

@@ -64,7 +64,6 @@ export const customerScenarios = {
     contacts: holding({ stripe_id: "cus_Gone70aBcOld9" }, { email: "ada@mail.example" }),
     inputs: { customer: [`${CONTACT_ID} ${customer.id}`] },
     calls: NO_SEARCH,
-    isTestOnly: true,
   },
   "contact-and-company-disagree": {
     title: "A contact and a company that hold two live ids get a question",

@@ -57,6 +57,16 @@ export const lineScenarios = {
     figures: { plan: 2 * 9900 - 4 * 700 },
     says: ["2 × Support added", "4 × Archive is not on this invoice"],
   },
+  "add-on-listed-first": {
+    title: "A new add-on is not taken for the old plan because it is listed first",
+    invoices: [october([seats(3)]), november([flat("Support", 9900), seats(4)], { shipping: 650 })],
+    figures: { seats: 5000, plan: 9900, shipping: 650 },
+  },
+  "add-on-dropped": {
+    title: "A dropped add-on is not taken for the plan that stays",
+    invoices: [october([flat("Support", 9900), seats(3)]), november([seats(4)])],
+    figures: { seats: 5000, plan: -9900 },
+  },
   "two-prices-of-one-product": {
     title: "Two prices of one product are each compared with themselves",
     invoices: [october([seats(4), seats(2, 2000)]), november([seats(5, 2000), seats(3)])],
@@ -137,10 +147,9 @@ export const lineScenarios = {
   },
   "longer-than-the-list-reads": {
     title: "An invoice that is too long for the list is read again in full",
-    invoices: [october([seats(1)]), november([...orders(Array(150).fill(10)), seats(2)])],
-    figures: { seats: 5000, one_off: 1500 },
+    invoices: [october([seats(1)]), november([...orders(Array(110).fill(10)), seats(2)])],
+    figures: { seats: 5000, one_off: 1100 },
     calls: { required: ["stripe.invoices.get"] },
-    isTestOnly: true,
   },
   "older-api-shape": {
     title: "The API shape from before 2025 gives the same figures",
