@@ -9,7 +9,10 @@ import { installMethods } from "./learn/folders.ts";
 import { handleLearning } from "./learn/start.ts";
 import { type Memory, openMemory } from "./memory/index.ts";
 import type { Tool } from "./method/tool.ts";
-import { createEmbedder, createModel } from "./model/openai.ts";
+import { createEmbedder, createModel, type ModelOptions } from "./model/openai.ts";
+import { createBudget } from "./ops/budget.ts";
+import { createMetrics, type Metrics } from "./ops/metrics.ts";
+import { scheduleRetention } from "./ops/retention.ts";
 import { createSandbox } from "./sandbox/sandbox.ts";
 import { connectServices, type Services } from "./services.ts";
 import type { Settings } from "./settings.ts";
@@ -34,6 +37,7 @@ export interface App extends AsyncDisposable {
   knack: Workplace;
   inbox: Inbox;
   memory: Memory;
+  metrics: Metrics;
   services: Services;
   directory: SlackDirectory | undefined;
   /** Sends the methods directory through the gate. Resolves to what could not be installed, and why. */
@@ -45,23 +49,36 @@ const NOBODY: People = { admins: async () => [], findByEmail: async () => undefi
 export async function openApp(settings: Settings, options: AppOptions = {}): Promise<App> {
   const { clock = systemClock, log = createLog(settings.logLevel) } = options;
   await using resources = new AsyncDisposableStack();
-  const sandbox = resources.adopt(createSandbox({ isLazy: true }), (opened) => opened.close());
-  const store = resources.adopt(await openStore({ ...settings, clock, log }), (opened) => opened.close());
+  const closing = <T extends { close(): Promise<void> }>(opened: T): T => resources.adopt(opened, () => opened.close());
+  const sandbox = closing(createSandbox({ isLazy: true }));
+  // Replays get a process of their own, so that an answer's scripts never wait behind them.
+  const learningSandbox = closing(createSandbox({ isLazy: true }));
+  const metrics = createMetrics();
+  const store = closing(await openStore({ ...settings, clock, log, onJob: metrics.onJob }));
 
   const services = connectServices(settings);
   const { slack, intercom } = services;
   const directory = slack && createSlackDirectory(slack);
   const surfaces = { slack: slack && createSlackSurface(slack), intercom: intercom && createIntercomSurface(intercom) };
-  const model = settings.model && createModel(settings.model);
-  const embedder = settings.model?.embeddingModel
-    ? createEmbedder({ ...settings.model, model: settings.model.embeddingModel })
-    : undefined;
-  const memory = resources.adopt(await openMemory({ store, model, embedder, clock, log }), (opened) => opened.close());
+  const budget = createBudget(store, clock, settings.limits.modelTokensPerDay);
+  const modelOptions: ModelOptions | undefined = settings.model && {
+    ...settings.model,
+    beforeCall: budget.beforeCall,
+    onUsage(usage, purpose) {
+      metrics.onUsage(usage, purpose);
+      return budget.onUsage(usage);
+    },
+  };
+  const model = modelOptions && createModel(modelOptions);
+  const embeddingModel = settings.model?.embeddingModel;
+  const embedder =
+    modelOptions && embeddingModel ? createEmbedder({ ...modelOptions, model: embeddingModel }) : undefined;
+  const memory = closing(await openMemory({ store, model, embedder, clock, log }));
   resources.defer(() => store.queue.stop());
 
   const knack: Workplace = {
     store,
-    tools: new Map([...services.tools, ...(options.tools ?? [])].map((tool) => [tool.name, tool])),
+    tools: new Map([...services.tools, ...(options.tools ?? [])].map((tool) => [tool.name, metrics.timed(tool)])),
     sandbox,
     model,
     router: createRouter({ embedder }),
@@ -71,8 +88,10 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
     policy: settings,
     clock,
     log,
+    watcher: metrics,
   };
-  handleLearning(knack);
+  handleLearning({ ...knack, sandbox: learningSandbox });
+  scheduleRetention(knack, settings.retentionDays);
   const inbox = createInbox(knack, [memoryCommand(memory)]);
 
   const owned = resources.move();
@@ -81,6 +100,7 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
     knack,
     inbox,
     memory,
+    metrics,
     services,
     directory,
     install: () => installMethods(knack, settings.methodsDir ?? shippedPath("methods")),

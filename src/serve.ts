@@ -1,6 +1,7 @@
 import type { App } from "./app.ts";
-import type { Route } from "./base/http.ts";
 import { listenToIntercom } from "./intercom/index.ts";
+import { createHealthCheck, healthRoute } from "./ops/health.ts";
+import { metricsRoute } from "./ops/metrics.ts";
 import { listen } from "./server.ts";
 import { listenToSlack } from "./slack/index.ts";
 
@@ -9,7 +10,7 @@ export interface Serving extends AsyncDisposable {
 }
 
 /** Opens the ways in, and starts the workers. Disposing of it stops taking events, and leaves the app open. */
-export async function serve({ settings, knack, inbox, services, directory }: App): Promise<Serving> {
+export async function serve({ settings, knack, inbox, services, directory, metrics }: App): Promise<Serving> {
   const { store, log, clock, people } = knack;
   const { queue, marks } = store;
   await using resources = new AsyncDisposableStack();
@@ -30,22 +31,9 @@ export async function serve({ settings, knack, inbox, services, directory }: App
       clock,
     });
 
-  const health: Route = {
-    path: "/healthz",
-    methods: ["GET", "HEAD"],
-    async handle(_request, response): Promise<void> {
-      const parts = {
-        store: await marks.get("health").then(
-          () => true,
-          () => false,
-        ),
-        slack: slack?.isConnected(),
-      };
-      const ok = parts.store && parts.slack !== false;
-      response.writeHead(ok ? 200 : 503, { "content-type": "application/json" }).end(JSON.stringify({ ok, ...parts }));
-    },
-  };
-  const routes = [slack?.route, intercom?.route, health].filter((route) => route !== undefined);
+  const health = createHealthCheck(store, slack, log);
+  const ownRoutes = [healthRoute(health), metricsRoute(metrics, store, health, settings.metricsToken)];
+  const routes = [slack?.route, intercom?.route, ...ownRoutes].filter((route) => route !== undefined);
   const { url } = resources.adopt(await listen(routes, settings, log), (listening) => listening.close());
   if (slack) await resources.adopt(slack, (listener) => listener.stop()).start();
   await queue.start({ withSchedules: true });

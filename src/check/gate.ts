@@ -144,6 +144,7 @@ export async function submit(
       { verdictId: outcome.id, method: candidate.methodId, kind: candidate.kind, state: outcome.state },
       "gate decided",
     );
+    knack.watcher?.onVerdict(outcome);
     return outcome;
   }
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import { assertCanServe } from "../settings.ts";
+import { HANDED_BACK_FOR_MS } from "../store/queue.ts";
 import { openInstalled, readSettings } from "./open.ts";
 
 async function run(): Promise<void> {
@@ -18,5 +19,12 @@ async function run(): Promise<void> {
 }
 
 export function addServeCommand(program: Command): void {
-  program.command("serve").description("run the bot").action(run);
+  program
+    .command("serve")
+    .description("run the bot")
+    .action(async () => {
+      await run();
+      // Work that was handed back may still be waiting on a service, and must be gone before another process takes it up.
+      setTimeout(() => process.exit(), HANDED_BACK_FOR_MS / 2).unref();
+    });
 }

@@ -1,8 +1,8 @@
 import type { Clock } from "../base/clock.ts";
-import { messageOf, ServiceError } from "../base/errors.ts";
+import { ServiceError } from "../base/errors.ts";
 import type { Route } from "../base/http.ts";
 import type { Json } from "../base/json.ts";
-import type { Log } from "../base/log.ts";
+import { causeOf, type Log } from "../base/log.ts";
 import { Person, type Place, TEAM } from "../base/task.ts";
 import type { Inbox } from "../inbox/types.ts";
 import type { Attempt, JobKind, Queue } from "../store/queue.ts";
@@ -40,7 +40,7 @@ async function personOf(options: ListenOptions, { author }: TeammateNote, { isLa
   // Going on without a look-up can only narrow what the teammate may do, and losing their note is worse.
   const goWithout = (error: unknown): undefined => {
     if (!isLast && !(error instanceof ServiceError && !error.isTransient)) throw error;
-    options.log.warn({ admin: author.id, cause: messageOf(error) }, "could not look up an Intercom teammate");
+    options.log.warn({ admin: author.id, cause: causeOf(error) }, "could not look up an Intercom teammate");
     return undefined;
   };
   const admin = (await options.intercom.listAdmins().catch(goWithout))?.find(({ id }) => id === author.id);

@@ -1,9 +1,8 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { z } from "zod";
-import { messageOf } from "../base/errors.ts";
 import { MOST_BODY_BYTES, type Route } from "../base/http.ts";
-import type { Log } from "../base/log.ts";
+import { causeOf, type Log } from "../base/log.ts";
 import { ConversationId, Id } from "../tools/intercom/records.ts";
 
 /** A payload's shape follows the version in the Developer Hub, so only ids are taken from it and the rest is fetched. */
@@ -78,7 +77,7 @@ export function webhookRoute(clientSecret: string, store: (event: NoteEvent) => 
     methods: ["POST", "HEAD"],
     async handle(request, response): Promise<void> {
       const status = await statusFor(request).catch((error: unknown) => {
-        log.error({ cause: messageOf(error) }, "could not store an Intercom webhook");
+        log.error({ cause: causeOf(error) }, "could not store an Intercom webhook");
         return 500;
       });
       response.writeHead(status).end();

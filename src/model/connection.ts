@@ -91,8 +91,9 @@ function outage(what: string, cause?: unknown): ServiceError {
   return new ServiceError(`The model's server ${what}.`, { isTransient: true, cause });
 }
 
+/** The quotes keep these words, which may repeat the prompt, out of the log. */
 function quote(text: string, { apiKey }: ModelOptions): string {
-  return shorten(apiKey ? text.replaceAll(apiKey, "[key]") : text, 300).replace(/\.$/, "");
+  return `"${shorten(apiKey ? text.replaceAll(apiKey, "[key]") : text, 300).replace(/\.$/, "")}"`;
 }
 
 function refusal(error: InstanceType<typeof OpenAI.APIError>, options: ModelOptions): KnackError {

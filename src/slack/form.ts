@@ -1,7 +1,8 @@
 import type { App } from "@slack/bolt";
 import type { InputBlock, ModalView } from "@slack/web-api";
 import { z } from "zod";
-import { KnackError, messageOf } from "../base/errors.ts";
+import { KnackError } from "../base/errors.ts";
+import { causeOf } from "../base/log.ts";
 import { placeKey } from "../base/task.ts";
 import type { CorrectionForm } from "../inbox/types.ts";
 import type { JobKind } from "../store/queue.ts";
@@ -97,7 +98,7 @@ export function listenForForms(app: App, reception: Reception): void {
         problems.map(([key, text]) => [Object.hasOwn(values, key) ? FIGURE + key : COMMENT, text]),
       );
     } catch (error) {
-      log.error({ key: origin.key, cause: messageOf(error) }, "a form could not be stored");
+      log.error({ key: origin.key, cause: causeOf(error) }, "a form could not be stored");
       return { [COMMENT]: explain(error) };
     }
   }

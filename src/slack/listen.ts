@@ -2,7 +2,7 @@ import { App, HTTPReceiver, type Receiver, type ReceiverEvent, SocketModeReceive
 import type { Logger } from "@slack/web-api";
 import { messageOf } from "../base/errors.ts";
 import { MOST_BODY_BYTES, type Route } from "../base/http.ts";
-import type { Log } from "../base/log.ts";
+import { causeOf, type Log } from "../base/log.ts";
 import { withBackoff } from "../base/retry.ts";
 import { SILENT, type Slack } from "../tools/slack/client.ts";
 import { toSlackError } from "../tools/slack/errors.ts";
@@ -92,7 +92,7 @@ export async function listenToSlack({ signingSecret, appToken, ...reception }: L
     authorize: async () => ({ botToken: slack.botToken, botUserId: self.user_id, botId: self.bot_id }),
   });
   app.error(async (error) => {
-    log.error({ cause: messageOf(error) }, "a Slack event was not handled");
+    log.error({ cause: causeOf(error.original ?? error) }, "a Slack event was not handled");
     // The receiver then withholds its acknowledgement, and Slack sends the event again.
     throw error;
   });

@@ -1,6 +1,6 @@
 import type { App } from "@slack/bolt";
 import { z } from "zod";
-import { messageOf } from "../base/errors.ts";
+import { causeOf } from "../base/log.ts";
 import { type Backoff, withBackoff } from "../base/retry.ts";
 import { type EarlierMessage, placeKey } from "../base/task.ts";
 import type { JobKind } from "../store/queue.ts";
@@ -78,7 +78,7 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
       if (isInThread && thread !== null)
         remarks.push(...(await withBackoff(() => readRemarks(slack, { channel, thread, before: ts }), BRIEFLY)));
     } catch (error) {
-      log.warn({ key, cause: messageOf(error) }, "going on without the thread's earlier messages");
+      log.warn({ key, cause: causeOf(error) }, "going on without the thread's earlier messages");
     }
     if (forwarded !== "") remarks.push({ author: null, markup: forwarded });
     return (await Promise.all(remarks.map(toEarlier))).filter(({ text }) => text !== "");

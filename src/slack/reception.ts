@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { KnackError, messageOf, ServiceError } from "../base/errors.ts";
-import type { Log } from "../base/log.ts";
+import { KnackError, ServiceError } from "../base/errors.ts";
+import { causeOf, type Log } from "../base/log.ts";
 import { type Message, notice } from "../base/message.ts";
 import { withBackoff } from "../base/retry.ts";
 import { type Audience, type Place, TEAM } from "../base/task.ts";
@@ -86,8 +86,10 @@ export async function giveUpOrRetry(
 ): Promise<void> {
   const mayPass = error instanceof ServiceError ? error.isTransient : !(error instanceof KnackError);
   if (mayPass && !isLast) throw error;
-  if (!isTurnedAway(error)) log.error({ key: origin.key, cause: messageOf(error) }, "a Slack request failed");
-  await whisper(slack, origin, notice(explain(error))).catch((failure: unknown) =>
-    log.warn({ key: origin.key, cause: messageOf(failure) }, "a person could not be told why"),
-  );
+  if (!isTurnedAway(error)) log.error({ key: origin.key, cause: causeOf(error) }, "a Slack request failed");
+  await whisper(slack, origin, notice(explain(error))).catch((failure: unknown) => {
+    log.warn({ key: origin.key, cause: causeOf(failure) }, "a person could not be told why");
+    // Slack itself is down, so the queue keeps the request until it is back.
+    if (mayPass && failure instanceof ServiceError && failure.isTransient) throw failure;
+  });
 }

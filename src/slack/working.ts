@@ -2,8 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { z } from "zod";
-import { messageOf } from "../base/errors.ts";
-import type { Log } from "../base/log.ts";
+import { causeOf, type Log } from "../base/log.ts";
 import type { Slack } from "../tools/slack/client.ts";
 
 /** The 👀 on a request. Nothing waits for it, and nothing fails for want of it. */
@@ -26,7 +25,7 @@ export function createWorkingSign(slack: Slack, log: Log): WorkingSign {
   async function react(verb: "add" | "remove", channel: string, timestamp: string): Promise<void> {
     await slack
       .call(`${verb} a reaction`, z.unknown(), (web) => web.reactions[verb]({ channel, timestamp, name: "eyes" }))
-      .catch((error: unknown) => log.debug({ cause: messageOf(error) }, "the working sign failed"));
+      .catch((error: unknown) => log.debug({ cause: causeOf(error) }, "the working sign failed"));
   }
 
   function inBackground(work: () => Promise<void>): void {

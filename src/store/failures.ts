@@ -32,14 +32,3 @@ export function explainFailure(error: unknown): unknown {
 export function throwExplained(error: unknown): never {
   throw explainFailure(error);
 }
-
-/** For a log. Any message but a service's outage may quote a request or a record, so its kind and place stand in. */
-export function causeOf(error: unknown): string {
-  if (error instanceof ServiceError) return error.message;
-  if (!(error instanceof Error)) return `a thrown ${typeof error}`;
-  const kind = [error.name, error instanceof KnackError ? error.fault : codeOf(error)].filter(Boolean).join(" ");
-  const frames = (error.stack ?? "")
-    .replace(error.message, "")
-    .matchAll(/^ +at .*?([^/\\]+[/\\][^/\\]+:\d+):\d+\)?$/gm);
-  return [kind, ...frames.take(3).map(([, place]) => place)].join(" at ");
-}

@@ -1,5 +1,8 @@
 import type { z } from "zod";
 
+/** How long a job that `stop` handed back is left alone. Its process should have ended by then. */
+export const HANDED_BACK_FOR_MS = 1000;
+
 /** Lanes have their own workers, so that learning never delays an answer. */
 export type Lane = "work" | "learn";
 

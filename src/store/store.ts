@@ -13,7 +13,7 @@ import { OutboxEntry, Run, StoredFixture, Trace } from "./run-records.ts";
 import { openTable, type Table } from "./table.ts";
 
 export interface Tables {
-  tasks: Table<Task, "place">;
+  tasks: Table<Task, "place" | "asker">;
   runs: Table<Run, "place" | "method_id" | "audience">;
   /** By run id. */
   traces: Table<Trace>;
@@ -47,7 +47,7 @@ function openTables(database: Database, clock: Clock): Tables {
     tasks: openTable(database, clock, {
       name: "tasks",
       schema: Task,
-      columns: (task) => ({ place: placeKey(task.place) }),
+      columns: (task) => ({ place: placeKey(task.place), asker: task.asker.id }),
     }),
     runs: openTable(database, clock, {
       name: "runs",

@@ -16,6 +16,8 @@ interface Row {
 export interface ListOptions {
   limit?: number;
   newestFirst?: boolean;
+  /** How many to pass over. It needs a `limit`. */
+  skip?: number;
 }
 
 /** Records of one kind in one workspace, validated as they are read and encrypted at rest. */
@@ -31,6 +33,7 @@ export interface Table<T, Column extends string = never> {
   update(id: string, change: (record: T) => T | undefined): Promise<T | undefined>;
   /** Oldest first. */
   list(where?: Partial<Record<Column, string>>, options?: ListOptions): Promise<T[]>;
+  count(where?: Partial<Record<Column, string>>): Promise<number>;
   /** Every record, a page at a time. */
   scan(): AsyncGenerator<[id: string, record: T]>;
   /** Of the records that were first stored before this time. */
@@ -132,9 +135,18 @@ export function openTable<T, Column extends string = never>(
         if (result.numUpdatedRows === 1n) return changed;
       }
     },
-    async list(where: Partial<Record<Column, string>> = {}, { limit, newestFirst }: ListOptions = {}): Promise<T[]> {
+    async list(
+      where: Partial<Record<Column, string>> = {},
+      { limit, newestFirst, skip = 0 }: ListOptions = {},
+    ): Promise<T[]> {
       const query = matching(where).orderBy("seq", newestFirst ? "desc" : "asc");
-      return (await (limit === undefined ? query : query.limit(limit)).execute()).map(decode);
+      return (await (limit === undefined ? query : query.limit(limit).offset(skip)).execute()).map(decode);
+    },
+    async count(where: Partial<Record<Column, string>> = {}): Promise<number> {
+      const counting = matching(where)
+        .clearSelect()
+        .select(({ fn }) => fn.countAll<number>().as("count"));
+      return (await counting.executeTakeFirstOrThrow()).count;
     },
     async *scan(): AsyncGenerator<[string, T]> {
       for (let after: number | undefined = 0; after !== undefined;) {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Clock } from "../base/clock.ts";
 import { messageOf, ServiceError } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
-import type { Log } from "../base/log.ts";
+import { causeOf, type Log } from "../base/log.ts";
 import type { Delivery, Message, Surface } from "../base/message.ts";
 import { withBackoff } from "../base/retry.ts";
 import { type Place, placeKey } from "../base/task.ts";
@@ -55,7 +55,9 @@ export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Ou
   async function sendMessage(marker: string, place: Place, message: Message, isResend: boolean): Promise<void> {
     const surface = surfaces[place.surface];
     // The terminal has no surface: a command prints what was recorded for its place.
-    if (!surface) return void (await settle(marker, place.surface === "terminal" ? "sent" : "failed", null));
+    if (place.surface === "terminal") return void (await settle(marker, "sent", null));
+    // A command that runs beside the server may lack its keys. The server's sweep then finds the message.
+    if (!surface) return;
     try {
       await deliver(marker, isResend, (delivery) => surface.send(place, message, delivery));
     } catch (error) {
@@ -90,7 +92,7 @@ export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Ou
         return;
       }
       await sendMessage(marker, place, message, false).catch(async (error: unknown) => {
-        log.warn({ marker, cause: messageOf(error) }, "message kept for later");
+        log.warn({ marker, cause: causeOf(error) }, "message kept for later");
         await resendLater(marker);
       });
     },
@@ -99,7 +101,7 @@ export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Ou
       const sentId = entry?.state === "sent" ? entry.result : null;
       if (!entry || typeof sentId !== "string") return;
       await withBackoff(async () => surfaces[entry.place.surface]?.amend?.(entry.place, sentId, message, marker)).catch(
-        (error: unknown) => log.warn({ marker, cause: messageOf(error) }, "message not amended"),
+        (error: unknown) => log.warn({ marker, cause: causeOf(error) }, "message not amended"),
       );
     },
     async write(marker: string, run: Run, write: Write, send: (delivery: Delivery) => Promise<Json>): Promise<void> {

@@ -9,6 +9,7 @@ import type { JobKind } from "../store/queue.ts";
 import type { Choice, Run } from "../store/run-records.ts";
 import { deliver } from "./answer.ts";
 import { chooseByModel, inputsIn, routingProfile } from "./choose-method.ts";
+import { assertWithinQuota } from "./quota.ts";
 import { type Attempt, attemptMethod, blankAttempt, precededBy, saveAttempt } from "./run-method.ts";
 import type { Workplace } from "./workplace.ts";
 
@@ -77,6 +78,7 @@ function attemptUnfitting(knack: Workplace, task: Task, usable: Method[]): Attem
 
 async function attemptTask(knack: Workplace, task: Task, lead: Lead): Promise<Attempt> {
   const { store, router, model, policy } = knack;
+  await assertWithinQuota(knack, task);
   const standpoint = standpointOf(task);
   const visible = (await store.methods.list()).filter((method) => isVisible(method, standpoint));
   const usable = visible.filter((method) => mayUse(method, standpoint, policy));
@@ -121,6 +123,7 @@ export async function finishRun(knack: Workplace, run: Run): Promise<Run> {
     { runId: id, method: method?.id, version: method?.version, status, ...cost, durationMs },
     "run finished",
   );
+  knack.watcher?.onRun(run);
   if (run.report) await knack.store.queue.add(REVIEW, id, { key: id, group: `method:${method?.id ?? id}` });
   return run;
 }

@@ -5,6 +5,8 @@ import type { Defaults } from "../library/scope.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Model } from "../model/types.ts";
 import type { Sandbox } from "../sandbox/types.ts";
+import type { Verdict } from "../store/library-records.ts";
+import type { Run } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Recollection } from "./recollection.ts";
@@ -13,6 +15,13 @@ import type { Router } from "./routing/router.ts";
 export interface Policy extends Defaults {
   writes: "auto" | "ask";
   modelReview: boolean;
+  limits?: { tasksPerHour: number };
+}
+
+/** Hears of results as they happen, for metrics. */
+export interface Watcher {
+  onRun(run: Run): void;
+  onVerdict(verdict: Verdict): void;
 }
 
 export interface People {
@@ -33,4 +42,5 @@ export interface Workplace {
   policy: Policy;
   clock: Clock;
   log: Log;
+  watcher?: Watcher;
 }

@@ -118,9 +118,9 @@ describe("a question", () => {
 
 describe("a failing server", () => {
   it.each([
-    [[429, { error: { message: "Slow down." } }, { "retry-after-ms": "1" }], /answered 429: Slow down/],
+    [[429, { error: { message: "Slow down." } }, { "retry-after-ms": "1" }], /answered 429: "Slow down/],
     [[502, "<html>Bad gateway</html>"], /answered 502\.$/],
-    [[200, { error: { message: "Provider is down." } }], /reported an error: Provider is down/],
+    [[200, { error: { message: "Provider is down." } }], /reported an error: "Provider is down/],
     [[200, "<html>Sign in</html>"], /check OPENAI_BASE_URL/],
     [[200, '{"choi', { "content-type": "application/json" }], /not JSON/],
   ])("is tried again, a bounded number of times (%#)", async (reply, message) => {
@@ -132,9 +132,9 @@ describe("a failing server", () => {
 
   it.each([
     [[429, { error: { message: "Pay.", code: "insufficient_quota" } }], /run out of quota/],
-    [[429, { error: { message: "Later." } }, { "retry-after": "3600" }], /429: Later/],
+    [[429, { error: { message: "Later." } }, { "retry-after": "3600" }], /429: "Later/],
     [[401, { error: { message: "Incorrect key sk-secret" } }], /^[^-]*Check OPENAI_API_KEY/],
-    [[403, { error: { message: "Not for sk-secret" } }], /403: Not for \[key\]/],
+    [[403, { error: { message: "Not for sk-secret" } }], /403: "Not for \[key\]/],
     [[404, { error: { message: "No." } }], /does not know some-model/],
     [[400, { error: { message: "Long.", code: "context_length_exceeded" } }], /too long for the model/],
   ])("is not tried again when that cannot help (%#)", async (reply, message) => {

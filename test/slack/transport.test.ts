@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, it, vi } from "vitest";
+import { ServiceError } from "../../src/base/errors.ts";
 import { connectSlack } from "../../src/tools/slack/index.ts";
 import { startDesk, startListener, startWorkspace } from "./desk.ts";
 
@@ -66,7 +67,7 @@ describe.each(["HTTP", "Socket Mode"])("over %s", (transport) => {
 
   it("does not acknowledge an event that it could not store, and takes Slack's retry", async () => {
     const { team, queue, inbox, logged } = await startDesk(transport);
-    vi.spyOn(queue, "add").mockRejectedValueOnce(new Error("disk full"));
+    vi.spyOn(queue, "add").mockRejectedValueOnce(new ServiceError("disk full", { isTransient: true }));
     let isAcknowledged = false;
     team.dm("U0MAYA", "first").then(
       () => (isAcknowledged = true),

@@ -3,9 +3,9 @@ import type { Pool } from "pg";
 import { fromKysely, type JobAttempt, PgBoss } from "pg-boss";
 import { z } from "zod";
 import { hashOf } from "../../base/json.ts";
-import type { Log } from "../../base/log.ts";
+import { causeOf, type Log } from "../../base/log.ts";
 import type { Database } from "../database.ts";
-import { causeOf, throwExplained } from "../failures.ts";
+import { throwExplained } from "../failures.ts";
 import { exclusively } from "../lock.ts";
 import { type AnyLane, type Backlog, type Claim, type JobStore, KEY_MEMORY_MS, LANES } from "./job-store.ts";
 

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ServiceError } from "../../base/errors.ts";
-import type { Log } from "../../base/log.ts";
+import { causeOf, type Log } from "../../base/log.ts";
 import type { Cipher } from "../cipher.ts";
-import { causeOf } from "../failures.ts";
-import type { Attempt, Queue } from "../queue.ts";
+import { type Attempt, HANDED_BACK_FOR_MS, type Queue } from "../queue.ts";
 import { type AnyLane, type Claim, type JobStore, LANES } from "./job-store.ts";
 
 const WORKERS: Record<AnyLane, number> = { work: 16, learn: 2, schedule: 8 };
@@ -189,7 +188,7 @@ export function createQueue(jobs: JobStore, cipher: Cipher, { log, patience, onJ
       await Promise.all(chores.values());
       const unfinished = [...running.keys()];
       running.clear();
-      for (const claim of unfinished) await attemptChore("hand back", () => jobs.postpone(claim, 0));
+      for (const claim of unfinished) await attemptChore("hand back", () => jobs.postpone(claim, HANDED_BACK_FOR_MS));
     },
   };
 }

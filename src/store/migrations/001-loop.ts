@@ -2,7 +2,7 @@ import { bytesType, type Migration, withSequence } from "./migration.ts";
 
 /** Each table with the columns that it is searched by. The rest of a record is in its encrypted `body`. */
 const RECORD_TABLES: Record<string, string[]> = {
-  tasks: ["place"],
+  tasks: ["place", "asker"],
   runs: ["place", "method_id", "audience"],
   traces: [],
   fixtures: ["audience"],
