@@ -53,6 +53,8 @@ routing:
     - List their invoices
     - What is their invoice number?
     - Which address are they billed at?
+    - Which customers had their bill go up?
+    - Why can't they open their invoice?
     - What is the sum of all invoices this year?
     - Why did their usage go up?
     - Why did our hosting bill go up?

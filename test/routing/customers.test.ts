@@ -81,6 +81,14 @@ it.each([
   ["Dana from Acme wrote in. Why did their invoice go up?", "Acme Inc"],
   ["compare october and november invoices for harbor", "Harbor"],
   ["Explain Harbor's latest invoice, thanks Sam", "Harbor"],
+  ["Bank of Tarn's October invoice is lower than September's. What changed?", "Bank of Tarn"],
+  ["why did may mobility's bill go up in may", "May Mobility"],
+  ["Acme's CFO is asking why they're paying $480 more", "Acme Inc"],
+  ["Customer: Open Door\nIssue: invoice higher than expected\nCan you reconcile?", "Open Door"],
+  ['Got an email from Priya at Juniper Labs: "why are we suddenly paying $360 more?" Can you dig in?', "Juniper Labs"],
+  ["Why did Stripe bill Acme more in November?", "Acme Inc"],
+  ["Acme is asking why Stripe's invoice went up", "Acme Inc"],
+  ["pls explain harbor nov invoice", "Harbor"],
   ["why did the acme invoice go up", "Acme Inc"],
   ["Why did Harbor's invoice go up like Acme's did?", "Harbor"],
 ])("sends %j to the billing method, for %s", async (text, customer) => {
@@ -101,6 +109,9 @@ it.each([
   "Why is Globex's invoice wonky?",
   "why is this invoice so wonky?",
   "Why did the invoice go up?",
+  "Sam asked why the invoice for Globex went up",
+  "Priya asked why Initech was billed more",
+  "Why did Blue Fern Bakery's invoice go up?",
   "why did the proration go up? thanks Sam",
 ])("confirms nobody for %j", async (text) => {
   expect(await customersOf(text)).toEqual([]);
@@ -141,6 +152,7 @@ describe("in a thread", () => {
   it("takes the conversation's own customer, unless the request speaks of another's invoice", async () => {
     const links = [ACME_CONVERSATION];
     expect(await customersOf("why did this go up?", { links })).toEqual(["Acme Inc"]);
+    expect(await customersOf("why is there a charge for storage?", { links })).toEqual(["Acme Inc"]);
     expect(await customersOf("why did Harbor's invoice go up?", { links })).toEqual(["Harbor"]);
   });
 

@@ -8,6 +8,50 @@ const routed = (methodId) => ({ kind: "routed", methodId });
 const method = (id, examples, declines = []) =>
   Profile.parse({ id, title: id, description: "", routing: { examples, declines } });
 
+// The requests are model-written.
+it.each([
+  ["Can you check the billing discrepancy in this thread?", "billing-support"],
+  [
+    "Hope the offsite was fun. Dana wrote in, pretty upset. Their invoice is way higher than October. Any idea why?",
+    "billing-support",
+  ],
+  ["how come harbor's bill spiked?", "billing-support"],
+  ["What changed between Harbor's October and November invoices?", "billing-support"],
+  ["Can we get an explanation of the Juniper Labs invoice increase?", "billing-support"],
+  ["harbor's card got declined, can you see why?", "failed-payment"],
+  ["why didn't acme's payment go through", "failed-payment"],
+  ["Juniper Labs says their payment bounced. Check Stripe and leave a note.", "failed-payment"],
+  ["when's the next retry for acme", "failed-payment"],
+  ["quick brief on KPX pls", "account-brief"],
+  ["I've got a renewal call with KPX tomorrow, what should I know?", "account-brief"],
+  ["Can you give me a quick rundown of Acme's account before my call?", "account-brief"],
+])("routes %j to %s, alone or among the others", async (text, methodId) => {
+  const [own, others] = [true, false].map((isOwn) => shipped.filter(({ id }) => (id === methodId) === isOwn));
+  expect(await router.route(text, shipped)).toEqual(routed(methodId));
+  expect(await router.route(text, own)).toEqual(routed(methodId));
+  expect((await router.route(text, others)).kind).not.toBe("routed");
+});
+
+it.each([
+  "when is acme's invoice due",
+  "Did Harbor pay the November invoice?",
+  "show me Acme's invoices",
+  "what will Acme's next invoice be?",
+  "what currency is Acme billed in",
+  "what's Harbor's billing contact?",
+  "Acme's invoice went up. What's their contract end date?",
+  "why can't Acme see their invoice?",
+  "why did Harbor's API calls spike",
+  "Why did our AWS bill go up?",
+  "what's the total of all invoices this month",
+  "which customers' invoices went up this month?",
+  "Why did Acme's export fail?",
+  "summarize yesterday's standup",
+])("runs no method for the near miss %j", async (text) => {
+  expect((await router.route(text, shipped)).kind).not.toBe("routed");
+  expect((await router.route(text, [billing.profile])).kind).not.toBe("routed");
+});
+
 describe("a request for something to be done", () => {
   it.each([
     "refund Acme's invoice",
@@ -22,6 +66,10 @@ describe("a request for something to be done", () => {
     "tell Acme why their invoice went up",
     "lower Harbor's invoice by $50",
     "retry Acme's failed payment",
+    "knock $100 off Harbor's bill",
+    "Acme's invoice went up, can you put it back to $1,200?",
+    "let Harbor know why their bill changed",
+    "Acme wants their money back for the November increase",
   ])("is declined by methods that only explain: %j", async (text) => {
     expect(await router.route(text, shipped)).toEqual({ kind: "declined" });
     expect(await router.route(text, [billing.profile])).toEqual({ kind: "declined" });

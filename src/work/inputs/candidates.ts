@@ -58,12 +58,13 @@ function ordinaryWordsOnce(vocabulary: string[]): Set<string> {
 function mentionsIn(text: string, kinds: Kind[], ordinary: Set<string>): Mentions {
   const references = referencesIn(text, kinds);
   const names = kinds.includes("name") ? findNames(text, ordinary) : [];
-  const spelled = (strength: Strength): string[] =>
-    names.filter((name) => name.strength === strength).flatMap((name) => [name.text, ...name.alternatives]);
   const hasOwner = names.some(({ strength, role }) => strength === "firm" && role === "owner");
+  // In "Sam asked about Globex's invoice" neither Sam nor a stray word is the customer, even if Globex is unknown.
+  const meant = names.filter(({ strength, role }) => !hasOwner || (strength === "firm" && role !== "subject"));
+  const spelled = (strength: Strength): string[] =>
+    meant.filter((name) => name.strength === strength).flatMap((name) => [name.text, ...name.alternatives]);
   return {
-    // Beside "Globex's invoice" a stray word is not the customer, even if Globex turns out to be unknown.
-    clear: [...references, ...spelled("firm"), ...(hasOwner ? [] : spelled("loose"))],
+    clear: [...references, ...spelled("firm"), ...spelled("loose")],
     faint: spelled("faint"),
     hasOwner,
     hasIdentifier:

@@ -16,7 +16,7 @@ export const GRAMMAR: ReadonlySet<string> = DETERMINERS.union(
   and or but so if then than because as while though although nor also too just only very really still yet already
   about above after against around at before behind below between by down during for from in inside into like of off on
   onto out over per re since through to under until up versus vs via with within without regarding
-  again all another both either else ever instead more most much many less other others same such now
+  again all another both either else ever instead rather more most much many less other others same such now
   hi hey hello hiya yo dear morning afternoon evening thanks thank thx ty cheers please pls plz kindly sorry ok okay
   yes yeah yep nope oh hmm um fyi asap btw cc ps actually maybe today yesterday tomorrow`),
 );
@@ -42,6 +42,8 @@ const EVERYDAY = wordSet(`
   summary support sure surprise take talk tax team tell thing think thought thread three ticket time told took total
   trace try turn twice two understand unexpected unhappy unusual update upgrade upset urgent use user usual verify
   wait walk want way week weird well went wonder work worry write wrong wrote year
+  overdue unpaid outstanding spend spent prep brief overview rundown recap meet downgrade overcharge
+  undercharge fewer retry reject bounce history switch
   monday tuesday wednesday thursday friday saturday sunday`);
 
 /** Where the work happens. People mention these all the time, and hardly ever as the subject of a request. */

@@ -70,14 +70,15 @@ function quoted({ prose, tokens }: Words): Find[] {
   });
 }
 
-/** Where a run of capitalised words may end early: "Acme Invoice", "Acme's Pro plan". */
+/** Where a run of capitalised words may end early: "Acme Invoice", "Acme's Pro plan", "Acme's CFO". */
 function earlyEnds(tokens: Token[], [start, end]: Span): Span[] {
   const isWhole = ["owner", "subject"].includes(roleOf(tokens, [start, end]) ?? "");
   return tokens.slice(start + 1, end).flatMap((token, offset): Span[] => {
     const index = start + 1 + offset;
     const startsTopic = BELONGING.test(token.lower) && tokens.slice(index, end).every(isPlain);
     const isPlanName = index === end - 1 && /^(?:plan|tier)$/.test(tokens[end]?.lower ?? "");
-    return startsTopic || isPlanName || (tokens[index - 1]?.isPossessive && !isWhole) ? [[start, index]] : [];
+    const isOwned = tokens[index - 1]?.isPossessive && (!isWhole || /^[A-Z]{2,3}$/.test(token.text));
+    return startsTopic || isPlanName || isOwned ? [[start, index]] : [];
   });
 }
 
@@ -91,7 +92,9 @@ function capitalised(words: Words): Find[] {
     const leadsName = follows(next) && isCapitalised(next) && !isPlace(next) && !isMonthName(next.lower);
     if (isMonthName(token.lower) || isPlace(token)) return leadsName && !token.isPossessive && !isPlain(next);
     if (!token.startsSentence) return !GRAMMAR.has(token.lower) || leadsName || /^[A-Z]{2}$/.test(token.text);
-    return leadsName && !GRAMMAR.has(token.lower);
+    const isJoined =
+      follows(next) && JOINERS.has(next.lower) && !isCommon(token) && /^\p{Lu}/u.test(tokens[index + 2]?.text ?? "");
+    return (leadsName || isJoined) && !GRAMMAR.has(token.lower);
   };
   return runsOf(words, isWrittenAsName, (joiner) => JOINERS.has(joiner.lower)).flatMap(([start, end]): Find[] => {
     const [first, ...rest] = tokens.slice(start, end);
@@ -137,6 +140,7 @@ function unfamiliar(words: Words): Find[] {
     if (before && !GRAMMAR.has(before.lower) && roleOf(tokens, [start - 1, end]) === role && role !== "thing") {
       readings.push([start - 1, end]);
     }
+    if (before && isMonthName(before.lower)) readings.push([start - 1, end]);
     if (before?.lower === "of") readings.push([start - 2, end]);
     return [{ span, strength, readings }];
   });
@@ -152,11 +156,13 @@ function placed(words: Words): Find[] {
   return runsOf(words, isLeft, (joiner) => joiner.text === "&").flatMap((span): Find[] => {
     const run = tokens.slice(...span);
     const role = roleOf(tokens, span);
-    const speaks = role === "subject" && !run.every((token) => isPlain(token) || isPlace(token));
+    const isEveryday = run.every((token) => isPlain(token) || isPlace(token));
     if (run.some(isRole) || tokens[span[0] - 1]?.lower.startsWith("th")) return [];
-    if (role === "owner" || speaks) {
+    if (role === "owner" || (role === "subject" && !isEveryday)) {
       const readings = run.map((_, offset): Span => [span[0] + offset, span[1]]).slice(0, -1);
-      return [{ span, strength: run.length > 1 || !run.every(isPlain) ? "firm" : "faint", readings }];
+      return [
+        { span, strength: (run.length > 1 && run.at(-1)?.isPossessive) || !isEveryday ? "firm" : "faint", readings },
+      ];
     }
     // A word that a method's examples use may still be a customer's name.
     return role === "object" && !run.some((token) => isPlain(token) || isPlace(token))

@@ -6,7 +6,7 @@ import type { Token } from "./tokens.ts";
 export type Span = [start: number, end: number];
 
 /**
- * What a phrase does in its sentence. `owner`: "X's invoice". `subject`: "X is asking". `object`: "for X".
+ * What a phrase does in its sentence. `owner`: "X's invoice", "the invoice for X", "X was billed". `subject`: "X is asking". `object`: "for X".
  * `thing`: "the X". `excluded` is never the one meant: "not X", "just like X", "their X", "thanks X", "it is so X".
  */
 export type Role = "owner" | "subject" | "object" | "thing" | "excluded" | null;
@@ -15,7 +15,8 @@ export const SPEAKS =
   /^(?:ask(?:s|ed|ing)?|say(?:s|ing)?|said|want(?:s|ed)|wrote|thinks?|wonder(?:s|ing)|complain(?:s|ed|ing)|emailed|pinged)$/;
 /** What a customer has, so that the word before it names the customer: "the acme account". */
 export const BELONGING =
-  /^(?:account|bill|billing|invoice|payment|card|renewal|subscription|contact|thread|ticket|team|folk|question)s?$/;
+  /^(?:account|bill|billing|invoice|payment|card|renewal|subscription|contact|thread|ticket|team|folk|question|call|meeting|situation)s?$/;
+const PAYS = /^(?:billed|(?:over)?charged|invoiced|paying|paid)$/;
 const AUXILIARIES = wordSet("is are was were has have just got");
 const LEADS = wordSet("for about did does do is was has customer client company account called named from at why of");
 const GREETINGS = wordSet("hi hey hello hiya dear thanks thx cheers cc");
@@ -39,6 +40,7 @@ export function roleOf(tokens: Token[], [start, end]: Span): Role {
   const leadingWords = before ? tokens.slice(Math.max(0, start - 3), start).map(({ lower }) => lower) : [];
   if (EXCLUDES.test(leadingWords.join(" "))) return "excluded";
   if (tokens[end - 1]?.isPossessive) return "owner";
+  if (lead === "for" && /^(?:invoice|bill)s?$/.test(tokens[start - 2]?.lower ?? "")) return "owner";
   // "It's Harbor" looks like a possessive and is none.
   const isOwned = before?.isPossessive
     ? !/^(?:it|that|what|who|why|how|there|here|let)$/.test(lead)
@@ -46,9 +48,14 @@ export function roleOf(tokens: Token[], [start, end]: Span): Role {
   if (isOwned)
     return /^(?:our|my)$/.test(lead) && /^(?:account|contact|customer|client)$/.test(next) ? "object" : "excluded";
   if (DETERMINERS.has(lead)) return BELONGING.test(next) && lead.startsWith("th") ? "object" : "thing";
-  if (SPEAKS.test(AUXILIARIES.has(next) ? (tokens[end + 1]?.lower ?? "") : next)) return "subject";
+  if (/^(?:what|which)$/.test(lead) && !before?.isPossessive && AUXILIARIES.has(next)) return "thing";
+  const verb = AUXILIARIES.has(next) ? (tokens[end + 1]?.lower ?? "") : next;
+  if (PAYS.test(verb) && tokens.slice(start, end).some(isCapitalised)) return "owner";
+  if (SPEAKS.test(verb)) return "subject";
   if (GREETINGS.has(tokens[start - 1]?.lower ?? "") && !BELONGING.test(next)) return "excluded";
   if (LEADS.has(lead) || BELONGING.test(next)) return "object";
+  const listed = lead === "and" ? tokens[start - 2] : undefined;
+  if (listed && !isPlain(listed)) return "object";
   if (AUXILIARIES.has(next)) return "subject";
   return BEFORE_QUALITY.has(lead) && !before?.startsSentence ? "excluded" : null;
 }

@@ -19,6 +19,8 @@ export interface Thresholds {
 }
 
 const RIVAL_SHARE = 0.8;
+/** A near miss that fits better than the examples by this much counts whatever its words are. */
+const CLEARLY_NEARER = 0.1;
 const MOST_OFFERED = 3;
 
 interface Standing {
@@ -45,7 +47,7 @@ function standingsOf(passage: Passage, methods: Known[], score: Scorer, threshol
     const hasNewTopic = newTopicsOf(wordingFor(method, passage), method).length > 0;
     // "Why did the login fail?" is a near miss by one word. It says nothing against a request with no such word.
     const applies = method.declines.map((near) => hasNewTopic || newTopicsOf(near, method).length === 0);
-    const decline = Math.max(0, ...declines.filter((_, index) => applies[index]));
+    const decline = Math.max(0, ...declines.filter((near, index) => applies[index] || near > fit + CLEARLY_NEARER));
     const rival = Math.max(fits[1]?.examples ?? 0, hasNewTopic ? Math.max(decline, thresholds.unknownWork) : 0);
     const isRuledOut = decline > fit || passage.actions.some((action) => !method.actions.has(action));
     const leads = rank === 0 && fit >= thresholds.sure && fit - RIVAL_SHARE * rival >= thresholds.lead;
@@ -63,7 +65,8 @@ function asksSomethingElse(passage: Passage, { method, fit, isRuledOut }: Standi
 
 /** A long request buries its point, so each sentence is weighed as well as the whole. */
 export function decide({ whole, sentences }: Reading, methods: Known[], score: Scorer, thresholds: Thresholds): Route {
-  const weighed = [whole, ...sentences].flatMap((passage) =>
+  const telling = sentences.filter(({ nameless }) => topicsOf(nameless).length > 0);
+  const weighed = [whole, ...telling].flatMap((passage) =>
     standingsOf(passage, methods, score, thresholds).map((standing) => ({ passage, ...standing })),
   );
   const sure = weighed.filter(({ isSure }) => isSure);

@@ -36,7 +36,7 @@ interface Sentence {
 }
 
 const MOST_SENTENCES = 12;
-const SENTENCE_END = /(?<=[!?;]|(?<!\b(?:vs|inc|ltd|co|corp|mr|mrs|ms|dr|e\.g|i\.e))\.)\s+|\n/i;
+const SENTENCE_END = /(?<=[!?;:]|[.!?]"|(?<!\b(?:vs|inc|ltd|co|corp|mr|mrs|ms|dr|e\.g|i\.e))\.)\s+|\n/i;
 const ASKING =
   /\?|\b(?:please|pls|(?:can|could|would) (?:you|someone))\b|^(?:why|what|when|where|who|which|how|tell|show|give|list|find|explain|check|get|pull|look)\b/i;
 /** Words for the people nearby: "thanks Sam". */
@@ -78,7 +78,7 @@ function withPronouns(prose: string, names: Name[]): string {
 
 function sentenceOf(prose: string): Sentence {
   // Any unfamiliar word can look like a name in lower case, so only the likeliest one is taken for one.
-  const lacksSomeone = !/\b(?:they|their|them)\b/i.test(prose) && /\S\s+\S/.test(prose);
+  const lacksSomeone = !/\b(?:they|their|them|we|our)\b/i.test(prose) && /\S\s+\S/.test(prose);
   const names = findNames(prose).filter(
     (name, rank) =>
       (name.strength === "firm" && (rank === 0 || isCapitalised(name))) ||
@@ -105,6 +105,7 @@ function passageOf(sentences: Sentence[], ordered: string[]): Passage {
 export function read(text: string): Reading {
   const sentences = withoutNoteRequest(proseOf(text))
     .replaceAll(COURTESY, "")
+    .replaceAll(/[*_`]/g, "")
     .split(SENTENCE_END)
     .filter((sentence) => /\p{L}/u.test(sentence))
     .map(sentenceOf);

@@ -23,8 +23,8 @@ export interface RouterOptions {
 }
 
 // Chosen on CLINC150's validation split: `npm run bench -- routing --validation`.
-const BY_WORDS: Thresholds = { plausible: 0.22, sure: 0.29, lead: 0.172, unknownWork: 0.22 };
-const WITH_MEANING: Thresholds = { plausible: 0.32, sure: 0.39, lead: 0.16, unknownWork: 0.32 };
+const BY_WORDS: Thresholds = { plausible: 0.22, sure: 0.29, lead: 0.16, unknownWork: 0.22 };
+const WITH_MEANING: Thresholds = { plausible: 0.32, sure: 0.39, lead: 0.155, unknownWork: 0.32 };
 const WORDS_SHARE = 0.33;
 
 const PATIENCE_MS = 1500;

@@ -7,9 +7,9 @@ import { tokenize } from "../inputs/tokens.ts";
 const FRAMING = wordSet(`
   ask asks asked asking say says said saying wrote wonder wonders wondering want wants wanted need needs know tell let
   check checking look looking take see dig find figure help get got give pull quick quickly sec chance able possible
-  customer customers client contact thread conversation ticket message team guys folks curious thing things one bit
+  customer client thread conversation ticket message team guys folks curious thing things one bit
   emailed pinged reached complaining complained confused upset unhappy angry think thinks seems question
-  idea ideas keep keeps last latest month week looks going happened happening exactly right mind`);
+  idea ideas far work understand suddenly keep keeps last latest month week looks going happened happening exactly right mind`);
 
 const QUESTION_WORDS = wordSet("why when where who which how");
 
@@ -18,15 +18,19 @@ const SAME_MEANING: [term: string, RegExp][] = [
   ["they", /\b(?:their|them)\b/g],
   [
     "why",
-    /\b(?:how come|what(?:'s| is| was) behind|what (?:caused|drove|explains)|(?:the )?reasons? (?:for|behind))\b/g,
+    /\b(?:how come|what(?:'s| is| was) behind|what (?:caused|drove|explains|accounts for)|(?:the )?reasons? (?:for|behind))\b/g,
   ],
-  ["explain", /\b(?:explanation|clarify|(?:walk|talk) \w+ through|make sense of|break(?:ing)? ?down|account for)\b/g],
+  [
+    "explain",
+    /\b(?:explanation|clarify|(?:walk|talk) \w+ through|break \w+ down|make sense of|break(?:ing)? ?down)\b/g,
+  ],
   [
     "increase",
     /\b(?:(?:go(?:es|ing|ne)?|went|shot|crept|came) up|(?<=\b(?:is|was|are|it's) )up(?! (?:to|with|for))|jump(?:s|ed)?|spiked?|rose|risen?|grew|hike|higher|bigger|larger|doubled|tripled|(?:so|too) high|more expensive|more than (?:usual|normal|expected|before))\b/g,
   ],
   ["decrease", /\b(?:(?:go(?:es|ing|ne)?|went|came) down|dropped|fell|shrank|lower|smaller|cheaper|(?:so|too) low)\b/g],
   ["different", /\b(?:discrepanc(?:y|ies)|mismatch|delta|(?:doesn't|does not|don't) match)\b/g],
+  ["unable", /\b(?:can'?t|cannot|couldn'?t)\b(?! (?:work|figure|understand|tell|find))/g],
   ["fail", /\b(?:failures?|bounced?|unsuccessful|(?:didn't|did not|doesn't|won't|isn't|not) go(?:ing)? through)\b/g],
   [
     "summary",
