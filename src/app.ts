@@ -73,7 +73,7 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
   const embeddingModel = settings.model?.embeddingModel;
   const embedder =
     modelOptions && embeddingModel ? createEmbedder({ ...modelOptions, model: embeddingModel }) : undefined;
-  const memory = closing(await openMemory({ store, model, embedder, clock, log }));
+  const memory = closing(await openMemory({ store, model, embedder, clock, log, vocabularyFile: settings.memoryFile }));
   resources.defer(() => store.queue.stop());
 
   const knack: Workplace = {

@@ -4,6 +4,7 @@ import { KnackError } from "../base/errors.ts";
 import { addBackupCommand } from "./backup.ts";
 import { addCheckCommands } from "./check.ts";
 import { addDemoCommand } from "./demo.ts";
+import { addMemoryCommands } from "./memory.ts";
 import { addMethodCommands } from "./methods.ts";
 import { addMigrateCommand } from "./migrate.ts";
 import { warn } from "./output.ts";
@@ -23,6 +24,7 @@ addReconcileCommand(program);
 addMethodCommands(program);
 addRunCommands(program);
 addCheckCommands(program);
+addMemoryCommands(program);
 addBackupCommand(program);
 addMigrateCommand(program);
 

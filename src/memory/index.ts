@@ -1,13 +1,16 @@
 export { auditTrail, findNotes, inspect, knowledgeAbout, rememberedAbout } from "./ask.ts";
+export { consentBlocks, forgettingBlocks, healthBlocks, knowledgeBlocks, reviewBlocks } from "./blocks.ts";
 export { grantedScopes, setConsent } from "./consent.ts";
 export { health } from "./curation/health.ts";
 export { decide, recentChanges, type ReviewItem, reviewQueue } from "./curation/review.ts";
 export { tidy } from "./curation/tidy.ts";
+export { readPeriod } from "./dates.ts";
 export { asLine, type Remembered } from "./describe.ts";
 export { erase } from "./erasure/erase.ts";
 export { forget } from "./forget.ts";
 export { reindex } from "./search/reindex.ts";
 export { importDocument } from "./notes/documents.ts";
 export { openMemory } from "./open.ts";
+export { readKnownAt } from "./questions.ts";
 export { remember } from "./remember.ts";
 export { alone, type Memory, type Viewer, viewerOf } from "./types.ts";

@@ -39,7 +39,7 @@ const together = (kept: Kept[]): Kept => ({
   receipt: kept.map(({ receipt }) => receipt).join("\n"),
 });
 const howToDecide = (id: string): string =>
-  `Say “memory accept ${id}” to go by the new one, or “memory decline ${id}”.`;
+  `To go by the new one: “memory accept ${id}”. If not: “memory decline ${id}”.`;
 
 async function receiptFor(guard: Guard, { kind, fact, rivals }: Outcome): Promise<Kept> {
   const { vocabulary } = guard.memory;

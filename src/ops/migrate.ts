@@ -15,7 +15,7 @@ export interface Migrated extends Transfer {
 }
 
 /** Copies the SQLite store in the data folder to the PostgreSQL database in the settings, and leaves it as it is. */
-export async function migrateStore(settings: DatabaseOptions, log: Log): Promise<Migrated> {
+export async function migrateStore(settings: DatabaseOptions & { memoryFile?: string }, log: Log): Promise<Migrated> {
   const path = join(settings.dataDir, DATABASE_FILE);
   if (!settings.databaseUrl) throw new KnackError("usage", "Set KNACK_DATABASE_URL to the database to move to.");
   if (!existsSync(path)) throw new KnackError("refused", `There is no store at ${path}. Check KNACK_DATA_DIR.`);
@@ -27,6 +27,6 @@ export async function migrateStore(settings: DatabaseOptions, log: Log): Promise
   const target = await open(settings.databaseUrl);
   const moved = await transfer(source, target);
   // Opening memory builds its search index, which would otherwise hold up the first start.
-  await (await openMemory({ store: target, clock: systemClock, log })).close();
+  await (await openMemory({ store: target, clock: systemClock, log, vocabularyFile: settings.memoryFile })).close();
   return { ...moved, source: path, keyFile: source.database.keyFile };
 }

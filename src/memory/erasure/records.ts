@@ -108,9 +108,12 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
       rows: rows.filter(({ checkId }) => !lostChecks.has(checkId) && !theirs.runs.has(checkId)),
       changedAnswers: changedAnswers.filter(({ runId }) => !theirs.runs.has(runId)),
     };
-    if (!redactor.names(verdict) && JSON.stringify(cleaned) === JSON.stringify(verdict)) return verdict;
+    const redacted = redactor.redact(cleaned);
+    // A recipe that became a version is reported with it. Any other is only a copy.
+    if (verdict.state === "promoted") redacted.candidate.recipe = candidate.recipe;
     // What an owner would approve is no longer what was checked.
-    return { ...redactor.redact(cleaned), state: verdict.state === "waiting" ? ("stale" as const) : verdict.state };
+    const isOvertaken = verdict.state === "waiting" && JSON.stringify(redacted) !== JSON.stringify(verdict);
+    return isOvertaken ? { ...redacted, state: "stale" as const } : redacted;
   });
   await each("methods", tables.methods, (method) => ({
     ...method,
@@ -120,7 +123,9 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     const { content, place } = entry;
     const runId = content.kind === "write" ? content.runId : content.message.runId;
     const isGone = theirs.runs.has(runId ?? "") || (place.surface === "slack" && ownChannels.has(place.channel));
-    if (content.kind === "write" || !isGone) return unless(isGone, entry);
+    if (content.kind === "write") return unless(isGone, entry);
+    // A notice may quote a fact about them, which says too much even without the name.
+    if (!isGone && !(content.message.kind === "notice" && redactor.names(content))) return redactor.redact(entry);
     // The marker stays, so that a job that is run again does not send the message again.
     return { ...redactor.redact(entry), content: { ...content, message: notice(`[${ERASED}]`) } };
   });

@@ -1,4 +1,5 @@
 import { isObject, type Json, toJson } from "../../base/json.ts";
+import { SOURCE_MARK } from "../describe.ts";
 import { isTeammate, shortName } from "../names.ts";
 import type { Target } from "./target.ts";
 
@@ -22,24 +23,9 @@ const oneOf = (texts: Iterable<string>): string =>
     .map((text) => RegExp.escape(text).replaceAll("\\x20", String.raw`\s+`))
     .join("|") || NEVER;
 
-/** Fields that hold Knack's own words, which a name such as "Open" or "Team" must not turn into nonsense. */
-const STRUCTURAL = new Set([
-  "kind",
-  "state",
-  "status",
-  "standing",
-  "surface",
-  "audience",
-  "origin",
-  "aspect",
-  "from",
-  "tool",
-  "step",
-  "methodId",
-  "before",
-  "after",
-  "style",
-]);
+/** A status or a key, which a customer called "Open" or "Team" must not turn into nonsense. */
+const isMachineWord = (value: string, key: string): boolean =>
+  /^[a-z_.-]+$/.test(value) && !["text", "name", "object"].includes(key);
 
 export function createRedactor({ entity, names, ids }: Target): Redactor {
   const idPattern = new RegExp(`${START}(?:${oneOf(ids)})${END}`, "giu");
@@ -60,9 +46,15 @@ export function createRedactor({ entity, names, ids }: Target): Redactor {
     });
   const withoutIds = (text: string): string => text.replaceAll(idPattern, ERASED);
 
+  function withoutThem(text: string): string {
+    // A recalled fact about them says too much even without the name.
+    const claim = text.slice(0, Math.max(0, text.search(SOURCE_MARK)));
+    return withoutNames(withoutIds(claim)) === claim ? withoutNames(withoutIds(text)) : `[${ERASED}]`;
+  }
+
   function walk(value: Json, key: string, hasNames: boolean): Json {
     if (typeof value === "string")
-      return hasNames && !STRUCTURAL.has(key) ? withoutNames(withoutIds(value)) : withoutIds(value);
+      return hasNames && !isMachineWord(value, key) ? withoutThem(value) : withoutIds(value);
     if (Array.isArray(value)) return value.map((item) => walk(item, key, hasNames));
     if (!isObject(value)) return value;
     return Object.fromEntries(

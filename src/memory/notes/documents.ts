@@ -15,7 +15,7 @@ export interface Document {
   name: string;
   text: string;
   format: "markdown" | "text";
-  tags?: string[];
+  tags?: string[] | undefined;
   consent?: Scope[] | undefined;
 }
 
