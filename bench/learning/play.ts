@@ -69,6 +69,8 @@ export async function play({ tasks, data, isLearning, settings, tell }: Play): P
   let reruns = 0;
   let { version } = await loadEdition(store, METHOD);
 
+  const standingFor = async ({ id }: Run): Promise<Run> => latestOf(store, await store.runs.require(id));
+
   /** Waits for all that an action starts, and tries each new version on every answer that has been confirmed. */
   async function settle(action: Promise<unknown>): Promise<void> {
     await action;
@@ -123,10 +125,10 @@ export async function play({ tasks, data, isLearning, settings, tell }: Play): P
 
     // The teammate reads the thread once Knack's own review is over, which may have put the answer right.
     await settle(Promise.resolve());
-    const seen = await latestOf(store, first);
+    const seen = await standingFor(first);
     if (!isRight(task, seen)) {
       point.isCorrected = await correct(task, seen, arrival);
-      const corrected = await latestOf(store, seen);
+      const corrected = await standingFor(first);
       if (isRight(task, corrected) && !corrected.attributedTo) confirmed.set(task, corrected);
     } else if (index % CONFIRM_ONE_IN === 0) {
       await settle(inbox.press({ ...arrival("confirm"), name: "confirm", target: seen.id }));
