@@ -139,6 +139,9 @@ export async function submit(
         : swap === "promoted"
           ? { ...verdict, state: "promoted" }
           : { ...verdict, state: "stale", reasons: ["The method changed while this was being checked."] };
+    // Two processes that start together offer the same folder, and the slower one finds its own verdict promoted.
+    const twin = swap === "parent-moved" ? await knack.store.verdicts.get(outcome.id) : undefined;
+    if (twin?.state === "promoted") return twin;
     if (swap !== "promoted") await knack.store.verdicts.put(outcome.id, outcome);
     knack.log.info(
       { verdictId: outcome.id, method: candidate.methodId, kind: candidate.kind, state: outcome.state },

@@ -3,6 +3,7 @@ import { describeIssues, KnackError } from "../base/errors.ts";
 import { type Json, type JsonObject, type Path, toJson } from "../base/json.ts";
 import type { Block, Delivery } from "../base/message.ts";
 import type { Task } from "../base/task.ts";
+import type { Scope } from "./profile.ts";
 import type { Report } from "./report.ts";
 
 /**
@@ -33,6 +34,8 @@ interface ToolFacts {
   /** What a model needs to know to read the result rightly. */
   notes: string;
   fields: FieldKinds;
+  /** Who may call it, and where, whatever the scope of the method that does. */
+  scope?: Omit<Scope, "owners" | "tools">;
 }
 
 /**
@@ -59,12 +62,18 @@ export function defineTool<Input extends z.ZodType>(
   };
 }
 
+const splitPatterns = new WeakMap<string[], { wanted: string[]; isAtTop: boolean }[]>();
+
+/** The gate asks this of every field of every case, so each list of patterns is split once. */
 export function matchesField(patterns: string[], path: Path): boolean {
+  const split =
+    splitPatterns.get(patterns) ??
+    patterns.map((pattern) => ({ wanted: pattern.replace("^", "").split("."), isAtTop: pattern.startsWith("^") }));
+  splitPatterns.set(patterns, split);
   const keys = path.filter((key) => typeof key === "string");
-  return patterns.some((pattern) => {
-    const wanted = pattern.replace("^", "").split(".");
+  return split.some(({ wanted, isAtTop }) => {
     const offset = keys.length - wanted.length;
-    if (offset < 0 || (offset > 0 && pattern.startsWith("^"))) return false;
+    if (offset < 0 || (offset > 0 && isAtTop)) return false;
     return wanted.every((key, index) => key === "*" || key === keys[offset + index]);
   });
 }

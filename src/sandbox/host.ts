@@ -78,7 +78,9 @@ export function startHost(limits: Limits, events: HostEvents): Host {
       return { kind: "down", reason: `the sandbox could not start (${cause})` };
     }
     if (isOverdue) return { kind: "time" };
-    if (/out of memory|\bOOM\b|invalid (size|array length|table size)/i.test(lastWords)) return { kind: "memory" };
+    // V8 aborts when it cannot allocate, and does not always get to say so.
+    const isStarved = /out of memory|\bOOM\b|invalid (size|array length|table size)/i.test(lastWords);
+    if (isStarved || ending === "SIGABRT") return { kind: "memory" };
     return { kind: "down", reason: `the sandbox's process ended (${ending})` };
   }
 

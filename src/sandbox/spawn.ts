@@ -22,6 +22,9 @@ export function spawnChild(limits: Limits): ChildProcessWithoutNullStreams {
   const flags = [
     "--no-node-snapshot",
     "--no-warnings",
+    // Each evaluation leaves a dead context behind. Left to itself, V8 lets 50 MB of them pile up.
+    "--initial-old-space-size=8",
+    "--max-semi-space-size=4",
     "--permission",
     "--allow-addons",
     ...readable.map((path) => `--allow-fs-read=${path}`),
