@@ -1,18 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { isSupported, WRONG_NODE } from "../bin/node-version.js";
 import { condaInstall, CONDAS } from "./conda.mjs";
 import { alone, HOME, readIfPresent, runAloud, SetupError } from "./setup.mjs";
 
 /** Written last, so that an install that was cut short is not mistaken for a finished one. */
 const POINTER = join(HOME, "path");
 const PREFIX = join(HOME, "runtime");
-
-/** isolated-vm ships binaries for 24 and 26 only, and Node warns about TypeScript before 24.3. */
-export function isSupported(version) {
-  const [major, minor] = version.split(".").map(Number);
-  return (major === 24 && minor >= 3) || major === 26;
-}
 
 const MANAGERS = [
   ...CONDAS.map((conda) => ({ ...conda, install: condaInstall(PREFIX, "nodejs=24") })),
@@ -56,7 +51,7 @@ function install() {
   }
   throw new SetupError(
     [
-      `Knack needs Node 24 (24.3 or later) or 26, and this is Node ${process.versions.node}.`,
+      WRONG_NODE,
       ...(failed.length > 0 ? [`Getting it with ${failed.join(" and ")} failed; the reason is above.`] : []),
       "Install Node 24 from https://nodejs.org/en/download, or one of micromamba, mamba, conda, fnm and mise,",
       "and run the command again.",

@@ -1,6 +1,7 @@
-#!/usr/bin/env node
+import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { KnackError } from "../base/errors.ts";
+import { shippedPath } from "../base/paths.ts";
 import { addBackupCommand } from "./backup.ts";
 import { addCheckCommands } from "./check.ts";
 import { addDemoCommand } from "./demo.ts";
@@ -13,8 +14,11 @@ import { addRunCommands } from "./runs.ts";
 import { addServeCommand } from "./serve.ts";
 import { addTalkCommands } from "./talk.ts";
 
+const { version } = JSON.parse(readFileSync(shippedPath("package.json"), "utf8")) as { version: string };
+
 const program = new Command("knack")
   .description("A Slack and Intercom agent that learns from corrections, and reuses only what passes its checks.")
+  .version(version)
   .showHelpAfterError("Add --help to see how it is used.")
   .exitOverride();
 addDemoCommand(program);
