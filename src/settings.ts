@@ -20,6 +20,7 @@ export interface Settings {
   channels: string[];
   writes: "auto" | "ask";
   consoleUrl?: string;
+  console: { host: string; port: number };
   encryptionKey?: string;
   retentionDays: number;
   limits: { tasksPerHour: number; modelTokensPerDay: number };
@@ -90,6 +91,8 @@ const Variables = z.object({
   KNACK_CHANNELS: idList("C024BE91L").default(() => []),
   KNACK_WRITES: oneOf("auto", "ask").default("auto"),
   KNACK_CONSOLE_URL: baseUrl.optional(),
+  KNACK_CONSOLE_HOST: z.string().default("127.0.0.1"),
+  KNACK_CONSOLE_PORT: wholeNumber(0, 65_535).default(3100),
   KNACK_ENCRYPTION_KEY: z.string().min(16, "must be at least 16 characters long").optional(),
   KNACK_RETENTION_DAYS: wholeNumber(1, 36_500).default(30),
   KNACK_TASKS_PER_HOUR: wholeNumber(1, 1_000_000).default(600),
@@ -197,6 +200,7 @@ function arrange(set: z.infer<typeof Variables>): Settings {
     channels: set.KNACK_CHANNELS,
     writes: set.KNACK_WRITES,
     consoleUrl: set.KNACK_CONSOLE_URL,
+    console: { host: set.KNACK_CONSOLE_HOST, port: set.KNACK_CONSOLE_PORT },
     encryptionKey: set.KNACK_ENCRYPTION_KEY,
     retentionDays: set.KNACK_RETENTION_DAYS,
     limits: { tasksPerHour: set.KNACK_TASKS_PER_HOUR, modelTokensPerDay: set.KNACK_MODEL_TOKENS_PER_DAY },
@@ -211,9 +215,8 @@ function arrange(set: z.infer<typeof Variables>): Settings {
 export function assertCanServe({ slack, intercom }: Settings): void {
   const slackWays = "SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP)";
   if (slack && !slack.appToken && !slack.signingSecret) throw settingsError([`SLACK_BOT_TOKEN needs ${slackWays}`]);
-  if (slack || intercom?.clientSecret) return;
-  const intercomWay = "INTERCOM_ACCESS_TOKEN with INTERCOM_CLIENT_SECRET";
-  throw settingsError([`there is nothing to serve: set SLACK_BOT_TOKEN with ${slackWays}, or ${intercomWay}`]);
+  if (slack || intercom) return;
+  throw settingsError([`there is nothing to serve: set SLACK_BOT_TOKEN with ${slackWays}, or INTERCOM_ACCESS_TOKEN`]);
 }
 
 function settingsError(problems: string[]): KnackError {

@@ -107,7 +107,7 @@ it("serves only with a way in", () => {
   expect(problems({})[0]).toContain("there is nothing to serve");
   expect(problems({ SLACK_BOT_TOKEN: "xoxb-1" })[0]).toContain("needs SLACK_APP_TOKEN");
   expect(problems({ SLACK_BOT_TOKEN: "xoxb-1", SLACK_APP_TOKEN: "xapp-1" })).toEqual([]);
-  expect(problems({ INTERCOM_ACCESS_TOKEN: "a", INTERCOM_CLIENT_SECRET: "b" })).toEqual([]);
+  expect(problems({ INTERCOM_ACCESS_TOKEN: "a" })).toEqual([]);
 });
 
 it("shows every setting in .env.example, with its true default", () => {

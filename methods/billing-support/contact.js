@@ -3,7 +3,9 @@
 const USUAL_ATTRIBUTES = ["stripe_customer_id", "stripe_id"];
 
 /** The Stripe ids on a contact and its company. Other attributes count only when the usual ones hold none. */
-export function stripeIdsOf({ contact, company }) {
+export function stripeIdsOf({ contact, company, colleagueStripeId }) {
+  // The look-up gives a colleague's id only when neither record holds one.
+  if (colleagueStripeId) return [colleagueStripeId];
   const attributes = [contact, company].flatMap((record) => Object.entries(record?.custom_attributes ?? {}));
   const idsIn = (entries) => [...new Set(entries.flatMap(([, value]) => String(value).match(/\bcus_\w+/g) ?? []))];
   const usual = idsIn(attributes.filter(([name]) => USUAL_ATTRIBUTES.includes(name)));
@@ -25,6 +27,7 @@ export function describeMatch(match) {
     url: contact.url,
     heldIds,
     stripeIds: heldIds,
+    isColleaguesId: Boolean(match.colleagueStripeId),
   };
 }
 

@@ -24,11 +24,12 @@ export function recipientOf({ contact, byEmail, account }) {
 }
 
 export function customerRemarks(recipient, account) {
-  const { contactCount, contactName, chosenBecause, heldIds = [] } = recipient ?? {};
+  const { contactCount, contactName, chosenBecause, isColleaguesId, heldIds = [] } = recipient ?? {};
   const isSearched = account.foundBy === "search";
   return {
     facts: [
       contactCount > 1 && `Of ${contactCount} contacts, this is about ${contactName}: ${chosenBecause}.`,
+      isColleaguesId && !isSearched && "The Stripe id comes from a colleague's contact, as this one has none.",
       isSearched && `A search of Stripe by name and e-mail address found the customer ${account.id}.`,
       account.deleted && `The Stripe customer ${account.id} has been deleted, and its subscriptions are cancelled.`,
     ].filter(Boolean),

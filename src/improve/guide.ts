@@ -6,7 +6,7 @@ method.yaml has inputs, figures (each key with its display name), guidance (text
 report, and optionally layout (the sections to show first, out of figures, facts, openQuestions, sources).
 A step has an id and one of: "tool" (a tool's name), "script" (a .js file), or "prompt" with "result" (fields of type \
 text, texts or boolean). Its "args" values, "when" and "each" are JMESPath over inputs, task, steps and, under each, \
-item. "report" is JMESPath too. Write text in JMESPath 'like this', and other constants between backticks. A skipped \
+item. "report" is JMESPath too. Write text in JMESPath 'like this', and other constants between backticks. Negate as !(a.b). A skipped \
 step's result is null. Under each, a step's result is the list of its results. A step with "confirms" gives its one match.
 
 A script is an ES module whose default export is a pure function from its args, as one object, to JSON. It has no I/O, \

@@ -2,8 +2,9 @@
 import { type Json, type Leaf, leavesOf, type Path, valueAt } from "../base/json.ts";
 import { plural } from "../base/text.ts";
 import type { Expectations, Fixture } from "../method/checks.ts";
+import { ancestorsOf } from "../method/data-flow.ts";
 import { toMapping } from "../method/mapping.ts";
-import { mappingsOf, type Recipe, type Step, stepsReadBy, type ToolStep } from "../method/recipe.ts";
+import { mappingsOf, type Recipe, type Step, type ToolStep } from "../method/recipe.ts";
 import { matchesField, type Toolbox } from "../method/tool.ts";
 import { recipeProblems } from "../method/validate.ts";
 import type { TraceEntry } from "../store/run-records.ts";
@@ -30,7 +31,7 @@ function resultOf(step: Step, trace: TraceEntry[]): Json {
 }
 
 /** "active", 3 and "2026-11-01" turn up twice by chance. An id, an address or a long code does not. */
-function isTelling(value: Leaf, isDeclared: boolean): boolean {
+export function isTelling(value: Leaf, isDeclared: boolean): boolean {
   const text = String(value);
   if (typeof value === "number") return isDeclared && text.length >= SHORTEST_DECLARED;
   if (typeof value !== "string" || /^\d{4}-\d\d/.test(text)) return false;
@@ -48,14 +49,6 @@ function mappingFor(source: Step, result: Json, path: Path): string | undefined 
   const at = (inner: Path): string => toMapping(["steps", source.id, ...inner]);
   const guards = lists.map((list) => `length(${at(list)} || \`[]\`) == \`1\``);
   return guards.length > 0 ? `(${[...guards, at(path)].join(" && ")})` : at(path);
-}
-
-function ancestorsOf(mappings: string[], steps: Step[]): Set<string> {
-  const found = new Set(stepsReadBy(mappings, steps));
-  for (const [index, step] of [...steps.entries()].reverse()) {
-    if (found.has(step.id)) for (const id of stepsReadBy(mappingsOf(step), steps.slice(0, index))) found.add(id);
-  }
-  return found;
 }
 
 interface Rewiring {
@@ -104,42 +97,53 @@ function variantsOf(
   return [detour, ...(unread.size < detour.size ? [unread] : [])].filter(savesCalls).map(skipping);
 }
 
+/** A value that a step was given, and where an earlier result had it. */
+interface Sighting {
+  source: ToolStep;
+  path: Path;
+  mapping: string;
+  target: ToolStep;
+  argument: string;
+}
+
+function* sightingsIn(reads: ToolStep[], calls: TraceEntry[], tools: Toolbox): Generator<Sighting> {
+  for (const [index, source] of reads.slice(0, -1).entries()) {
+    const result = resultOf(source, calls);
+    const { ids = [], personal = [] } = tools.get(source.tool)?.fields ?? {};
+    const passed = reads
+      .slice(index + 1)
+      .flatMap((target) =>
+        calls
+          .filter(({ step }) => step === target.id)
+          .flatMap(({ args }) => Object.entries(args).map(([argument, value]) => ({ target, argument, value }))),
+      );
+    // Only a value's first use can have been searched for. By the second, the run plainly had it.
+    const firstUses = new Map(passed.toReversed().map((use) => [use.value, use]));
+    for (const [path, leaf] of leavesOf(result)) {
+      const use = firstUses.get(leaf);
+      if (!use || !isTelling(leaf, matchesField([...ids, ...personal], source.confirms ? ["matches", ...path] : path)))
+        continue;
+      const mapping = mappingFor(source, result, path);
+      if (mapping && !mappingsOf(use.target).some((one) => one.includes(mapping)))
+        yield { source, path, mapping, ...use };
+    }
+  }
+}
+
 export function findShortcuts(recipe: Recipe, trace: TraceEntry[], tools: Toolbox): Shortcut[] {
   const calls = trace.filter(({ kind }) => kind === "tool" || kind === "model");
   const calling = new Set(calls.map(({ step }) => step));
   const reads = recipe.steps.filter((step): step is ToolStep => "tool" in step && calling.has(step.id));
   const found = new Map<string, Shortcut>();
-
-  for (const [index, source] of reads.slice(0, -1).entries()) {
-    const result = resultOf(source, trace);
-    const { ids = [], personal = [] } = tools.get(source.tool)?.fields ?? {};
-    const later = reads.slice(index + 1);
-    const passed = calls.flatMap(({ step, args }) => {
-      const target = later.find(({ id }) => id === step);
-      return target ? Object.entries(args).map(([argument, value]) => ({ target, argument, value })) : [];
-    });
-    const wanted = Map.groupBy(passed, ({ value }) => value);
-    for (const [path, leaf] of leavesOf(result)) {
-      for (const { target, argument } of wanted.get(leaf) ?? []) {
-        const isDeclared = matchesField([...ids, ...personal], source.confirms ? ["matches", ...path] : path);
-        const mapping = isTelling(leaf, isDeclared) ? mappingFor(source, result, path) : undefined;
-        const rewiring =
-          mapping && !mappingsOf(target).some((one) => one.includes(mapping))
-            ? rewire(target, argument, mapping)
-            : undefined;
-        if (!mapping || !rewiring) continue;
-        const narrows = target.each !== undefined && calls.filter(({ step }) => step === target.id).length > 1;
-        const recipes = variantsOf(
-          recipe,
-          rewiring,
-          mapping,
-          (skipped) => narrows || !skipped.isDisjointFrom(calling),
-        ).filter((variant) => recipeProblems(variant, tools).length === 0);
-        const field = toMapping(path.filter((key) => typeof key === "string"));
-        const signature = `${source.tool} ${field} ${target.tool} ${argument}`;
-        if (recipes.length > 0) found.set(signature, { signature, field, source, target, recipes });
-      }
-    }
+  for (const { source, path, mapping, target, argument } of sightingsIn(reads, calls, tools)) {
+    const rewiring = rewire(target, argument, mapping);
+    if (!rewiring) continue;
+    const narrows = calls.filter(({ step }) => step === target.id).length > 1;
+    const variants = variantsOf(recipe, rewiring, mapping, (skipped) => narrows || !skipped.isDisjointFrom(calling));
+    const recipes = variants.filter((variant) => recipeProblems(variant, tools).length === 0);
+    const field = toMapping(path.filter((key) => typeof key === "string"));
+    const signature = `${source.tool} ${field} ${target.tool} ${argument}`;
+    if (recipes.length > 0) found.set(signature, { signature, field, source, target, recipes });
   }
   return [...found.values()];
 }

@@ -70,11 +70,10 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
 
   const { field, source, target } = shortcut;
   for (const recipe of shortcut.recipes) {
-    const [was, now] = [
-      before.evidence.calls,
-      (await replayObserved(knack, observation, edition, recipe)).evidence.calls,
-    ];
-    if (now.length >= was.length) continue;
+    const after = await replayObserved(knack, observation, edition, recipe);
+    const [was, now] = [before.evidence.calls, after.evidence.calls];
+    // Most false leads show on the observed run, before the whole suite is replayed for them.
+    if (now.length >= was.length || after.status !== before.status) continue;
     const title = `Reads ${field} from ${source.tool} before it calls ${target.tool}`;
     const check = await caseFrom(knack, run, {
       id,

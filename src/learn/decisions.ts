@@ -80,6 +80,10 @@ export async function decline(knack: Workplace, verdictId: string, owner: Person
       observation.place,
       notice(`${owner.name} declined the revision, so ${methodId} stays as it is.`),
     );
+  // A check that came only with this change goes with it, so that the same shortcut is not offered again.
+  await knack.store.checks.update(verdict.candidate.targetCheckId ?? "", (check) =>
+    check.state === "proposed" ? { ...check, state: "retired" } : undefined,
+  );
   await knack.store.verdicts.put(verdictId, { ...verdict, state: "declined" });
 }
 

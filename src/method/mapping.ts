@@ -15,12 +15,26 @@ function parse(expression: string): Tree {
   return tree;
 }
 
+function negatesTooLittle(node: unknown): boolean {
+  if (Array.isArray(node)) return node.some(negatesTooLittle);
+  if (!isObject(node) || node.type === "Literal") return false;
+  const looksInside = /^(Subexpression|IndexExpression|.*Projection)$/.test(String(node.type));
+  return (
+    (looksInside && isObject(node.left) && node.left.type === "NotExpression") ||
+    Object.values(node).some(negatesTooLittle)
+  );
+}
+
 /** A JMESPath expression. Text is written `'like this'`, and other constants between backticks. */
 export const Mapping = z
   .string("Expected a JMESPath expression, written as text")
   .superRefine((expression, context) => {
     try {
-      parse(expression);
+      if (negatesTooLittle(parse(expression)))
+        context.addIssue({
+          code: "custom",
+          message: `in "${expression}", write !(a.b): !a.b means (!a).b, which is always null`,
+        });
     } catch (error) {
       context.addIssue({ code: "custom", message: `"${expression}" is not valid JMESPath: ${messageOf(error)}` });
     }
@@ -76,4 +90,10 @@ export function toMapping(path: Path): string {
     .map((key) => (typeof key === "number" ? `[${key}]` : `.${/^[A-Za-z_]\w*$/.test(key) ? key : JSON.stringify(key)}`))
     .join("")
     .replace(/^\./, "");
+}
+
+/** A mapping that always gives this value. */
+export function toConstant(value: Json): string {
+  const isPlainText = typeof value === "string" && !/['\\]/.test(value);
+  return isPlainText ? `'${value}'` : `\`${JSON.stringify(value).replaceAll("`", "\\u0060")}\``;
 }

@@ -47,7 +47,9 @@ function namedBy(members: Member[], phrase: string, isBest: boolean): Member[] {
   if (hasLegalForm && exact.length > 0) return exact;
   const whole = members.filter((member) => hasName(isSameName)(member) || namesDomain(phrase, member.contact.email));
   // "Juniper" may stand for Juniper Labs, but not as a mere part of "Juniper Networks", nor as a stray word.
-  return whole.length === 0 && isBest ? members.filter(hasName(startsName)) : whole;
+  // And where nobody is called just "Juniper", Juniper Inc is no likelier than Juniper Labs.
+  const mayBeShort = exact.length === 0 && (isBest || whole.length > 0);
+  return mayBeShort ? [...new Set([...whole, ...members.filter(hasName(startsName))])] : whole;
 }
 
 function named(members: Member[], names: string[], mayShorten: boolean): Member[] {

@@ -134,6 +134,34 @@ export const customerScenarios = {
     ],
     says: ["Of 40 contacts, this is about Ada Berg: the only one with an open conversation"],
   },
+  "id-of-colleague": {
+    title: "A contact without the Stripe id is served by the one that their colleague holds",
+    ...answer,
+    companies: company({}),
+    contacts: [
+      contactFor(customer, { ...inCompany, custom_attributes: {} }),
+      contactFor(customer, {
+        ...inCompany,
+        id: "6720c1a4e5b3f2a9d0c4aa10",
+        name: "Colleague",
+        email: "other@northwind.example",
+        custom_attributes: { stripe_id: customer.id },
+      }),
+    ],
+    conversations: [
+      {
+        id: "215470000000902",
+        contactIds: [CONTACT_ID],
+        state: "open",
+        body: "",
+        created_at: 1,
+        updated_at: 1,
+        parts: [],
+      },
+    ],
+    calls: NO_SEARCH,
+    says: ["comes from a colleague's contact"],
+  },
   "pasted-id": {
     title: "A pasted Stripe id that no contact holds is answered, and its address finds the contact",
     ...answer,
