@@ -1,12 +1,17 @@
 import { type Clock, systemClock } from "./base/clock.ts";
 import { createLog, type Log } from "./base/log.ts";
 import { shippedPath } from "./base/paths.ts";
+import { helpCommand } from "./inbox/help.ts";
 import { createInbox } from "./inbox/inbox.ts";
 import { memoryCommand } from "./inbox/memory-commands.ts";
+import { schedulePassSweep } from "./inbox/passes.ts";
 import type { Inbox } from "./inbox/types.ts";
 import { createIntercomSurface } from "./intercom/surface.ts";
+import { scheduleDigests } from "./learn/digest.ts";
 import { installMethods } from "./learn/folders.ts";
 import { handleLearning } from "./learn/start.ts";
+import type { Members } from "./library/sight.ts";
+import { createMembers } from "./members.ts";
 import { type Memory, openMemory } from "./memory/index.ts";
 import type { Tool } from "./method/tool.ts";
 import { createEmbedder, createModel, type ModelOptions } from "./model/openai.ts";
@@ -40,6 +45,7 @@ export interface App extends AsyncDisposable {
   metrics: Metrics;
   services: Services;
   directory: SlackDirectory | undefined;
+  members: Members;
   /** Sends the methods directory through the gate. Resolves to what could not be installed, and why. */
   install(): Promise<string[]>;
 }
@@ -92,7 +98,10 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
   };
   handleLearning({ ...knack, sandbox: learningSandbox });
   scheduleRetention(knack, settings.retentionDays);
-  const inbox = createInbox(knack, [memoryCommand(memory)]);
+  const members = createMembers(directory, intercom, log);
+  scheduleDigests(knack, members);
+  schedulePassSweep(knack);
+  const inbox = createInbox(knack, [helpCommand(knack), memoryCommand(memory)]);
 
   const owned = resources.move();
   return {
@@ -103,6 +112,7 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
     metrics,
     services,
     directory,
+    members,
     install: () => installMethods(knack, settings.methodsDir ?? shippedPath("methods")),
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };

@@ -1,23 +1,27 @@
 import type { App } from "./app.ts";
+import { messageOf } from "./base/errors.ts";
 import { listenToIntercom } from "./intercom/index.ts";
 import { createHealthCheck, healthRoute } from "./ops/health.ts";
 import { metricsRoute } from "./ops/metrics.ts";
+import { serveConsole } from "./serve-console.ts";
 import { listen } from "./server.ts";
-import { listenToSlack } from "./slack/index.ts";
+import { listenForHome, listenToSlack } from "./slack/index.ts";
 
 export interface Serving extends AsyncDisposable {
   url: string;
+  /** Undefined if its port could not be opened. */
+  consoleUrl: string | undefined;
 }
 
 /** Opens the ways in, and starts the workers. Disposing of it stops taking events, and leaves the app open. */
-export async function serve({ settings, knack, inbox, services, directory, metrics }: App): Promise<Serving> {
+export async function serve(app: App): Promise<Serving> {
+  const { settings, knack, inbox, services, directory, metrics } = app;
   const { store, log, clock, people } = knack;
   const { queue, marks } = store;
   await using resources = new AsyncDisposableStack();
-  const slack =
-    services.slack &&
-    directory &&
-    (await listenToSlack({ ...settings.slack, slack: services.slack, directory, inbox, queue, log }));
+  const reception = services.slack && directory && { slack: services.slack, directory, inbox, queue, log };
+  const slack = reception && (await listenToSlack({ ...settings.slack, ...reception }));
+  if (reception && slack) listenForHome(slack.app, reception, app);
   const intercom =
     services.intercom &&
     listenToIntercom({
@@ -35,9 +39,15 @@ export async function serve({ settings, knack, inbox, services, directory, metri
   const ownRoutes = [healthRoute(health), metricsRoute(metrics, store, health, settings.metricsToken)];
   const routes = [slack?.route, intercom?.route, ...ownRoutes].filter((route) => route !== undefined);
   const { url } = resources.adopt(await listen(routes, settings, log), (listening) => listening.close());
+  const web = resources.use(
+    await serveConsole(app).catch((error: unknown) => {
+      log.warn({ cause: messageOf(error) }, "serving without the console");
+      return undefined;
+    }),
+  );
   if (slack) await resources.adopt(slack, (listener) => listener.stop()).start();
   await queue.start({ withSchedules: true });
 
   const owned = resources.move();
-  return { url, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+  return { url, consoleUrl: web?.url, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }

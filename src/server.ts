@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { KnackError, messageOf } from "./base/errors.ts";
-import { MOST_BODY_BYTES, type Route } from "./base/http.ts";
+import { ANY_PATH, MOST_BODY_BYTES, type Route } from "./base/http.ts";
 import { causeOf, type Log } from "./base/log.ts";
 
 export interface Listening {
@@ -11,7 +11,7 @@ export interface Listening {
 }
 
 async function dispatch(routes: Route[], request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const route = routes.find(({ path }) => path === request.url?.split("?")[0]);
+  const route = routes.find(({ path }) => path === ANY_PATH || path === request.url?.split("?")[0]);
   if (!route) response.writeHead(404).end("Not found\n");
   else if (!route.methods.includes(request.method ?? ""))
     response.writeHead(405, { allow: route.methods.join(", ") }).end();

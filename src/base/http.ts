@@ -8,4 +8,7 @@ export interface Route {
   handle(request: IncomingMessage, response: ServerResponse): void | Promise<void>;
 }
 
+/** As a route's path, it takes every request. */
+export const ANY_PATH = "*";
+
 export const MOST_BODY_BYTES = 4 * 1024 * 1024;

@@ -4,6 +4,7 @@ import { KnackError } from "../base/errors.ts";
 import { shippedPath } from "../base/paths.ts";
 import { addBackupCommand } from "./backup.ts";
 import { addCheckCommands } from "./check.ts";
+import { addConsoleCommand } from "./console.ts";
 import { addDemoCommand } from "./demo.ts";
 import { addMemoryCommands } from "./memory.ts";
 import { addMethodCommands } from "./methods.ts";
@@ -23,6 +24,7 @@ const program = new Command("knack")
   .exitOverride();
 addDemoCommand(program);
 addServeCommand(program);
+addConsoleCommand(program);
 addTalkCommands(program);
 addReconcileCommand(program);
 addMethodCommands(program);

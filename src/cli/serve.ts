@@ -11,17 +11,29 @@ function keepHeapSmall(): void {
   setFlagsFromString("--heap-growing-percent=30");
 }
 
+export function untilStopped(): Promise<unknown> {
+  return Promise.race(["SIGTERM", "SIGINT"].map((signal) => once(process, signal)));
+}
+
 async function run(): Promise<void> {
   keepHeapSmall();
   const settings = readSettings();
   assertCanServe(settings);
   // Listening for the signals comes first, so that one that arrives during start-up still ends it in good order.
-  const stopping = Promise.race(["SIGTERM", "SIGINT"].map((signal) => once(process, signal)));
+  const stopping = untilStopped();
   const { serve } = await import("../serve.ts");
   await using app = await openInstalled(settings);
   await using serving = await serve(app);
   const { log, store, model } = app.knack;
-  log.info({ url: serving.url, model: model?.name ?? null, keyFile: store.database.keyFile }, "serving");
+  log.info(
+    {
+      url: serving.url,
+      console: serving.consoleUrl ?? null,
+      model: model?.name ?? null,
+      keyFile: store.database.keyFile,
+    },
+    "serving",
+  );
   await stopping;
   log.info("stopping");
 }

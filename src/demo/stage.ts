@@ -49,6 +49,7 @@ export async function startStandIns(data: WorkspaceData = {}): Promise<StandIns>
     KNACK_DATA_DIR: dataDir,
     KNACK_LOG_LEVEL: "error",
     PORT: "0",
+    KNACK_CONSOLE_PORT: "0",
   };
   const owned = resources.move();
   return { slack, intercom, stripe, env, [Symbol.asyncDispose]: () => owned.disposeAsync() };

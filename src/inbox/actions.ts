@@ -3,6 +3,7 @@ import { type Message, notice } from "../base/message.ts";
 import { placeKey } from "../base/task.ts";
 import { confirmRun } from "../learn/confirm.ts";
 import { agree, approve, decline, dismiss, restoreCheck, retireCheck, undo, withdraw } from "../learn/decisions.ts";
+import { switchDigest } from "../learn/digest.ts";
 import { requireMethod } from "../library/methods.ts";
 import { isOwner, mayUse } from "../library/scope.ts";
 import type { Run } from "../store/run-records.ts";
@@ -13,6 +14,7 @@ import { outOfScope } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { isAlreadyNoted, plannedWrites, retractStrayNotes, sendWrites } from "../work/writes.ts";
 import { requireRun, standpointAt, taskFrom } from "./arrivals.ts";
+import { signInMessage } from "./passes.ts";
 import { continueRun, takeChoice } from "./questions.ts";
 import type { Press } from "./types.ts";
 
@@ -102,4 +104,6 @@ export const ACTIONS: Record<string, ActionHandler> = {
   dismiss: deciding(dismiss, "Dismissed."),
   "retire-check": deciding(retireCheck, "The check is retired."),
   "restore-check": deciding(restoreCheck, "The check is back."),
+  console: (knack, { from }) => signInMessage(knack, from),
+  digest: async (knack, press) => notice(await switchDigest(knack, standpointAt(press), press.target === "on")),
 };

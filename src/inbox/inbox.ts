@@ -9,6 +9,7 @@ import { ACTIONS } from "./actions.ts";
 import { requireRun, taskFrom } from "./arrivals.ts";
 import type { Command } from "./commands.ts";
 import { correctionForm, formProblems, submitForm } from "./form.ts";
+import { asksHow } from "./help.ts";
 import { hearReply } from "./replies.ts";
 import type { Arrival, Inbox, Incoming, Press } from "./types.ts";
 
@@ -23,7 +24,8 @@ export function createInbox(knack: Workplace, commands: Command[]): Inbox {
     const task = taskFrom(knack, incoming);
     const begun = await store.runs.get(runIdOf(task));
     if (begun) return void (await finishRun(knack, begun));
-    for (const command of incoming.isAddressed && !incoming.aboutRun ? commands : []) {
+    const isForKnack = incoming.isAddressed || (asksHow(task.text) && !incoming.mentionsOthers);
+    for (const command of isForKnack && !incoming.aboutRun ? commands : []) {
       const reply = await command(task);
       if (reply) return outbox.post(idFor("msg", task.id), task.place, reply);
     }

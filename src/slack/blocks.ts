@@ -60,12 +60,16 @@ function render(block: Block): KnownBlock[] {
 }
 
 /** Each block is within Slack's limits; their number and total size are the caller's concern. */
-export function toBlockKit(blocks: Block[], actions: Action[] = []): KnownBlock[] {
+export function toBlockKit(
+  blocks: Block[],
+  actions: Action[] = [],
+  listener: "knack" | "home" = "knack",
+): KnownBlock[] {
   const rendered = blocks.flatMap(render);
   for (let first = 0; first < actions.length; first += MOST_BUTTONS) {
     const elements = actions.slice(first, first + MOST_BUTTONS).map(({ name, target, label, style }, index) => ({
       type: "button" as const,
-      action_id: `knack:${first + index}:${name}`,
+      action_id: `${listener}:${first + index}:${name}`,
       text: plainText(label, MOST_LABEL_CHARS),
       ...(target !== "" && { value: target }),
       ...(style && { style }),

@@ -1,13 +1,13 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { Person } from "../base/task.ts";
+import type { Members } from "../library/sight.ts";
 import { cached } from "../tools/slack/cached.ts";
 import type { Identity, Slack } from "../tools/slack/client.ts";
 import { isRefusal, SlackError } from "../tools/slack/errors.ts";
 
 /** Knows only the workspace's full members: a guest, an outsider, a bot or someone who has left is undefined. */
-export interface SlackDirectory {
-  person(id: string): Promise<Person | undefined>;
+export interface SlackDirectory extends Members {
   findByEmail(email: string): Promise<Person | undefined>;
   admins(): Promise<Person[]>;
 }
@@ -31,14 +31,20 @@ const User = z.object({
 });
 type User = z.infer<typeof User>;
 
-const UserPage = z.object({
-  members: z.array(User),
-  response_metadata: z.object({ next_cursor: z.string().nullish() }).optional(),
+const Paged = z.object({ response_metadata: z.object({ next_cursor: z.string().nullish() }).optional() });
+const UserPage = Paged.extend({ members: z.array(User) });
+const ChannelPage = Paged.extend({
+  channels: z.array(z.object({ id: z.string(), name: z.string().nullish(), is_ext_shared: flag })),
 });
-const Groups = z.object({ usergroups: z.array(z.object({ id: z.string(), users: z.array(z.string()).default([]) })) });
+const Groups = z.object({
+  usergroups: z.array(
+    z.object({ id: z.string(), handle: z.string().nullish(), users: z.array(z.string()).default([]) }),
+  ),
+});
 type Group = z.infer<typeof Groups>["usergroups"][number];
 
 const TTL_MS = 5 * 60_000;
+const CHANNELS_TTL_MS = 60_000;
 const NOBODY = /^(users?_not_found|user_not_visible)$/;
 
 /** `is_stranger` marks only some outsiders, so the team decides. */
@@ -59,6 +65,17 @@ function toPerson(user: User, groups: Group[]): Person {
     userGroups: groups.filter(({ users }) => users.includes(user.id)).map(({ id }) => id),
     intercomTeams: [],
   };
+}
+
+async function* pagesOf<Page extends z.infer<typeof Paged>>(
+  read: (cursor?: string) => Promise<Page>,
+): AsyncGenerator<Page> {
+  let cursor: string | undefined;
+  do {
+    const page = await read(cursor);
+    yield page;
+    cursor = page.response_metadata?.next_cursor || undefined;
+  } while (cursor !== undefined);
 }
 
 export function createSlackDirectory(slack: Slack): SlackDirectory {
@@ -91,13 +108,25 @@ export function createSlackDirectory(slack: Slack): SlackDirectory {
 
   async function listAdmins(): Promise<User[]> {
     const admins: User[] = [];
-    let cursor: string | undefined;
-    do {
-      const page = await slack.call("list Slack's admins", UserPage, (web) => web.users.list({ cursor, limit: 500 }));
-      admins.push(...page.members.filter((user) => user.is_admin || user.is_owner));
-      cursor = page.response_metadata?.next_cursor || undefined;
-    } while (cursor !== undefined);
+    const pages = pagesOf((cursor) =>
+      slack.call("list Slack's admins", UserPage, (web) => web.users.list({ cursor, limit: 500 })),
+    );
+    for await (const page of pages) admins.push(...page.members.filter((user) => user.is_admin || user.is_owner));
     return admins;
+  }
+
+  /** Slack lists a private channel only if Knack is in it too. */
+  async function listChannels(user: string): Promise<Map<string, string>> {
+    const names = new Map<string, string>();
+    if ((await byId(user)).length === 0) return names;
+    const pages = pagesOf((cursor) =>
+      slack.call("list a person's channels", ChannelPage, (web) =>
+        web.users.conversations({ user, cursor, limit: 200, types: "public_channel,private_channel,mpim" }),
+      ),
+    );
+    for await (const { channels } of pages)
+      for (const { id, name, is_ext_shared } of channels) if (!is_ext_shared) names.set(id, name ?? id);
+    return names;
   }
 
   const byId = cached(TTL_MS, (user) => members(lookUp((web) => web.users.info({ user }))));
@@ -106,5 +135,7 @@ export function createSlackDirectory(slack: Slack): SlackDirectory {
     person: async (id) => (await byId(id))[0],
     findByEmail: async (email) => (await byEmail(email.trim().toLowerCase()))[0],
     admins: cached(TTL_MS, () => members(listAdmins())),
+    channelsOf: cached(CHANNELS_TTL_MS, listChannels),
+    userGroups: async () => new Map((await groups()).map(({ id, handle }) => [id, handle ?? id])),
   };
 }

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { causeOf } from "../base/log.ts";
 import { placeKey } from "../base/task.ts";
-import type { CorrectionForm } from "../inbox/types.ts";
+import type { Arrival, CorrectionForm } from "../inbox/types.ts";
 import type { JobKind } from "../store/queue.ts";
 import { SlackError } from "../tools/slack/errors.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
@@ -56,19 +56,30 @@ function toView({ runId, intro, fields }: CorrectionForm, origin: Origin): Modal
   };
 }
 
-export async function openForm(
+export async function openModal(
   reception: Reception,
   origin: Origin,
-  { runId, triggerId }: { runId: string; triggerId: string },
+  triggerId: string,
+  viewFor: (arrival: Arrival) => Promise<ModalView>,
 ): Promise<void> {
   try {
-    const view = toView(await reception.inbox.correctionForm(runId, await admit(reception, origin)), origin);
+    const view = await viewFor(await admit(reception, origin));
     await reception.slack.call("open the form", z.unknown(), (web) => web.views.open({ trigger_id: triggerId, view }));
   } catch (error) {
     const isLate = error instanceof SlackError && error.code === "expired_trigger_id";
     const cause = isLate ? new KnackError("limit", "The form took too long to open. Please click again.") : error;
     await giveUpOrRetry(reception, origin, cause, { isLast: true });
   }
+}
+
+export function openForm(
+  reception: Reception,
+  origin: Origin,
+  { runId, triggerId }: { runId: string; triggerId: string },
+): Promise<void> {
+  return openModal(reception, origin, triggerId, async (arrival) =>
+    toView(await reception.inbox.correctionForm(runId, arrival), origin),
+  );
 }
 
 function readSubmission(body: unknown): Filled {

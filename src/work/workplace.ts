@@ -15,6 +15,8 @@ import type { Router } from "./routing/router.ts";
 export interface Policy extends Defaults {
   writes: "auto" | "ask";
   modelReview: boolean;
+  consoleUrl?: string;
+  agentBounds?: Partial<AgentBounds>;
   limits?: { tasksPerHour: number };
 }
 

@@ -23,6 +23,7 @@ const NEEDS = {
   "conversations.replies": HISTORY,
   reactions: ["reactions:write"],
   "usergroups.list": ["usergroups:read"],
+  "users.conversations": ["channels:read", "groups:read", "mpim:read"],
   "users.info": ["users:read"],
   "users.list": ["users:read"],
   "users.lookupByEmail": ["users:read.email"],

@@ -65,6 +65,14 @@ function createMethods(workspace: Workspace): Record<string, (args: Args) => obj
     "auth.test": () => ({ team_id: data.teamId, user_id: bot.user, bot_id: bot.bot_id }),
     "users.info": ({ user }) => ({ user: userOf(user) }),
     "users.list": (args) => pageOf("members", data.users, args),
+    "users.conversations"(args) {
+      const { id } = userOf(args.user);
+      return pageOf(
+        "channels",
+        data.channels.filter(({ members }) => members?.includes(id) ?? true),
+        args,
+      );
+    },
     "users.lookupByEmail": ({ email }) => ({
       user: data.users.find(({ profile }) => profile.email?.toLowerCase() === email) ?? refuse("users_not_found"),
     }),

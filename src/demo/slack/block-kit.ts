@@ -31,7 +31,14 @@ export const KitBlock = z.discriminatedUnion("type", [
     type: z.literal("input"),
     block_id: id,
     label: text(2000),
-    element: z.looseObject({ action_id: id, initial_value: z.string().optional() }),
+    element: z.looseObject({
+      type: z.enum(["plain_text_input", "multi_conversations_select", "multi_users_select"]),
+      action_id: id,
+      multiline: z.boolean().optional(),
+      initial_value: z.string().optional(),
+      initial_conversations: z.array(z.string()).optional(),
+      initial_users: z.array(z.string()).optional(),
+    }),
   }),
 ]);
 export type KitBlock = z.infer<typeof KitBlock>;
@@ -43,6 +50,21 @@ export const View = z.looseObject({
   blocks: z.array(KitBlock).max(100),
 });
 export type View = z.infer<typeof View>;
+
+export type Field = Extract<KitBlock, { type: "input" }>["element"];
+
+/** A picker's ids are read and typed as a list with commas. */
+export function valueIn({ initial_value, initial_conversations, initial_users }: Field): string {
+  return initial_value ?? (initial_conversations ?? initial_users ?? []).join(", ");
+}
+
+/** What Slack sends for a field when its form is submitted. */
+export function stateOf(field: Field): object {
+  const { type } = field;
+  const ids = valueIn(field).match(/\w+/g) ?? [];
+  if (type === "multi_conversations_select") return { type, selected_conversations: ids };
+  return type === "multi_users_select" ? { type, selected_users: ids } : { type, value: valueIn(field) || null };
+}
 
 export function buttonsIn(blocks: KitBlock[]): Button[] {
   return blocks.flatMap((each) => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { buttonsIn, type KitBlock } from "./block-kit.ts";
+import { buttonsIn, type KitBlock, stateOf } from "./block-kit.ts";
 import type { Courier } from "./courier.ts";
 import { type At, type Page, pageOf, waitFor } from "./screen.ts";
 import { dmOf, type Workspace } from "./workspace.ts";
@@ -67,10 +67,7 @@ export function createClicks(workspace: Workspace, courier: Courier): Clicks {
         if (!field) throw new Error(`The form has no field "${name}".`);
         field.element.initial_value = value;
       }
-      const values = inputs.map(({ block_id, element }) => [
-        block_id,
-        { [element.action_id]: { type: element.type, value: element.initial_value || null } },
-      ]);
+      const values = inputs.map(({ block_id, element }) => [block_id, { [element.action_id]: stateOf(element) }]);
       const filled = { ...view, state: { values: Object.fromEntries(values) } };
       const { errors } = FormReply.parse(await courier.deliver({ type: "view_submission", ...by(user), view: filled }));
       if (Object.keys(errors).length === 0) workspace.forms.delete(user);

@@ -16,6 +16,8 @@ export interface SlackUser {
 export interface SlackChannel {
   id: string;
   name: string;
+  /** With no list, every user is in it. */
+  members?: string[];
   is_private?: boolean;
   is_mpim?: boolean;
   is_ext_shared?: boolean;
@@ -58,9 +60,15 @@ export function demoSlackData(): SlackData {
     channels: [
       { id: "C0SUPPORT", name: "support" },
       { id: "C0GENERAL", name: "general" },
-      { id: "C0PRIVATE", name: "finance", is_private: true },
+      { id: "C0PRIVATE", name: "finance", is_private: true, members: ["U0MAYA", "U0OLIVE"] },
       { id: "C0SHARED", name: "partners", is_ext_shared: true },
-      { id: "C0GROUPDM", name: "mpdm-maya--sam--knack-1", is_private: true, is_mpim: true },
+      {
+        id: "C0GROUPDM",
+        name: "mpdm-maya--sam--knack-1",
+        is_private: true,
+        is_mpim: true,
+        members: ["U0MAYA", "U0SAM"],
+      },
     ],
     userGroups: [{ id: "S0BILLING", handle: "billing", users: ["U0SAM", "U0OLIVE"] }],
   };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { buttonsIn, display, displayBlocks, type KitBlock } from "./block-kit.ts";
+import { buttonsIn, display, displayBlocks, type KitBlock, valueIn } from "./block-kit.ts";
 import { dmOf, type StoredMessage, type Workspace } from "./workspace.ts";
 
 /** Points at a message, and through it at its thread. */
@@ -72,7 +72,7 @@ export function createScreen(workspace: Workspace): Screen {
     async form(user): Promise<ShownForm> {
       const { blocks } = await waitFor("a form", () => workspace.forms.get(user));
       const inputs = blocks.filter((block) => block.type === "input");
-      const fields = inputs.map(({ label, element }) => [label.text, element.initial_value ?? ""]);
+      const fields = inputs.map(({ label, element }) => [label.text, valueIn(element)]);
       return { text: displayBlocks(blocks), fields: Object.fromEntries(fields) };
     },
   };

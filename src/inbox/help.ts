@@ -1,0 +1,107 @@
+// Requests about Knack itself: help, the console, the digest, and how an answer came about. None needs a model.
+import { KnackError } from "../base/errors.ts";
+import { type Action, type Block, type Message, notice } from "../base/message.ts";
+import { placeKey, type Task } from "../base/task.ts";
+import { switchDigest } from "../learn/digest.ts";
+import { isInScope, mayUse, type Standpoint } from "../library/scope.ts";
+import type { Method } from "../store/library-records.ts";
+import { explainRun } from "../work/explain.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { whyShutOut } from "./arrivals.ts";
+import type { Command } from "./commands.ts";
+
+const whole = (phrases: string): RegExp =>
+  new RegExp(
+    `^(?:(?:hi|hey|hello|ok|thanks|please|can you|could you)[\\s,.!]+)*(?:${phrases})(?:,? please)?[\\s.!?]*$`,
+    "i",
+  );
+const HELP = whole(
+  "|\\?|hi|hey|hello|/?help(?: me)?|what (?:can|do) you do(?: here| for me)?|what can you help(?: me)? with|how do (?:i use you|you work)",
+);
+const HOW = whole(
+  "(?:how did you|(?:explain|show me|tell me) how you) (?:get|got|work out|worked out|calculated?|arrived? at|(?:come|came) up with) (?:that|this|it|these|those)(?: answer| numbers?| figures?)?|how did you work (?:that|this|it) out|where did (?:that|this|these|those)(?: numbers?| figures?)? come from|show (?:me )?your (?:work(?:ing)?|steps|sources)",
+);
+const CONSOLE = whole("(?:(?:open|show me|sign in to|log in to) )?(?:the )?(?:web )?console(?: link)?|sign in|log ?in");
+const DIGEST = "(?:the |my )?(?:weekly )?digests?";
+const digestSwitch = (state: string, verbs: string): RegExp =>
+  whole(`(?:(?:turn|switch) )?${DIGEST} ${state}|(?:(?:turn|switch) ${state}|${verbs}) ${DIGEST}`);
+const DIGEST_ON = digestSwitch("on", "start|enable");
+const DIGEST_OFF = digestSwitch("off", "stop|disable");
+
+export const SIGN_IN: Action = { name: "console", target: "", label: "Sign in to the console" };
+
+const standpointOf = ({ asker, place, audience }: Task): Standpoint => ({ person: asker, place, audience });
+const saying = (blocks: Block[], actions: Action[] = []): Message => ({ kind: "notice", blocks, actions });
+
+export const asksHow = (text: string): boolean => HOW.test(text.trim());
+
+const worksHere = (knack: Workplace, task: Task): boolean =>
+  isInScope({ channels: [], userGroups: [], intercomTeams: [] }, standpointOf(task), knack.policy);
+
+async function usableHere(knack: Workplace, task: Task): Promise<Method[]> {
+  return (await knack.store.methods.list()).filter((method) => mayUse(method, standpointOf(task), knack.policy));
+}
+
+async function help(knack: Workplace, task: Task): Promise<Message> {
+  const methods = await usableHere(knack, task);
+  if (methods.length === 0 && !worksHere(knack, task)) return notice("I do not work in this channel.");
+  const isSlack = task.place.surface === "slack";
+  const items = methods.map(({ profile: { title, description, routing } }) => {
+    const [example] = routing.examples.toSorted((a, b) => a.length - b.length);
+    return `${title}: ${description.trim()}${example ? ` Name the subject, and ask “${example}”` : ""}`;
+  });
+  const ways = [
+    knack.model
+      ? "Reply to an answer to correct it. I check a revision before I reuse it."
+      : "Reply to an answer with the right figures, as name=amount, to correct it. Corrections in words need a model, and none is set.",
+    "“How did you get that?” shows an answer's steps and sources.",
+    "“Remember that …”, “what do you know about …?” and “forget …” use my memory.",
+    ...(isSlack ? ["“Digest on” brings a weekly digest of lessons here. My Home tab shows all that I know."] : []),
+  ];
+  return saying(
+    [
+      items.length > 0
+        ? { kind: "list", title: "What I can do for you here", items }
+        : { kind: "text", text: "No method is open to you here." },
+      { kind: "list", title: "Working with me", items: ways },
+    ],
+    isSlack ? [SIGN_IN] : [],
+  );
+}
+
+async function explainLatest(knack: Workplace, task: Task): Promise<Message> {
+  const runs = await knack.store.runs.list({ place: placeKey(task.place) });
+  const run = runs.findLast(({ report }) => report) ?? runs.at(-1);
+  if (!run) return notice("Ask me that in the thread of an answer.");
+  const refusal = await whyShutOut(knack, run, standpointOf(task));
+  if (refusal) throw new KnackError("refused", refusal);
+  return saying(await explainRun(knack.store, run));
+}
+
+function offerConsole({ place }: Task): Message {
+  // Others can read this thread, so the link itself comes only to whoever clicks.
+  return place.surface === "slack"
+    ? notice("Click for a sign-in link that only you can see.", [SIGN_IN])
+    : notice("Get a sign-in link from my Home tab in Slack, or with `knack console`.");
+}
+
+async function setDigest(knack: Workplace, task: Task, isOn: boolean): Promise<Message> {
+  if (task.place.surface !== "slack") return notice("The digest is switched on and off in Slack.");
+  const isAlone = task.audience === `person:${task.asker.id}`;
+  if (isOn && !isAlone && !worksHere(knack, task) && (await usableHere(knack, task)).length === 0)
+    return notice("I do not work in this channel.");
+  return notice(await switchDigest(knack, standpointOf(task), isOn));
+}
+
+export function helpCommand(knack: Workplace): Command {
+  return async (task) => {
+    const text = task.text.trim();
+    // "Help" under a customer's question asks for help with that question.
+    const hasSubject = task.earlier.length > 0 || task.links.length > 0;
+    if (HELP.test(text) && !(hasSubject && /^$|help me|(can|could) you help\W*$/i.test(text))) return help(knack, task);
+    if (asksHow(text)) return explainLatest(knack, task);
+    if (CONSOLE.test(text)) return offerConsole(task);
+    if (DIGEST_ON.test(text) || DIGEST_OFF.test(text)) return setDigest(knack, task, DIGEST_ON.test(text));
+    return undefined;
+  };
+}

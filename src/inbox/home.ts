@@ -1,0 +1,181 @@
+// What App Home says. The surface only lays it out.
+import type { Action, Block } from "../base/message.ts";
+import { plural, shorten } from "../base/text.ts";
+import { DIGEST_TIME, hasDigest, lessonLine } from "../learn/digest.ts";
+import * as overview from "../learn/overview.ts";
+import { describeAccess } from "../library/change-scope.ts";
+import { editionOf, labelOf } from "../library/methods.ts";
+import type { Members, Sight } from "../library/sight.ts";
+import { alone, asLine, type Memory, rememberedAbout } from "../memory/index.ts";
+import type { Method } from "../store/library-records.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { SIGN_IN } from "./help.ts";
+
+export interface Card {
+  blocks: Block[];
+  actions?: Action[];
+}
+
+export interface Section {
+  heading: string;
+  cards: Card[];
+}
+
+export interface Household {
+  knack: Workplace;
+  memory: Memory;
+  members: Members;
+}
+
+/** Which list is shown, and from which item. With no method, it is the front page and its list of methods. */
+export interface Page {
+  methodId: string;
+  from: number;
+}
+
+export const FRONT_PAGE: Page = { methodId: "", from: 0 };
+/** These buttons belong to the page itself. Every other one is an action of the inbox. */
+export const TURN_PAGE = "page";
+export const CHANGE_SCOPE = "scope";
+
+// Together these keep a page within Slack's 100 blocks.
+const MOST_WAITING = 6;
+const MOST_METHODS = 10;
+const MOST_LESSONS = 5;
+const MOST_REMEMBERED = 10;
+const MOST_CHECKS = 20;
+const MOST_CHARS = 500;
+
+const text = (words: string): Block => ({ kind: "text", text: shorten(words, MOST_CHARS) });
+const strong = (words: string): Block => ({ kind: "text", text: shorten(words, MOST_CHARS), isStrong: true });
+const footnote = (words: string): Block => ({ kind: "footnote", text: shorten(words, MOST_CHARS) });
+const only = (words: string): Card[] => [{ blocks: [text(words)] }];
+const turnTo = (page: Page, label: string): Action => ({ name: TURN_PAGE, target: JSON.stringify(page), label });
+
+function pager(page: Page, size: number, count: number, noun: string): Card[] {
+  if (count <= size && page.from === 0) return [];
+  const end = Math.min(count, page.from + size);
+  const actions = [
+    ...(page.from > 0 ? [turnTo({ ...page, from: Math.max(0, page.from - size) }, "Previous")] : []),
+    ...(end < count ? [turnTo({ ...page, from: end }, "Next")] : []),
+  ];
+  return [{ blocks: [footnote(`Up to ${end} of ${plural(count, noun)}`)], actions }];
+}
+
+async function waitingCards({ knack }: Household, sight: Sight): Promise<Card[]> {
+  const { verdicts, corrections } = await overview.waitingFor(knack.store, sight);
+  const cards: Card[] = [
+    ...verdicts.map((verdict) => {
+      const { author, reason } = overview.storyOf(sight, verdict.candidate);
+      const passed = verdict.rows.filter(({ after }) => after === "pass").length;
+      const why = `${verdict.reasons.join(" ")} ${passed} of ${plural(verdict.rows.length, "replayed row")} pass.`;
+      return {
+        blocks: [strong(`A change to ${verdict.candidate.methodId}`), text(`${author}: ${reason}`), footnote(why)],
+        actions: overview.verdictActions(verdict),
+      };
+    }),
+    ...corrections.map((correction) => ({
+      blocks: [
+        strong(`A correction of ${correction.methodId} that the records or another case contradict`),
+        text(overview.wordsOf(sight, correction)),
+      ],
+      actions: overview.correctionActions(correction),
+    })),
+  ];
+  const rest = cards.length - MOST_WAITING;
+  return [...cards.slice(0, MOST_WAITING), ...(rest > 0 ? only(`${rest} more will follow these.`) : [])];
+}
+
+async function methodCard({ knack, members }: Household, sight: Sight, method: Method): Promise<Card> {
+  const { id, title, description } = method.profile;
+  const edition = await editionOf(knack.store, method);
+  const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, sight.person);
+  const state = method.isRetired ? " (retired)" : edition.isProvisional ? " (provisional)" : "";
+  const forOwners = [
+    { name: CHANGE_SCOPE, target: id, label: "Change scope" },
+    ...overview.rollBackActions(method, edition.version),
+  ];
+  return {
+    blocks: [
+      strong(title),
+      text(description),
+      footnote(`${labelOf(edition)}${state} · For ${users} · Owned by ${owners}`),
+    ],
+    actions: [turnTo({ methodId: id, from: 0 }, "Checks"), ...(sight.owns(id) ? forOwners : [])],
+  };
+}
+
+function listCards(lines: string[], most: number, whenEmpty: string): Card[] {
+  if (lines.length === 0) return only(whenEmpty);
+  const items = lines.slice(0, most).map((line) => shorten(line, MOST_CHARS));
+  return [
+    { blocks: [{ kind: "list", items: lines.length > most ? [...items, `and ${lines.length - most} more`] : items }] },
+  ];
+}
+
+async function frontPage(house: Household, sight: Sight, page: Page): Promise<Section[]> {
+  const { store } = house.knack;
+  const shown = sight.methods.slice(page.from, page.from + MOST_METHODS);
+  const [waiting, methods, lessons, remembered, isDigestOn] = await Promise.all([
+    waitingCards(house, sight),
+    Promise.all(shown.map((method) => methodCard(house, sight, method))),
+    overview.lessonsIn(store, sight),
+    rememberedAbout(house.memory, alone(sight.person)),
+    hasDigest(store, sight.person.id),
+  ]);
+  const digest: Action = {
+    name: "digest",
+    target: isDigestOn ? "off" : "on",
+    label: isDigestOn ? "Stop the weekly digest" : "Send me a weekly digest",
+  };
+  const welcome = "Mention me in a channel or write me a message. Correct an answer, and I learn from it.";
+  const lately = listCards(lessons.map(lessonLine), MOST_LESSONS, "Nothing yet.");
+  const hint = footnote("Tell me “remember that …” or “forget …” to change this.");
+  const sections: Section[] = [
+    { heading: "Knack", cards: [{ blocks: [text(welcome)], actions: [SIGN_IN] }] },
+    { heading: "Waiting for you", cards: waiting },
+    {
+      heading: "Methods",
+      cards: [
+        ...(sight.methods.length > 0 ? methods : only("No method is open to you.")),
+        ...pager(page, MOST_METHODS, sight.methods.length, "method"),
+      ],
+    },
+    {
+      heading: "Learned lately",
+      cards: [
+        ...lately,
+        { blocks: isDigestOn ? [footnote(`Your digest comes ${DIGEST_TIME}.`)] : [], actions: [digest] },
+      ],
+    },
+    {
+      heading: "What I remember about you",
+      cards: [...listCards(remembered.map(asLine), MOST_REMEMBERED, "Nothing."), { blocks: [hint] }],
+    },
+  ];
+  return sections.filter(({ cards }) => cards.length > 0);
+}
+
+async function checksPage({ knack }: Household, sight: Sight, method: Method, page: Page): Promise<Section[]> {
+  const checks = await overview.checksOf(knack.store, page.methodId);
+  const cards = checks.slice(page.from, page.from + MOST_CHECKS).map((check) => ({
+    blocks: [text(overview.titleOf(sight, check)), footnote(overview.provenanceOf(sight, check))],
+    actions: sight.owns(page.methodId) ? [overview.checkAction(check)] : [],
+  }));
+  const intro = text("No change to the method may fail an active check that passes today.");
+  return [
+    {
+      heading: `Checks: ${method.profile.title}`,
+      cards: [
+        { blocks: [intro], actions: [turnTo(FRONT_PAGE, "Back")] },
+        ...cards,
+        ...pager(page, MOST_CHECKS, checks.length, "check"),
+      ],
+    },
+  ];
+}
+
+export function homePage(house: Household, sight: Sight, page: Page): Promise<Section[]> {
+  const method = sight.method(page.methodId);
+  return method ? checksPage(house, sight, method, page) : frontPage(house, sight, page.methodId ? FRONT_PAGE : page);
+}

@@ -1,0 +1,109 @@
+// The library as one reader sees it. App Home, the digest and the console all show these.
+import type { Action } from "../base/message.ts";
+import { lineageOf, numberOf } from "../library/methods.ts";
+import type { Sight } from "../library/sight.ts";
+import type { Candidate, Method, Observation, StoredCheck, Verdict, Version } from "../store/library-records.ts";
+import type { Tables } from "../store/store.ts";
+
+export interface Lesson {
+  method: Method;
+  version: Version;
+  number: number;
+  author: string;
+  reason: string;
+  /** `earlier` is one that the current version builds on. */
+  standing: "current" | "earlier" | "undone";
+}
+
+export interface Waiting {
+  verdicts: Verdict[];
+  corrections: Observation[];
+}
+
+/** A reason can quote a private thread, and its author names who was in it. */
+export function storyOf(
+  sight: Sight,
+  { author, reason, audience }: Pick<Candidate, "author" | "reason" | "audience">,
+): Pick<Lesson, "author" | "reason"> {
+  return sight.canRead(audience) ? { author, reason } : { author: "A teammate", reason: "It was taught in private." };
+}
+
+/** Every version of a method, newest first. */
+export async function lessonsOf(store: Tables, sight: Sight, method: Method): Promise<Lesson[]> {
+  const versions = await store.versions.list({ method_id: method.profile.id }, { newestFirst: true });
+  const lineage = await lineageOf(store, await store.versions.require(method.currentId));
+  return versions.map((version) => {
+    const age = lineage.findIndex(({ id }) => id === version.id);
+    const standing = age === 0 ? "current" : age > 0 ? "earlier" : "undone";
+    return { method, version, number: numberOf(method, version.id), ...storyOf(sight, version), standing };
+  });
+}
+
+/** Newest first. Installing a method is no lesson. */
+export async function lessonsIn(store: Tables, sight: Sight): Promise<Lesson[]> {
+  const lessons = await Promise.all(sight.methods.map((method) => lessonsOf(store, sight, method)));
+  return lessons
+    .flat()
+    .filter(({ version }) => version.parentId !== null || version.kind !== "shipped")
+    .sort((a, b) => b.version.createdAt.localeCompare(a.version.createdAt));
+}
+
+export async function waitingFor(store: Tables, sight: Sight): Promise<Waiting> {
+  const [verdicts, held] = await Promise.all([
+    store.verdicts.list({ state: "waiting" }),
+    store.observations.list({ state: "held" }),
+  ]);
+  return {
+    verdicts: verdicts.filter(({ candidate }) => sight.owns(candidate.methodId)),
+    corrections: held.filter(({ methodId }) => sight.owns(methodId)),
+  };
+}
+
+export function wordsOf(sight: Sight, { audience, by, text }: Observation): string {
+  return sight.canRead(audience) ? `${by?.name ?? "Knack"}: ${text}` : "It was made in private.";
+}
+
+export function titleOf(sight: Sight, { audience, definition }: StoredCheck): string {
+  return sight.canRead(audience) ? definition.title : "A private case";
+}
+
+/** What the team added comes first, newest first, then the folder's. A check that is only proposed binds nothing yet. */
+export async function checksOf(store: Tables, methodId: string): Promise<StoredCheck[]> {
+  const checks = (await store.checks.list({ method_id: methodId })).filter(({ state }) => state !== "proposed");
+  const { own = [], folder = [] } = Object.groupBy(checks, ({ origin }) => (origin === "folder" ? "folder" : "own"));
+  return [...own.reverse(), ...folder];
+}
+
+export const verdictActions = ({ id }: Verdict): Action[] => [
+  { name: "approve", target: id, label: "Approve", style: "primary" },
+  { name: "decline", target: id, label: "Decline", style: "danger" },
+];
+
+export const correctionActions = ({ id }: Observation): Action[] => [
+  { name: "agree", target: id, label: "Agree", style: "primary" },
+  { name: "dismiss", target: id, label: "Dismiss", style: "danger" },
+];
+
+export const checkAction = ({ id, state }: StoredCheck): Action =>
+  state === "active"
+    ? { name: "retire-check", target: id, label: "Retire" }
+    : { name: "restore-check", target: id, label: "Bring back" };
+
+export function rollBackActions(method: Method, current: Version): Action[] {
+  if (current.parentId === null) return [];
+  return [{ name: "undo", target: current.id, label: `Roll back to v${numberOf(method, current.parentId)}` }];
+}
+
+const ORIGINS: Record<StoredCheck["origin"], string> = {
+  folder: "came with the method",
+  correction: "from a correction",
+  confirmation: "from a confirmed answer",
+  review: "from Knack's own review",
+  shortcut: "keeps a shortcut",
+};
+
+export function provenanceOf(sight: Sight, { state, origin, author, audience, definition }: StoredCheck): string {
+  const by = author && sight.canRead(audience) ? ` by ${author.name}` : "";
+  const kind = definition.kind === "invariant" ? "Holds on every run" : "A replayed case";
+  return `${kind} · ${ORIGINS[origin]}${by}${state === "active" ? "" : ` · ${state}`}`;
+}

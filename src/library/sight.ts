@@ -1,0 +1,75 @@
+// What one reader may see of the library and its runs, outside the thread in which things were said.
+import { type Audience, type Person, TEAM } from "../base/task.ts";
+import type { Method, Verdict } from "../store/library-records.ts";
+import type { Run } from "../store/run-records.ts";
+import type { Tables } from "../store/store.ts";
+import { type Defaults, isInScope, isOwner, OPERATOR, type Standpoint } from "./scope.ts";
+
+/** The workspace's full members as they are now. Someone who has left is undefined. */
+export interface Members {
+  person(id: string): Promise<Person | undefined>;
+  /** The internal channels that they are in, with each one's name by its id. */
+  channelsOf(id: string): Promise<Map<string, string>>;
+  /** Each user group's handle by its id. */
+  userGroups(): Promise<Map<string, string>>;
+}
+
+export interface Sight {
+  person: Person;
+  /** Those that they may use somewhere, and those that they own. Only an owner sees a retired one. */
+  methods: Method[];
+  canRead(audience: Audience): boolean;
+  method(id: string): Method | undefined;
+  owns(methodId: string): boolean;
+  seesRun(run: Run): boolean;
+  seesVerdict(verdict: Verdict): boolean;
+}
+
+interface Library {
+  store: Tables;
+  policy: Defaults;
+}
+
+const NO_LIMITS = { channels: [], userGroups: [], intercomTeams: [] };
+
+/** The sight of one person who stands in all of these places at once. */
+export async function sightFrom({ store, policy }: Library, person: Person, places: Standpoint[]): Promise<Sight> {
+  const all = new Map((await store.methods.list()).map((method) => [method.profile.id, method]));
+  const audiences = new Set([TEAM, ...places.map(({ audience }) => audience)]);
+  const canRead = (audience: Audience): boolean => audiences.has(audience);
+  const admits = (scope: Parameters<typeof isInScope>[0]): boolean =>
+    places.some((standpoint) => isInScope(scope, standpoint, policy));
+  const owns = (id: string): boolean => isOwner(all.get(id), person, policy);
+  const methods = [...all.values()].filter(
+    ({ profile, audience, isRetired }) =>
+      canRead(audience) && (owns(profile.id) || (!isRetired && admits(profile.scope))),
+  );
+  const method = (id: string): Method | undefined => methods.find(({ profile }) => profile.id === id);
+  return {
+    person,
+    methods,
+    canRead,
+    method,
+    owns,
+    seesRun: (run) => canRead(run.audience) && (run.method ? method(run.method.id) !== undefined : admits(NO_LIMITS)),
+    // An owner has to see what they are asked to approve, even if it is not a method of theirs yet.
+    seesVerdict: ({ candidate: { methodId, audience }, state }) =>
+      method(methodId) !== undefined || (owns(methodId) && (state === "waiting" || canRead(audience))),
+  };
+}
+
+/** For a page that only this person sees: their own DM, each of their channels, and Intercom if they are in a team there. */
+export async function sightOf(library: Library, members: Members, person: Person): Promise<Sight> {
+  const at = (surface: Standpoint["place"]["surface"], channel: string, audience: Audience): Standpoint => ({
+    person,
+    place: { surface, channel, thread: null },
+    audience,
+  });
+  if (person.id === OPERATOR.id) return sightFrom(library, person, [at("terminal", "terminal", TEAM)]);
+  const channels = [...(await members.channelsOf(person.id)).keys()];
+  return sightFrom(library, person, [
+    at("slack", person.id, `person:${person.id}`),
+    ...channels.map((channel) => at("slack", channel, `channel:${channel}`)),
+    ...(person.intercomTeams.length > 0 ? [at("intercom", "", TEAM)] : []),
+  ]);
+}

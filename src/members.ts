@@ -1,0 +1,31 @@
+import { causeOf, type Log } from "./base/log.ts";
+import type { Members } from "./library/sight.ts";
+import type { SlackDirectory } from "./slack/directory.ts";
+import type { Intercom } from "./tools/intercom/index.ts";
+import { cached } from "./tools/slack/cached.ts";
+
+const TTL_MS = 5 * 60_000;
+
+/** Slack's members, each with the Intercom teams of the teammate who has their address. */
+export function createMembers(
+  directory: SlackDirectory | undefined,
+  intercom: Intercom | undefined,
+  log: Log,
+): Members {
+  // Being in no team can only narrow what a person sees, so an outage there need not shut them out.
+  const teammates = cached(TTL_MS, async () =>
+    intercom?.listAdmins().catch((error: unknown) => {
+      log.warn({ cause: causeOf(error) }, "going on without Intercom's teams");
+    }),
+  );
+  return {
+    async person(id) {
+      const person = await directory?.person(id);
+      const address = person?.email?.toLowerCase();
+      const teammate = address ? (await teammates())?.find(({ email }) => email?.toLowerCase() === address) : undefined;
+      return person && { ...person, intercomTeams: teammate?.team_ids ?? [] };
+    },
+    channelsOf: async (id) => (await directory?.channelsOf(id)) ?? new Map(),
+    userGroups: async () => (await directory?.userGroups()) ?? new Map(),
+  };
+}

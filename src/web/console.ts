@@ -1,0 +1,140 @@
+import { randomUUID } from "node:crypto";
+import { getRequestListener } from "@hono/node-server";
+import { type Context, Hono, type MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { html } from "hono/html";
+import { HTTPException } from "hono/http-exception";
+import { z } from "zod";
+import { KnackError } from "../base/errors.ts";
+import type { Route } from "../base/http.ts";
+import { causeOf } from "../base/log.ts";
+import { shorten } from "../base/text.ts";
+import type { Household } from "../inbox/home.ts";
+import type { Inbox } from "../inbox/types.ts";
+import { alone, decide } from "../memory/index.ts";
+import { stripControls, toText } from "../method/render.ts";
+import { frame, menuFor, plainPage } from "./layout.ts";
+import { candidatePage } from "./pages/candidate.ts";
+import { learningPage } from "./pages/learning.ts";
+import { libraryPage } from "./pages/library.ts";
+import { methodPage } from "./pages/method.ts";
+import { runPage, runsPage } from "./pages/run.ts";
+import { cookieOptions, endSession, fieldOf, requireSession, type Site, signInRoutes } from "./session.ts";
+import { ICON, STYLE } from "./style.ts";
+import type { Env, Page, Tab, Visit } from "./visit.ts";
+
+export type Show = (c: Context<Env>, page: Page | undefined) => Promise<Response>;
+
+/** More pages, as the demo adds them. */
+export interface Wing {
+  tabs: Tab[];
+  style: string;
+  /** `open` needs no session, and `signedIn` is behind the console's own guards. */
+  routes(site: Site, show: Show): { open: Hono; signedIn: Hono<Env> };
+}
+
+const RECEIPT = "knack_receipt";
+const MOST_RECEIPT_CHARS = 400;
+const MOST_FORM_BYTES = 64 * 1024;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const OWNER_ACTIONS = ["approve", "decline", "agree", "dismiss", "undo", "retire-check", "restore-check"];
+const HEADERS = {
+  "content-security-policy":
+    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-store",
+};
+const NOT_FOUND = plainPage("Nothing here", "This page does not exist, or it is not open to you.");
+const Skip = z.coerce.number().int().min(0).catch(0);
+const Back = z
+  .string()
+  .regex(/^(\/[\w-]+)+$/)
+  .catch("/");
+
+/** Another site can point its own name at this port, or post a form to it. Neither gets in. */
+function guard(publicUrl: URL | undefined): MiddlewareHandler {
+  return async (c, next) => {
+    for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
+    const own = URL.parse(`http://${c.req.header("host")}`);
+    if (!own || !(LOOPBACK.test(own.hostname) || own.hostname === publicUrl?.hostname))
+      return c.text("The console does not answer to this name. Set KNACK_CONSOLE_URL to its address.\n", 421);
+    const origin = c.req.header("origin") ?? own.origin;
+    if (c.req.method === "POST" && origin !== own.origin && origin !== publicUrl?.origin)
+      return c.text("This form came from another site. Behind a proxy, set KNACK_CONSOLE_URL.\n", 403);
+    return next();
+  };
+}
+
+/** Resolves to a receipt. The inbox decides who may do what, as it does for a button in Slack. */
+async function act({ sight: { person }, memory }: Visit, inbox: Inbox, name: string, target: string): Promise<string> {
+  const viewer = alone(person);
+  if (name === "memory-accept" || name === "memory-decline")
+    return decide(memory, viewer, target, name === "memory-accept" ? "accept" : "decline").catch((error: unknown) => {
+      if (error instanceof KnackError) return error.message;
+      throw error;
+    });
+  if (!OWNER_ACTIONS.includes(name)) return "The console has no such button.";
+  const place = { surface: "slack" as const, channel: person.id, thread: null };
+  const reply = await inbox.press({ key: randomUUID(), from: person, place, audience: viewer.audience, name, target });
+  return reply ? toText(reply.blocks) : "Done.";
+}
+
+function pageRoutes(site: Site, inbox: Inbox, show: Show): Hono<Env> {
+  return new Hono<Env>()
+    .get("/", async (c) => show(c, await libraryPage(c.var.visit)))
+    .get("/methods/:id", async (c) => show(c, await methodPage(c.var.visit, c.req.param("id"))))
+    .get("/candidates/:id", async (c) => show(c, await candidatePage(c.var.visit, c.req.param("id"))))
+    .get("/runs", async (c) => show(c, await runsPage(c.var.visit, Skip.parse(c.req.query("skip")))))
+    .get("/runs/:id", async (c) => show(c, await runPage(c.var.visit, c.req.param("id"))))
+    .get("/learning", async (c) => show(c, await learningPage(c.var.visit)))
+    .post("/act", async (c) => {
+      const receipt = await act(c.var.visit, inbox, await fieldOf(c, "name"), await fieldOf(c, "target"));
+      setCookie(c, RECEIPT, shorten(receipt, MOST_RECEIPT_CHARS), { ...cookieOptions(site), maxAge: 60 });
+      return c.redirect(site.base + Back.parse(await fieldOf(c, "back")), 303);
+    })
+    .post("/sign-out", async (c) => {
+      await endSession(c, site);
+      return c.redirect(`${site.base}/`, 303);
+    })
+    .all("*", (c) => show(c, undefined));
+}
+
+export function createConsole(house: Household, inbox: Inbox, wing?: Wing): Route["handle"] {
+  const { knack, memory, members } = house;
+  const publicUrl = knack.policy.consoleUrl === undefined ? undefined : new URL(knack.policy.consoleUrl);
+  const base = publicUrl?.pathname.replace(/\/$/, "") ?? "";
+  const site: Site = { knack, memory, members, base, isSecure: publicUrl?.protocol === "https:" };
+
+  const show: Show = async (c, found) => {
+    const page = found ?? NOT_FOUND;
+    const receipt = getCookie(c, RECEIPT) && deleteCookie(c, RECEIPT, cookieOptions(site));
+    const body = html`${receipt && html`<p class="notice" role="status">${receipt}</p>`}${page.body}`;
+    const markup = await frame(base, { ...page, body }, menuFor(c.var.visit, wing?.tabs ?? []));
+    return c.html(stripControls(markup.toString()), found ? 200 : 404);
+  };
+  // A proxy may pass the prefix on, or take it off.
+  const getPath = (request: Request): string => {
+    const { pathname } = new URL(request.url);
+    return `${pathname}/`.startsWith(`${base}/`) ? pathname.slice(base.length) || "/" : pathname;
+  };
+  const more = wing?.routes(site, show);
+  const app = new Hono<Env>({ getPath })
+    .use(guard(publicUrl), bodyLimit({ maxSize: MOST_FORM_BYTES }))
+    .get("/style.css", (c) => c.body(STYLE + (wing?.style ?? ""), 200, { "content-type": "text/css; charset=utf-8" }))
+    .get("/icon.svg", (c) => c.body(ICON, 200, { "content-type": "image/svg+xml" }))
+    .route("/", signInRoutes(site))
+    .route("/", more?.open ?? new Hono())
+    .use(requireSession(site))
+    .route("/", more?.signedIn ?? new Hono<Env>())
+    .route("/", pageRoutes(site, inbox, show))
+    .onError((error, c) => {
+      if (error instanceof HTTPException) return error.getResponse();
+      knack.log.error({ cause: causeOf(error) }, "a console page failed");
+      const cause =
+        error instanceof KnackError && error.fault === "service" ? error.message : "The cause is in Knack's log.";
+      return c.html(frame(base, plainPage("Something went wrong", `${cause} Please try again.`)), 500);
+    });
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+}

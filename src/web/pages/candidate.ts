@@ -1,0 +1,137 @@
+import { html } from "hono/html";
+import { TEAM } from "../../base/task.ts";
+import { plural } from "../../base/text.ts";
+import { isFailing, rowFor } from "../../check/table.ts";
+import { storyOf, verdictActions, wordsOf } from "../../learn/overview.ts";
+import { numberOf } from "../../library/methods.ts";
+import { versionIdOf } from "../../library/promotion.ts";
+import { currencyOf, formatAmount, type Sums } from "../../method/report.ts";
+import type { Candidate, Outcome, Row, Verdict } from "../../store/library-records.ts";
+import { expectedOf } from "../expected.ts";
+import { badge, bullets, buttons, diffHtml, empty, fold, link, moment, section, table } from "../parts.ts";
+import type { Html, Page, Visit } from "../visit.ts";
+import { ASPECTS, CHANGE_KINDS, OUTCOMES, VERDICT_STATES } from "../words.ts";
+
+const MOST_UNFOLDED = 12;
+const COLUMNS = ["Check", "Before", "After"];
+
+const isMended = ({ before, after }: Row): boolean => before === "fail" && after === "pass";
+
+/** The correction or finding behind a change, with a way to its run. */
+export async function causeOf(
+  visit: Visit,
+  { observationId }: Pick<Candidate, "observationId">,
+): Promise<Html | undefined> {
+  const { store } = visit.knack;
+  const observation = observationId ? await store.observations.get(observationId) : undefined;
+  if (!observation || !visit.sight.canRead(observation.audience)) return undefined;
+  const words =
+    observation.kind === "waste" ? "Knack found wasted calls in its own trace." : wordsOf(visit.sight, observation);
+  return html`<blockquote>${words} ${link(visit, `/runs/${observation.runId}`, "See the run")}</blockquote>`;
+}
+
+export function candidateTable(visit: Visit, verdicts: Verdict[]): Html {
+  return table(
+    ["Proposal", "Verdict"],
+    verdicts.map(({ id, candidate, state, reasons, createdAt }) => [
+      html`${link(visit, `/candidates/${id}`, `${CHANGE_KINDS[candidate.kind]} for ${candidate.methodId}`)}
+        <small>${storyOf(visit.sight, candidate).author} · ${moment(visit, createdAt)}</small>
+        ${state !== "promoted" && html`<small>${reasons.join(" ")}</small>`}`,
+      badge(VERDICT_STATES[state]),
+    ]),
+  );
+}
+
+const outcomeCell = (outcome: Outcome, problems: string[]): Html =>
+  html`${badge(OUTCOMES[outcome])}${problems.map((problem) => html`<small class="problem">${problem}</small>`)}`;
+
+async function checkTable(visit: Visit, { recipe }: Candidate, rows: Row[]): Promise<Html> {
+  const checks = await visit.knack.store.checks.getMany(rows.map(({ checkId }) => checkId));
+  const cells = rows.map(async (row) => {
+    const check = row.aspect === "case" ? checks.get(row.checkId) : undefined;
+    const expected = check ? await expectedOf(visit, check, recipe) : [];
+    return [
+      html`${row.title}<small
+          >${expected.length > 0 ? `Expects: ${expected.join(" · ")}` : ASPECTS[row.aspect]}</small
+        >`,
+      outcomeCell(row.before, row.problemsBefore),
+      outcomeCell(row.after, row.problems),
+    ];
+  });
+  return html`<div class="checks">${table(COLUMNS, await Promise.all(cells))}</div>`;
+}
+
+async function checksHtml(visit: Visit, { candidate, rows: all }: Verdict): Promise<Html> {
+  const rows = all.map((row) => rowFor(visit.sight.canRead(row.audience) ? row.audience : TEAM, row));
+  const [failing, mended] = [rows.filter(isFailing), rows.filter(isMended)];
+  const quiet = rows.filter((row) => !isFailing(row) && !isMended(row));
+  const room = Math.max(0, MOST_UNFOLDED - failing.length - mended.length);
+  const counts: [number, string, string][] = [
+    [mended.length, "failed before and pass now", "good"],
+    [quiet.filter(({ after }) => after === "pass").length, "others pass", "plain"],
+    [failing.length, "do not pass", failing.length > 0 ? "bad" : "plain"],
+  ];
+  const rest = quiet.slice(room);
+  return html`<div class="tiles">
+      ${counts.map(([count, label, tone]) => html`<div class="card ${tone}"><b>${count}</b> ${label}</div>`)}
+    </div>
+    ${rows.length > 0 ? await checkTable(visit, candidate, [...failing, ...mended, ...quiet.slice(0, room)]) : empty("It has no checks.")}
+    ${rest.length > 0 && fold(plural(rest.length, "more row"), await checkTable(visit, candidate, rest))}`;
+}
+
+async function changedAnswersHtml(visit: Visit, { changedAnswers, candidate }: Verdict): Promise<Html | undefined> {
+  const runs = await visit.knack.store.runs.getMany(changedAnswers.map(({ runId }) => runId));
+  const rows = changedAnswers.flatMap(({ runId, before, after }) => {
+    const run = runs.get(runId);
+    if (!run?.report || !visit.sight.seesRun(run)) return [];
+    const currency = currencyOf(run.report);
+    const show = (sums: Sums): Html[] =>
+      Object.entries(sums).map(
+        ([key, amount]) => html`<div>${candidate.recipe.figures[key] ?? key} ${formatAmount(amount, currency)}</div>`,
+      );
+    return [
+      [link(visit, `/runs/${runId}`, `${run.asker.name}'s request`), show(before), after ? show(after) : "No answer"],
+    ];
+  });
+  if (rows.length === 0) return undefined;
+  const hint = "Earlier runs, replayed with this change.";
+  return section(
+    "answers",
+    "Answers that change",
+    hint,
+    html`<div class="checks">${table(["Run", "Before", "After"], rows)}</div>`,
+  );
+}
+
+export async function candidatePage(visit: Visit, id: string): Promise<Page | undefined> {
+  const { sight, knack } = visit;
+  const verdict = await knack.store.verdicts.get(id);
+  if (!verdict || !sight.seesVerdict(verdict)) return undefined;
+  const { candidate, state, reasons } = verdict;
+  const { methodId, parentId, kind, audience, recipe } = candidate;
+  const method = sight.method(methodId);
+  const { author, reason } = storyOf(sight, candidate);
+  const isTheirsToDecide = state === "waiting" && sight.owns(methodId);
+  // A revision that did not pass may have memorised the private records that it came from.
+  const mayReadCode = sight.canRead(audience) || state === "promoted" || isTheirsToDecide;
+  const parent = parentId ? await knack.store.versions.require(parentId) : undefined;
+  const versions = [
+    method && parentId && `from v${numberOf(method, parentId)}`,
+    method && state === "promoted" && `to v${numberOf(method, versionIdOf(verdict))}`,
+  ];
+  const body = html`<h1>
+      ${CHANGE_KINDS[kind]} for ${method ? link(visit, `/methods/${methodId}`, methodId) : methodId}
+      ${badge(VERDICT_STATES[state])}
+    </h1>
+    <p class="lead">${reason}</p>
+    <p class="hint">
+      ${[author, versions.filter(Boolean).join(" ")].filter(Boolean).join(" · ")} · ${moment(visit, verdict.createdAt)}
+    </p>
+    ${await causeOf(visit, candidate)}
+    ${reasons.length > 0 && html`<div class="notice ${state === "rejected" ? "bad" : "warn"}">${bullets(reasons)}</div>`}
+    ${isTheirsToDecide && buttons(visit, verdictActions(verdict))}
+    ${section("checks", "Checks, before and after", "Each is replayed on the old version and on this one. No check that passed may fail.", await checksHtml(visit, verdict))}
+    ${await changedAnswersHtml(visit, verdict)}
+    ${section("changes", "What it changes", "", mayReadCode ? diffHtml(parent?.recipe, recipe, parent !== undefined) : empty("It was taught in private."))}`;
+  return { title: `${CHANGE_KINDS[kind]} for ${methodId}`, body };
+}

@@ -1,0 +1,114 @@
+import { html } from "hono/html";
+import { plural } from "../../base/text.ts";
+import { alone, asLine, type Remembered, type ReviewItem, reviewQueue } from "../../memory/index.ts";
+import type { Method } from "../../store/library-records.ts";
+import type { Run } from "../../store/run-records.ts";
+import { columnChart } from "../charts.ts";
+import { buttons, empty, section, table } from "../parts.ts";
+import type { Html, Page, Visit } from "../visit.ts";
+
+const MOST_RUNS = 1000;
+const MOST_CHARTED = 40;
+const MOST_WEEKS = 12;
+const DAY_MS = 86_400_000;
+
+/** A task, by its first run. Later runs only put its answer right. */
+interface Tally {
+  run: Run;
+  corrections: number;
+  lookUps: number;
+  tokens: number;
+}
+type Measure = Exclude<keyof Tally, "run">;
+
+/** Oldest first. */
+async function talliesOf({ knack: { store }, sight }: Visit, methodId: string): Promise<Tally[]> {
+  const runs = await store.runs.list({ method_id: methodId }, { newestFirst: true, limit: MOST_RUNS });
+  const byRun = new Map<string, Tally>();
+  for (const run of runs.reverse().filter(sight.seesRun)) {
+    const { toolCalls: lookUps, inputTokens, outputTokens } = run.cost;
+    const own = { run, corrections: 0, lookUps, tokens: inputTokens + outputTokens };
+    byRun.set(run.id, byRun.get(run.supersedes ?? "") ?? own);
+  }
+  for (const { runId, by, audience } of await store.observations.list({ method_id: methodId })) {
+    const tally = byRun.get(runId);
+    if (tally && by && sight.canRead(audience)) tally.corrections++;
+  }
+  return [...new Set(byRun.values())];
+}
+
+function mondayOf({ run }: Tally): string {
+  const day = new Date(run.startedAt);
+  return new Date(day.getTime() - ((day.getUTCDay() + 6) % 7) * DAY_MS).toISOString().slice(0, 10);
+}
+
+function weeksTable(tallies: Tally[]): Html {
+  const weeks = [...Map.groupBy(tallies, mondayOf)].reverse().slice(0, MOST_WEEKS);
+  const rows = weeks.map(([monday, week]) => {
+    const each = (measure: Measure): string => {
+      const sum = week.reduce((total, tally) => total + tally[measure], 0);
+      return (sum / week.length).toLocaleString("en", { maximumFractionDigits: 2 });
+    };
+    return [monday, week.length, each("corrections"), each("lookUps"), each("tokens")];
+  });
+  return table(["Week of", "Tasks", "Corrections a task", "Look-ups a task", "Model tokens a task"], rows);
+}
+
+async function methodHtml(visit: Visit, { profile }: Method): Promise<Html[]> {
+  const tallies = await talliesOf(visit, profile.id);
+  if (tallies.length === 0) return [];
+  const charted = tallies.slice(-MOST_CHARTED);
+  const chart = (heading: string, measure: Measure, kind: string): Html => {
+    const columns = charted.map(({ run, [measure]: value }, index) => {
+      const version = `v${run.method?.version}`;
+      const isNew = run.method?.version !== charted[index - 1]?.run.method?.version;
+      const title = `${run.startedAt.slice(0, 10)}, ${version}`;
+      return { value, href: `${visit.base}/runs/${run.id}`, title, mark: isNew ? version : "" };
+    });
+    return columnChart(heading, columns, kind);
+  };
+  const charts = [
+    chart("Corrections", "corrections", "unknown"),
+    chart("Look-ups (tool calls)", "lookUps", "tool"),
+    chart("Model tokens", "tokens", "model"),
+  ];
+  const hint = `The last ${plural(charted.length, "task")}, oldest first. A label marks where another version took over.`;
+  return [
+    section(
+      profile.id,
+      profile.title,
+      hint,
+      html`<div class="tiles">${charts}</div>
+        ${weeksTable(tallies)}`,
+    ),
+  ];
+}
+
+function reviewCard(visit: Visit, { id, kind, title, retires, activates, keeps }: ReviewItem): Html {
+  const isHeldFact = kind === "contradiction" && activates.length > 0;
+  const lines = (label: string, items: Remembered[]): Html[] =>
+    items.map((item) => html`<li><b>${label}:</b> ${asLine(item)}</li>`);
+  const choices = buttons(visit, [
+    { name: "memory-accept", target: id, label: "Yes", style: "primary" },
+    { name: "memory-decline", target: id, label: "No, leave it" },
+  ]);
+  return html`<article class="card">
+    <header>
+      <h3>${title}</h3>
+      ${choices}
+    </header>
+    <ul>
+      ${lines("Out", retires)}${lines(isHeldFact ? "Out" : "Stays", keeps)}${lines("In", activates)}
+    </ul>
+  </article>`;
+}
+
+export async function learningPage(visit: Visit): Promise<Page> {
+  const methods = (await Promise.all(visit.sight.methods.map((method) => methodHtml(visit, method)))).flat();
+  const queue = (await reviewQueue(visit.memory, alone(visit.sight.person))).map((item) => reviewCard(visit, item));
+  const body = html`<h1>Learning</h1>
+    <p class="lead">If Knack is getting better, each task takes fewer corrections, look-ups and model tokens.</p>
+    ${methods.length > 0 ? methods : empty("No method has done a task yet.")}
+    ${section("memory", "Memory to review", "Facts and notes that seem stale, doubled or at odds.", queue.length > 0 ? queue : empty("Nothing waits for review."))}`;
+  return { title: "Learning", body };
+}

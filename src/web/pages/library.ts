@@ -1,0 +1,83 @@
+import { html } from "hono/html";
+import { plural, shorten } from "../../base/text.ts";
+import * as overview from "../../learn/overview.ts";
+import { editionOf, labelOf } from "../../library/methods.ts";
+import { activeChecks } from "../../library/suite.ts";
+import type { Method } from "../../store/library-records.ts";
+import { badge, buttons, empty, link, moment, section, table } from "../parts.ts";
+import type { Html, Page, Visit } from "../visit.ts";
+import { CHANGE_KINDS } from "../words.ts";
+import { editionBadges } from "./method.ts";
+
+const MOST_LESSONS = 10;
+const MOST_REASON_CHARS = 300;
+
+async function waitingCards(visit: Visit): Promise<Html[]> {
+  const { sight } = visit;
+  const { verdicts, corrections } = await overview.waitingFor(visit.knack.store, sight);
+  return [
+    ...verdicts.map((verdict) => {
+      const { candidate, id, reasons } = verdict;
+      const { author, reason } = overview.storyOf(sight, candidate);
+      return html`<article class="card">
+        <header>
+          <h3>${CHANGE_KINDS[candidate.kind]} for ${candidate.methodId}</h3>
+          ${buttons(visit, overview.verdictActions(verdict))}
+        </header>
+        <p>${author}: ${reason}</p>
+        <p class="hint">${reasons.join(" ")} ${link(visit, `/candidates/${id}`, "See its checks and changes")}</p>
+      </article>`;
+    }),
+    ...corrections.map(
+      (correction) =>
+        html`<article class="card">
+          <header>
+            <h3>A correction of ${correction.methodId}</h3>
+            ${buttons(visit, overview.correctionActions(correction))}
+          </header>
+          <p>${overview.wordsOf(sight, correction)}</p>
+          <p class="hint">
+            The records or another case contradict it, so it binds only if you agree.
+            ${sight.canRead(correction.audience) && link(visit, `/runs/${correction.runId}`, "See the run")}
+          </p>
+        </article>`,
+    ),
+  ];
+}
+
+async function methodCard(visit: Visit, method: Method): Promise<Html> {
+  const { store } = visit.knack;
+  const { id, title, description } = method.profile;
+  const open = await store.observations.count({ method_id: id, state: "open" });
+  return html`<article class="card">
+    <h3>${link(visit, `/methods/${id}`, title)} ${editionBadges(await editionOf(store, method))}</h3>
+    <p>${description}</p>
+    <p class="hint">
+      ${id} · ${plural((await activeChecks(store, id)).length, "check")}
+      ${open > 0 && badge([plural(open, "open correction"), "bad"])}
+    </p>
+  </article>`;
+}
+
+export async function libraryPage(visit: Visit): Promise<Page> {
+  const [waiting, methods, lessons] = await Promise.all([
+    waitingCards(visit),
+    Promise.all(visit.sight.methods.map((method) => methodCard(visit, method))),
+    overview.lessonsIn(visit.knack.store, visit.sight),
+  ]);
+  const rows = lessons
+    .slice(0, MOST_LESSONS)
+    .map((lesson) => [
+      html`<span class="whole"
+        >${link(visit, `/methods/${lesson.method.profile.id}#v${lesson.number}`, labelOf(lesson))}</span
+      >`,
+      html`${shorten(lesson.reason, MOST_REASON_CHARS)} ${lesson.standing === "undone" && badge(["Undone", "warn"])}
+        <small>${lesson.author} · ${moment(visit, lesson.version.createdAt)}</small>`,
+    ]);
+  const body = html`<h1>Methods</h1>
+    <p class="lead">A method is how Knack does one kind of task. It changes only when the change passes its checks.</p>
+    ${waiting.length > 0 && section("waiting", "Waiting for you", "", waiting)}
+    ${methods.length > 0 ? html`<div class="tiles">${methods}</div>` : empty("No method is open to you.")}
+    ${section("lately", "Learned lately", "", rows.length > 0 ? table(["Version", "Lesson"], rows) : empty("Nothing yet. Correct an answer, and its lesson appears here."))}`;
+  return { title: "Methods", body };
+}

@@ -1,0 +1,156 @@
+import { html } from "hono/html";
+import { plural } from "../../base/text.ts";
+import * as overview from "../../learn/overview.ts";
+import { describeAccess } from "../../library/change-scope.ts";
+import { type Edition, editionOf } from "../../library/methods.ts";
+import type { Recipe, Step } from "../../method/recipe.ts";
+import type { StoredCheck } from "../../store/library-records.ts";
+import { expectedOf } from "../expected.ts";
+import { type Badge, badge, buttons, code, diffHtml, empty, fold, link, moment, section, table } from "../parts.ts";
+import type { Html, Page, Visit } from "../visit.ts";
+import { CHANGE_KINDS } from "../words.ts";
+import { candidateTable, causeOf } from "./candidate.ts";
+
+const MOST_UNFOLDED_VERSIONS = 4;
+const MOST_UNFOLDED_CHECKS = 10;
+const MOST_CANDIDATES = 15;
+const STANDINGS: Record<overview.Lesson["standing"], Badge | undefined> = {
+  current: ["In use", "good"],
+  earlier: undefined,
+  undone: ["Undone", "warn"],
+};
+
+export function editionBadges({ method, number, isProvisional }: Edition): Html {
+  return html`${badge([`v${number}`, "plain"])} ${isProvisional && badge(["Provisional", "warn"])}
+  ${method.isRetired && badge(["Retired", "bad"])}`;
+}
+
+async function versionCard(visit: Visit, lesson: overview.Lesson, parent: Recipe | undefined): Promise<Html> {
+  const { method, version, number, author, reason, standing } = lesson;
+  const mark = STANDINGS[standing];
+  const mayRollBack = standing === "current" && visit.sight.owns(method.profile.id);
+  return html`<article class="card" id="v${number}">
+    <header>
+      <h3>v${number} · ${CHANGE_KINDS[version.kind]} ${mark && badge(mark)}</h3>
+      ${mayRollBack && buttons(visit, overview.rollBackActions(method, version))}
+    </header>
+    <p class="hint">
+      ${author} · ${moment(visit, version.createdAt)}
+      ${version.verdictId && html`· ${link(visit, `/candidates/${version.verdictId}`, "Checks before and after")}`}
+    </p>
+    ${await causeOf(visit, version)}
+    <p>${reason}</p>
+    ${parent && diffHtml(parent, version.recipe, false)}
+  </article>`;
+}
+
+async function versionsHtml(visit: Visit, { method }: Edition): Promise<Html> {
+  const lessons = await overview.lessonsOf(visit.knack.store, visit.sight, method);
+  const recipeOf = (id: string | null): Recipe | undefined =>
+    lessons.find(({ version }) => version.id === id)?.version.recipe;
+  const cards = await Promise.all(
+    lessons.map((lesson) => versionCard(visit, lesson, recipeOf(lesson.version.parentId))),
+  );
+  const isCurrentOld = lessons.findIndex(({ standing }) => standing === "current") >= MOST_UNFOLDED_VERSIONS;
+  const older = cards.splice(MOST_UNFOLDED_VERSIONS);
+  return html`${cards}${older.length > 0 && fold(plural(older.length, "older version"), older, isCurrentOld)}`;
+}
+
+function stepHtml({ knack }: Visit, step: Step): Html {
+  const isWrite = "tool" in step && knack.tools.get(step.tool)?.effect === "write";
+  const what =
+    "tool" in step
+      ? `${isWrite ? "Writes" : "Reads"} with ${step.tool}`
+      : "script" in step
+        ? `Runs ${step.script}`
+        : "Asks the model";
+  const { when, each, args } = step;
+  const wiring = [
+    ...(when ? [`only when: ${when}`] : []),
+    ...(each ? [`for each of: ${each}`] : []),
+    ...Object.entries(args).map(([name, mapping]) => `${name} ← ${mapping}`),
+    ...("prompt" in step ? [`\n${step.prompt}`] : []),
+  ];
+  const summary = html`${step.about ?? step.id}<small
+      >${what}${when && ", only when needed"}${each && ", for each item"}</small
+    >`;
+  return html`<li>${fold(summary, code(wiring.join("\n") || "It takes nothing."))}</li>`;
+}
+
+function stepsHtml(visit: Visit, { steps, inputs, guidance }: Recipe): Html {
+  const needs = Object.entries(inputs).map(
+    ([name, { description }]) => html`<p class="hint"><b>${name}</b>: ${description}</p>`,
+  );
+  return html`${needs}
+    <ol class="card steps">
+      ${steps.map((step) => stepHtml(visit, step))}
+    </ol>
+    ${guidance && fold("Guidance for its model calls", code(guidance))}`;
+}
+
+async function checkRow(visit: Visit, check: StoredCheck, recipe: Recipe): Promise<Html[]> {
+  const { sight } = visit;
+  const { definition } = check;
+  const expected = await expectedOf(visit, check, recipe);
+  const script =
+    definition.kind === "invariant" && sight.canRead(check.audience) && definition.scripts[definition.script ?? ""];
+  return [
+    html`${overview.titleOf(sight, check)} ${check.state !== "active" && badge(["Set aside", "warn"])}
+      <small>${overview.provenanceOf(sight, check)}</small>
+      ${expected.length > 0 && html`<small>Expects: ${expected.join(" · ")}</small>`}
+      ${script && fold("Its script", code(script))}`,
+    buttons(visit, sight.owns(check.methodId) ? [overview.checkAction(check)] : []),
+  ];
+}
+
+async function checksHtml(visit: Visit, { method, version }: Edition): Promise<Html> {
+  const checks = await overview.checksOf(visit.knack.store, method.profile.id);
+  if (checks.length === 0) return empty("None yet. Confirming or correcting an answer adds one.");
+  const rows = await Promise.all(checks.map((check) => checkRow(visit, check, version.recipe)));
+  const rest = rows.splice(MOST_UNFOLDED_CHECKS);
+  return html`${table(["Check", ""], rows)}${rest.length > 0 && fold(plural(rest.length, "more check"), table(["Check", ""], rest))}`;
+}
+
+export async function methodPage(visit: Visit, id: string): Promise<Page | undefined> {
+  const { knack, members, sight } = visit;
+  const method = sight.method(id);
+  if (!method) return undefined;
+  const edition = await editionOf(knack.store, method);
+  const { recipe } = edition.version;
+  const { title, description } = method.profile;
+  const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, sight.person);
+  const verdicts = await knack.store.verdicts.list({ method_id: id }, { newestFirst: true, limit: MOST_CANDIDATES });
+  const scripts = Object.entries(recipe.scripts).map(([name, text]) => fold(name, code(text)));
+  const sections: Parameters<typeof section>[] = [
+    [
+      "versions",
+      "Versions",
+      "What changed, and the correction behind each change.",
+      await versionsHtml(visit, edition),
+    ],
+    ["steps", "Steps", "", stepsHtml(visit, recipe)],
+    [
+      "scripts",
+      "Scripts",
+      "They do the arithmetic, in a sandbox with no way out.",
+      scripts.length > 0 ? html`<div class="card">${scripts}</div>` : empty("It has none."),
+    ],
+    ["checks", "Checks", "No change may fail a check that passes today.", await checksHtml(visit, edition)],
+    [
+      "candidates",
+      "Candidates",
+      "The latest proposals, and what the gate made of them.",
+      candidateTable(visit, verdicts),
+    ],
+  ];
+  const body = html`<h1>${title} ${editionBadges(edition)}</h1>
+    <p class="lead">${description}</p>
+    <p class="hint">
+      ${id} · For ${users} · Owned by ${owners}${sight.owns(id) && " · Change its scope in Knack's Home tab in Slack"}
+    </p>
+    <nav class="jumps" aria-label="On this page">
+      ${sections.map(([anchor, heading]) => html`<a href="#${anchor}">${heading}</a>`)}
+    </nav>
+    ${sections.map((parts) => section(...parts))}`;
+  return { title, body };
+}

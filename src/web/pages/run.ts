@@ -1,0 +1,155 @@
+import { html } from "hono/html";
+import { plural, shorten } from "../../base/text.ts";
+import { wordsOf } from "../../learn/overview.ts";
+import { layOutReport } from "../../method/lay-out.ts";
+import type { Recipe } from "../../method/recipe.ts";
+import type { Run, TraceEntry } from "../../store/run-records.ts";
+import { locateCitations } from "../../work/citations.ts";
+import { callsIn } from "../../work/expectations.ts";
+import { span, waterfall } from "../charts.ts";
+import { badge, blocksHtml, bullets, code, empty, fold, link, moment, section, table } from "../parts.ts";
+import type { Html, Page, Visit } from "../visit.ts";
+import { wasteIn } from "../waste.ts";
+import { standingOf } from "../words.ts";
+
+const PAGE_SIZE = 50;
+const MOST_SCANNED = 2000;
+const MOST_JSON_CHARS = 20_000;
+
+const json = (value: unknown): Html => code(shorten(JSON.stringify(value, null, 2), MOST_JSON_CHARS));
+
+/** Where the total cites two numbers and is their difference, the one that it starts from. */
+function amountBefore({ report }: Run, trace: TraceEntry[]): number | undefined {
+  const locate = locateCitations(callsIn(trace));
+  const [a, b, more] = (report?.total?.cites ?? []).map((cite) => locate(cite)[0]?.value);
+  if (a === undefined || b === undefined || more !== undefined) return undefined;
+  return b - a === report?.total?.amount ? a : a - b === report?.total?.amount ? b : undefined;
+}
+
+async function timeLine({ knack }: Visit, run: Run, recipe: Recipe | undefined, trace: TraceEntry[]): Promise<Html> {
+  const waste = recipe && (await wasteIn(knack, run, recipe, trace));
+  const end = Math.max(1, ...trace.map(({ startMs, durationMs }) => startMs + durationMs));
+  const rows = trace
+    .toSorted((a, b) => a.startMs - b.startMs)
+    .map((entry) => {
+      const { step, kind, name, args, result, error, startMs, durationMs, usage } = entry;
+      const isWasted = waste?.calls.has(entry);
+      const given = Object.values(args)
+        .flat()
+        .filter((value) => typeof value === "string");
+      const tokens = usage ? ` · ${plural(usage.inputTokens + usage.outputTokens, "token")}` : "";
+      const summary = html`<div>
+          ${recipe?.steps.find(({ id }) => id === step)?.about ?? step} ${isWasted && badge(["Wasted", "warn"])}
+          ${error !== undefined && badge(["Failed", "bad"])}
+          <small>${name} ${kind === "tool" && shorten(given.join(", "), 60)}${tokens}</small>
+        </div>
+        ${span(startMs / end, (startMs + durationMs) / end, isWasted ? "unknown" : kind)}
+        <span class="number">${Math.round(durationMs)} ms</span>`;
+      const input =
+        kind !== "script" &&
+        html`<h4>Given</h4>
+          ${json(args)}`;
+      return fold(
+        summary,
+        html`${input}
+          <h4>Got</h4>
+          ${error === undefined ? json(result) : code(error)}`,
+      );
+    });
+  const why =
+    waste &&
+    waste.calls.size > 0 &&
+    html`<p class="notice warn">
+      ${plural(waste.calls.size, "call")} could have been saved: the value was already in ${waste.fields.join(" and ")}.
+      A replay without ${waste.calls.size === 1 ? "it" : "them"} gives the same answer.
+    </p>`;
+  return html`${why}
+    <div class="card trace">${rows}</div>`;
+}
+
+function warningsOn(visit: Visit, run: Run): Html[] {
+  const { supersededBy, supersedes, standing, status, attributedTo, method, report } = run;
+  const warnings = [
+    supersededBy &&
+      html`${link(visit, `/runs/${supersededBy}`, "A newer answer")} replaces this one. Do not pass these figures on.`,
+    !supersededBy && standing === "disputed" && "This answer is disputed. Do not pass these figures on.",
+    status === "unconfirmed" && "Knack could not confirm these figures. Do not pass them on.",
+    attributedTo && `These figures are ${attributedTo}'s. Knack has not reproduced them from the records.`,
+    report && !method && "No tested method fits this task, so look the answer over before you use it.",
+  ];
+  return [
+    ...warnings.filter(Boolean).map((warning) => html`<p class="notice warn">${warning}</p>`),
+    ...(supersedes
+      ? [html`<p class="notice">This replaces ${link(visit, `/runs/${supersedes}`, "an earlier answer")}.</p>`]
+      : []),
+  ];
+}
+
+const methodOf = (visit: Visit, { method }: Run): Html | string =>
+  method ? link(visit, `/methods/${method.id}#v${method.version}`, `${method.id} v${method.version}`) : "no method";
+
+/** A corrected answer's own task is the correction, so its request is that of the run that it replaces. */
+async function requestOf(visit: Visit, run: Run): Promise<string> {
+  const { store } = visit.knack;
+  const earlier = run.supersedes ? await store.runs.get(run.supersedes) : undefined;
+  if (earlier && visit.sight.seesRun(earlier)) return requestOf(visit, earlier);
+  return (await store.tasks.get(run.taskId))?.text || "A request with no words";
+}
+
+export async function runPage(visit: Visit, id: string): Promise<Page | undefined> {
+  const { store } = visit.knack;
+  const run = await store.runs.get(id);
+  if (!run || !visit.sight.seesRun(run)) return undefined;
+  const { report, cost, question, problems } = run;
+  const recipe = run.method ? (await store.versions.require(run.method.versionId)).recipe : undefined;
+  const trace = (await store.traces.get(id))?.entries;
+  const corrections = (await store.observations.list({ run_id: id })).filter(({ kind }) => kind !== "waste");
+  const chart = report && waterfall(report, recipe?.figures ?? {}, amountBefore(run, trace ?? []));
+  const said = corrections.map(
+    (one) => html`<blockquote>${wordsOf(visit.sight, one)} <small>${one.state}</small></blockquote>`,
+  );
+  const answer = html`<div class="card">
+    ${report && blocksHtml(layOutReport(report, recipe))} ${question && html`<p>${question.text}</p>`}
+    ${problems.length > 0 && bullets(problems)}
+  </div>`;
+  const steps = trace?.length
+    ? await timeLine(visit, run, recipe, trace)
+    : empty(trace ? "It made no calls." : "The trace has expired.");
+  const body = html`<h1>${run.asker.name}'s request ${badge(standingOf(run))}</h1>
+    <p class="lead">${shorten(await requestOf(visit, run), 2000)}</p>
+    <p class="hint">
+      ${moment(visit, run.startedAt)} · ${methodOf(visit, run)} · ${plural(cost.toolCalls, "look-up")} ·
+      ${plural(cost.modelCalls, "model call")} · ${run.id}
+    </p>
+    ${warningsOn(visit, run)} ${chart && section("change", report.total?.label ?? "", "", chart)}
+    ${section("trace", "How it got there", "Open a step to see what it was given and what it got.", steps)}
+    ${section("answer", "What Knack said", "", answer)}
+    ${said.length > 0 && section("corrections", "Corrections and findings", "", said)}`;
+  return { title: "A run", body };
+}
+
+/** `skip` counts stored runs, whether or not the reader may see them. */
+export async function runsPage(visit: Visit, skip: number): Promise<Page> {
+  const shown: Run[] = [];
+  let next: number | undefined = skip;
+  while (next !== undefined && shown.length < PAGE_SIZE && next < skip + MOST_SCANNED) {
+    const runs: Run[] = await visit.knack.store.runs.list({}, { newestFirst: true, limit: PAGE_SIZE, skip: next });
+    shown.push(...runs.filter(visit.sight.seesRun));
+    next = runs.length === PAGE_SIZE ? next + PAGE_SIZE : undefined;
+  }
+  const rows = await Promise.all(
+    shown.map(async (run) => [
+      html`${link(visit, `/runs/${run.id}`, shorten(await requestOf(visit, run), 110))}<small
+          >${run.asker.name} · ${moment(visit, run.startedAt)}</small
+        >`,
+      html`<span class="whole">${methodOf(visit, run)}</span>`,
+      run.cost.toolCalls,
+      badge(standingOf(run)),
+    ]),
+  );
+  const body = html`<h1>Runs</h1>
+    <p class="lead">Each time that Knack did a task, newest first.</p>
+    ${rows.length > 0 ? table(["Request", "Method", "Look-ups", "Outcome"], rows) : empty("There are no runs to show.")}
+    ${next !== undefined && html`<p>${link(visit, `/runs?skip=${next}`, "Older runs")}</p>`}`;
+  return { title: "Runs", body };
+}

@@ -1,0 +1,120 @@
+// Kept as text, so that it ships with the compiled code and needs no build step of its own.
+
+export const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
+<rect width="24" height="24" rx="6" fill="#4f46e5"/>
+<path d="M6.5 12.5l4 4 7-9" fill="none" stroke="#fff" stroke-width="2.6" stroke-linecap="round" stroke-linejoin="round"/>
+</svg>`;
+
+export const STYLE = `
+:root {
+  color-scheme: light dark;
+  --page: light-dark(#f6f7f9, #111318);
+  --card: light-dark(#fff, #1a1d24);
+  --line: light-dark(#e1e4ea, #2e333e);
+  --ink: light-dark(#1b1f29, #e6e8ee);
+  --soft: light-dark(#5b6373, #9ba3b4);
+  --accent: light-dark(#4f46e5, #a5a1ff);
+  --good: light-dark(#13703f, #5fd394);
+  --bad: light-dark(#b42318, #ff9188);
+  --warn: light-dark(#935300, #f2bb5a);
+  --mono: ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
+}
+* { box-sizing: border-box; }
+body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 Inter, system-ui, sans-serif; }
+main { max-width: 1080px; margin: 0 auto; padding: 28px 20px 64px; overflow-wrap: break-word; }
+a { color: var(--accent); text-decoration: none; }
+a:hover, p a, blockquote a { text-decoration: underline; }
+h1 { margin: 0 0 6px; font-size: 25px; line-height: 1.3; letter-spacing: -0.02em; }
+h2 { margin: 32px 0 8px; font-size: 18px; letter-spacing: -0.01em; }
+h3 { margin: 0; font-size: 15px; }
+h4 { margin: 10px 0 4px; font-size: 13px; color: var(--soft); }
+p, ul { margin: 6px 0; }
+ul { padding-left: 20px; }
+small { display: block; color: var(--soft); font-size: 13px; overflow-wrap: anywhere; }
+code, pre { font: 12.5px/1.55 var(--mono); }
+pre { margin: 6px 0; padding: 12px; max-height: 480px; overflow: auto; white-space: pre-wrap; overflow-wrap: anywhere;
+  background: var(--page); border: 1px solid var(--line); border-radius: 8px; }
+blockquote { margin: 12px 0; padding: 2px 14px; border-left: 3px solid var(--accent); white-space: pre-line; }
+.lead { max-width: 82ch; font-size: 16px; margin-bottom: 10px; white-space: pre-line; }
+.hint, .empty { color: var(--soft); font-size: 13.5px; }
+h2 + .hint { margin: -4px 0 10px; }
+.empty { margin: 10px 0; padding: 18px; text-align: center; border: 1px dashed var(--line); border-radius: 10px; }
+.whole, time { white-space: nowrap; }
+.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
+
+.top { display: flex; flex-wrap: wrap; align-items: center; gap: 0 14px; min-height: 54px;
+  padding: 0 max(20px, 50% - 520px); background: var(--card); border-bottom: 1px solid var(--line); }
+.brand { display: flex; align-items: center; gap: 8px; margin-right: 14px; color: var(--ink); font-weight: 700; font-size: 17px; }
+.brand img { width: 24px; }
+.top nav { display: flex; flex: 1; gap: 20px; }
+.top nav a { padding: 15px 0 13px; color: var(--soft); font-weight: 500; border-bottom: 2px solid transparent; text-decoration: none; }
+.top nav a[aria-current="page"] { color: var(--ink); border-color: var(--accent); }
+.jumps { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 14px; }
+.jumps a { padding: 3px 12px; font-size: 13.5px; background: var(--card); border: 1px solid var(--line); border-radius: 99px; }
+
+.card { margin: 10px 0; padding: 14px 18px; background: var(--card); border: 1px solid var(--line); border-radius: 10px; }
+.card > header { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: center; gap: 8px; }
+.card:target { border-color: var(--accent); }
+.flush { padding: 0; overflow-x: auto; }
+.alone { max-width: 480px; margin: 10vh auto; padding: 28px; }
+.alone form { margin-top: 16px; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 10px; margin: 12px 0; }
+.tiles > .card { margin: 0; }
+.tiles > div > b { margin-right: 4px; font-size: 22px; color: var(--tone); }
+.good { --tone: var(--good); }
+.bad { --tone: var(--bad); }
+.warn { --tone: var(--warn); }
+.plain { --tone: var(--soft); }
+.badge { display: inline-block; padding: 1px 9px; vertical-align: middle; font-size: 12.5px; font-weight: 600; line-height: 1.6;
+  letter-spacing: 0; white-space: nowrap; color: var(--tone); background: color-mix(in srgb, var(--tone) 12%, transparent); border-radius: 99px; }
+.notice { margin: 12px 0; padding: 9px 14px; border-radius: 8px; background: color-mix(in srgb, var(--tone, var(--accent)) 9%, var(--card));
+  border: 1px solid color-mix(in srgb, var(--tone, var(--accent)) 30%, var(--card)); }
+
+button { padding: 5px 13px; font: inherit; font-size: 13.5px; font-weight: 500; white-space: nowrap; color: var(--ink);
+  background: var(--card); border: 1px solid var(--line); border-radius: 7px; cursor: pointer; }
+button:hover { border-color: var(--soft); }
+button.primary { color: #fff; background: #4f46e5; border-color: #4f46e5; }
+button.danger { color: var(--bad); }
+.buttons { display: flex; flex-wrap: wrap; gap: 6px; }
+td > .buttons { justify-content: end; }
+summary { padding: 4px 0; cursor: pointer; font-size: 14px; }
+summary::marker { color: var(--soft); }
+
+table { width: 100%; border-collapse: collapse; }
+th { padding: 9px 18px; text-align: left; font-size: 12.5px; font-weight: 600; color: var(--soft); }
+td { padding: 9px 18px; vertical-align: top; border-top: 1px solid var(--line); }
+.checks th:first-child { width: 50%; }
+.checks th { width: 25%; }
+.problem { margin-top: 3px; color: var(--ink); }
+.steps { padding-left: 44px; }
+.steps > li::marker { color: var(--soft); font-weight: 600; }
+.steps summary { display: block; font-size: 15px; }
+.diff { margin: 4px 0 10px; overflow: hidden; background: var(--card); border: 1px solid var(--line); border-radius: 8px; }
+.diff code { display: block; padding: 0 12px; white-space: pre-wrap; overflow-wrap: anywhere; }
+.added { background: color-mix(in srgb, var(--good) 13%, transparent); }
+.removed { background: color-mix(in srgb, var(--bad) 12%, transparent); }
+.gap { color: var(--soft); background: var(--page); }
+
+.waterfall > li, .trace summary { display: grid; grid-template-columns: minmax(0, 5fr) minmax(0, 5fr) 96px; gap: 16px; align-items: center; padding: 6px 0; }
+.waterfall > li + li, .trace details + details { border-top: 1px solid var(--line); }
+.waterfall .number { font-weight: 600; }
+.span { width: 100%; height: 22px; }
+.trace .span { height: 12px; }
+.columns { width: 100%; height: 118px; overflow: visible; }
+.columns text { font-size: 11.5px; text-anchor: middle; fill: var(--soft); }
+figcaption { font-weight: 600; font-size: 14px; }
+.level, .script, .memory { fill: #8e97aa; }
+.rise, .tool { fill: #6366f1; }
+.fall, .model { fill: #14a391; }
+.unknown { fill: #eda23b; }
+.none { fill: var(--line); }
+
+@media (max-width: 640px) {
+  .top { padding-top: 8px; }
+  .top nav { order: 1; flex-basis: 100%; }
+  .brand { flex: 1; }
+  th, td { padding: 8px 10px; }
+  .waterfall > li, .trace summary { grid-template-columns: minmax(0, 1fr) 90px; gap: 4px 10px; }
+  .waterfall > li > div, .trace summary > div { grid-column: 1 / -1; }
+}
+`;

@@ -1,0 +1,33 @@
+import type { html } from "hono/html";
+import type { Household } from "../inbox/home.ts";
+import type { Sight } from "../library/sight.ts";
+
+/** Markup. Whatever is put into an `html` template is escaped, unless it is markup itself. */
+export type Html = ReturnType<typeof html>;
+
+/** One request by someone who is signed in. */
+export interface Visit extends Household {
+  sight: Sight;
+  /** The console's path behind a proxy, or "". Every link starts with it. */
+  base: string;
+  /** The page's own path, without `base`. */
+  path: string;
+  /** Every form carries it. */
+  csrfToken: string;
+}
+
+export interface Page {
+  title: string;
+  body: Html;
+  /** Reloads every second, while something is under way. */
+  isLive?: boolean;
+}
+
+export interface Tab {
+  path: string;
+  label: string;
+}
+
+export interface Env {
+  Variables: { visit: Visit };
+}

@@ -1,0 +1,80 @@
+// The store's states, in words for a support lead.
+import type { Expectations } from "../method/checks.ts";
+import { formatAmount } from "../method/report.ts";
+import type { Candidate, Outcome, Row, Verdict } from "../store/library-records.ts";
+import type { Run } from "../store/run-records.ts";
+import type { Badge } from "./parts.ts";
+
+export const CHANGE_KINDS: Record<Candidate["kind"], string> = {
+  shipped: "A release",
+  edit: "An edit",
+  fix: "A fix",
+  rework: "A new way of working",
+  shortcut: "A shortcut",
+  new: "A new method",
+};
+
+export const VERDICT_STATES: Record<Verdict["state"], Badge> = {
+  passed: ["Passed", "good"],
+  promoted: ["Promoted", "good"],
+  approved: ["Approved", "good"],
+  rejected: ["Rejected", "bad"],
+  waiting: ["Waits for an owner", "warn"],
+  declined: ["Declined", "plain"],
+  stale: ["Overtaken", "plain"],
+};
+
+export const OUTCOMES: Record<Outcome, Badge> = {
+  pass: ["Pass", "good"],
+  fail: ["Fail", "bad"],
+  inconclusive: ["Unsure", "warn"],
+  skipped: ["Not tried", "plain"],
+};
+
+export const ASPECTS: Record<Row["aspect"], string> = {
+  case: "Replayed on its records",
+  invariant: "Must hold on every run",
+  disguise: "With other names and amounts, to catch memorising",
+  cited: "With a cited number altered, which must show",
+  control: "With only the total altered, which must show as unexplained",
+  parity: "Must give the same answer as before",
+};
+
+const RUN_STATES: Record<Run["status"], Badge> = {
+  answered: ["Answered", "plain"],
+  asked: ["Asked back", "plain"],
+  unconfirmed: ["Unconfirmed", "bad"],
+  failed: ["No answer", "warn"],
+};
+
+export function standingOf(run: Run): Badge {
+  if (run.supersededBy) return ["Superseded", "warn"];
+  if (run.standing === "disputed") return ["Disputed", "bad"];
+  if (run.standing === "confirmed") return ["Confirmed", "good"];
+  if (run.attributedTo) return ["A teammate's figures", "warn"];
+  return run.supersedes && run.status === "answered" ? ["Corrected", "good"] : RUN_STATES[run.status];
+}
+
+/** With no currency, amounts are shown as they are stored. */
+export function expectationsOf(expect: Expectations, names: Record<string, string>, currency: string | null): string[] {
+  const { status, figures = {}, total, unexplained, calls = {}, writes = [], assert = [] } = expect;
+  const amounts = [...Object.entries(figures), ["Total", total] as const, ["Unexplained", unexplained] as const];
+  const listed = (label: string, tools: string[] = [], glue: string = ", "): string[] =>
+    tools.length > 0 ? [`${label} ${tools.join(glue)}`] : [];
+  return [
+    ...(status ? [`Ends as ${status}`] : []),
+    ...amounts.flatMap(([key, amount]) =>
+      amount === undefined ? [] : [`${names[key] ?? key} ${formatAmount(amount, currency)}`],
+    ),
+    ...(expect.noOtherFigures ? ["No other figures"] : []),
+    ...listed("Calls", calls.required),
+    ...listed("Never calls", calls.forbidden),
+    ...listed("Calls", calls.inOrder, " before "),
+    ...(calls.atMost === undefined ? [] : [`At most ${calls.atMost} calls`]),
+    ...listed(
+      "Writes with",
+      writes.map(({ tool }) => tool),
+    ),
+    ...assert.map(({ otherwise }) => `Otherwise fails with “${otherwise}”`),
+  ];
+}
