@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
-import { Person } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import type { Erasure } from "../memory/erasure/erase.ts";
 import type { AuditEntry } from "../memory/records.ts";
@@ -83,12 +82,12 @@ function consent(personId: string, options: JsonOption & { grant?: string; withd
   return withMemory(options, async ({ app: { memory }, api, viewer }) => {
     if (!/^[A-Z][A-Z\d_]+$/.test(personId) && personId !== viewer.person.id)
       throw new KnackError("usage", "Give the person's Slack id, such as U024BE7LH, not their name.");
-    const person = Person.parse({ id: personId, name: personId });
     const [granting, withdrawing] = [options.grant, options.withdraw].map((text) =>
       text === undefined ? [] : readScopes(text),
     );
-    if (granting?.length) await api.setConsent(memory, person, "grant", granting);
-    if (withdrawing?.length) await api.setConsent(memory, person, "withdraw", withdrawing);
+    if (granting?.length) await api.setConsent(memory, viewer, { personId, change: "grant", scopes: granting });
+    if (withdrawing?.length)
+      await api.setConsent(memory, viewer, { personId, change: "withdraw", scopes: withdrawing });
     const granted = await api.grantedScopes(memory, personId);
     return [{ personId, granted }, `${personId} consents to: ${granted.join(", ") || "nothing"}`];
   });

@@ -108,7 +108,9 @@ const curating: Reader = async (memory, task, text) => {
     const named = rest.filter((word) => !["all", "and", "my", "consent"].includes(word));
     const scopes = named.length > 0 ? Scope.array().safeParse(named).data : Scope.options;
     if (!scopes) return say(`The scopes are ${Scope.options.join(", ")} and all.`);
-    return task.isDryRun ? DRY_RUN : consentBlocks(await setConsent(memory, task.asker, verb, scopes));
+    return task.isDryRun
+      ? DRY_RUN
+      : consentBlocks(await setConsent(memory, viewer, { personId: task.asker.id, change: verb, scopes }));
   }
   return rest.length === 0 ? say(USAGE) : undefined;
 };

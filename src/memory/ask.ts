@@ -1,6 +1,6 @@
 import { TEAM } from "../base/task.ts";
 import { describeBelief, describeItem, type Remembered, withinBudget } from "./describe.ts";
-import { believe, entitiesFor, entitiesIn, factsAbout, isSelf } from "./facts/read.ts";
+import { believe, entitiesFor, entitiesIn, factsAbout, isSelf, relationsTo } from "./facts/read.ts";
 import type { Belief, Clocks } from "./facts/timeline.ts";
 import { type Guard, guarded } from "./guard.ts";
 import { entityTerm } from "./search/note-index.ts";
@@ -71,8 +71,11 @@ async function beliefsAbout(
   const entities = called.length > 0 ? called : [...own, ...(await entitiesIn(guard, topic))];
   // A fact about the future is part of what is known now.
   const during = asking.during ?? (asking.knownAt ? undefined : { from: guard.now, to: null });
-  const beliefs = believe(guard, await factsAbout(guard, entities), { during, knownAt: asking.knownAt });
-  return { entities, beliefs: called.length > 0 ? beliefs : narrowed(guard, beliefs, topic) };
+  const clocks = { during, knownAt: asking.knownAt };
+  const beliefs = believe(guard, await factsAbout(guard, entities), clocks);
+  const name = isSelf(guard, topic) ? guard.viewer.person.name : topic;
+  const relations = asking.predicate ? [] : await relationsTo(guard, name, clocks);
+  return { entities, beliefs: [...(called.length > 0 ? beliefs : narrowed(guard, beliefs, topic)), ...relations] };
 }
 
 /** Facts and notes about a name or a topic, each with its source. With no topic, the newest facts. */

@@ -1,7 +1,13 @@
-import type { Person } from "../base/task.ts";
+import { KnackError } from "../base/errors.ts";
 import { guarded } from "./guard.ts";
 import { Scope } from "./records.ts";
-import { alone, type Memory } from "./types.ts";
+import type { Memory, Viewer } from "./types.ts";
+
+export interface ConsentChange {
+  personId: string;
+  change: "grant" | "withdraw";
+  scopes: Scope[];
+}
 
 export async function grantedScopes({ tables }: Memory, personId: string): Promise<Scope[]> {
   const consent = await tables.consents.get(personId);
@@ -11,18 +17,19 @@ export async function grantedScopes({ tables }: Memory, personId: string): Promi
 /** Takes effect on the next read, for all that the person said and all that is about them. Resolves to what is granted. */
 export function setConsent(
   memory: Memory,
-  person: Person,
-  change: "grant" | "withdraw",
-  scopes: Scope[],
+  viewer: Viewer,
+  { personId, change, scopes }: ConsentChange,
 ): Promise<Scope[]> {
-  return guarded(memory, alone(person), { action: `${change} ${scopes.join(" ")}` }, async () => {
-    await memory.tables.consents.add(person.id, { personId: person.id, withdrawn: [] });
-    await memory.tables.consents.update(person.id, (consent) => ({
+  return guarded(memory, viewer, { action: `${change} ${scopes.join(" ")} for ${personId}` }, async () => {
+    if (viewer.person.id !== personId && !viewer.person.isAdmin)
+      throw new KnackError("refused", "Only an admin can record someone else's consent.");
+    await memory.tables.consents.add(personId, { personId, withdrawn: [] });
+    await memory.tables.consents.update(personId, (consent) => ({
       ...consent,
       withdrawn: Scope.options.filter((scope) =>
         scopes.includes(scope) ? change === "withdraw" : consent.withdrawn.includes(scope),
       ),
     }));
-    return grantedScopes(memory, person.id);
+    return grantedScopes(memory, personId);
   });
 }

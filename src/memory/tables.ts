@@ -23,7 +23,8 @@ export function factColumns({ cipher }: Database, fact: Fact): Record<FactColumn
     subject: cipher.blind(fact.subject.id),
     name: cipher.blind(name),
     first_word: firstWord === name || isBareName(fact.subject) ? null : cipher.blind(firstWord),
-    alias: fact.isAlias ? cipher.blind(shortName(fact.object)) : null,
+    // Also the far end of a relation, so that it can be followed backwards.
+    alias: fact.isAlias || fact.objectId ? cipher.blind(shortName(fact.object)) : null,
     thread: fact.level === "session" && fact.source.thread ? cipher.blind(fact.source.thread) : null,
     audience: cipher.blind(fact.audience),
   };

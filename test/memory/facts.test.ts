@@ -73,6 +73,15 @@ describe("typed facts", () => {
     expect((await knack.recall("Brief me on Globex")).facts).toEqual([expect.stringContaining("no longer")]);
   });
 
+  it("follows a relation from either end, for as long as it holds", async () => {
+    await using knack = await startMemory();
+    await knack.say("remember that Hank works at Globex");
+    for (const name of ["Hank", "Globex"])
+      expect(await knack.say(`what do you know about ${name}`)).toContain("Hank works at Globex");
+    await knack.say("remember that Hank works at Initech");
+    expect(await knack.say("what do you know about Globex")).toBe("I have nothing on that.");
+  });
+
   it("finds an entity by its alias, and follows it when writing", async () => {
     await using knack = await startMemory();
     await knack.say("remember that Globex is on the Starter plan");

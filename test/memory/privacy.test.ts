@@ -187,7 +187,7 @@ it("audits each read, write and refusal with ids and no content", async () => {
     { action: "remember", personId: kim.id, written: ids },
     { action: "remember", audience: "person:U0KIM" },
     { action: "ask", personId: raj.id, disclosed: ids, withheld: 1 },
-    { action: "withdraw keep" },
+    { action: "withdraw keep for U0KIM" },
     { action: "remember", written: [], isRefused: true },
   ]);
   expect(JSON.stringify(trail)).not.toMatch(/Globex|Hank|Marge/);

@@ -1,10 +1,10 @@
 import { sql } from "kysely";
 import { KnackError } from "../../base/errors.ts";
-import type { Person } from "../../base/task.ts";
+import type { Audience, Person } from "../../base/task.ts";
 import type { Toolbox } from "../../method/tool.ts";
 import { type Guard, guarded, KEEPER } from "../guard.ts";
 import { isSameEntity, isTeammate } from "../names.ts";
-import type { Item } from "../records.ts";
+import { headingOf, type Item } from "../records.ts";
 import { alone, type Memory } from "../types.ts";
 import { type Sweep, sweepRecords, type Swept } from "./records.ts";
 import { createRedactor } from "./redactor.ts";
@@ -23,11 +23,11 @@ export interface EraseOptions {
 }
 
 function concerns(item: Item, { entity }: Target, { redactor, ownAudience }: Sweep): boolean {
-  const about = item.kind === "fact" ? [item.subject] : item.entities;
+  const about = item.kind === "fact" ? [item.subject, { id: item.objectId ?? "", name: item.object }] : item.entities;
   const content =
     item.kind === "fact"
-      ? [item.subject, item.object, item.objectId]
-      : [item.text, item.context, item.history, item.source.document];
+      ? [item.subject.name, { object: item.object }]
+      : [{ text: item.text }, headingOf(item), item.source.document];
   return item.audience === ownAudience || about.some((one) => isSameEntity(one, entity)) || redactor.names(content);
 }
 
@@ -58,6 +58,23 @@ async function sweepMemory(guard: Guard, target: Target, sweep: Sweep, swept: Sw
   await consents.removeMany([...target.ids]);
 }
 
+/** The outbox knows a message's channel but not its audience. */
+async function channelsOf(guard: Guard, audience: Audience | undefined): Promise<Set<string>> {
+  const channels = new Set<string>();
+  if (!audience) return channels;
+  for await (const [, task] of guard.memory.store.tasks.scan())
+    if (task.audience === audience) channels.add(task.place.channel);
+  for (const kind of ["fact", "note"] as const) {
+    for await (const item of guard.scan(kind)) {
+      // A setting is kept with its owner even when it was given in a private channel.
+      const isSetting = item.kind === "fact" && guard.memory.vocabulary.predicates.get(item.predicate)?.setting;
+      const channel = item.source.thread?.split(":")[1];
+      if (item.audience === audience && channel && !isSetting) channels.add(channel);
+    }
+  }
+  return channels;
+}
+
 /** SQLite keeps deleted rows in free pages and in its log, where the key would still open them. */
 async function reclaimSpace({ store: { database } }: Memory): Promise<void> {
   if (database.engine !== "sqlite") return;
@@ -73,7 +90,8 @@ export async function erase(memory: Memory, who: string, { by, tools, isDryRun }
   const erasure = await guarded(memory, KEEPER, { action: isDryRun ? "preview erasure" : "erase" }, async (guard) => {
     const target = await findTarget(guard, tools, who.trim());
     const ownAudience = isTeammate(target.entity) ? target.entity.id : undefined;
-    const sweep: Sweep = { redactor: createRedactor(target), ownAudience, isDryRun };
+    const ownChannels = await channelsOf(guard, ownAudience);
+    const sweep: Sweep = { redactor: createRedactor(target), ownAudience, ownChannels, isDryRun };
     const swept = await (isDryRun
       ? sweepRecords(memory.store, sweep)
       : memory.store.transaction((tables) => sweepRecords(tables, sweep)));

@@ -8,6 +8,7 @@ export interface Sweep {
   redactor: Redactor;
   /** A teammate's own DM. It is undefined for a customer. */
   ownAudience: Audience | undefined;
+  ownChannels: Set<string>;
   isDryRun: boolean;
 }
 
@@ -52,7 +53,7 @@ async function findTheirs(
 
 /** Takes someone out of every table of the loop. */
 export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept> {
-  const { redactor, ownAudience, isDryRun } = sweep;
+  const { redactor, ownAudience, ownChannels, isDryRun } = sweep;
   const swept: Swept = { deleted: {}, redacted: {}, cases: [], recipes: [] };
   const theirs = await findTheirs(tables, sweep);
   const lostChecks = new Set<string>();
@@ -73,11 +74,7 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
   }
   const unless = <T>(isGone: boolean, record: T): T | undefined => (isGone ? undefined : redactor.redact(record));
 
-  const ownChannels = new Set<string>();
-  await each("tasks", tables.tasks, (task, id) => {
-    if (task.audience === ownAudience) ownChannels.add(task.place.channel);
-    return unless(theirs.tasks.has(id) || task.audience === ownAudience, task);
-  });
+  await each("tasks", tables.tasks, (task, id) => unless(theirs.tasks.has(id) || task.audience === ownAudience, task));
   await each("runs", tables.runs, (run, id) => unless(theirs.runs.has(id), run));
   await each("traces", tables.traces, (trace, id) => unless(theirs.runs.has(id), trace));
   await each("fixtures", tables.fixtures, (fixture, id) => unless(theirs.fixtures.has(id), fixture));

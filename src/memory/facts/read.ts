@@ -53,6 +53,13 @@ async function entitiesStarting(guard: Guard, word: string): Promise<Entity[]> {
   return distinct(facts.filter(({ state }) => state === "active").map(({ subject }) => subject));
 }
 
+/** The relations that point at a name: whose contact, company or owner it is. */
+export async function relationsTo(guard: Guard, name: string, clocks: Clocks): Promise<Belief[]> {
+  const pointsThere = ({ objectId, object }: Fact): boolean => objectId !== null && isSameName(object, name);
+  const subjects = (await guard.facts({ alias: [shortName(name)] })).filter(pointsThere).map(({ subject }) => subject);
+  return believe(guard, await factsAbout(guard, distinct(subjects)), clocks).filter(({ fact }) => pointsThere(fact));
+}
+
 export function isSelf({ viewer: { person } }: Guard, name: string): boolean {
   return /^(i|me|my|myself)$/i.test(name) || [person.name, person.id].some((own) => fullName(own) === fullName(name));
 }
