@@ -12,6 +12,13 @@ import type { Outbox } from "./outbox.ts";
 import type { Recollection } from "./recollection.ts";
 import type { Router } from "./routing/router.ts";
 
+export interface AgentBounds {
+  turns: number;
+  steps: number;
+  tokens: number;
+  timeMs: number;
+}
+
 export interface Policy extends Defaults {
   writes: "auto" | "ask";
   modelReview: boolean;
