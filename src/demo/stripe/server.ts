@@ -68,7 +68,7 @@ function tablesOf(data: StripeData): Tables {
     const live = owned.get(customer.id)?.filter(({ status }) => status !== "canceled");
     return customer.deleted ? customer : { ...customer, subscriptions: { data: live ?? [], has_more: false } };
   });
-  const empty = { subscriptions: [], charges: [], refunds: [], disputes: [] };
+  const empty = { subscriptions: [], charges: [], refunds: [], disputes: [], prices: [], products: [], coupons: [] };
   // Not copied: only a reply is turned into JSON, so that a request costs the same however much the account holds.
   return { ...empty, ...rest, credit_notes: creditNotes ?? [], customers: withSubscriptions } as unknown as Tables;
 }

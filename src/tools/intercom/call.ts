@@ -1,4 +1,4 @@
-import { IntercomError } from "intercom-client";
+import type { IntercomError } from "intercom-client";
 import { z } from "zod";
 import { ServiceError } from "../../base/errors.ts";
 
@@ -24,6 +24,11 @@ export function boundedFetch(timeoutMs: number): typeof fetch {
   };
 }
 
+/** By its shape, since the SDK is loaded only at the first call. */
+function refusalIn(error: unknown): Partial<IntercomError> {
+  return error instanceof Error && "statusCode" in error ? (error as IntercomError) : {};
+}
+
 function waitOf(headers: Headers | undefined): number | undefined {
   const seconds = Number(headers?.get("retry-after"));
   if (seconds > 0) return seconds * 1000;
@@ -33,7 +38,7 @@ function waitOf(headers: Headers | undefined): number | undefined {
 
 /** Leaves out Intercom's own message and the SDK's error, which can quote what was searched for. */
 function toServiceError(doing: string, error: unknown): ServiceError {
-  const { statusCode: status = UNREACHABLE, body, rawResponse } = error instanceof IntercomError ? error : {};
+  const { statusCode: status = UNREACHABLE, body, rawResponse } = refusalIn(error);
   const code = ErrorBody.safeParse(body).data?.errors[0]?.code;
   const fail = (cause: string, isTransient: boolean, retryAfterMs?: number): ServiceError =>
     new ServiceError(`Could not ${doing}: ${cause}.`, { isTransient, retryAfterMs });
@@ -55,7 +60,7 @@ export async function callOrNull<T>(
   try {
     body = await request();
   } catch (error) {
-    if (error instanceof IntercomError && (error.statusCode === 404 || error.statusCode === 410)) return null;
+    if ([404, 410].includes(refusalIn(error).statusCode ?? 0)) return null;
     throw toServiceError(doing, error);
   }
   // The SDK resolves a 200 that is not JSON as if it were the record.
@@ -78,7 +83,7 @@ export async function call<T>(
 /** For tickets, which have a permission of their own that a team without tickets need not grant. */
 export function ifForbidden<T>(fallback: T): (error: unknown) => T {
   return (error) => {
-    if (error instanceof IntercomError && error.statusCode === 403) return fallback;
+    if (refusalIn(error).statusCode === 403) return fallback;
     throw error;
   };
 }

@@ -1,11 +1,12 @@
-import { type Intercom as Api, IntercomClient } from "intercom-client";
+import type { Intercom as Api, IntercomClient } from "intercom-client";
 import { z } from "zod";
 import { describeIssues, KnackError, ServiceError } from "../../base/errors.ts";
 import { boundedFetch, call, callOrNull, ifForbidden } from "./call.ts";
 import { Admin, Company, Contact, Conversation, ConversationId, Note, Part, RecordId, Ticket } from "./records.ts";
 import { Attribute, Companies, ConversationPage, Me, type Page, pageOf, TicketPage } from "./replies.ts";
 
-export type Region = "us" | "eu" | "au";
+const REGIONS = ["us", "eu", "au"] as const;
+export type Region = (typeof REGIONS)[number];
 export type Filter = Api.SingleFilterSearchRequest;
 export type Query = Api.SearchRequest.Query;
 
@@ -23,6 +24,8 @@ export interface Identity {
   /** False where Knack writes as the person who made the token. A mention of that person is then not meant for Knack. */
   hasOwnSeat: boolean;
   appId: string;
+  /** Where the workspace says that it is hosted, or else the setting. */
+  region: Region;
   /** Where the workspace's pages are, such as `https://app.eu.intercom.com`. */
   appUrl: string;
 }
@@ -89,17 +92,26 @@ async function search<T>(
 export function connectIntercom(options: IntercomOptions): Intercom {
   const { token, region = "us", timeoutMs = 15_000 } = options;
   const baseUrl = options.baseUrl ?? apiUrlOf(region);
-  const sdk = new IntercomClient({ token, baseUrl, maxRetries: 0, fetch: boundedFetch(timeoutMs) });
+  let client: IntercomClient | undefined;
   let identity: Promise<Identity> | undefined;
+
+  /** Loaded at the first call, since most commands make none. */
+  async function api(): Promise<IntercomClient> {
+    const sdk = await import("intercom-client");
+    return (client ??= new sdk.IntercomClient({ token, baseUrl, maxRetries: 0, fetch: boundedFetch(timeoutMs) }));
+  }
 
   async function askIdentity(): Promise<Identity> {
     try {
-      const { id, name, app } = await call("identify the Intercom workspace", Me, () => sdk.admins.identify());
-      const home = /^eu/i.test(app.region ?? "") ? "eu" : /^au/i.test(app.region ?? "") ? "au" : region;
+      const { id, name, app } = await call("identify the Intercom workspace", Me, async () =>
+        (await api()).admins.identify(),
+      );
+      const home = REGIONS.find((name) => app.region?.toLowerCase().startsWith(name)) ?? region;
       return {
         adminId: options.adminId ?? id,
         hasOwnSeat: options.adminId !== undefined || /\b(knack|bot)\b/i.test(name ?? ""),
         appId: app.id_code,
+        region: home,
         appUrl: `https://app${INFIX[home]}.intercom.com`,
       };
     } catch (error) {
@@ -113,19 +125,19 @@ export function connectIntercom(options: IntercomOptions): Intercom {
     identify,
     async listAdmins() {
       const schema = z.object({ admins: z.array(Admin) });
-      return (await call("list Intercom's teammates", schema, () => sdk.admins.list())).admins;
+      return (await call("list Intercom's teammates", schema, async () => (await api()).admins.list())).admins;
     },
     async getContact(id) {
       const contact_id = checked(RecordId, id);
-      return callOrNull("read the Intercom contact", Contact, () => sdk.contacts.find({ contact_id }));
+      return callOrNull("read the Intercom contact", Contact, async () => (await api()).contacts.find({ contact_id }));
     },
     searchContacts: (query, mostPages) =>
-      search("search Intercom's contacts", pageOf(Contact), mostPages, (pagination) =>
-        sdk.contacts.search({ query, pagination }),
+      search("search Intercom's contacts", pageOf(Contact), mostPages, async (pagination) =>
+        (await api()).contacts.search({ query, pagination }),
       ),
     async listContactAttributes() {
-      const { data } = await call("list Intercom's attributes", pageOf(Attribute), () =>
-        sdk.dataAttributes.list({ model: "contact" }),
+      const { data } = await call("list Intercom's attributes", pageOf(Attribute), async () =>
+        (await api()).dataAttributes.list({ model: "contact" }),
       );
       return data.flatMap(({ full_name, data_type }) =>
         data_type === "string" && full_name.startsWith("custom_attributes.") ? [full_name] : [],
@@ -133,26 +145,31 @@ export function connectIntercom(options: IntercomOptions): Intercom {
     },
     async getCompany(id) {
       const company_id = checked(RecordId, id);
-      return callOrNull("read the Intercom company", Company, () => sdk.companies.find({ company_id }));
+      return callOrNull("read the Intercom company", Company, async () => (await api()).companies.find({ company_id }));
     },
     async findCompanies(name) {
-      return (await callOrNull("find the Intercom company", Companies, () => sdk.companies.retrieve({ name }))) ?? [];
+      return (
+        (await callOrNull("find the Intercom company", Companies, async () =>
+          (await api()).companies.retrieve({ name }),
+        )) ?? []
+      );
     },
     async listCompanies() {
-      const { data, pages } = await call("list Intercom's companies", pageOf(Company), () =>
-        sdk.companies.retrieve({ per_page: COMPANY_PAGE }),
+      const { data, pages } = await call("list Intercom's companies", pageOf(Company), async () =>
+        (await api()).companies.retrieve({ per_page: COMPANY_PAGE }),
       );
       return { companies: data, isComplete: (pages?.total_pages ?? 1) <= 1 };
     },
     async listCompaniesOf(contactId) {
       const contact_id = checked(RecordId, contactId);
-      const request = async (): Promise<unknown> => (await sdk.contacts.listAttachedCompanies({ contact_id })).response;
+      const request = async (): Promise<unknown> =>
+        (await (await api()).contacts.listAttachedCompanies({ contact_id })).response;
       return (await callOrNull("list the contact's companies", Companies, request)) ?? [];
     },
     async listContactsOf(companyId) {
       const company_id = checked(RecordId, companyId);
-      const page = await callOrNull("list the company's contacts", pageOf(Contact), () =>
-        sdk.companies.listAttachedContacts({ company_id }),
+      const page = await callOrNull("list the company's contacts", pageOf(Contact), async () =>
+        (await api()).companies.listAttachedContacts({ company_id }),
       );
       return { contacts: page?.data ?? [], total: page?.total_count ?? 0 };
     },
@@ -160,25 +177,25 @@ export function connectIntercom(options: IntercomOptions): Intercom {
       const conversation_id = checked(ConversationId, id);
       const doing = "read the Intercom conversation";
       return (
-        (await callOrNull(doing, Conversation, () => sdk.conversations.find({ conversation_id }))) ??
-        callOrNull(doing, Ticket.nullable(), () =>
-          sdk.tickets.get({ ticket_id: conversation_id }).catch(ifForbidden(null)),
+        (await callOrNull(doing, Conversation, async () => (await api()).conversations.find({ conversation_id }))) ??
+        callOrNull(doing, Ticket.nullable(), async () =>
+          (await api()).tickets.get({ ticket_id: conversation_id }).catch(ifForbidden(null)),
         )
       );
     },
     searchConversations: (query, mostPages) =>
-      search("search Intercom's conversations", ConversationPage, mostPages, (pagination) =>
-        sdk.conversations.search({ query, pagination }),
+      search("search Intercom's conversations", ConversationPage, mostPages, async (pagination) =>
+        (await api()).conversations.search({ query, pagination }),
       ),
     searchTickets: (query, mostPages) =>
-      search("search Intercom's tickets", TicketPage, mostPages, (pagination) =>
-        sdk.tickets.search({ query, pagination }).catch(ifForbidden({ response: { tickets: [] } })),
+      search("search Intercom's tickets", TicketPage, mostPages, async (pagination) =>
+        (await api()).tickets.search({ query, pagination }).catch(ifForbidden({ response: { tickets: [] } })),
       ),
     async *listContactNotes(contactId) {
       const contact_id = checked(RecordId, contactId);
       // The SDK's own iteration stops only at an empty page.
       for (let page = 1, last = 1; page <= last; page++) {
-        const request = async (): Promise<unknown> => (await sdk.notes.list({ contact_id, page })).response;
+        const request = async (): Promise<unknown> => (await (await api()).notes.list({ contact_id, page })).response;
         const found = await callOrNull("read the contact's notes", pageOf(Note), request);
         yield* found?.data ?? [];
         last = found?.pages?.total_pages ?? page;
@@ -190,7 +207,7 @@ export function connectIntercom(options: IntercomOptions): Intercom {
       return call(
         "add the note",
         Note,
-        () => sdk.notes.create({ contact_id, body, admin_id: adminId }),
+        async () => (await api()).notes.create({ contact_id, body, admin_id: adminId }),
         "Intercom knows no such contact, or INTERCOM_ADMIN_ID names no teammate",
       );
     },
@@ -199,12 +216,12 @@ export function connectIntercom(options: IntercomOptions): Intercom {
       const { adminId } = await identify();
       // Any other `message_type` goes to the customer, and any other `type` speaks as the customer.
       const body = { message_type: "note", type: "admin", admin_id: adminId, body: html } as const;
-      const conversation = await callOrNull("add the note", Conversation, () =>
-        sdk.conversations.reply({ conversation_id, body }),
+      const conversation = await callOrNull("add the note", Conversation, async () =>
+        (await api()).conversations.reply({ conversation_id, body }),
       );
       if (conversation) return conversation.parts;
-      const part = await callOrNull("add the note", Part.nullable(), () =>
-        sdk.tickets.reply({ ticket_id: conversation_id, body }).catch(ifForbidden(null)),
+      const part = await callOrNull("add the note", Part.nullable(), async () =>
+        (await api()).tickets.reply({ ticket_id: conversation_id, body }).catch(ifForbidden(null)),
       );
       if (part) return [part];
       const cause = "Intercom knows no such conversation, or INTERCOM_ADMIN_ID names no teammate";

@@ -2,7 +2,7 @@
 import type Stripe from "stripe";
 import { z } from "zod";
 import { defineTool, type Tool } from "../../method/tool.ts";
-import { nullIfMissing, read } from "./client.ts";
+import { nullIfMissing, type StripeAccount } from "./client.ts";
 import { lookUpPrices } from "./complete.ts";
 import { flag, Id, int, listOf, some, STRIPE_FIELDS, Subscription, text } from "./records.ts";
 
@@ -59,11 +59,11 @@ interface Listing<Input extends z.ZodType, Item> {
   notes: string;
   input: Input;
   record: z.ZodType<Item>;
-  request(args: z.output<Input>): Promise<unknown>;
+  request(sdk: Stripe, args: z.output<Input>): Promise<unknown>;
   complete?(records: Item[]): Promise<void>;
 }
 
-function listing<Input extends z.ZodType, Item>(list: Listing<Input, Item>): Tool {
+function listing<Input extends z.ZodType, Item>(stripe: StripeAccount, list: Listing<Input, Item>): Tool {
   const { name, description, key, input } = list;
   const what = key.replaceAll(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   return defineTool({
@@ -75,16 +75,16 @@ function listing<Input extends z.ZodType, Item>(list: Listing<Input, Item>): Too
 times are Unix seconds. ${list.notes}`,
     fields: STRIPE_FIELDS,
     async run(args) {
-      const page = await read(what, listOf(list.record), () => list.request(args)).catch(nullIfMissing);
+      const page = await stripe.read(what, listOf(list.record), (sdk) => list.request(sdk, args)).catch(nullIfMissing);
       await list.complete?.(page?.data ?? []);
       return { [key]: page?.data ?? [], hasMore: page?.has_more ?? false };
     },
   });
 }
 
-export function activityTools(stripe: Stripe): Tool[] {
+export function activityTools(stripe: StripeAccount): Tool[] {
   return [
-    listing({
+    listing(stripe, {
       name: "stripe.subscriptions.list",
       description: "List a Stripe customer's subscriptions, cancelled ones too, with their prices and discounts.",
       key: "subscriptions",
@@ -92,8 +92,8 @@ export function activityTools(stripe: Stripe): Tool[] {
 current_period_end, which is the next renewal. A price that is metered or tiered has no fixed amount.`,
       input: ByCustomer,
       record: Subscription,
-      request: (args) =>
-        stripe.subscriptions.list({ ...args, status: "all", expand: ["data.discounts.source.coupon"] }),
+      request: (sdk, args) =>
+        sdk.subscriptions.list({ ...args, status: "all", expand: ["data.discounts.source.coupon"] }),
       async complete(subscriptions) {
         const items = subscriptions.flatMap((subscription) => subscription.items?.data ?? []);
         const ids = items.map(({ price }) => price.id);
@@ -101,7 +101,7 @@ current_period_end, which is the next renewal. A price that is metered or tiered
         for (const item of items) item.price = prices.get(item.price.id) ?? item.price;
       },
     }),
-    listing({
+    listing(stripe, {
       name: "stripe.charges.list",
       description: "List a Stripe customer's attempts to pay, with the reason for each one that failed.",
       key: "charges",
@@ -110,27 +110,27 @@ bank's decline code (such as insufficient_funds), and outcome.advice_code says w
 invoice: match its payment_intent with an invoice's payments.data[].payment.payment_intent.`,
       input: ByCustomer,
       record: Charge,
-      request: (args) => stripe.charges.list(args),
+      request: (sdk, args) => sdk.charges.list(args),
     }),
-    listing({
+    listing(stripe, {
       name: "stripe.refunds.list",
       description: "List the refunds of one Stripe charge. A charge has some when its amount_refunded is above 0.",
       key: "refunds",
       notes: `Only a refund whose status is "succeeded" has been sent. A refund changes no invoice.`,
       input: ByCharge,
       record: Refund,
-      request: (args) => stripe.refunds.list(args),
+      request: (sdk, args) => sdk.refunds.list(args),
     }),
-    listing({
+    listing(stripe, {
       name: "stripe.disputes.list",
       description: "List the disputes (chargebacks) of one Stripe charge. A charge has some when it is disputed.",
       key: "disputes",
       notes: `While status is "needs_response", evidence_details.due_by is the deadline for evidence.`,
       input: ByCharge,
       record: Dispute,
-      request: (args) => stripe.disputes.list(args),
+      request: (sdk, args) => sdk.disputes.list(args),
     }),
-    listing({
+    listing(stripe, {
       name: "stripe.creditNotes.list",
       description: "List the credit notes issued to a Stripe customer.",
       key: "creditNotes",
@@ -138,9 +138,9 @@ invoice: match its payment_intent with an invoice's payments.data[].payment.paym
 neither: it was refunded or went to the balance. A note whose status is "void" counts for nothing.`,
       input: ByCustomer,
       record: CreditNote,
-      request: (args) => stripe.creditNotes.list(args),
+      request: (sdk, args) => sdk.creditNotes.list(args),
     }),
-    listing({
+    listing(stripe, {
       name: "stripe.balanceTransactions.list",
       description: "List the changes to a Stripe customer's balance, which say why credit or debt existed.",
       key: "transactions",
@@ -148,7 +148,7 @@ neither: it was refunded or went to the balance. A note whose status is "void" c
 or adding to it when its total was negative; "invoice_too_small" is an amount rolled forward; "adjustment" was made by hand.`,
       input: ByCustomer,
       record: BalanceTransaction,
-      request: ({ customer, ...page }) => stripe.customers.listBalanceTransactions(customer, page),
+      request: (sdk, { customer, ...page }) => sdk.customers.listBalanceTransactions(customer, page),
     }),
   ];
 }

@@ -1,4 +1,4 @@
-import Stripe from "stripe";
+import type Stripe from "stripe";
 import { z } from "zod";
 import { describeIssues, ServiceError } from "../../base/errors.ts";
 import { toJson } from "../../base/json.ts";
@@ -11,10 +11,19 @@ export interface StripeSettings {
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 
-export function createStripe({ apiKey, baseUrl, timeoutMs = DEFAULT_TIMEOUT_MS }: StripeSettings): Stripe {
+export interface StripeAccount {
+  /** One attempt. The schema both validates the reply and drops every field that it does not name. */
+  read<T>(what: string, schema: z.ZodType<T>, request: (sdk: Stripe) => Promise<unknown>): Promise<T>;
+}
+
+class Refusal extends ServiceError {
+  declare cause: Stripe.errors.StripeError;
+}
+
+function createClient(Sdk: typeof Stripe, { apiKey, baseUrl, timeoutMs = DEFAULT_TIMEOUT_MS }: StripeSettings): Stripe {
   const url = new URL(baseUrl ?? "https://api.stripe.com");
   const isPlain = url.protocol === "http:";
-  return new Stripe(apiKey, {
+  return new Sdk(apiKey, {
     host: url.hostname,
     port: url.port || (isPlain ? 80 : 443),
     protocol: isPlain ? "http" : "https",
@@ -22,7 +31,7 @@ export function createStripe({ apiKey, baseUrl, timeoutMs = DEFAULT_TIMEOUT_MS }
     maxNetworkRetries: 0,
     telemetry: false,
     // Under its default client the SDK resends once after a dropped connection, even with retries off.
-    httpClient: Stripe.createFetchHttpClient(),
+    httpClient: Sdk.createFetchHttpClient(),
   });
 }
 
@@ -30,11 +39,12 @@ function retryAfterMs(header: string | undefined): number | undefined {
   return header && Number(header) >= 0 ? Number(header) * 1000 : undefined;
 }
 
-function toServiceError(error: unknown, what: string): ServiceError {
+function toServiceError({ errors }: typeof Stripe, error: unknown, what: string): ServiceError {
+  const Kind = error instanceof errors.StripeError ? Refusal : ServiceError;
   const fail = (cause: string, isTransient: boolean, wait?: number): ServiceError =>
-    new ServiceError(`Could not read ${what} from Stripe: ${cause}`, { isTransient, retryAfterMs: wait, cause: error });
-  if (error instanceof Stripe.errors.StripeConnectionError) return fail("it did not answer.", true);
-  if (!(error instanceof Stripe.errors.StripeError) || !error.statusCode) return fail("its reply was garbled.", true);
+    new Kind(`Could not read ${what} from Stripe: ${cause}`, { isTransient, retryAfterMs: wait, cause: error });
+  if (error instanceof errors.StripeConnectionError) return fail("it did not answer.", true);
+  if (!(error instanceof errors.StripeError) || !error.statusCode) return fail("its reply was garbled.", true);
   const { statusCode, headers } = error;
   // Stripe's own words for these two quote part of the key.
   if (statusCode === 401) return fail("it refused the key. Check STRIPE_API_KEY.", false);
@@ -45,14 +55,7 @@ function toServiceError(error: unknown, what: string): ServiceError {
   return fail(error.message, false);
 }
 
-/** One attempt. The schema both validates the reply and drops every field that it does not name. */
-export async function read<T>(what: string, schema: z.ZodType<T>, request: () => Promise<unknown>): Promise<T> {
-  let reply: unknown;
-  try {
-    reply = await request();
-  } catch (error) {
-    throw toServiceError(error, what);
-  }
+function parseReply<T>(what: string, schema: z.ZodType<T>, reply: unknown): T {
   // Through JSON, so that the SDK's Decimal objects become the strings that they were on the wire.
   const parsed = schema.safeParse(toJson(reply));
   if (parsed.success) return parsed.data;
@@ -62,8 +65,25 @@ export async function read<T>(what: string, schema: z.ZodType<T>, request: () =>
   });
 }
 
+export function connectStripe(settings: StripeSettings): StripeAccount {
+  let client: Stripe | undefined;
+  return {
+    async read(what, schema, request) {
+      // Loaded at the first call, since most commands make none.
+      const { default: Sdk } = await import("stripe");
+      let reply: unknown;
+      try {
+        reply = await request((client ??= createClient(Sdk, settings)));
+      } catch (error) {
+        throw toServiceError(Sdk, error, what);
+      }
+      return parseReply(what, schema, reply);
+    },
+  };
+}
+
 export function refusalOf(error: unknown): Stripe.errors.StripeError | undefined {
-  return error instanceof ServiceError && error.cause instanceof Stripe.errors.StripeError ? error.cause : undefined;
+  return error instanceof Refusal ? error.cause : undefined;
 }
 
 /** For `.catch`: a record that does not exist is a result. In a list's filter Stripe reports it as a 400. */

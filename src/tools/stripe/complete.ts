@@ -1,7 +1,6 @@
 // Stripe embeds 10 lines of an invoice and expands 4 levels deep, so the rest takes further requests.
 import pLimit from "p-limit";
-import type Stripe from "stripe";
-import { nullIfUnreadable, read } from "./client.ts";
+import { nullIfUnreadable, type StripeAccount } from "./client.ts";
 import { Coupon, type Discount, type Invoice, Line, listOf, Price } from "./records.ts";
 
 /** Past this an invoice keeps `lines.has_more`, and is reported as incomplete. */
@@ -10,12 +9,12 @@ const MOST_LOOK_UPS = 100;
 /** Stripe allows 25 requests a second for each endpoint. */
 const AT_ONCE = 5;
 
-async function fetchRemainingLines(stripe: Stripe, { id, lines }: Invoice, mostLines: number): Promise<void> {
+async function fetchRemainingLines(stripe: StripeAccount, { id, lines }: Invoice, mostLines: number): Promise<void> {
   const known = new Set(lines.data.map((line) => line.id));
   while (lines.has_more && lines.data.length < mostLines) {
     const after = lines.data.at(-1)?.id;
-    const page = await read("an invoice's lines", listOf(Line), () =>
-      stripe.invoices.listLineItems(id, { limit: 100, ...(after && { starting_after: after }) }),
+    const page = await stripe.read("an invoice's lines", listOf(Line), (sdk) =>
+      sdk.invoices.listLineItems(id, { limit: 100, ...(after && { starting_after: after }) }),
     );
     const fresh = page.data.filter((line) => !known.has(line.id));
     if (fresh.length === 0 && page.has_more) return;
@@ -33,11 +32,11 @@ async function lookUp<T>(ids: unknown[], fetch: (id: string) => Promise<T>): Pro
   );
 }
 
-export function lookUpPrices(stripe: Stripe, ids: unknown[]): Promise<Map<unknown, Price | null>> {
-  return lookUp(ids, (id) => read("a price", Price, () => stripe.prices.retrieve(id, { expand: ["product"] })));
+export function lookUpPrices(stripe: StripeAccount, ids: unknown[]): Promise<Map<unknown, Price | null>> {
+  return lookUp(ids, (id) => stripe.read("a price", Price, (sdk) => sdk.prices.retrieve(id, { expand: ["product"] })));
 }
 
-async function expandPrices(stripe: Stripe, invoices: Invoice[]): Promise<void> {
+async function expandPrices(stripe: StripeAccount, invoices: Invoice[]): Promise<void> {
   const lines = invoices.flatMap((invoice) => invoice.lines.data);
   // Stripe makes a price for each one-off item. Those say nothing new, and would use up the look-ups.
   const ids = lines.map((line) => line.parent?.subscription_item_details && line.pricing?.price_details?.price);
@@ -48,7 +47,7 @@ async function expandPrices(stripe: Stripe, invoices: Invoice[]): Promise<void> 
 
 const isExpanded = (discount: string | Discount): discount is Discount => typeof discount !== "string";
 
-async function expandCoupons(stripe: Stripe, invoices: Invoice[]): Promise<void> {
+async function expandCoupons(stripe: StripeAccount, invoices: Invoice[]): Promise<void> {
   const sources = invoices
     .flatMap((invoice) => invoice.total_discount_amounts ?? [])
     .flatMap(({ discount }) => (isExpanded(discount) ? (discount.source ?? []) : []));
@@ -61,7 +60,7 @@ async function expandCoupons(stripe: Stripe, invoices: Invoice[]): Promise<void>
   }
   const coupons = await lookUp(
     sources.map(({ coupon }) => coupon),
-    (id) => read("a coupon", Coupon, () => stripe.coupons.retrieve(id, { expand: ["applies_to"] })),
+    (id) => stripe.read("a coupon", Coupon, (sdk) => sdk.coupons.retrieve(id, { expand: ["applies_to"] })),
   );
   for (const source of sources)
     source.coupon = coupons.get(source.coupon) ?? embedded.get(source.coupon) ?? source.coupon;
@@ -69,7 +68,7 @@ async function expandCoupons(stripe: Stripe, invoices: Invoice[]): Promise<void>
 
 /** Adds, in place, the lines that were left out and the prices and coupons that were only named. */
 export async function completeInvoices(
-  stripe: Stripe,
+  stripe: StripeAccount,
   invoices: Invoice[],
   mostLines: number = MOST_LINES,
 ): Promise<void> {

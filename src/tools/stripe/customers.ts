@@ -1,7 +1,6 @@
-import type Stripe from "stripe";
 import { z } from "zod";
 import { defineTool, type Tool } from "../../method/tool.ts";
-import { nullIfMissing, read, refusalOf } from "./client.ts";
+import { nullIfMissing, refusalOf, type StripeAccount } from "./client.ts";
 import { Customer, Id, listOf, STRIPE_FIELDS } from "./records.ts";
 
 const MOST_MATCHES = 20;
@@ -12,7 +11,7 @@ const NOTES = `subscriptions.data lists the subscriptions that have not been can
 const Words = z.string().trim().min(1).max(500);
 const quoted = (value: string): string => `"${value.replaceAll(/["\\]/g, "\\$&")}"`;
 
-export function customerTools(stripe: Stripe): Tool[] {
+export function customerTools(stripe: StripeAccount): Tool[] {
   const page = { limit: MOST_MATCHES, expand: ["data.subscriptions"] };
   return [
     defineTool({
@@ -32,13 +31,13 @@ is already known is better than a search. ${NOTES}`,
         ]
           .filter(Boolean)
           .join(" OR ");
-        const found = await read("customers", listOf(Customer), () =>
-          stripe.customers.search({ query, ...page }),
-        ).catch((error: unknown) => {
-          // Search is closed to some accounts, such as those in India. Listing by the exact address never is.
-          if (!email || refusalOf(error)?.statusCode !== 400) throw error;
-          return read("customers", listOf(Customer), () => stripe.customers.list({ email, ...page }));
-        });
+        const found = await stripe
+          .read("customers", listOf(Customer), (sdk) => sdk.customers.search({ query, ...page }))
+          .catch((error: unknown) => {
+            // Search is closed to some accounts, such as those in India. Listing by the exact address never is.
+            if (!email || refusalOf(error)?.statusCode !== 400) throw error;
+            return stripe.read("customers", listOf(Customer), (sdk) => sdk.customers.list({ email, ...page }));
+          });
         return { customers: found.data, hasMore: found.has_more };
       },
     }),
@@ -51,9 +50,9 @@ invoices stay readable. ${NOTES}`,
       fields: STRIPE_FIELDS,
       input: z.strictObject({ id: Id }),
       run: async ({ id }) => ({
-        customer: await read("a customer", Customer, () =>
-          stripe.customers.retrieve(id, { expand: ["subscriptions"] }),
-        ).catch(nullIfMissing),
+        customer: await stripe
+          .read("a customer", Customer, (sdk) => sdk.customers.retrieve(id, { expand: ["subscriptions"] }))
+          .catch(nullIfMissing),
       }),
     }),
   ];

@@ -1,11 +1,11 @@
 import type { Tool } from "../../method/tool.ts";
 import { activityTools } from "./activity.ts";
-import { createStripe, type StripeSettings } from "./client.ts";
+import { connectStripe, type StripeSettings } from "./client.ts";
 import { customerTools } from "./customers.ts";
 import { invoiceTools } from "./invoices.ts";
 
 /** Every one of them only reads. */
 export function stripeTools(settings: StripeSettings): Tool[] {
-  const stripe = createStripe(settings);
+  const stripe = connectStripe(settings);
   return [...customerTools(stripe), ...invoiceTools(stripe), ...activityTools(stripe)];
 }

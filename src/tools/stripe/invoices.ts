@@ -1,7 +1,6 @@
-import type Stripe from "stripe";
 import { z } from "zod";
 import { defineTool, type Tool } from "../../method/tool.ts";
-import { nullIfMissing, read, refusalOf } from "./client.ts";
+import { nullIfMissing, refusalOf, type StripeAccount } from "./client.ts";
 import { completeInvoices, MOST_LINES } from "./complete.ts";
 import { Customer, Id, Invoice, listOf, STRIPE_FIELDS } from "./records.ts";
 
@@ -41,7 +40,7 @@ function takeCustomer(invoices: Invoice[]): z.infer<typeof Owner> | null {
   return owner;
 }
 
-export function invoiceTools(stripe: Stripe): Tool[] {
+export function invoiceTools(stripe: StripeAccount): Tool[] {
   return [
     defineTool({
       name: "stripe.invoices.list",
@@ -62,12 +61,14 @@ ${READING_AN_INVOICE}`,
       }),
       async run({ startingAfter, mostLines, ...filter }) {
         const expand = EXPAND.map((path) => `data.${path}`);
-        const page = await read("invoices", listOf(Invoice), () =>
-          stripe.invoices.list({ ...filter, expand, ...(startingAfter && { starting_after: startingAfter }) }),
-        ).catch((error: unknown) => {
-          if (["subscription", "starting_after"].includes(refusalOf(error)?.param ?? "")) throw error;
-          return nullIfMissing(error);
-        });
+        const page = await stripe
+          .read("invoices", listOf(Invoice), (sdk) =>
+            sdk.invoices.list({ ...filter, expand, ...(startingAfter && { starting_after: startingAfter }) }),
+          )
+          .catch((error: unknown) => {
+            if (["subscription", "starting_after"].includes(refusalOf(error)?.param ?? "")) throw error;
+            return nullIfMissing(error);
+          });
         const invoices = page?.data ?? [];
         await completeInvoices(stripe, invoices, mostLines);
         const customer = takeCustomer(invoices);
@@ -82,9 +83,9 @@ ${READING_AN_INVOICE}`,
       fields: STRIPE_FIELDS,
       input: z.strictObject({ id: Id }),
       async run({ id }) {
-        const invoice = await read("an invoice", Invoice, () => stripe.invoices.retrieve(id, { expand: EXPAND })).catch(
-          nullIfMissing,
-        );
+        const invoice = await stripe
+          .read("an invoice", Invoice, (sdk) => sdk.invoices.retrieve(id, { expand: EXPAND }))
+          .catch(nullIfMissing);
         const found = invoice ? [invoice] : [];
         await completeInvoices(stripe, found);
         return { invoice, customer: takeCustomer(found) };
@@ -100,9 +101,11 @@ fixed only when the invoice is finalized, and created is when that is due.\n${RE
       input: z.strictObject({ customer: Id, subscription: Id }),
       async run(owner) {
         // A preview is a POST, but Stripe stores nothing for it.
-        const invoice = await read("the upcoming invoice", Invoice, () =>
-          stripe.invoices.createPreview({ ...owner, expand: DISCOUNTS }),
-        ).catch((error: unknown) => (refusalOf(error)?.code === "invoice_upcoming_none" ? null : nullIfMissing(error)));
+        const invoice = await stripe
+          .read("the upcoming invoice", Invoice, (sdk) => sdk.invoices.createPreview({ ...owner, expand: DISCOUNTS }))
+          .catch((error: unknown) =>
+            refusalOf(error)?.code === "invoice_upcoming_none" ? null : nullIfMissing(error),
+          );
         await completeInvoices(stripe, invoice ? [invoice] : []);
         return { invoice };
       },
