@@ -14,24 +14,35 @@ export const DEFAULT_LIMITS: Limits = {
 export interface SandboxOptions extends Partial<Limits> {
   /** Start the process at the first script, not at once. */
   isLazy?: boolean;
+  /** End the process after this long with no script. The next script starts another. */
+  restAfterMs?: number;
 }
 
 /** Runs scripts one at a time, in the order of the calls. Work that must not wait for other work gets its own. */
-export function createSandbox({ isLazy = false, ...chosen }: SandboxOptions = {}): Sandbox {
+export function createSandbox({ isLazy = false, restAfterMs, ...chosen }: SandboxOptions = {}): Sandbox {
   const limits = { ...DEFAULT_LIMITS, ...chosen };
   const waiting: Evaluation[] = [];
   let isClosed = false;
+  let unsettled = 0;
+  let restTimer: NodeJS.Timeout | undefined;
   let host = isLazy ? undefined : start();
 
   function start(): Host {
-    return startHost(limits, {
+    const started = startHost(limits, {
       onRoom: dispatch,
       onDeath(unrun) {
-        host = undefined;
+        if (host === started) host = undefined;
         waiting.unshift(...unrun);
         dispatch();
       },
     });
+    return started;
+  }
+
+  function rest(): void {
+    if (unsettled > 0) return;
+    void host?.stop();
+    host = undefined;
   }
 
   function dispatch(): void {
@@ -51,10 +62,13 @@ export function createSandbox({ isLazy = false, ...chosen }: SandboxOptions = {}
       const nowMs = Date.parse(now);
       if (Number.isNaN(nowMs)) throw new KnackError("usage", `The clock for ${entry} is not a time: "${now}".`);
       if (isClosed) throw errorFor(entry, CLOSED, limits);
+      unsettled++;
       const outcome = await new Promise<Outcome>((settle) => {
         waiting.push({ files, entry, input, nowMs, settle });
         dispatch();
       });
+      unsettled--;
+      if (restAfterMs !== undefined) restTimer = restTimer?.refresh() ?? setTimeout(rest, restAfterMs).unref();
       if (outcome.kind !== "ok") throw errorFor(entry, outcome, limits);
       const result = JSON.parse(outcome.text) as Json;
       if (isDeeperThan(limits.mostResultDepth, result)) throw errorFor(entry, { kind: "depth" }, limits);

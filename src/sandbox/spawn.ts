@@ -4,7 +4,7 @@ import { dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Limits } from "./wire.ts";
 
-/** Starts a child that has no environment, and cannot write files, start processes or read anything but its own code. */
+/** Starts a child that has none of our environment, and cannot write files, start processes or read anything but its own code. */
 export function spawnChild(limits: Limits): ChildProcessWithoutNullStreams {
   const here = fileURLToPath(import.meta.url);
   // ".ts" in a checkout, and ".js" once compiled.
@@ -30,6 +30,8 @@ export function spawnChild(limits: Limits): ChildProcessWithoutNullStreams {
     ...readable.map((path) => `--allow-fs-read=${path}`),
   ];
   const args = [join(dirname(here), `child${extension}`), addonPath, formatPath, JSON.stringify(limits)];
+  // glibc would keep a heap for each of V8's threads, which costs 25 MB.
+  const env = { MALLOC_ARENA_MAX: "1" };
   // Its own process group keeps a Ctrl-C from ending scripts that the parent means to finish.
-  return spawn(process.execPath, [...flags, ...args], { env: {}, detached: true, windowsHide: true });
+  return spawn(process.execPath, [...flags, ...args], { env, detached: true, windowsHide: true });
 }

@@ -126,3 +126,16 @@ describe("a script over a limit", () => {
     expect(outcomes).toMatchObject([{ value: 1 }, { reason: failure("limit", message) }, { value: 3 }]);
   });
 });
+
+describe("a sandbox that rests when idle", () => {
+  it("never ends a script that is running, and takes the next one after a rest", async () => {
+    const own = createSandbox({ isLazy: true, restAfterMs: 1 });
+    const slow = "let sum = 0; for (let i = 0; i < 5e7; i++) sum += i % 2; return sum;";
+    expect(await Promise.all([run("return 1;", 0, own), run(slow, 0, own)])).toEqual([1, 25_000_000]);
+    for (const pause of [1, 2, 50]) {
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      expect(await run("return input;", pause, own)).toBe(pause);
+    }
+    await own.close();
+  });
+});
