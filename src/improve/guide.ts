@@ -17,7 +17,9 @@ toMinorUnits(major, currency). It may end the run with { stop: "the reason" }.
 A Report has exactly these fields, all plain text with no markup:
 { summary, total: { label, amount, currency, cites } or null, figures: [{ key, label, amount, currency, cites }], \
 unexplained, facts: [text], openQuestions: [text], sources: [{ label, id, url }] }
-Amounts are integers in minor units. A figure's key is one that method.yaml declares, and may repeat. \
+Amounts are integers in minor units. A figure's key is one that method.yaml declares, and may repeat. Give one figure for each \
+cause, netted as a customer would put it: one thing that replaces another is one figure with the difference, not two. \
+The host shows the figures with their names and amounts, so the summary is one short sentence and a label repeats neither. \
 total.amount = the sum of the figures + unexplained. facts holds only what the records show; whatever they do not \
 settle goes under openQuestions. cites lists the numeric fields that an amount was worked out from. ${CITING}`;
 
