@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { KnackError, messageOf } from "../base/errors.ts";
 import { readText } from "../base/text.ts";
 import type { Imported } from "../memory/notes/documents.ts";
-import type { Labels } from "../memory/remember.ts";
+import type { Labels } from "../memory/keep.ts";
 import { addMemoryCareCommands } from "./memory-care.ts";
 import { addressed, type MemoryOptions, readCount, readList, readScopes, withMemory } from "./memory-open.ts";
 

@@ -6,10 +6,17 @@ import { fullName, namedEntity, possibleNames, recordEntity, shortName } from ".
 import type { Fact } from "./records.ts";
 import type { Memory, Viewer } from "./types.ts";
 
-const MEANS = "means";
+/** A choice is made by a click, or told in words: "Northwind means Northwind Inc". */
+const [CHOSEN, TOLD] = ["chosen", "meaning"];
 
-const choiceOf = (fact: Fact, choices: Choice[]): Choice | undefined =>
-  choices.find(({ value }) => recordEntity({ id: value, name: "" }).id === fact.objectId);
+function choiceOf({ predicate, object, objectId }: Fact, choices: Choice[]): Choice | undefined {
+  const isMeant = ({ label, value }: Choice): boolean =>
+    predicate === CHOSEN
+      ? recordEntity({ id: value, name: label }).id === objectId
+      : predicate === TOLD && ` ${fullName(`${label} ${value}`)} `.includes(` ${fullName(object)} `);
+  const [only, another] = choices.filter(isMeant);
+  return another ? undefined : only;
+}
 
 /** The names that every choice answers to. A request that names two different customers has none. */
 function sharedNames(names: string[], choices: Choice[]): string[] {
@@ -19,7 +26,7 @@ function sharedNames(names: string[], choices: Choice[]): string[] {
 
 async function earlierChoices(guard: Guard, names: string[], choices: Choice[]) {
   const beliefs = believe(guard, await guard.facts({ name: sharedNames(names, choices).map(shortName) }));
-  return beliefs.filter(({ fact }) => fact.predicate === MEANS && choiceOf(fact, choices));
+  return beliefs.filter(({ fact }) => choiceOf(fact, choices));
 }
 
 /** The asker's own last choice or, failing that, the one on which their teammates agree. */
@@ -48,11 +55,11 @@ export function keepChoice(
 ): Promise<void> {
   return guarded(memory, viewer, { action: "choose" }, async (guard) => {
     const [name] = sharedNames(names, choices);
-    if (!name || !memory.vocabulary.predicates.has(MEANS)) return;
+    if (!name || !memory.vocabulary.predicates.has(CHOSEN)) return;
     const earlier = await earlierChoices(guard, [name], choices);
     const { fact } = await assertFact(guard, {
       subject: namedEntity(name),
-      predicate: MEANS,
+      predicate: CHOSEN,
       object: choice.label.slice(0, 200),
       objectId: recordEntity({ id: choice.value, name: choice.label }).id,
       source: sourceOf(viewer, "told"),

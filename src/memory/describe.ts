@@ -1,6 +1,6 @@
 import { showDay, showPeriod } from "./dates.ts";
 import type { Belief } from "./facts/timeline.ts";
-import { type Fact, headingOf, type Item, type Note, type Period } from "./records.ts";
+import { type Fact, headingOf, type Item, type Note } from "./records.ts";
 import { phrasesOf, type Vocabulary } from "./vocabulary.ts";
 
 /** A fact or a note, ready to show. All of it is plain text. */
@@ -28,13 +28,15 @@ function showSource({ source: { kind, by, document, message }, learnedAt }: Item
   return `${origin}, ${showDay(learnedAt)}`;
 }
 
-export function showFact({ predicates }: Vocabulary, fact: Fact, during: Period = fact.valid): string {
+export function showFact({ predicates }: Vocabulary, fact: Fact, belief?: Belief): string {
+  const { during = fact.valid, isOver = fact.valid.to !== null && fact.valid.to <= fact.learnedAt } = belief ?? {};
   const predicate = predicates.get(fact.predicate);
   const [phrase = `{subject}'s ${fact.predicate} is {value}`] = predicate ? phrasesOf(predicate) : [];
   const slots = { subject: fact.subject.name, value: predicate?.type === "date" ? showDay(fact.object) : fact.object };
   const sentence = phrase
     .replaceAll(/\(([^|)]*)[^)]*\)/g, "$1")
     .replaceAll(/ +/g, " ")
+    .replace(" is ", isOver ? " was " : " is ")
     .trim()
     .replace(/^[a-z]/, (letter) => letter.toUpperCase())
     .replaceAll(/\{(subject|value)\}/g, (_, slot: keyof typeof slots) => slots[slot]);
@@ -58,9 +60,10 @@ function showNote(note: Note): string {
   return [headingOf(note), note.text].filter(Boolean).join(": ");
 }
 
-export function describeBelief(vocabulary: Vocabulary, { fact, during, isStale }: Belief): Remembered {
+export function describeBelief(vocabulary: Vocabulary, belief: Belief): Remembered {
+  const { fact, isStale } = belief;
   const caveat = isStale ? "may be out of date" : fact.level === "session" ? "for this thread only" : null;
-  return { ...describeItem(vocabulary, fact), text: showFact(vocabulary, fact, during), caveat };
+  return { ...describeItem(vocabulary, fact), text: showFact(vocabulary, fact, belief), caveat };
 }
 
 export function asLine({ text, source, caveat }: Remembered): string {

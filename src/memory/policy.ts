@@ -12,7 +12,7 @@ export interface Policy {
 }
 
 /** The teammates whose consent an item needs: whoever said it, and whoever it is about. */
-export function peopleOf(item: Item): string[] {
+function peopleOf(item: Item): string[] {
   const about = item.kind === "fact" ? [item.subject, { id: item.objectId ?? "", name: item.object }] : item.entities;
   return [...about.filter(isTeammate), ...(item.source.by ? [personEntity(item.source.by)] : [])].map(({ id }) => id);
 }

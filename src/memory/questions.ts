@@ -15,7 +15,7 @@ export function readKnownAt(text: string, now: Date): string | undefined {
 }
 
 function splitTime(text: string, now: Date): { topic: string; when: string } | undefined {
-  return [...text.matchAll(/ (?=(?:in|on|during|as of|back in) (.+)|((?:last |yesterday).*))/gi)]
+  return [...text.matchAll(/ (?=(?:in|on|during|as of|back in) (.+)|((?:last |yesterday|today).*))/gi)]
     .map(({ index, 1: after, 2: relative }) => ({ topic: text.slice(0, index), when: after ?? relative ?? "" }))
     .find(({ when }) => readPeriod(when, now, { isPast: true }));
 }
@@ -53,6 +53,9 @@ export function readQuestion(sentence: string, vocabulary: Vocabulary, now: Date
       mayBeTask: false,
     };
   }
+  const own = /^what(?:'s| is) my (.+)$/i.exec(text)?.[1]?.toLowerCase().replace("timezone", "time zone");
+  const [predicate] = [...vocabulary.predicates].find(([, { label }]) => label.toLowerCase() === own) ?? [];
+  if (predicate) return { topic: "me", predicate, mayBeTask: true };
   const believed = /^what did (?:you|we) (?:know|believe|think)( .+)$/i.exec(text)?.[1];
   if (!believed) return readPastFact(text, vocabulary, now);
   const [, early, late] = /^ (?:on|as of|in) (.+?) about (.+)$/i.exec(believed) ?? [];

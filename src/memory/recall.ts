@@ -56,8 +56,9 @@ export function recallFor(
     const inThread = await guard.facts({ thread: viewer.thread ? [viewer.thread] : [] });
     const subjects = [...entities, ...inThread.map(({ subject }) => subject)];
     const beliefs = believe(guard, await factsAbout(guard, subjects)).filter(({ fact }) => {
-      const { setting, perSpeaker } = memory.vocabulary.predicates.get(fact.predicate) ?? {};
-      return fact.source.kind !== "record" && !setting && !perSpeaker;
+      const { setting, perSpeaker, told } = memory.vocabulary.predicates.get(fact.predicate) ?? {};
+      // A clicked choice reaches the run as its input.
+      return fact.source.kind !== "record" && !setting && !(perSpeaker && !told);
     });
     const hits = await searchNotes(guard, text, { limit: CANDIDATES, isLocal: true, entities });
     const fresh = beliefs.filter(({ isStale }) => !isStale);

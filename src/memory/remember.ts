@@ -1,18 +1,14 @@
 import { KnackError } from "../base/errors.ts";
 import type { EarlierMessage } from "../base/task.ts";
 import { grantedScopes } from "./consent.ts";
-import { proposeChange } from "./curation/changes.ts";
-import { proposeSplit } from "./curation/split.ts";
-import { asLine, describeItem, showFact } from "./describe.ts";
 import { ownWords, PROMPT_VERSION, type Proposal, proposeAssertions } from "./facts/extract.ts";
-import { believe, factsAbout, resolveEntity } from "./facts/read.ts";
-import { readStatement, type Statement } from "./facts/statements.ts";
-import { type Assertion, assertFact, type Outcome, supersede } from "./facts/write.ts";
+import { believe, factsAbout, isSelf } from "./facts/read.ts";
+import { readStatement } from "./facts/statements.ts";
+import { assertFact } from "./facts/write.ts";
 import { type Guard, guarded, sourceOf } from "./guard.ts";
-import { fullName, isSameName, namedEntity } from "./names.ts";
-import { addNotes } from "./notes/add.ts";
-import { tendNote } from "./notes/link.ts";
-import type { Note, Scope, Source } from "./records.ts";
+import { keepEnding, keepFact, keepNote, type Kept, type Labels, receiptFor } from "./keep.ts";
+import { fullName, namedEntity } from "./names.ts";
+import type { Source } from "./records.ts";
 import type { Memory, Viewer } from "./types.ts";
 import { sentencesOf, termsOf } from "./words.ts";
 
@@ -23,82 +19,10 @@ const REMARK = { subject: "this thread", predicate: "remark" };
 /** As a note, a zone that cannot be read would seem to have been set, and change nothing. */
 export const NAMES_TIME_ZONE = /^my time[ -]?zone is (\S+(?: \S+)?)$/i;
 
-export interface Labels {
-  tags?: string[] | undefined;
-  consent?: Scope[] | undefined;
-}
-
-/** What was kept, and what to tell whoever said it. */
-export interface Kept {
-  ids: string[];
-  receipt: string;
-}
-
 const together = (kept: Kept[]): Kept => ({
   ids: kept.flatMap(({ ids }) => ids),
   receipt: kept.map(({ receipt }) => receipt).join("\n"),
 });
-const howToDecide = (id: string): string =>
-  `To go by the new one: “memory accept ${id}”. If not: “memory decline ${id}”.`;
-
-async function receiptFor(guard: Guard, { kind, fact, rivals }: Outcome): Promise<Kept> {
-  const { vocabulary } = guard.memory;
-  guard.disclose(rivals);
-  const old = rivals.map((rival) => asLine(describeItem(vocabulary, rival))).join("; ");
-  if (kind === "held") {
-    const change = await proposeChange(guard, { kind: "contradiction", activates: [fact], keeps: rivals });
-    const receipt = `I have set that aside, since it disagrees with what I have${old && `: ${old}`}.`;
-    return { ids: [fact.id], receipt: change ? `${receipt} ${howToDecide(change.id)}` : receipt };
-  }
-  const isSetting = vocabulary.predicates.get(fact.predicate)?.setting;
-  const isOnlyHere = !isSetting && rivals.some(({ audience }) => audience !== fact.audience);
-  const sentences = [
-    `Noted: ${showFact(vocabulary, fact)}.`,
-    old && `${isOnlyHere ? "Here, it" : "It"} replaces: ${old}.`,
-    fact.level === "session"
-      ? "That is for this thread only; say “remember that” to keep it."
-      : isSetting && "I will go by that wherever you ask.",
-  ];
-  return { ids: [fact.id], receipt: sentences.filter(Boolean).join(" ") };
-}
-
-async function keepFact(
-  guard: Guard,
-  { subject: name, predicate, value, valid }: Omit<Statement, "isEnding">,
-  rest: Partial<Assertion> & { source: Source },
-): Promise<Kept> {
-  const subject = await resolveEntity(guard, name);
-  const isRelation = guard.memory.vocabulary.predicates.get(predicate)?.type === "entity";
-  const other = isRelation ? await resolveEntity(guard, value) : undefined;
-  const assertion = { ...rest, subject, predicate, object: other?.name ?? value, objectId: other?.id, valid };
-  return receiptFor(guard, await assertFact(guard, assertion));
-}
-
-async function keepNote(guard: Guard, text: string, source: Source, labels: Labels): Promise<Kept> {
-  const [note] = (await addNotes(guard, [{ text, source, ...labels }])) as [Note];
-  const { changes } = await tendNote(guard, note);
-  const twin = changes.find(({ change }) => change.state === "applied");
-  if (twin) return { ids: [twin.other.id], receipt: "I already had that." };
-  await proposeSplit(guard, note);
-  const disputes = changes.filter(({ change }) => change.kind === "contradiction");
-  guard.disclose(disputes.map(({ other }) => other));
-  const warnings = disputes.map(
-    ({ change, other }) =>
-      `It may disagree with: ${asLine(describeItem(guard.memory.vocabulary, other))}. ${howToDecide(change.id)}`,
-  );
-  return { ids: [note.id], receipt: [`Noted: ${text}`, ...warnings].join("\n") };
-}
-
-/** "Is no longer" is kept as a note, and that note supersedes the fact. */
-async function keepEnding(guard: Guard, statement: Statement, text: string, labels: Labels): Promise<Kept> {
-  const kept = await keepNote(guard, text, sourceOf(guard.viewer, "told"), labels);
-  for (const { fact } of believe(guard, await factsAbout(guard, [await resolveEntity(guard, statement.subject)]))) {
-    const isMeant = fact.predicate === statement.predicate && isSameName(fact.object, statement.value);
-    if (isMeant && fact.audience === guard.viewer.audience && fact.source.kind !== "record")
-      await supersede(guard, fact, kept.ids[0] ?? "", { from: statement.valid?.from ?? guard.now, to: null });
-  }
-  return kept;
-}
 
 /** Keeps what a teammate asks Knack to remember, with no model: as typed facts if it all reads so, or else as a note. */
 export function remember(memory: Memory, viewer: Viewer, words: string, labels: Labels = {}): Promise<Kept> {
@@ -127,10 +51,12 @@ export function remember(memory: Memory, viewer: Viewer, words: string, labels: 
       else if (statement.isEnding) kept.push(await keepEnding(guard, statement, sentence, labels));
       else kept.push(await keepFact(guard, statement, { source, ...labels }));
     }
-    // The note keeps the whole text, since the other sentences may lean on the typed ones.
-    const leans = rest.some((sentence) => /\b(it|its|they|their|them|he|she|his|her|this|that)\b/i.test(sentence));
+    // "They pay yearly" needs its subject, but must not carry a value along that could never be superseded.
+    const subjects = sentences.flatMap((sentence) => read(sentence)?.subject ?? []);
+    const leans = rest.some((sentence) => /\b(it|its|they|their|them|he|she|his|her)\b/i.test(sentence));
+    const context = leans ? [...new Set(subjects)].filter((name) => !isSelf(guard, name)).join(", ") : "";
     if (rest.length > 0)
-      kept.push(await keepNote(guard, kept.length === 0 || leans ? text : rest.join(" "), source, labels));
+      kept.push(await keepNote(guard, { text: kept.length === 0 ? text : rest.join(" "), context, source, ...labels }));
     return together(kept);
   });
 }
@@ -141,7 +67,7 @@ export function rememberThread(memory: Memory, viewer: Viewer): Promise<Kept> {
     const kept: Kept[] = [];
     for (const { fact } of believe(guard, await guard.facts({ thread: viewer.thread ? [viewer.thread] : [] }))) {
       const source = sourceOf(viewer, "told");
-      if (fact.predicate === REMARK.predicate) kept.push(await keepNote(guard, fact.object, source, {}));
+      if (fact.predicate === REMARK.predicate) kept.push(await keepNote(guard, { text: fact.object, source }));
       else {
         const lasting = {
           ...fact,
@@ -173,7 +99,7 @@ async function keepProposal(guard: Guard, proposal: Proposal): Promise<Kept> {
   const isRepeated = remarks.some(
     (old) => fullName(old.object) === fullName(proposal.quote) && old.source.message !== source.message,
   );
-  if (level !== "session" || isRepeated) return keepNote(guard, proposal.quote, source, {});
+  if (level !== "session" || isRepeated) return keepNote(guard, { text: proposal.quote, source });
   return keepFact(guard, { ...REMARK, value: proposal.quote, valid: undefined }, { source, level, confidence });
 }
 

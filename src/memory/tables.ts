@@ -30,7 +30,7 @@ export function factColumns({ cipher }: Database, fact: Fact): Record<FactColumn
   };
 }
 
-export function noteColumns({ cipher }: Database, { state, source }: Note): Record<NoteColumn, string | null> {
+function noteColumns({ cipher }: Database, { state, source }: Note): Record<NoteColumn, string | null> {
   return {
     state,
     document: source.document && cipher.blind(source.document),

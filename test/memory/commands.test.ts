@@ -32,6 +32,7 @@ it("keeps one teammate's settings for them alone", async () => {
     "Kim Okafor prefers lists",
   ]);
 
+  expect(await knack.say("what's my timezone?")).toContain("New_York");
   await knack.say("I prefer bullet points");
   expect((await knack.recall("anything")).prefersTables).toBe(false);
   await knack.say("I prefer tables");
@@ -106,4 +107,15 @@ it("recalls which customer was meant: one's own choice first, and only while it 
 
   knack.passDays(200);
   expect(await recall(which(inc, eu))).toBeUndefined();
+});
+
+it("takes which customer is meant from words too, if they fit just one", async () => {
+  await using knack = await startMemory();
+  const recall = () => knack.loop.recallChoice(knack.task("Brief me on Globex"), which(inc, eu));
+  await knack.say("remember that when I say Globex, I mean Globex EU");
+  expect(await recall()).toEqual(eu);
+  await knack.say("remember that Globex means Globex Inc");
+  expect(await recall()).toEqual(inc);
+  await knack.say("remember that Globex means Globex");
+  expect(await recall()).toBeUndefined();
 });

@@ -66,6 +66,14 @@ describe("typed facts", () => {
     expect(await knack.say("memory health")).toContain("1 fact and 0 notes");
   });
 
+  it("leaves no copy of a corrected value in a note that was said with it", async () => {
+    await using knack = await startMemory();
+    await knack.say("remember that Globex is on the Starter plan. They pay yearly.");
+    await knack.say("remember that the Globex account is on the Growth plan");
+    const { facts } = await knack.recall("Globex");
+    expect(facts).toEqual([expect.stringContaining("Growth"), expect.stringContaining("Globex: They pay yearly.")]);
+  });
+
   it("ends a fact that is said to hold no longer", async () => {
     await using knack = await startMemory();
     await knack.say("remember that Globex is on the Growth plan");
@@ -102,7 +110,7 @@ describe("two clocks", () => {
     await knack.say("remember that Globex moved to the Growth plan on 1 October");
 
     const inQ3 = await knack.say("What plan was Globex on in Q3?");
-    expect(inQ3).toContain("Starter plan, from 20 Jun 2026 until 30 Sep 2026");
+    expect(inQ3).toContain("Globex was on the Starter plan, from 20 Jun 2026 until 30 Sep 2026");
     expect(inQ3).not.toContain("Growth");
     expect(await knack.say("what plan was Globex on on 1 November?")).toContain("Growth");
     for (const question of ["what did we believe on 1 November?", "What did you know about Globex on Nov 1?"]) {

@@ -189,6 +189,7 @@ describe("curation", () => {
   it.each([
     ["Refunds take 5 days", "Refunds take 10 days"],
     ["Globex accepts phone calls", "Globex doesn't accept phone calls"],
+    ["Globex's billing contact is Hank", "Globex's billing contact is Marge Bell"],
     ["Payouts run on Monday", "Payouts now run on Friday"],
   ])("flags “%s” against “%s” until a person decides", async (older, newer) => {
     await using knack = await startMemory();

@@ -80,6 +80,7 @@ function fits(predicate: Predicate, value: string, now: Date): boolean {
 }
 
 const unquoted = (text: string): string => text.replace(/^["“`](.*)["”`]$/, "$1");
+const nameIn = (text: string): string => unquoted(text).replace(/^the (.+) (?:account|customer)$/i, "$1");
 
 /** Reads one plain sentence as a typed fact, with no model. What it is not sure of, it leaves unread. */
 export function readStatement(text: string, vocabulary: Vocabulary, now: Date): Statement | undefined {
@@ -97,7 +98,7 @@ export function readStatement(text: string, vocabulary: Vocabulary, now: Date): 
       for (const phrase of predicate.told ? phrasesOf(predicate) : []) {
         const groups = patternOf(phrase).exec(`${claim} `)?.groups;
         if (!groups) continue;
-        const [subject, value] = [unquoted(groups.self ?? groups.subject ?? ""), unquoted(groups.value ?? "")];
+        const [subject, value] = [nameIn(groups.self ?? groups.subject ?? ""), unquoted(groups.value ?? "")];
         if (!(SELF.test(subject) || (isPlain(subject) && !predicate.setting)) || !fits(predicate, value, now)) continue;
         // "Was" needs an end and "will be" a start, or either would pass for the present.
         if ((groups.past && !valid?.to) || (groups.future && !valid?.from)) continue;

@@ -11,6 +11,7 @@ export interface Belief {
   during: Period;
   confidence: number;
   isStale: boolean;
+  isOver: boolean;
 }
 
 export interface Clocks {
@@ -83,8 +84,9 @@ export function beliefsFrom(
       .filter((period) => overlaps(period, during))
       .map((period) => {
         // What is over cannot go out of date.
-        const confidence = endOf(period) <= Date.parse(knownAt) ? fact.confidence : confidenceAt(fact, knownAt);
-        return { fact, during: period, confidence, isStale: confidence < STALE_BELOW };
+        const isOver = endOf(period) <= Date.parse(knownAt);
+        const confidence = isOver ? fact.confidence : confidenceAt(fact, knownAt);
+        return { fact, during: period, confidence, isOver, isStale: confidence < STALE_BELOW };
       });
   });
 }

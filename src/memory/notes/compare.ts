@@ -9,6 +9,7 @@ export type Relation = "duplicate" | "similar" | "contradicts" | "related" | "un
 const SAME_CLAIM = 0.75;
 const SAME_TOPIC = 0.25;
 const NEAR_IN_MEANING = 0.6;
+const LONGEST_ANSWER = 2;
 const NEGATION = /\b(?:no|not|never|cannot|without)\b|n['’]t\b/i;
 const AUXILIARIES = new Set(["never", "cannot", "without", "longer", "now", "won"]);
 
@@ -46,17 +47,25 @@ const plainly = (text: string): string =>
     .replaceAll(/\s+/g, " ")
     .replace(/[.!]+$/, "");
 
+/** "The billing contact is Kim" and "The billing contact is Raj": one opening, and two short answers to it. */
+function fillSameBlank(a: string, b: string): boolean {
+  const [first, second] = [wordsOf(a), wordsOf(b)];
+  const parting = first.findIndex((word, at) => word !== second[at]);
+  const opening = first.slice(0, Math.max(0, parting));
+  const isShort = [first, second].every(({ length }) => length > parting && length - parting <= LONGEST_ANSWER);
+  const isSpecific = termsOf(opening.join(" ")).length >= (opening.at(-1) === "on" ? 1 : 2);
+  return isShort && isSpecific && /^(is|are|on|at|by|prefers?)$/.test(opening.at(-1) ?? "");
+}
+
 export function relate(a: Note, b: Note): Relation {
   const [claimA, claimB] = [claimOf(a.text), claimOf(b.text)];
   const shared = overlap(claimA, claimB);
   // The same sentence about two customers, from two people about themselves, or under two headings says two things.
   const speakerOf = ({ text, source }: Note): string => (/\b(I|[Mm]y|me)\b/.test(text) && source.by?.id) || "";
   const [headingA, headingB] = [fullName(headingOf(a)), fullName(headingOf(b))];
-  const isSameSubject =
-    namesOf(a.text).isSubsetOf(claimB) &&
-    namesOf(b.text).isSubsetOf(claimA) &&
-    speakerOf(a) === speakerOf(b) &&
-    (headingA === headingB || !headingA || !headingB);
+  const isSameSetting = speakerOf(a) === speakerOf(b) && (headingA === headingB || !headingA || !headingB);
+  if (isSameSetting && fillSameBlank(a.text, b.text)) return "contradicts";
+  const isSameSubject = isSameSetting && namesOf(a.text).isSubsetOf(claimB) && namesOf(b.text).isSubsetOf(claimA);
   if (isSameSubject && plainly(a.text) === plainly(b.text)) return headingA === headingB ? "duplicate" : "similar";
   if (isSameSubject && shared >= SAME_CLAIM) {
     const isOpposed = NEGATION.test(a.text) !== NEGATION.test(b.text);

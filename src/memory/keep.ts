@@ -1,0 +1,85 @@
+import { proposeChange } from "./curation/changes.ts";
+import { proposeSplit } from "./curation/split.ts";
+import { asLine, describeItem, showFact } from "./describe.ts";
+import { believe, factsAbout, resolveEntity } from "./facts/read.ts";
+import { type Statement } from "./facts/statements.ts";
+import { type Assertion, assertFact, type Outcome, supersede } from "./facts/write.ts";
+import { type Guard, sourceOf } from "./guard.ts";
+import { isSameName, namedEntity } from "./names.ts";
+import { addNotes, type Draft } from "./notes/add.ts";
+import { tendNote } from "./notes/link.ts";
+import type { Note, Scope, Source } from "./records.ts";
+
+export interface Labels {
+  tags?: string[] | undefined;
+  consent?: Scope[] | undefined;
+}
+
+/** What was kept, and what to tell whoever said it. */
+export interface Kept {
+  ids: string[];
+  receipt: string;
+}
+
+const howToDecide = (id: string): string =>
+  `To go by the new one: “memory accept ${id}”. If not: “memory decline ${id}”.`;
+
+export async function receiptFor(guard: Guard, { kind, fact, rivals }: Outcome): Promise<Kept> {
+  const { vocabulary } = guard.memory;
+  guard.disclose(rivals);
+  const old = rivals.map((rival) => asLine(describeItem(vocabulary, rival))).join("; ");
+  if (kind === "held") {
+    const change = await proposeChange(guard, { kind: "contradiction", activates: [fact], keeps: rivals });
+    const receipt = `I have set that aside, since it disagrees with what I have${old && `: ${old}`}.`;
+    return { ids: [fact.id], receipt: change ? `${receipt} ${howToDecide(change.id)}` : receipt };
+  }
+  const isSetting = vocabulary.predicates.get(fact.predicate)?.setting;
+  const isOnlyHere = !isSetting && rivals.some(({ audience }) => audience !== fact.audience);
+  const sentences = [
+    `Noted: ${showFact(vocabulary, fact)}.`,
+    old && `${isOnlyHere ? "Here, it" : "It"} replaces: ${old}.`,
+    fact.level === "session"
+      ? "That is for this thread only; say “remember that” to keep it."
+      : isSetting && "I will go by that wherever you ask.",
+  ];
+  return { ids: [fact.id], receipt: sentences.filter(Boolean).join(" ") };
+}
+
+export async function keepFact(
+  guard: Guard,
+  { subject: name, predicate, value, valid }: Omit<Statement, "isEnding">,
+  rest: Partial<Assertion> & { source: Source },
+): Promise<Kept> {
+  const { type, perSpeaker } = guard.memory.vocabulary.predicates.get(predicate) ?? {};
+  // What someone means by a name is about the name, which may well fit several.
+  const subject = perSpeaker ? namedEntity(name) : await resolveEntity(guard, name);
+  const other = type === "entity" ? await resolveEntity(guard, value) : undefined;
+  const assertion = { ...rest, subject, predicate, object: other?.name ?? value, objectId: other?.id, valid };
+  return receiptFor(guard, await assertFact(guard, assertion));
+}
+
+export async function keepNote(guard: Guard, draft: Draft): Promise<Kept> {
+  const [note] = (await addNotes(guard, [draft])) as [Note];
+  const { changes } = await tendNote(guard, note);
+  const twin = changes.find(({ change }) => change.state === "applied");
+  if (twin) return { ids: [twin.other.id], receipt: "I already had that." };
+  await proposeSplit(guard, note);
+  const disputes = changes.filter(({ change }) => change.kind === "contradiction");
+  guard.disclose(disputes.map(({ other }) => other));
+  const warnings = disputes.map(
+    ({ change, other }) =>
+      `It may disagree with: ${asLine(describeItem(guard.memory.vocabulary, other))}. ${howToDecide(change.id)}`,
+  );
+  return { ids: [note.id], receipt: [`Noted: ${draft.text}`, ...warnings].join("\n") };
+}
+
+/** "Is no longer" is kept as a note, and that note supersedes the fact. */
+export async function keepEnding(guard: Guard, statement: Statement, text: string, labels: Labels): Promise<Kept> {
+  const kept = await keepNote(guard, { text, source: sourceOf(guard.viewer, "told"), ...labels });
+  for (const { fact } of believe(guard, await factsAbout(guard, [await resolveEntity(guard, statement.subject)]))) {
+    const isMeant = fact.predicate === statement.predicate && isSameName(fact.object, statement.value);
+    if (isMeant && fact.audience === guard.viewer.audience && fact.source.kind !== "record")
+      await supersede(guard, fact, kept.ids[0] ?? "", { from: statement.valid?.from ?? guard.now, to: null });
+  }
+  return kept;
+}
