@@ -3,6 +3,7 @@ import type { Input, Recipe } from "../../method/recipe.ts";
 import { findAmount, mentionsMoney, readAmountReply } from "./amount.ts";
 import { findCandidates, readCandidateReply, type Request } from "./candidates.ts";
 import { findMonth, type Today } from "./month.ts";
+import { findNames } from "./names.ts";
 import { findReferences } from "./references.ts";
 import { tidy } from "./tokens.ts";
 
@@ -17,8 +18,17 @@ export interface ExtractOptions extends Today {
 
 const withoutReferences = (text: string): string => findReferences(tidy(text)).rest;
 
+/** Newest first. A request about "Harbor's invoice" takes nothing from a message that may be about someone else. */
+function textsBearingOn({ text, earlier }: Request): string[] {
+  const owners = findNames(text).filter(({ strength, role }) => strength === "firm" && role === "owner");
+  const isAboutOwner = (other: string): boolean =>
+    owners.some((owner) => other.toLowerCase().includes(owner.text.toLowerCase()));
+  const others = earlier.map((message) => message.text).filter((other) => owners.length === 0 || isAboutOwner(other));
+  return [text, ...others.toReversed()].map(withoutReferences);
+}
+
 function extractInput(input: Input, task: Request, options: ExtractOptions): Json {
-  const texts = [task, ...task.earlier.toReversed()].map(({ text }) => withoutReferences(text));
+  const texts = textsBearingOn(task);
   switch (input.type) {
     case "candidates": {
       const candidates = findCandidates(input, task, options.vocabulary);

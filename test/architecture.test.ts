@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { expect, it } from "vitest";
+
+const SRC = join(import.meta.dirname, "..", "src");
+const ROWS = [
+  "base",
+  "method",
+  "store sandbox model tools",
+  "library memory",
+  "work",
+  "check",
+  "observe improve",
+  "learn",
+  "inbox",
+  "slack intercom web ops",
+  ".",
+  "doctor demo",
+  "cli",
+];
+
+const folderOf = (file) => (file.includes("/") ? file.split("/")[0] : ".");
+const rowOf = (file) => ROWS.findIndex((row) => row.split(" ").includes(folderOf(file)));
+
+const files = readdirSync(SRC, { recursive: true })
+  .filter((file) => file.endsWith(".ts"))
+  .map((file) => {
+    const text = readFileSync(join(SRC, file), "utf8");
+    return { file, text, imports: [...text.matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, name]) => name) };
+  });
+const loop = files.filter(
+  ({ file }) => rowOf(file) >= ROWS.indexOf("library memory") && rowOf(file) <= ROWS.indexOf("inbox"),
+);
+
+it("imports only from the rows above", () => {
+  const upward = files.flatMap(({ file, imports }) =>
+    imports
+      .filter((name) => name.startsWith(".") && name.endsWith(".ts"))
+      .map((name) => relative(SRC, join(SRC, dirname(file), name)))
+      .filter((target) => rowOf(file) < 0 || rowOf(target) > rowOf(file))
+      .map((target) => `${file} → ${target}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+it("keeps vendors' SDKs and tools out of the loop", () => {
+  const isVendors = (name) =>
+    /^(@slack\/|stripe$|intercom-client|openai|@modelcontextprotocol\/)|\.\.\/tools\//.test(name);
+  expect(loop.filter(({ imports }) => imports.some(isVendors)).map(({ file }) => file)).toEqual([]);
+});
+
+it("knows the demo's customers only in the demo's folder", () => {
+  const code = (text) => text.replaceAll(/\/\*.*?\*\/|\/\/ .*?$/gms, "");
+  const knowing = files.filter(
+    ({ file, text }) => folderOf(file) !== "demo" && /acme|harbor|juniper/i.test(code(text)),
+  );
+  expect(knowing.map(({ file }) => file)).toEqual([]);
+});
