@@ -58,7 +58,7 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
   const closing = <T extends { close(): Promise<void> }>(opened: T): T => resources.adopt(opened, () => opened.close());
   const sandbox = closing(createSandbox({ isLazy: true }));
   // Replays get a process of their own, so that an answer's scripts never wait behind them.
-  const learningSandbox = closing(createSandbox({ isLazy: true }));
+  const learningSandbox = closing(createSandbox({ isLazy: true, restAfterMs: 10_000 }));
   const metrics = createMetrics();
   const store = closing(await openStore({ ...settings, clock, log, onJob: metrics.onJob }));
 
@@ -80,14 +80,24 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
   const embedder =
     modelOptions && embeddingModel ? createEmbedder({ ...modelOptions, model: embeddingModel }) : undefined;
   const memory = closing(await openMemory({ store, model, embedder, clock, log, vocabularyFile: settings.memoryFile }));
+  // The SDK is loaded only where a team has servers of its own.
+  const mcp = settings.toolsFile
+    ? closing(await (await import("./tools/mcp/index.ts")).openMcpServers(settings.toolsFile, store.marks, process.env))
+    : undefined;
+  for (const problem of mcp?.problems ?? []) log.warn(problem);
   resources.defer(() => store.queue.stop());
 
   const knack: Workplace = {
     store,
-    tools: new Map([...services.tools, ...(options.tools ?? [])].map((tool) => [tool.name, metrics.timed(tool)])),
+    tools: new Map(
+      [...services.tools, ...(mcp?.tools ?? []), ...(options.tools ?? [])].map((tool) => [
+        tool.name,
+        metrics.timed(tool),
+      ]),
+    ),
     sandbox,
     model,
-    router: createRouter({ embedder }),
+    router: createRouter({ embedder, log }),
     memory: createRecollection(memory),
     outbox: createOutbox({ store, surfaces, clock, log }),
     people: directory ?? NOBODY,

@@ -26,3 +26,18 @@ export function plural(count: number, noun: string): string {
 export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
 }
+
+/** Whether the text holds these whole words, in any case. "5" is not in "2.50" or "A5". */
+export function holdsWords(text: string, words: string): boolean {
+  const pattern = String.raw`(?<![\p{L}\p{N}]|\d[.,])${RegExp.escape(words)}(?![\p{L}\p{N}]|[.,]\d)`;
+  return words !== "" && new RegExp(pattern, "iu").test(text);
+}
+
+/** `list_orders` gives `listOrders`, or `listOrders2` if that is taken. */
+export function freeName(wanted: string, taken: string[]): string {
+  const [first = "value", ...rest] = wanted.match(/[a-z][a-z\d]*/gi) ?? [];
+  const base = first + rest.map((word) => word.replace(/^./, (letter) => letter.toUpperCase())).join("");
+  let name = base;
+  for (let count = 2; taken.includes(name); count++) name = `${base}${count}`;
+  return name;
+}

@@ -44,7 +44,7 @@ const Revision = z.object({
 const RecipeFile = z.strictObject(recipeFields);
 
 export interface Brief {
-  edition: Edition;
+  edition: { method: Pick<Edition["method"], "profile">; version: Pick<Edition["version"], "recipe"> };
   observation: Observation;
   fixture: Fixture;
   /** What the current version makes of the fixture. */
@@ -59,16 +59,19 @@ export type Proposal =
   | { kind: "gave_up"; explanation: string }
   | { kind: "invalid"; problem: string };
 
+export type Rejection = Pick<Verdict, "reasons" | "rows">;
+
 /** One conversation about one observation. */
 export interface Proposer {
   propose(): Promise<Proposal>;
   /** Tells it why its last revision was turned down. */
-  reject(verdict: Verdict): void;
+  reject(verdict: Rejection): void;
 }
 
 const KINDS: Partial<Record<Observation["kind"], string>> = {
   correction: "A teammate corrected the answer",
   working: "A teammate said how this work should be done. Leave the figures as they are",
+  confirmation: "A teammate confirmed this answer. Make the method give it, and work for any customer",
   review: "A review held the answer against the records",
   invariant: "The run broke an invariant",
   remainder: "The run left a remainder unexplained. Give up if the records do not explain it",
@@ -123,7 +126,7 @@ export function applyEdit(
   return Recipe.parse({ ...fields, scripts: scriptsUsedBy([...entries, ...spare], scripts) });
 }
 
-export function describeRejection({ reasons, rows }: Verdict): string {
+export function describeRejection({ reasons, rows }: Rejection): string {
   const failed = rows
     .filter((row) => isFailing(row) && (row.before !== row.after || !row.isHidden))
     .slice(0, MOST_ROWS_TOLD);

@@ -5,7 +5,7 @@ import { confirmRun } from "../learn/confirm.ts";
 import { agree, approve, decline, dismiss, restoreCheck, retireCheck, undo, withdraw } from "../learn/decisions.ts";
 import { switchDigest } from "../learn/digest.ts";
 import { requireMethod } from "../library/methods.ts";
-import { isOwner, mayUse } from "../library/scope.ts";
+import { isOwner, mayUse, requireTools } from "../library/scope.ts";
 import type { Run } from "../store/run-records.ts";
 import { hasOpenCorrection, refreshAnswer } from "../work/answer.ts";
 import { draftForCustomer, whyNoDraft } from "../work/draft.ts";
@@ -17,6 +17,7 @@ import { requireRun, standpointAt, taskFrom } from "./arrivals.ts";
 import { signInMessage } from "./passes.ts";
 import { continueRun, takeChoice } from "./questions.ts";
 import type { Press } from "./types.ts";
+import { UPKEEP_ACTIONS } from "./upkeep-actions.ts";
 
 /** Resolves to a message for the presser alone, if there is one. */
 export type ActionHandler = (knack: Workplace, press: Press) => Promise<Message | undefined | void>;
@@ -32,10 +33,12 @@ function deciding(decide: typeof approve, receipt?: string): ActionHandler {
   };
 }
 
-const write = onRun(async (knack, run) => {
+const write = onRun(async (knack, run, press) => {
   const { isDryRun } = await knack.store.tasks.require(run.taskId);
   if (run.status !== "answered" || run.standing === "disputed" || run.supersededBy || isDryRun)
     throw new KnackError("refused", "That answer is disputed or has been replaced, so I will not write it down.");
+  const tools = run.writes.map(({ tool }) => tool);
+  requireTools(tools, knack.tools, standpointAt(press));
   await sendWrites(
     knack,
     run,
@@ -87,6 +90,7 @@ const undoVersion: ActionHandler = async (knack, press) => {
 
 /** What each button does, by its name. */
 export const ACTIONS: Record<string, ActionHandler> = {
+  ...UPKEEP_ACTIONS,
   confirm: onRun(async (knack, run, { from }) => {
     await confirmRun(knack, run, from);
     return notice("Thank you. I have kept that answer as a check.");

@@ -1,7 +1,7 @@
 import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import { mayShow, Task } from "../base/task.ts";
-import { isInScope, mayUse, type Standpoint } from "../library/scope.ts";
+import { isServed, mayUse, type Standpoint } from "../library/scope.ts";
 import type { Run } from "../store/run-records.ts";
 import { outOfScope } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -27,9 +27,7 @@ export async function whyShutOut(knack: Workplace, run: Run, standpoint: Standpo
     return "That run was made in private.";
   const method = run.method ? await knack.store.methods.get(run.method.id) : undefined;
   if (method) return mayUse(method, standpoint, knack.policy) ? undefined : outOfScope(method);
-  return isInScope({ channels: [], userGroups: [], intercomTeams: [] }, standpoint, knack.policy)
-    ? undefined
-    : "I do not work in this channel.";
+  return isServed(standpoint, knack.policy) ? undefined : "I do not work in this channel.";
 }
 
 export async function requireRun(knack: Workplace, runId: string, arrival: Arrival): Promise<Run> {

@@ -14,8 +14,8 @@ import type { Arrival, CorrectionForm, FilledForm } from "./types.ts";
 /** The answer as it stands, and every figure key that its method declares. */
 async function subjectOf(knack: Workplace, run: Run): Promise<{ report: Report; names: Record<string, string> }> {
   const own = await ownAnswer(knack, run);
-  const { version } = await loadEdition(knack.store, own.method.id);
-  return { report: (await latestOf(knack.store, own)).report ?? own.report, names: version.recipe.figures };
+  const { recipe } = own.draft ?? (await loadEdition(knack.store, own.method.id)).version;
+  return { report: (await latestOf(knack.store, own)).report ?? own.report, names: recipe.figures };
 }
 
 function asTyped(amount: number, currency: string | null): string {

@@ -2,6 +2,7 @@ import type { Json } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import { loadEdition } from "../library/methods.ts";
 import type { Choice, Question, Run } from "../store/run-records.ts";
+import { MORE_DETAIL } from "../work/agent/moves.ts";
 import { readingOptions } from "../work/choose-method.ts";
 import { parseInput } from "../work/inputs/extract.ts";
 import { inputFromChoice, type Lead, takeTask, WHICH_METHOD } from "../work/take-task.ts";
@@ -15,6 +16,13 @@ export async function continueRun(knack: Workplace, run: Run, reply: Task, lead:
   // A run that was to replace an answer hands that duty on.
   const fields = { wantsNote: run.wantsNote, supersedes: run.supersedes && run.id, ...lead.fields };
   await takeTask(knack, { ...reply, text, earlier, links, isDryRun }, { ...lead, fields });
+}
+
+/** The agent loop has no inputs to fill, so it gets the request again with the reply added. */
+export async function askAgain(knack: Workplace, run: Run, reply: Task, fields: Lead["fields"] = {}): Promise<void> {
+  const { text, earlier, links, isDryRun } = await knack.store.tasks.require(run.taskId);
+  const handedOn = { supersedes: run.supersedes && run.id, ...fields };
+  await takeTask(knack, { ...reply, text: `${text}\n${reply.text}`, earlier, links, isDryRun }, { fields: handedOn });
 }
 
 export async function takeChoice(
@@ -61,7 +69,9 @@ export async function answerQuestion(
 ): Promise<boolean> {
   const choice = choiceIn(reply.text, question.choices);
   if (choice) return takeChoice(knack, run, question, reply, choice).then(() => true);
-  if (!run.method || (!isAddressed && reply.asker.id !== run.asker.id)) return false;
+  if (!isAddressed && reply.asker.id !== run.asker.id) return false;
+  if (question.input === MORE_DETAIL) return askAgain(knack, run, reply).then(() => true);
+  if (!run.method) return false;
   const edition = await loadEdition(knack.store, run.method.id);
   const input = edition.version.recipe.inputs[question.input];
   const value: Json = input ? parseInput(input, reply.text, readingOptions(edition, reply)) : null;

@@ -6,17 +6,17 @@ import { confirmRun } from "../learn/confirm.ts";
 import { correctFigures, correctWorking, ownAnswer } from "../learn/correct.ts";
 import { withdraw } from "../learn/decisions.ts";
 import { editionOf, loadEdition } from "../library/methods.ts";
-import { mayUse, OPERATOR } from "../library/scope.ts";
+import { mayUse, OPERATOR, standpointOf } from "../library/scope.ts";
 import { readFigures } from "../observe/figures.ts";
 import { readByModel } from "../observe/read-by-model.ts";
 import { readFixedForm, readWithoutModel } from "../observe/read-plainly.ts";
-import type { Reading, Reply } from "../observe/reading.ts";
+import { figureNamesOf, type Reading, type Reply } from "../observe/reading.ts";
 import type { Run } from "../store/run-records.ts";
 import { predecessorsOf } from "../work/run-method.ts";
-import { standpointOf, takeTask } from "../work/take-task.ts";
+import { takeTask } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { whyShutOut } from "./arrivals.ts";
-import { answerQuestion, continueRun } from "./questions.ts";
+import { answerQuestion, askAgain, continueRun } from "./questions.ts";
 import type { Incoming } from "./types.ts";
 
 export async function say(knack: Workplace, task: Task, text: string, actions: Action[] = []): Promise<void> {
@@ -24,7 +24,7 @@ export async function say(knack: Workplace, task: Task, text: string, actions: A
 }
 
 function askForFigures(knack: Workplace, { task, run, edition }: Reply, opening: string): Promise<void> {
-  const example = Object.keys(edition?.version.recipe.figures ?? {})
+  const example = Object.keys(figureNamesOf({ run, edition }))
     .slice(0, 2)
     .map((key) => `${key}=…`)
     .join(" ");
@@ -35,7 +35,7 @@ function askForFigures(knack: Workplace, { task, run, edition }: Reply, opening:
 
 async function takeFigures(knack: Workplace, { task, run, edition }: Reply, typed: [string, string][]): Promise<void> {
   const { report } = await ownAnswer(knack, run);
-  const read = readFigures(typed, edition?.version.recipe.figures ?? {}, report);
+  const read = readFigures(typed, figureNamesOf({ run, edition }), report);
   if ("problems" in read) throw new KnackError("usage", Object.values(read.problems).join(" "));
   await correctFigures(knack, task, run, read.figures, task.asker.id === OPERATOR.id && task.asker.isAdmin);
 }
@@ -86,6 +86,7 @@ export async function actOn(knack: Workplace, reply: Reply, reading: Reading): P
       }));
     }
     case "wrong_input":
+      if (run.draft) return askAgain(knack, run, task, { supersedes: run.id });
       return continueRun(knack, run, task, {
         methodId,
         inputs: { ...run.inputs, ...reading.inputs },

@@ -4,7 +4,7 @@ import { plural } from "../base/text.ts";
 import { submit } from "../check/gate.ts";
 import { lateFetchFor, type Replayed, replay } from "../check/replay.ts";
 import { holdCase, whyEnded } from "../check/result.ts";
-import { startProposer } from "../improve/revise.ts";
+import { type Brief, type Rejection, startProposer } from "../improve/revise.ts";
 import { callsCheck, findShortcuts } from "../improve/shortcut.ts";
 import { type Edition, loadEdition } from "../library/methods.ts";
 import { activeInvariants } from "../library/suite.ts";
@@ -95,38 +95,50 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
 }
 
 export async function tryRevisions(knack: Workplace, observation: Observation): Promise<Result> {
-  const { store, model, tools } = knack;
+  const { store } = knack;
   const edition = await loadEdition(store, observation.methodId);
   const current = await replayObserved(knack, observation, edition);
   const isRework = observation.kind === "working";
   const { outcome, problems } = holdCase(observation.expect, current);
   if (outcome === "pass" && !isRework) return { kind: "already-passes" };
+
+  const { fixture } = await store.fixtures.require(observation.runId);
+  const brief = {
+    edition,
+    observation,
+    fixture: { ...fixture, reads: current.evidence.calls },
+    report: current.evidence.report,
+    invariants: await activeInvariants(store, observation.methodId),
+    problems: [...new Set([...problems, ...whyEnded(current)])],
+  };
+  const change = { kind: isRework ? "rework" : "fix", targetCheckId: observation.checkId } as const;
+  return reviseUntilPassed(knack, brief, (recipe, reason) =>
+    submit(knack, candidateFor(observation, edition, { ...change, recipe, reason })),
+  );
+}
+
+/** Sends a recipe through the gate, unless it has a fault that shows without a replay. */
+export type Trying = (recipe: Recipe, reason: string) => Promise<Verdict | (Rejection & { state: "rejected" })>;
+
+export async function reviseUntilPassed(
+  { model, tools }: Pick<Workplace, "model" | "tools">,
+  brief: Brief,
+  tryOut: Trying,
+): Promise<Result> {
   if (!model)
     return {
       kind: "unlearned",
       why: "Revising a method needs a model, and none is set. An edited folder can be sent through the gate with `knack propose`.",
     };
-
-  const { fixture } = await store.fixtures.require(observation.runId);
-  const { report } = current.evidence;
-  const invariants = await activeInvariants(store, observation.methodId);
-  const brief = { edition, observation, fixture: { ...fixture, reads: current.evidence.calls }, report, invariants };
-  const proposer = startProposer(
-    model,
-    { ...brief, problems: [...new Set([...problems, ...whyEnded(current)])] },
-    tools,
-  );
+  const { observation, fixture, report } = brief;
+  const proposer = startProposer(model, brief, tools);
   let lastFault = "";
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const proposal = await proposer.propose();
     if (proposal.kind === "invalid") {
       lastFault = `The model's reply could not be used: ${proposal.problem}`;
     } else if (proposal.kind === "revised") {
-      const change = { recipe: proposal.recipe, reason: proposal.explanation, targetCheckId: observation.checkId };
-      const verdict = await submit(
-        knack,
-        candidateFor(observation, edition, { ...change, kind: isRework ? "rework" : "fix" }),
-      );
+      const verdict = await tryOut(proposal.recipe, proposal.explanation);
       if (verdict.state !== "rejected") return { kind: "decided", verdict };
       proposer.reject(verdict);
       lastFault = verdict.reasons.join(" ");

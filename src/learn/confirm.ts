@@ -5,11 +5,13 @@ import { activeChecks } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import { sumsByKey } from "../method/report.ts";
 import { describeFigures } from "../observe/figures.ts";
-import { caseFrom, isMethodRun, type MethodRun } from "../observe/record.ts";
+import { caseFrom, type MethodRun, recordObservation } from "../observe/record.ts";
 import type { Run } from "../store/run-records.ts";
 import { targetOf } from "../work/expectations.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { bindCheck, otherPeoplesRivals } from "./correct.ts";
+import { queueLearning } from "./jobs.ts";
+import { asMethodRun } from "./pupil.ts";
 import { setStanding } from "./reissue.ts";
 
 /** Sums and the targets of writes, never wording. A remainder is left free, so that a later version may explain it. */
@@ -30,9 +32,10 @@ export function whyNotConfirmable({ status, standing, supersededBy, attributedTo
 }
 
 /** "Looks right": the run becomes a case that every later version must pass. */
-export async function confirmRun(knack: Workplace, run: Run, by: Person): Promise<void> {
-  const refusal = whyNotConfirmable(run);
-  if (refusal || !isMethodRun(run)) throw new KnackError("refused", refusal ?? "No method gave that answer.");
+export async function confirmRun(knack: Workplace, answer: Run, by: Person): Promise<void> {
+  const refusal = whyNotConfirmable(answer);
+  const run = await asMethodRun(knack.store, answer);
+  if (refusal || !run) throw new KnackError("refused", refusal ?? "No method gave that answer.");
   if (run.standing === "confirmed") return;
   if (!(await knack.store.fixtures.get(run.id))) throw new KnackError("refused", "That run's records have expired.");
   const title = `Confirmed: ${describeFigures(sumsByKey(run.report), run.report)}`;
@@ -54,5 +57,9 @@ export async function confirmRun(knack: Workplace, run: Run, by: Person): Promis
         : entry,
     ),
   }));
+  if (run.draft) {
+    const sighting = { id: idFor("obs", check.id), kind: "confirmation", text: title, by, state: "learning" } as const;
+    await queueLearning(knack, await recordObservation(knack, run, sighting, check));
+  }
   await setStanding(knack, run.id, "confirmed");
 }

@@ -7,13 +7,14 @@ import type { Expectations } from "../method/checks.ts";
 import { formatAmount, haveSameFigures, type Sums } from "../method/report.ts";
 import { type Contradiction, contradictionOf } from "../observe/contradiction.ts";
 import { describeFigures, expectationsFor, withFigures } from "../observe/figures.ts";
-import { caseFrom, checkIdFor, isMethodRun, type MethodRun, recordObservation, rivalsOf } from "../observe/record.ts";
+import { caseFrom, checkIdFor, type MethodRun, recordObservation, rivalsOf } from "../observe/record.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { latestOf, predecessorsOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { queueLearning } from "./jobs.ts";
 import { tellOwners } from "./owners.ts";
+import { asMethodRun } from "./pupil.ts";
 import { release, setStanding } from "./reissue.ts";
 
 export const observationIdOf = (reply: Task): string => idFor("obs", reply.id);
@@ -21,9 +22,9 @@ export const observationIdOf = (reply: Task): string => idFor("obs", reply.id);
 /** The newest answer that is Knack's own work, which is what a correction is held against. */
 export async function ownAnswer(knack: Workplace, run: Run): Promise<MethodRun> {
   const latest = await latestOf(knack.store, run);
-  const own = [latest, ...(await predecessorsOf(knack.store, latest))].find(({ attributedTo }) => !attributedTo);
-  if (!own || !isMethodRun(own))
-    throw new KnackError("refused", "That run gave no figures, so there are none to correct.");
+  const found = [latest, ...(await predecessorsOf(knack.store, latest))].find(({ attributedTo }) => !attributedTo);
+  const own = found && (await asMethodRun(knack.store, found));
+  if (!own) throw new KnackError("refused", "That run gave no figures, so there are none to correct.");
   if (!(await knack.store.fixtures.get(own.id)))
     throw new KnackError("refused", "That run's records have expired. Ask again, and correct the new answer.");
   return own;
@@ -150,7 +151,7 @@ export async function correctFigures(
     place,
     notice(`I read ${by.name}'s correction as: ${read}. ${next}`, withdraw),
   );
-  if (!isNoChange) return queueLearning(knack, observation);
+  if (!isNoChange || own.draft) return queueLearning(knack, observation);
   await release(knack, observation);
   await knack.store.observations.put(id, { ...observation, state: "learned" });
 }

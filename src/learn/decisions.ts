@@ -130,6 +130,14 @@ export async function dismiss(knack: Workplace, observationId: string, owner: Pe
   );
 }
 
+async function takeBack({ store }: Workplace, methodId: string, versionId: string): Promise<string> {
+  const current = await loadEdition(store, methodId);
+  if (current.version.id !== versionId) return ` Later versions build on what it taught, so ${labelOf(current)} stays.`;
+  if (current.version.parentId) return ` ${labelOf(await rollBack(store, methodId, versionId))} is the default again.`;
+  await store.methods.update(methodId, (method) => ({ ...method, isRetired: true }));
+  return ` So is ${methodId}, which rested on it.`;
+}
+
 /** Takes back one's own correction, and the version that came of it if that is still the current one. */
 export async function withdraw(knack: Workplace, observationId: string, person: Person): Promise<void> {
   const observation = await knack.store.observations.require(observationId);
@@ -139,11 +147,7 @@ export async function withdraw(knack: Workplace, observationId: string, person: 
   if (state === "withdrawn") throw new KnackError("refused", "That correction has been withdrawn or replaced already.");
   const taught =
     verdictId && state === "learned" ? versionIdOf(await knack.store.verdicts.require(verdictId)) : undefined;
-  const current = await loadEdition(knack.store, methodId);
-  let effect = "";
-  if (taught === current.version.id)
-    effect = ` ${labelOf(await rollBack(knack.store, methodId, taught))} is the default again.`;
-  else if (taught) effect = ` Later versions build on what it taught, so ${labelOf(current)} stays.`;
+  const effect = taught ? await takeBack(knack, methodId, taught) : "";
   await setAside(
     knack,
     observation,

@@ -14,7 +14,9 @@ import { replayObserved, type Result, tryRevisions, tryShortcut } from "./attemp
 import { holdForOwner } from "./correct.ts";
 import { queueLearning } from "./jobs.ts";
 import { askForApproval, tellOwners } from "./owners.ts";
+import { queueLookBack } from "./past-answers.ts";
 import { postTheirFigures, reissue } from "./reissue.ts";
+import { tryNewMethod, welcome } from "./teach.ts";
 
 /** These say that an answer is wrong, so their checks bind whether or not a revision passes them. */
 const binds = ({ kind }: Observation): boolean => kind === "correction" || kind === "review";
@@ -37,9 +39,10 @@ async function giveUp(knack: Workplace, observation: Observation, why: string): 
   // Nobody was promised a shortcut, and with no model an answer's own warning has said all that there is to say.
   const isNews = binds(observation) || kind === "working" || (kind !== "waste" && knack.model !== undefined);
   if (isNews) {
-    const edition = labelOf(await loadEdition(knack.store, methodId));
-    await tell(knack, observation, "unlearned", `Nothing changed: ${edition} stays. ${why}`);
-    if (binds(observation) || kind === "invariant") {
+    const edition = (await knack.store.methods.get(methodId)) && labelOf(await loadEdition(knack.store, methodId));
+    const outcome = edition ? `Nothing changed: ${edition} stays.` : "I could not make a method of that answer.";
+    await tell(knack, observation, "unlearned", `${outcome} ${why}`);
+    if (edition && (binds(observation) || kind === "invariant")) {
       await tellOwners(knack, methodId, `${id}:unlearned`, (viewer) =>
         notice(
           `${edition} has a fault that I could not mend (${id}).${mayShow(audience, viewer) ? `\n${observation.text}\n${why}` : ""}`,
@@ -77,9 +80,10 @@ async function act(knack: Workplace, observation: Observation, result: Result): 
   }
 }
 
-/** A new version may pass corrections that were waiting for one. */
+/** A new version may show earlier answers to be wrong, and may pass corrections that were waiting for one. */
 export async function afterPromotion(knack: Workplace, verdict: Verdict): Promise<void> {
   const { methodId } = verdict.candidate;
+  await queueLookBack(knack, verdict);
   const edition = await loadEdition(knack.store, methodId);
   for (const open of await knack.store.observations.list({ method_id: methodId, state: "open" })) {
     if (holdCase(open.expect, await replayObserved(knack, open, edition)).outcome !== "pass") continue;
@@ -97,6 +101,7 @@ export async function followThrough(knack: Workplace, observationId: string): Pr
   if (state !== "learned") return;
   const verdict = verdictId ? await store.verdicts.require(verdictId) : undefined;
   if (verdict) {
+    if (verdict.candidate.kind === "new") await welcome(knack, observation, verdict);
     const edition = await loadEdition(store, methodId, versionIdOf(verdict));
     const parent = edition.version.parentId ? await store.versions.require(edition.version.parentId) : undefined;
     await knack.outbox.post(
@@ -105,7 +110,7 @@ export async function followThrough(knack: Workplace, observationId: string): Pr
       lessonMessage(verdict, edition, parent?.recipe, audience),
     );
   }
-  if (kind !== "waste") await reissue(knack, observation, verdictId ?? "");
+  if (kind !== "waste" && kind !== "confirmation") await reissue(knack, observation, verdictId ?? "");
   if (verdict) await afterPromotion(knack, verdict);
 }
 
@@ -114,7 +119,8 @@ export async function learnFrom(knack: Workplace, observationId: string, { isLas
   const observation = await knack.store.observations.get(observationId);
   if (!observation) return;
   if (observation.state === "learning") {
-    const propose = observation.kind === "waste" ? tryShortcut : tryRevisions;
+    const isNew = !(await knack.store.methods.get(observation.methodId));
+    const propose = isNew ? tryNewMethod : observation.kind === "waste" ? tryShortcut : tryRevisions;
     const result = await propose(knack, observation).catch((error: unknown): Result => {
       const mayPass = error instanceof ServiceError && error.isTransient && !isLast;
       if (mayPass || !(error instanceof KnackError)) throw error;

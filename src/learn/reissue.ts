@@ -5,6 +5,7 @@ import { withFigures } from "../observe/figures.ts";
 import type { Observation } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { refreshAnswer } from "../work/answer.ts";
+import { recipeBehind } from "../work/recipe-behind.ts";
 import { type Attempt, attemptMethod, costOf, latestOf, saveAttempt } from "../work/run-method.ts";
 import { finishRun } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -20,7 +21,7 @@ export async function setStanding(knack: Workplace, runId: string, standing: Run
 /** Replaces the answer that stands for the observed run, unless the task has since been rerun on other inputs. */
 async function supersede(
   knack: Workplace,
-  { runId }: Observation,
+  { runId, methodId }: Observation,
   id: string,
   make: (observed: Run, latest: Run) => Promise<Attempt | undefined>,
 ): Promise<void> {
@@ -28,18 +29,28 @@ async function supersede(
   if (stored) return void (await finishRun(knack, stored));
   const observed = await knack.store.runs.require(runId);
   const latest = await latestOf(knack.store, observed);
-  const isSameTask =
-    canonical([latest.inputs, latest.method?.id]) === canonical([observed.inputs, observed.method?.id]);
+  const taskOf = ({ inputs, method, taskId }: Run): string =>
+    canonical([inputs, method?.id ?? methodId, observed.draft && taskId]);
+  const isSameTask = taskOf(latest) === taskOf(observed);
   const attempt = isSameTask ? await make(observed, latest) : undefined;
   if (!attempt) return;
   const run = { ...attempt.run, supersedes: latest.id, wantsNote: latest.wantsNote };
   await finishRun(knack, await saveAttempt(knack.store, { ...attempt, run }));
 }
 
+/** With no method to run, the agent loop's own answer is put back. */
+async function asItWas({ store }: Workplace, observed: Run, id: string): Promise<Attempt> {
+  const { fixture } = await store.fixtures.require(observed.id);
+  const trace = (await store.traces.get(observed.id))?.entries ?? [];
+  return { run: { ...observed, id, standing: "unreviewed", supersededBy: null, cost: costOf([]) }, trace, fixture };
+}
+
 /** The corrected answer: the current version, on the records of the run that was observed. */
 export function reissue(knack: Workplace, observation: Observation, cause: string): Promise<void> {
   const id = idFor("run", observation.id, cause);
   return supersede(knack, observation, id, async (observed, latest) => {
+    const method = await knack.store.methods.get(observation.methodId);
+    if (observed.draft && (!method || method.isRetired)) return asItWas(knack, observed, id);
     const edition = await loadEdition(knack.store, observation.methodId);
     if (latest.method?.versionId === edition.version.id && !latest.attributedTo && latest.status === "answered") {
       if (latest.standing === "disputed") await setStanding(knack, latest.id, "unreviewed");
@@ -56,8 +67,8 @@ export function postTheirFigures(knack: Workplace, observation: Observation): Pr
   const { by, expect } = observation;
   const id = idFor("run", observation.id, "attributed");
   return supersede(knack, observation, id, async (observed) => {
-    if (!by || !expect.figures || !observed.report || !observed.method) return undefined;
-    const { recipe } = await knack.store.versions.require(observed.method.versionId);
+    const recipe = await recipeBehind(knack.store, observed);
+    if (!by || !expect.figures || !observed.report || !recipe) return undefined;
     const { fixture } = await knack.store.fixtures.require(observed.id);
     // The old summary and facts went with the old figures.
     const report = {

@@ -11,6 +11,7 @@ import { caseFrom, checkIdFor, isMethodRun, type MethodRun, recordObservation, r
 import type { Workplace } from "../work/workplace.ts";
 import { queueLearning } from "./jobs.ts";
 import { setStanding } from "./reissue.ts";
+import { rollBackIfWorse } from "./rollback.ts";
 
 async function reviewWaste(knack: Workplace, run: MethodRun, { version }: Edition): Promise<void> {
   const trace = await knack.store.traces.get(run.id);
@@ -132,6 +133,7 @@ export async function reviewRun(knack: Workplace, runId: string): Promise<void> 
   if (!isMethodRun(run)) return;
   const edition = await loadEdition(knack.store, run.method.id, run.method.versionId);
   if (run.status === "answered") await reviewWaste(knack, run, edition);
+  if (await rollBackIfWorse(knack, run, edition)) return;
   await reviewSoundness(knack, run);
   await reviewAgainstRecords(knack, run, edition);
 }

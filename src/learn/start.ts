@@ -3,7 +3,9 @@ import type { Workplace } from "../work/workplace.ts";
 import { promoteApproved } from "./decisions.ts";
 import { APPROVE, LEARN } from "./jobs.ts";
 import { learnFrom } from "./learn.ts";
+import { LOOK_BACK, lookBack } from "./past-answers.ts";
 import { reviewRun } from "./review.ts";
+import { DAY_MS, keepUp } from "./upkeep.ts";
 
 /** Learning has its own lane in the queue, so it never delays an answer. */
 export function handleLearning(knack: Workplace): void {
@@ -11,4 +13,6 @@ export function handleLearning(knack: Workplace): void {
   queue.handle(REVIEW, (runId) => reviewRun(knack, runId));
   queue.handle(LEARN, (observationId, attempt) => learnFrom(knack, observationId, attempt));
   queue.handle(APPROVE, (approval) => promoteApproved(knack, approval));
+  queue.handle(LOOK_BACK, (methodId) => lookBack(knack, methodId));
+  queue.every("upkeep", DAY_MS, () => keepUp(knack));
 }

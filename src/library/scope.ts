@@ -1,5 +1,7 @@
-import { type Audience, mayShow, Person, type Place } from "../base/task.ts";
+import { KnackError } from "../base/errors.ts";
+import { type Audience, mayShow, Person, type Place, type Task } from "../base/task.ts";
 import type { Scope } from "../method/profile.ts";
+import type { Tool, Toolbox } from "../method/tool.ts";
 import type { Method } from "../store/library-records.ts";
 
 /** The settings' owners and channels, which stand in where a method names none. */
@@ -20,6 +22,11 @@ export const OPERATOR = Person.parse({ id: "operator", name: "The operator" });
 /** The operator with `--approve`. */
 export const OPERATOR_AS_OWNER: Person = { ...OPERATOR, isAdmin: true };
 
+/** In a list of channels, it admits Intercom's conversations. */
+export const INTERCOM = "intercom";
+
+export const standpointOf = ({ asker, place, audience }: Task): Standpoint => ({ person: asker, place, audience });
+
 const shares = (a: string[], b: string[]): boolean => a.some((item) => b.includes(item));
 
 /** Fails closed: once any limit is set, a way in that no limit admits is shut. */
@@ -33,11 +40,26 @@ export function isInScope(
   const isInGroup = userGroups.length === 0 || shares(userGroups, person.userGroups);
   if (place.surface === "intercom") {
     if (intercomTeams.length > 0) return shares(intercomTeams, person.intercomTeams);
-    return scope.channels.length === 0 && isInGroup;
+    return (scope.channels.length === 0 || scope.channels.includes(INTERCOM)) && isInGroup;
   }
   if (intercomTeams.length > 0 && scope.channels.length === 0 && userGroups.length === 0) return false;
   const channels = scope.channels.length > 0 ? scope.channels : defaults.channels;
   return isInGroup && (channels.length === 0 || channels.includes(place.channel));
+}
+
+/** Whether Knack works here at all, for what belongs to no method. */
+export function isServed(standpoint: Standpoint, defaults: Defaults): boolean {
+  return isInScope({ channels: [], userGroups: [], intercomTeams: [] }, standpoint, defaults);
+}
+
+/** A tool's own scope holds beside that of whatever calls it. */
+export function mayCall({ scope }: Pick<Tool, "scope">, standpoint: Standpoint): boolean {
+  return !scope || isInScope(scope, standpoint, { owners: [], channels: [] });
+}
+
+export function requireTools(names: string[], tools: Toolbox, standpoint: Standpoint): void {
+  const shut = names.find((name) => !mayCall(tools.get(name) ?? {}, standpoint));
+  if (shut) throw new KnackError("refused", `That needs the tool ${shut}, which is not open to you here.`);
 }
 
 export function isVisible(method: Method, { place, audience }: Pick<Standpoint, "place" | "audience">): boolean {

@@ -70,7 +70,7 @@ export async function contradictionOf(
   figures: Sums,
 ): Promise<Contradiction | undefined> {
   const { store, tools, sandbox } = knack;
-  const { recipe } = await store.versions.require(run.method.versionId);
+  const { recipe } = run.draft ?? (await store.versions.require(run.method.versionId));
   const { fixture } = await store.fixtures.require(run.id);
   const rig = { tools, sandbox, invariants: await activeInvariants(store, run.method.id) };
   const plain = await replay(rig, recipe, fixture);

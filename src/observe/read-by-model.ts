@@ -91,6 +91,7 @@ export async function readByModel(
   const shown = {
     request,
     method: edition ? { ...describeMethod(edition), figureKeys: recipe?.figures, tools } : null,
+    ...(run.draft && { figureKeys: run.draft.recipe.figures }),
     otherMethods: others.map(({ method: { profile } }) => ({ id: profile.id, description: profile.description })),
     answer: run.report ? toText(layOutReport({ ...run.report, sources: [] }, recipe)) : run.problems.join(" "),
     reply: { addressesKnack: isAddressed, text: task.text },
@@ -109,7 +110,8 @@ export async function readByModel(
     case "wrong_input":
     case "follow_up": {
       const inputs = edition ? parseInputTexts(value.inputs, edition, task) : {};
-      if (Object.keys(inputs).length > 0) return { kind: value.kind, inputs };
+      if (Object.keys(inputs).length > 0 || (run.draft && value.kind === "wrong_input"))
+        return { kind: value.kind, inputs };
       return { kind: value.kind === "follow_up" ? "new_task" : "unclear" };
     }
     default:

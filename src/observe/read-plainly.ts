@@ -1,7 +1,7 @@
 // Replies that can be read with no model.
 import { inputsIn, withoutNulls } from "../work/choose-method.ts";
 import { figureKeyFor } from "./figures.ts";
-import type { Reading, Reply } from "./reading.ts";
+import { figureNamesOf, type Reading, type Reply } from "./reading.ts";
 
 const whole = (phrases: string): RegExp => new RegExp(`^(?:${phrases})[\\s.!]*$`, "iu");
 const IT_IS = "(?:(?:that|this|it)(?:'s| is| looks| seems)? )?";
@@ -39,12 +39,12 @@ function pairsIn(text: string, names: Record<string, string>): [string, string][
 }
 
 /** Forms so fixed that a model could add nothing. */
-export function readFixedForm({ task, edition }: Pick<Reply, "task" | "edition">): Reading | undefined {
+export function readFixedForm({ task, run, edition }: Pick<Reply, "task" | "run" | "edition">): Reading | undefined {
   const text = tidy(task.text);
   if (BARE_WRONG.test(text)) return { kind: "unclear" };
   if (CONFIRMATION.test(text)) return { kind: "confirmation" };
   if (WITHDRAWAL.test(text)) return { kind: "withdraw" };
-  const typed = pairsIn(text, edition?.version.recipe.figures ?? {});
+  const typed = pairsIn(text, figureNamesOf({ run, edition }));
   return typed && { kind: "figures", typed };
 }
 

@@ -25,3 +25,7 @@ export interface Reply {
   /** The other methods that this teammate may use here. */
   others: Edition[];
 }
+
+export function figureNamesOf({ run, edition }: Pick<Reply, "run" | "edition">): Record<string, string> {
+  return (edition?.version ?? run.draft)?.recipe.figures ?? {};
+}

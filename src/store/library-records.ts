@@ -63,7 +63,8 @@ export const Observation = z.object({
   id: z.string(),
   methodId: z.string(),
   runId: z.string(),
-  kind: z.enum(["correction", "working", "review", "invariant", "remainder", "waste"]),
+  /** A `confirmation` is observed only on an answer of the agent loop, which it turns into a method. */
+  kind: z.enum(["correction", "confirmation", "working", "review", "invariant", "remainder", "waste"]),
   /** The teammate's words, or Knack's own finding. */
   text: z.string(),
   by: Person.nullable(),

@@ -3,6 +3,7 @@ import { Json, JsonObject } from "../base/json.ts";
 import { Message } from "../base/message.ts";
 import { Audience, Person, Place } from "../base/task.ts";
 import { Fixture, RunStatus } from "../method/checks.ts";
+import { Recipe } from "../method/recipe.ts";
 import { Report } from "../method/report.ts";
 
 export const Write = z.object({ step: z.string(), tool: z.string(), args: JsonObject });
@@ -25,6 +26,8 @@ export const Run = z.object({
   audience: Audience,
   /** Null when no method did the work. */
   method: z.object({ id: z.string(), versionId: z.string(), version: z.int() }).nullable(),
+  /** The agent loop's steps, with their arguments written out, and its name for this kind of task. */
+  draft: z.object({ name: z.string(), recipe: Recipe }).optional(),
   inputs: JsonObject,
   status: RunStatus,
   report: Report.nullable(),

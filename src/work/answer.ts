@@ -115,7 +115,7 @@ export async function messageFor(knack: Workplace, run: Run): Promise<Message> {
         ? [strong("This method has an open correction that it does not pass yet, so check these figures.")]
         : []),
       ...run.remarks.map(text),
-      ...layOutReport(run.report, { ...edition?.version.recipe, asTable: run.asTable }),
+      ...layOutReport(run.report, { ...(edition?.version ?? run.draft)?.recipe, asTable: run.asTable }),
       ...writes.flatMap((planned) => describeWrite(planned, run, isDryRun)).map(text),
       ...noNote,
       footnoteOn(run, edition),
@@ -131,7 +131,8 @@ export async function refreshAnswer(knack: Workplace, runId: string): Promise<vo
 /** Writes come first, so that the answer can say truly what became of them. Safe to repeat. */
 export async function deliver(knack: Workplace, run: Run): Promise<void> {
   const { isDryRun } = await knack.store.tasks.require(run.taskId);
-  const mayWrite = run.status === "answered" && knack.policy.writes === "auto" && !isDryRun;
+  // The agent loop's writes wait for a click, notes too: nothing has checked them, and none can be taken back.
+  const mayWrite = run.status === "answered" && run.method !== null && knack.policy.writes === "auto" && !isDryRun;
   if (mayWrite) {
     const due = (await plannedWrites(knack, run)).filter((planned) => isDue(planned, run));
     await sendWrites(knack, run, due);

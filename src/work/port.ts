@@ -3,6 +3,7 @@ import { KnackError } from "../base/errors.ts";
 import { canonical, type Json, type JsonObject, toJson } from "../base/json.ts";
 import { withBackoff } from "../base/retry.ts";
 import type { Task } from "../base/task.ts";
+import { requireTools, standpointOf } from "../library/scope.ts";
 import { MODEL_CALL, type Read } from "../method/checks.ts";
 import { ModelStep } from "../method/recipe.ts";
 import type { Toolbox } from "../method/tool.ts";
@@ -50,6 +51,7 @@ export function livePort({ tools, model }: { tools: Toolbox; model: Model | unde
     if (name === MODEL_CALL) return askModelStep(model, args);
     const tool = tools.get(name);
     if (tool?.effect !== "read") throw new KnackError("method", `There is no tool "${name}" that reads.`);
+    requireTools([name], tools, standpointOf(task));
     return { result: await withBackoff(() => tool.run(args, { task, marker: "", isResend: false, layOut: () => [] })) };
   };
   return (name, args) => {

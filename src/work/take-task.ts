@@ -3,10 +3,12 @@ import { KnackError } from "../base/errors.ts";
 import { canonical, idFor, type Json, type JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import { type Edition, editionOf } from "../library/methods.ts";
-import { isVisible, mayUse, type Standpoint } from "../library/scope.ts";
+import { isServed, isVisible, mayUse, requireTools, standpointOf } from "../library/scope.ts";
+import { toolsOf } from "../method/recipe.ts";
 import type { Method } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
 import type { Choice, Run } from "../store/run-records.ts";
+import { attemptByAgent } from "./agent/loop.ts";
 import { deliver } from "./answer.ts";
 import { chooseByModel, inputsIn, routingProfile } from "./choose-method.ts";
 import { assertWithinQuota } from "./quota.ts";
@@ -27,7 +29,7 @@ export interface Lead {
 }
 
 export const runIdOf = (task: Task): string => idFor("run", task.id);
-export const standpointOf = ({ asker, place, audience }: Task): Standpoint => ({ person: asker, place, audience });
+export { standpointOf };
 
 export function inputFromChoice(edition: Edition, input: string, { value }: Choice): Record<string, Json> {
   return { [input]: edition.version.recipe.inputs[input]?.type === "candidates" ? [value] : value };
@@ -43,6 +45,7 @@ export function outOfScope({ profile }: Method): string {
 
 /** Runs a method, and runs it again where memory knows the answer to its question. */
 async function attemptWith(knack: Workplace, task: Task, edition: Edition, inputs: JsonObject): Promise<Attempt> {
+  requireTools(toolsOf(edition.version.recipe), knack.tools, standpointOf(task));
   const order = { id: runIdOf(task), task, edition, inputs };
   const first = await attemptMethod(knack, order);
   const { question } = first.run;
@@ -70,10 +73,12 @@ async function attemptRouted(knack: Workplace, task: Task, edition: Edition): Pr
   return precededBy([...plain.trace, chosen.entry], await attemptWith(knack, task, edition, chosen.inputs));
 }
 
-function attemptUnfitting(knack: Workplace, task: Task, usable: Method[]): Attempt {
+async function attemptUnfitting(knack: Workplace, task: Task, usable: Method[]): Promise<Attempt> {
+  const isOpen = isServed(standpointOf(task), knack.policy);
+  if (knack.model && isOpen) return attemptByAgent(knack, knack.model, runIdOf(task), task);
   const titles = usable.map(({ profile }) => `"${profile.title}"`).join(", ");
-  const needsModel = knack.model ? "" : " Other work needs a model, and none is set.";
-  return refusal(knack, task, `None of my methods does that.${titles && ` Here I can do ${titles}.`}${needsModel}`);
+  const rest = isOpen ? "Other work needs a model, and none is set." : "I take no other work in this channel.";
+  return refusal(knack, task, `None of my methods does that.${titles && ` Here I can do ${titles}.`} ${rest}`);
 }
 
 async function attemptTask(knack: Workplace, task: Task, lead: Lead): Promise<Attempt> {
@@ -95,12 +100,14 @@ async function attemptTask(knack: Workplace, task: Task, lead: Lead): Promise<At
     return lead.inputs ? attemptWith(knack, task, edition, lead.inputs) : attemptRouted(knack, task, edition);
   }
 
-  if (model && usable.length > 0) {
-    const editions = await Promise.all(usable.map((method) => editionOf(store, method)));
+  if (model && visible.length > 0 && (usable.length > 0 || isServed(standpoint, policy))) {
+    const editions = await Promise.all(visible.map((method) => editionOf(store, method)));
     const { edition, inputs, entry } = await chooseByModel(model, task, editions);
+    if (edition && !usable.includes(edition.method))
+      return precededBy([entry], refusal(knack, task, outOfScope(edition.method)));
     return precededBy(
       [entry],
-      edition ? await attemptWith(knack, task, edition, inputs) : attemptUnfitting(knack, task, usable),
+      edition ? await attemptWith(knack, task, edition, inputs) : await attemptUnfitting(knack, task, usable),
     );
   }
   const choices = usable

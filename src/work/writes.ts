@@ -5,6 +5,7 @@ import { layOutReport } from "../method/lay-out.ts";
 import { haveSameFigures, Report } from "../method/report.ts";
 import type { OutboxEntry, Run, Write } from "../store/run-records.ts";
 import { targetOf } from "./expectations.ts";
+import { recipeBehind } from "./recipe-behind.ts";
 import { predecessorsOf } from "./run-method.ts";
 import type { Workplace } from "./workplace.ts";
 
@@ -62,7 +63,7 @@ async function noteLayout(
   run: Run,
   corrects: Run | undefined,
 ): Promise<(report: Report) => Block[]> {
-  const recipe = run.method ? (await store.versions.require(run.method.versionId)).recipe : undefined;
+  const recipe = await recipeBehind(store, run);
   const headings = [
     ...(corrects ? [`Correction: this replaces Knack's earlier note (${corrects.id}).`] : []),
     ...(run.attributedTo ? [`These figures are ${run.attributedTo}'s. Knack has not reproduced them.`] : []),

@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { KnackError } from "../base/errors.ts";
+import { accessHash } from "../library/change-scope.ts";
+import { requireMethod } from "../library/methods.ts";
+import { openInstalled } from "./open.ts";
+import { type JsonOption, printing } from "./output.ts";
+import { pressAsOwner } from "./talk.ts";
+
+type Lists = Partial<Record<"channels" | "userGroups" | "intercomTeams" | "owners", string[]>>;
+
+const toList = (typed: string): string[] => typed.split(/[\s,;]+/).filter(Boolean);
+
+async function press(options: JsonOption, name: string, target: string): Promise<void> {
+  await using app = await openInstalled();
+  await pressAsOwner(app, options, name, target);
+}
+
+async function rescope(methodId: string, { json, ...lists }: JsonOption & Lists): Promise<void> {
+  if (Object.keys(lists).length === 0)
+    throw new KnackError("usage", "Give --channels, --user-groups, --intercom-teams or --owners.");
+  const named = [...(lists.channels ?? []), ...(lists.userGroups ?? [])].find(
+    (id) => !/^([A-Z][A-Z\d_]+|intercom)$/.test(id),
+  );
+  if (named) throw new KnackError("usage", `"${named}" is not a Slack id. Give ids such as C024BE91L, not names.`);
+  await using app = await openInstalled();
+  const method = await requireMethod(app.knack.store, methodId);
+  const { tools: _tools, ...access } = { ...method.profile.scope, ...lists };
+  await pressAsOwner(app, { json }, "rescope", JSON.stringify({ methodId, access, seen: accessHash(method) }));
+}
+
+export function addGovernCommands(methods: Command): void {
+  for (const [name, description] of [
+    ["widen", "open a taught method to the whole team; its private cases stay private"],
+    ["retire", "stop using a method; nothing is deleted"],
+    ["reinstate", "use a retired method again"],
+  ] as const) {
+    printing(methods, `${name} <id>`, description).action((id: string, options: JsonOption) =>
+      press(options, name, id),
+    );
+  }
+  printing(methods, "merge <id> <into>", "retire a method, and hand its requests and cases to another").action(
+    (id: string, into: string, options: JsonOption) => press(options, "merge", `${id}:${into}`),
+  );
+  printing(methods, "scope <id>", 'change who may use a method; "" lifts a limit')
+    .option("--channels <ids>", "Slack channel ids, with commas between them", toList)
+    .option("--user-groups <ids>", "Slack user group ids", toList)
+    .option("--intercom-teams <ids>", "Intercom team ids", toList)
+    .option("--owners <people>", "Slack user ids or e-mail addresses", toList)
+    .action(rescope);
+}

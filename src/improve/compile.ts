@@ -1,0 +1,165 @@
+// From the agent loop's steps to a method, with no model: each written-out argument becomes a mapping to where it came from.
+import { canonical, isObject, type Json, type JsonObject, leavesOf, type Path, valueAt } from "../base/json.ts";
+import type { Task } from "../base/task.ts";
+import { freeName, holdsWords } from "../base/text.ts";
+import { withoutDeadEnds } from "../method/data-flow.ts";
+import { evaluate, namesUnder, toConstant, toMapping } from "../method/mapping.ts";
+import { mappingsOf, type Recipe, type Step, type ToolStep } from "../method/recipe.ts";
+import { matchesField, type Toolbox } from "../method/tool.ts";
+import { ANSWER, isWrite } from "../work/agent/worksheet.ts";
+import { CONFIRM, GUARD_SCRIPTS, matchListIn, ONLY } from "./compile-guards.ts";
+import { createInputBinder } from "./compile-inputs.ts";
+import { isTelling } from "./shortcut.ts";
+
+export interface Taught {
+  draft: Recipe;
+  task: Task;
+  inputs: JsonObject;
+  /** Each step's result, on the run's records. */
+  results: JsonObject;
+}
+
+export interface Compiled {
+  recipe: Recipe;
+  /** The taught run's values for the recipe's inputs. */
+  inputs: JsonObject;
+  /** Ids and dates that came from nowhere that the host can name, and so are still written out. */
+  strays: (string | number)[];
+}
+
+/** An earlier step, as later ones can read it. */
+interface Origin {
+  step: Step;
+  mapping: string;
+  result: Json;
+  /** A list in which a guard has already left one item. */
+  settled: Path | undefined;
+}
+
+const isIdName = (name: unknown): boolean => /(^|_)ids?$|Ids?$/.test(String(name));
+const isDate = (value: Json): boolean => /^\d{4}-\d\d|^1\d{9}(\d{3})?$/.test(String(value));
+const isConstant = (mapping: string): boolean => /^('[^']*'|`[^`]*`)$/.test(mapping.trim());
+
+function* nodesOf(value: Json, path: Path = []): Generator<[Path, Json]> {
+  yield [path, value];
+  const inner = Array.isArray(value) ? value.entries() : isObject(value) ? Object.entries(value) : [];
+  for (const [key, item] of inner) yield* nodesOf(item, [...path, key]);
+}
+
+/** A path passes through a list only where that has one item, since any other pick was the model's own judgement. */
+function pathTo({ step, result }: Origin, argument: string, value: Json, tools: Toolbox): Path | undefined {
+  const { ids = [], personal = [] } = ("tool" in step && tools.get(step.tool)?.fields) || {};
+  const wanted = canonical(value);
+  return nodesOf(result).find(([path, node]) => {
+    if (typeof node !== typeof value || canonical(node) !== wanted) return false;
+    if (path.some((key, at) => typeof key === "number" && valueAt(result, [...path.slice(0, at), 1]) !== undefined))
+      return false;
+    // A script's result was worked out for a purpose. A record's field may match by chance.
+    if (!("tool" in step) || (isIdName(argument) && isIdName(path.at(-1)))) return true;
+    const isDeclared = matchesField([...ids, ...personal], path);
+    return leavesOf(value).some(([, leaf]) => isTelling(leaf, isDeclared) || isDate(leaf));
+  })?.[0];
+}
+
+/** Only the inputs that something reads stay, and the month, so that a method which ignores it is found out. */
+function usedInputs({ inputs, steps, scripts }: Recipe): Recipe["inputs"] {
+  const mapped = steps.flatMap(mappingsOf).flatMap((mapping) => namesUnder("inputs", mapping));
+  const code = steps
+    .flatMap((step) => ("script" in step && step.args.inputs ? (scripts[step.script] ?? []) : []))
+    .join("\n");
+  const isRead = (name: string): boolean => /\binputs\b/.test(code) && holdsWords(code, name);
+  return Object.fromEntries(
+    Object.entries(inputs).filter(([name]) => name === "month" || mapped.includes(name) || isRead(name)),
+  );
+}
+
+export function compile({ draft, task, inputs, results }: Taught, tools: Toolbox): Compiled {
+  const constants = draft.steps.flatMap(({ args }) => Object.values(args).filter(isConstant));
+  const passed = constants.map((mapping) => evaluate(mapping, {}));
+  const binder = createInputBinder(draft, inputs, task, passed);
+  const steps: Step[] = [];
+  const origins: Origin[] = [];
+  const strays: Compiled["strays"] = [];
+  const newId = (wanted: string): string =>
+    freeName(
+      wanted,
+      [...draft.steps, ...steps].map(({ id }) => id),
+    );
+
+  function onlyItemOf(items: string, what: string): string {
+    const known = steps.find((step) => "script" in step && step.script === ONLY && step.args.items === items);
+    const id = known?.id ?? newId(`only ${what}`);
+    const about = "Go on only if there is exactly one.";
+    if (!known) steps.push({ id, about, script: ONLY, args: { items, what: toConstant(what) } });
+    return toMapping(["steps", id]);
+  }
+
+  function mappingAlong({ mapping: root, settled }: Origin, path: Path): string {
+    return path.reduce<string>((mapping, key, at) => {
+      const isOpenList = typeof key === "number" && canonical(path.slice(0, at)) !== canonical(settled ?? null);
+      if (isOpenList) return onlyItemOf(mapping, String(path[at - 1] ?? "results"));
+      return `${mapping}${typeof key === "number" ? "" : "."}${toMapping([key])}`;
+    }, root);
+  }
+
+  function fromEarlier(argument: string, value: Json): string | undefined {
+    if (value === null || typeof value === "boolean") return undefined;
+    const scriptsFirst = origins.toSorted((a, b) => Number("tool" in a.step) - Number("tool" in b.step));
+    for (const origin of scriptsFirst) {
+      const path = pathTo(origin, argument, value, tools);
+      if (path) return mappingAlong(origin, path);
+    }
+    return undefined;
+  }
+
+  function bind(argument: string, value: Json): string {
+    const whole = binder.bind(argument, value) ?? fromEarlier(argument, value);
+    if (whole) return whole;
+    if (Array.isArray(value) && value.length > 0) return `[${value.map((item) => bind(argument, item)).join(", ")}]`;
+    const fields = isObject(value) ? Object.entries(value) : [];
+    if (fields.length > 0)
+      return `{${fields.map(([key, item]) => `${toMapping([key])}: ${bind(key, item)}`).join(", ")}}`;
+    const isLeaf = typeof value === "string" || typeof value === "number";
+    if (isLeaf && (isIdName(argument) || isDate(value) || isTelling(value, false))) strays.push(value);
+    return toConstant(value);
+  }
+
+  /** A search by name is followed by a step that asks when it finds none, or several. */
+  function confirmed(step: ToolStep, origin: Origin): Origin {
+    const [input] = mappingsOf(step).flatMap((mapping) => namesUnder("inputs", mapping));
+    const settled = input && !step.each ? matchListIn(origin.result, binder.values[input] ?? null) : undefined;
+    if (!input || !settled) return origin;
+    const id = newId(`${step.id} match`);
+    const args = { found: origin.mapping, list: toConstant(settled[0] ?? null), asked: toMapping(["inputs", input]) };
+    steps.push({ id, about: "Settle on one match, or ask.", script: CONFIRM, args, confirms: input });
+    return { ...origin, mapping: toMapping(["steps", id, "result"]), settled };
+  }
+
+  const redirected = (mapping: string): string =>
+    mapping.replaceAll(/\bsteps\.(\w+)/g, (whole, id) => origins.find(({ step }) => step.id === id)?.mapping ?? whole);
+
+  for (const written of draft.steps) {
+    const args = Object.entries(written.args).map(([name, mapping]) => [
+      name,
+      isConstant(mapping) ? bind(name, evaluate(mapping, {})) : redirected(mapping),
+    ]);
+    const step = {
+      ...written,
+      args: Object.fromEntries(args),
+      ...(written.each && { each: redirected(written.each) }),
+    };
+    steps.push(step);
+    const origin = {
+      step,
+      mapping: toMapping(["steps", step.id]),
+      result: results[step.id] ?? null,
+      settled: undefined,
+    };
+    if (step.id !== ANSWER && !isWrite(step, tools)) origins.push("tool" in step ? confirmed(step, origin) : origin);
+  }
+
+  const ends = steps.filter((step) => step.id === ANSWER || isWrite(step, tools));
+  const scripts = { ...draft.scripts, ...GUARD_SCRIPTS };
+  const recipe = withoutDeadEnds({ ...draft, inputs: binder.declared, steps, scripts }, ends);
+  return { recipe: { ...recipe, inputs: usedInputs(recipe) }, inputs: binder.values, strays };
+}

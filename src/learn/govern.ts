@@ -1,0 +1,131 @@
+// What owners decide about whole methods: opening, retiring and merging them.
+import { KnackError } from "../base/errors.ts";
+import { idFor, type JsonObject } from "../base/json.ts";
+import { mayShow, type Person, TEAM } from "../base/task.ts";
+import { plural } from "../base/text.ts";
+import { lateFetchFor, replay } from "../check/replay.ts";
+import { holdCase } from "../check/result.ts";
+import { type Edition, loadEdition, requireMethod } from "../library/methods.ts";
+import { activeChecks, activeInvariants, changeSuite, type SuiteEntry, withFixtures } from "../library/suite.ts";
+import type { Scope } from "../method/profile.ts";
+import { sumsByKey, type Sums } from "../method/report.ts";
+import type { Method } from "../store/library-records.ts";
+import type { StoredFixture } from "../store/run-records.ts";
+import { inputsIn, routingProfile, withoutNulls } from "../work/choose-method.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { requireOwner } from "./decisions.ts";
+
+async function changeMethod(
+  knack: Workplace,
+  id: string,
+  owner: Person,
+  change: (method: Method) => Method,
+): Promise<void> {
+  await requireMethod(knack.store, id);
+  await requireOwner(knack, id, owner);
+  await knack.store.methods.update(id, change);
+}
+
+const withScope = ({ profile }: Method, scope: Partial<Scope>): Method["profile"] => ({
+  ...profile,
+  scope: { ...profile.scope, ...scope },
+});
+
+/** Lifts the limits on where it works. Its private cases keep their audience, and its private requests are dropped. */
+export function widenMethod(knack: Workplace, id: string, owner: Person): Promise<void> {
+  return changeMethod(knack, id, owner, (method) => ({
+    ...method,
+    profile: withScope(method, { channels: [], intercomTeams: [] }),
+    taughtRouting: method.audience === TEAM ? method.taughtRouting : { examples: [], declines: [] },
+    audience: TEAM,
+  }));
+}
+
+/** Nothing is deleted: its versions, checks and runs stay. */
+export function retireMethod(knack: Workplace, id: string, owner: Person): Promise<void> {
+  return changeMethod(knack, id, owner, (method) => ({ ...method, isRetired: true }));
+}
+
+export function reinstateMethod(knack: Workplace, id: string, owner: Person): Promise<void> {
+  return changeMethod(knack, id, owner, (method) => ({ ...method, isRetired: false }));
+}
+
+/** The other method names its inputs in its own way, so they are read from the request again where that is kept. */
+async function inputsFor({ store }: Workplace, into: Edition, { runId, fixture }: StoredFixture): Promise<JsonObject> {
+  const run = runId ? await store.runs.get(runId) : undefined;
+  const task = run && (await store.tasks.get(run.taskId));
+  const shared = Object.entries(fixture.inputs).filter(([name]) => Object.hasOwn(into.version.recipe.inputs, name));
+  return { ...(task && withoutNulls(inputsIn(task, into))), ...Object.fromEntries(shared) };
+}
+
+const amountsIn = (sums: Sums): string =>
+  Object.values(sums)
+    .filter((amount) => amount !== 0)
+    .sort((a, b) => a - b)
+    .join();
+
+/** Resolves to the case as the other method would hold it, to "met" if it gives the amounts under other keys, or to "unmet". */
+async function moveCase(
+  knack: Workplace,
+  into: Edition,
+  { check, fixture }: SuiteEntry,
+): Promise<SuiteEntry | "met" | "unmet"> {
+  if (!fixture || check.definition.kind !== "case") return "met";
+  const { profile } = into.method;
+  const { recipe } = into.version;
+  const { calls: _calls, assert: _assert, ...expect } = check.definition.expect;
+  const id = idFor("chk", profile.id, check.id);
+  const records = {
+    ...fixture.fixture,
+    inputs: await inputsFor(knack, into, fixture),
+    reads: [...fixture.fixture.reads],
+  };
+  const stored = { id, runId: fixture.runId, fixture: records };
+  const rig = { ...knack, invariants: await activeInvariants(knack.store, profile.id) };
+  const replayed = await replay(rig, recipe, records, lateFetchFor(knack, stored, profile.scope.tools));
+  const definition = { ...check.definition, expect, fixtureId: id };
+  if (holdCase(expect, replayed).outcome === "pass")
+    return { check: { ...check, id, methodId: profile.id, definition }, fixture: stored };
+
+  const { report } = replayed.evidence;
+  const hasOwnKeys = Object.keys(expect.figures ?? {}).some((key) => !Object.hasOwn(recipe.figures, key));
+  const isSame =
+    report && replayed.status === "answered" && amountsIn(sumsByKey(report)) === amountsIn(expect.figures ?? {});
+  return hasOwnKeys && isSame ? "met" : "unmet";
+}
+
+/** Retires one method, and hands its requests, channels and cases to another, which must give the same figures. */
+export async function mergeMethods(knack: Workplace, fromId: string, intoId: string, owner: Person): Promise<void> {
+  const { store } = knack;
+  const [from, into] = [await requireMethod(store, fromId), await loadEdition(store, intoId)];
+  for (const id of [fromId, intoId]) await requireOwner(knack, id, owner);
+  const refusal = (why: string): KnackError =>
+    new KnackError("refused", `I did not merge ${fromId} into ${intoId}: ${why}`);
+  if (fromId === intoId) throw refusal("they are one method.");
+  if (from.isRetired || into.method.isRetired) throw refusal(`${from.isRetired ? fromId : intoId} is retired.`);
+  if (!mayShow(into.method.audience, from.audience)) throw refusal(`${intoId} is private. Open it to the team first.`);
+
+  const moved: Awaited<ReturnType<typeof moveCase>>[] = [];
+  for (const entry of await withFixtures(store, await activeChecks(store, fromId)))
+    moved.push(await moveCase(knack, into, entry));
+  const unmet = moved.filter((outcome) => outcome === "unmet").length;
+  if (unmet > 0) throw refusal(`it fails ${plural(unmet, "case")} of ${fromId}.`);
+
+  const { examples } = (mayShow(from.audience, into.method.audience) ? routingProfile(from) : from.profile).routing;
+  await changeSuite(store, intoId, async (tables) => {
+    const method = await requireMethod(tables, intoId);
+    if (method.currentId !== into.version.id) throw refusal("it changed while I was checking. Try again.");
+    for (const { check, fixture } of moved.filter((outcome) => typeof outcome !== "string")) {
+      if (fixture) await tables.fixtures.put(fixture.id, fixture);
+      await tables.checks.put(check.id, check);
+    }
+    const own = method.profile.scope.channels;
+    const channels = own.length > 0 ? [...new Set([...own, ...from.profile.scope.channels])] : [];
+    const taughtRouting = {
+      ...method.taughtRouting,
+      examples: [...new Set([...method.taughtRouting.examples, ...examples])],
+    };
+    await tables.methods.put(intoId, { ...method, profile: withScope(method, { channels }), taughtRouting });
+    await tables.methods.update(fromId, (old) => ({ ...old, isRetired: true }));
+  });
+}

@@ -1,0 +1,158 @@
+// After a promotion: which earlier answers were wrong, and putting each right.
+import { z } from "zod";
+import { KnackError } from "../base/errors.ts";
+import { hashOf, idFor } from "../base/json.ts";
+import type { Block, Message } from "../base/message.ts";
+import { type Audience, mayShow, TEAM } from "../base/task.ts";
+import { plural } from "../base/text.ts";
+import { lateFetchFor, replay } from "../check/replay.ts";
+import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
+import { activeInvariants } from "../library/suite.ts";
+import { formatAmount, haveSameFigures, type Report, sumsByKey } from "../method/report.ts";
+import { describeFigures } from "../observe/figures.ts";
+import { isMethodRun, type MethodRun } from "../observe/record.ts";
+import type { Verdict } from "../store/library-records.ts";
+import type { JobKind } from "../store/queue.ts";
+import type { Run } from "../store/run-records.ts";
+import type { Store } from "../store/store.ts";
+import { attemptMethod, saveAttempt } from "../work/run-method.ts";
+import { finishRun } from "../work/take-task.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { isAlreadyNoted, plannedWrites, retractStrayNotes, sendWrites } from "../work/writes.ts";
+import { tellOwners } from "./owners.ts";
+
+export const LOOK_BACK: JobKind<string> = { name: "look-back", lane: "learn", payload: z.string() };
+
+const PAGE = 200;
+const PER_MESSAGE = 20;
+
+interface Wrong {
+  run: MethodRun;
+  report: Report;
+}
+
+/** It has a group of its own, so that thousands of replays do not hold up the method's next lesson. */
+export async function queueLookBack({ store }: Workplace, { id, candidate, approvedBy }: Verdict): Promise<void> {
+  const { kind, parentId, methodId } = candidate;
+  // The gate lets these change no figure, unless an owner says so.
+  const keepsFigures = kind === "shortcut" || (kind === "rework" && !approvedBy);
+  if (parentId && !keepsFigures)
+    await store.queue.add(LOOK_BACK, methodId, { key: id, group: `look-back:${methodId}` });
+}
+
+/** A disputed answer is being put right by its own correction. */
+const isStanding = (run: Run): run is MethodRun =>
+  isMethodRun(run) &&
+  run.status === "answered" &&
+  !run.supersededBy &&
+  !run.attributedTo &&
+  run.standing !== "disputed";
+
+async function* olderAnswers(store: Store, { method, version }: Edition): AsyncGenerator<MethodRun> {
+  for (let skip = 0; ; skip += PAGE) {
+    const runs = await store.runs.list({ method_id: method.profile.id }, { limit: PAGE, skip });
+    yield* runs.filter(isStanding).filter((run) => run.method.versionId !== version.id);
+    if (runs.length < PAGE) return;
+  }
+}
+
+const toldMark = ({ run, report }: Wrong): string =>
+  `told-wrong:${run.id}:${hashOf([sumsByKey(report), report.unexplained]).slice(0, 12)}`;
+
+async function findWrong(knack: Workplace, edition: Edition): Promise<{ wrong: Wrong[]; unsure: number }> {
+  const { store } = knack;
+  const { id, scope } = edition.method.profile;
+  const rig = { ...knack, invariants: await activeInvariants(store, id) };
+  const wrong: Wrong[] = [];
+  let unsure = 0;
+  for await (const run of olderAnswers(store, edition)) {
+    const [stored, task] = await Promise.all([store.fixtures.get(run.id), store.tasks.get(run.taskId)]);
+    if (!stored || !task || task.isDryRun) continue;
+    const now = await replay(rig, edition.version.recipe, stored.fixture, lateFetchFor(knack, stored, scope.tools));
+    const { report } = now.evidence;
+    if (!report || now.status !== "answered" || now.unavailable.length > 0) unsure++;
+    else if (!haveSameFigures(report, run.report) && !(await store.marks.get(toldMark({ run, report }))))
+      wrong.push({ run, report });
+  }
+  return { wrong, unsure };
+}
+
+function figuresOf(report: Report): string {
+  const rest =
+    report.unexplained === 0 ? "" : `, unexplained ${formatAmount(report.unexplained, report.total?.currency ?? null)}`;
+  return describeFigures(sumsByKey(report), report) + rest;
+}
+
+function listing(heading: string, wrong: Wrong[], footnotes: string[]): Message {
+  const items = wrong.map(
+    ({ run, report }) =>
+      `${run.id}, for ${run.asker.name} on ${run.startedAt.slice(0, 10)}: ${report.summary}\nI said ${figuresOf(run.report)}. It is ${figuresOf(report)}.`,
+  );
+  return {
+    kind: "notice",
+    blocks: [
+      { kind: "text", text: heading, isStrong: true },
+      ...(items.length > 0 ? [{ kind: "list", items } satisfies Block] : []),
+      ...footnotes.map((text): Block => ({ kind: "footnote", text })),
+    ],
+    actions: wrong.map(({ run }) => ({ name: "put-right", target: run.id, label: `Correct ${run.id}` })),
+  };
+}
+
+/** Replays every retained answer of the older versions. A private one is named only in its own thread. */
+export async function lookBack(knack: Workplace, methodId: string): Promise<void> {
+  const edition = await loadEdition(knack.store, methodId);
+  const { wrong, unsure } = await findWrong(knack, edition);
+  if (wrong.length === 0 && unsure === 0) return;
+  const label = labelOf(edition);
+  const isShared = ({ run }: Wrong): boolean => run.audience === TEAM;
+  const [shared, hidden] = [wrong.filter(isShared), wrong.filter((one) => !isShared(one))];
+  for (const one of hidden) {
+    const message = listing(`${label} shows that this answer was wrong. Do not pass it on.`, [one], []);
+    await knack.outbox.post(idFor("msg", toldMark(one)), one.run.place, { ...message, runId: one.run.id });
+  }
+
+  const heading = `${label} shows that ${plural(wrong.length, "earlier answer")} ${wrong.length === 1 ? "was" : "were"} wrong.`;
+  const footnotes = [
+    shared.length > 0 &&
+      "A click posts the corrected answer in its thread, and adds a correcting note if a note was left.",
+    hidden.length > 0 && `${hidden.length} of them: given in private, so I have said so there.`,
+    unsure > 0 &&
+      `${plural(unsure, "earlier answer")} could not be checked: the new version gives no answer on those records.`,
+  ].filter((text) => text !== false);
+  for (let from = 0; from === 0 || from < shared.length; from += PER_MESSAGE) {
+    const page = shared.slice(from, from + PER_MESSAGE);
+    const cause = hashOf([edition.version.id, from, page.map(toldMark)]);
+    await tellOwners(knack, methodId, cause, () => listing(heading, page, footnotes));
+  }
+  for (const one of wrong) await knack.store.marks.put(toldMark(one), true);
+}
+
+async function correctedRun(knack: Workplace, run: Run): Promise<Run> {
+  const { store } = knack;
+  if (!isStanding(run)) throw new KnackError("refused", "That answer has been replaced, or is being corrected.");
+  const stored = await store.fixtures.get(run.id);
+  if (!stored) throw new KnackError("refused", "That run's records have expired. Ask again for a new answer.");
+  const edition = await loadEdition(store, run.method.id);
+  const order = { id: idFor("run", run.id, "put-right"), task: await store.tasks.require(run.taskId), edition };
+  const attempt = await attemptMethod(knack, { ...order, inputs: run.inputs, records: stored.fixture });
+  const { status, report, problems } = attempt.run;
+  if (status !== "answered" || !report)
+    throw new KnackError("refused", `${labelOf(edition)} gives no answer on those records. ${problems.join(" ")}`);
+  if (haveSameFigures(report, run.report))
+    throw new KnackError("refused", `${labelOf(edition)} gives the same figures, so there is nothing to correct.`);
+  return saveAttempt(store, { ...attempt, run: { ...attempt.run, supersedes: run.id, wantsNote: run.wantsNote } });
+}
+
+/** The click is the consent to the correcting note, even where writes wait for one. Safe to repeat. */
+export async function putRight(knack: Workplace, run: Run, viewer: Audience): Promise<Run> {
+  if (!mayShow(run.audience, viewer)) throw new KnackError("refused", "That run was made in private.");
+  const corrected = (await knack.store.runs.get(idFor("run", run.id, "put-right"))) ?? (await correctedRun(knack, run));
+  if (!isStanding(corrected)) throw new KnackError("refused", "That answer has been replaced, or is being corrected.");
+  const notes = (await plannedWrites(knack, corrected)).filter(
+    (planned) => planned.isNote && planned.earlier && !isAlreadyNoted(planned, corrected),
+  );
+  await sendWrites(knack, corrected, notes);
+  await retractStrayNotes(knack, corrected);
+  return finishRun(knack, corrected);
+}

@@ -1,0 +1,126 @@
+// From a confirmed or corrected answer of the agent loop to a new method.
+import { notice } from "../base/message.ts";
+import { TEAM } from "../base/task.ts";
+import { submit } from "../check/gate.ts";
+import { isField } from "../check/identities.ts";
+import { replay } from "../check/replay.ts";
+import { holdCase, whyEnded } from "../check/result.ts";
+import { leftoversIn, withNumbersAsInputs } from "../improve/compile-faults.ts";
+import { profileFor } from "../improve/compile-profile.ts";
+import { compile } from "../improve/compile.ts";
+import { describeRejection } from "../improve/revise.ts";
+import { mayCall, standpointOf } from "../library/scope.ts";
+import type { Read } from "../method/checks.ts";
+import type { Recipe } from "../method/recipe.ts";
+import type { Report } from "../method/report.ts";
+import type { Toolbox } from "../method/tool.ts";
+import type { Observation, Verdict } from "../store/library-records.ts";
+import { locateCitations } from "../work/citations.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { type Result, reviseUntilPassed, type Trying } from "./attempts.ts";
+import { tellOwners } from "./owners.ts";
+
+/** The gate multiplies a record's money, so it has to know which fields that is. No revision can make up for it. */
+function undeclaredMoney({ figures }: Report, reads: Read[], tools: Toolbox): string | undefined {
+  const locate = locateCitations(reads);
+  for (const { currency, cites } of figures) {
+    const fields = cites.flatMap(locate).map(({ read, path }) => ({ tool: reads[read]?.tool ?? "", path }));
+    const [first] = fields;
+    if (currency && first && !fields.some(({ tool, path }) => isField(tools, tool, "money", path)))
+      return `I cannot check its amounts until "${first.path.at(-1)}" of ${first.tool} is listed under fields.money in the tools file.`;
+  }
+  return undefined;
+}
+
+/** The host compiles the trace. A model is asked only for what that leaves: a correction, or a pick made by judgement. */
+export async function tryNewMethod(knack: Workplace, observation: Observation): Promise<Result> {
+  const { store, sandbox, model } = knack;
+  const { id, methodId, runId, checkId, audience, by, kind, expect } = observation;
+  const run = await store.runs.require(runId);
+  if (!run.draft || !run.report) return { kind: "unlearned", why: "That answer has no steps to keep." };
+  const task = await store.tasks.require(run.taskId);
+  const stored = await store.fixtures.require(runId);
+  const unknown = undeclaredMoney(run.report, stored.fixture.reads, knack.tools);
+  if (unknown) return { kind: "unlearned", why: unknown };
+
+  const tools = new Map([...knack.tools].filter(([, tool]) => mayCall(tool, standpointOf(task))));
+  const rig = { tools, sandbox, invariants: [] };
+  const draft = run.draft.recipe;
+  const { steps: results } = await replay(rig, draft, stored.fixture);
+  const compiled = withNumbersAsInputs(compile({ draft, task, inputs: stored.fixture.inputs, results }, tools), task);
+  const { inputs, recipe } = compiled;
+  const fixture = { ...stored.fixture, inputs };
+  await store.transaction(async (tables) => {
+    await tables.fixtures.update(runId, (old) => ({ ...old, fixture: { ...old.fixture, inputs } }));
+    await tables.runs.update(runId, (old) => ({ ...old, inputs }));
+  });
+
+  const profile = await profileFor(model, methodId, compiled, task);
+  const tryOut: Trying = async (candidate: Recipe) => {
+    const leftovers = leftoversIn(candidate, compiled, task);
+    if (leftovers.length > 0) return { state: "rejected", reasons: leftovers, rows: [] };
+    return submit(knack, {
+      methodId,
+      kind: "new",
+      recipe: candidate,
+      parentId: null,
+      author: `Knack, taught by ${by?.name}`,
+      reason: `${profile.title}: ${profile.description}`,
+      observationId: id,
+      audience,
+      targetCheckId: checkId,
+      profile,
+      checks: null,
+      shipped: null,
+    });
+  };
+
+  const plain = await replay(rig, recipe, fixture);
+  const { outcome, problems } = holdCase(expect, plain);
+  const first = outcome === "pass" && kind !== "working" ? await tryOut(recipe, "") : undefined;
+  if (first && first.state !== "rejected") return { kind: "decided", verdict: first };
+  const faults = first
+    ? [describeRejection(first)]
+    : [...problems, ...whyEnded(plain), ...leftoversIn(recipe, compiled, task)];
+  const edition = {
+    method: { profile: { ...profile, scope: { ...profile.scope, tools: [...tools.keys()] } } },
+    version: { recipe },
+  };
+  const brief = {
+    edition,
+    observation,
+    fixture,
+    report: plain.evidence.report,
+    problems: [...new Set(faults)],
+    invariants: [],
+  };
+  return reviseUntilPassed({ model, tools }, brief, tryOut);
+}
+
+/** Safe to repeat. */
+export async function welcome(
+  knack: Workplace,
+  { runId, by, kind }: Observation,
+  { id, candidate }: Verdict,
+): Promise<void> {
+  const { store } = knack;
+  const { methodId, audience, profile } = candidate;
+  const { text } = await store.tasks.require((await store.runs.require(runId)).taskId);
+  await store.methods.update(methodId, (method) => {
+    const isStillThere = method.audience === audience;
+    const examples = [...new Set([...method.taughtRouting.examples, ...(isStillThere ? [text] : [])])];
+    // A teammate has vouched for these figures, so no model needs to review the next answers.
+    const history = method.history.map((entry, at) =>
+      at === 0 && kind !== "working" ? { ...entry, isConfirmed: true } : entry,
+    );
+    return { ...method, history, taughtRouting: { ...method.taughtRouting, examples } };
+  });
+  const privacy =
+    audience === TEAM ? "" : " It was taught in private. Its request and its case stay private if you open it.";
+  await tellOwners(knack, methodId, `${id}:taught`, () =>
+    notice(
+      `${by?.name} taught me a new method, ${methodId}. ${profile?.description}\nIt works only where it was taught.${privacy}`,
+      [{ name: "widen", target: methodId, label: "Open to the team" }],
+    ),
+  );
+}

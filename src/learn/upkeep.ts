@@ -1,0 +1,110 @@
+import { hashOf, leavesOf } from "../base/json.ts";
+import { type Action, notice } from "../base/message.ts";
+import { isField } from "../check/identities.ts";
+import { type Replayed, replay } from "../check/replay.ts";
+import { holdCase } from "../check/result.ts";
+import { editionOf } from "../library/methods.ts";
+import { activeChecks, changeSuite, invariantsAmong, setCheckState, withFixtures } from "../library/suite.ts";
+import type { Toolbox } from "../method/tool.ts";
+import type { Method } from "../store/library-records.ts";
+import { routingProfile } from "../work/choose-method.ts";
+import { similarity } from "../work/routing/router.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { tellOwners } from "./owners.ts";
+
+export const DAY_MS = 86_400_000;
+const KEPT_OF_A_KIND = 3;
+const UNUSED_DAYS = 60;
+const OVERLAP = 0.5;
+
+/** All of a case but its names and amounts: the steps, the figures' signs, and the fields and states in its records. */
+function kindOf({ trace, evidence: { report, calls, writes } }: Replayed, tools: Toolbox): string {
+  const fields = calls.flatMap(({ tool, result }) =>
+    [...leavesOf(result)].map(([path, leaf]) => {
+      const isOwn = isField(tools, tool, "ids", path) || isField(tools, tool, "personal", path);
+      const isState = typeof leaf !== "string" || (!isOwn && /^[a-z_]{1,30}$/.test(leaf));
+      const state = typeof leaf === "number" ? Math.sign(leaf) : isState ? leaf : "text";
+      // A list counts as one item or several.
+      return [tool, ...path.map((key) => (typeof key === "number" ? Math.min(key, 1) : key)), state].join();
+    }),
+  );
+  const figures = report?.figures.map(({ key, amount, currency }) => [key, Math.sign(amount), currency].join()) ?? [];
+  const features = [...trace.map(({ step }) => step), ...writes.map(({ tool }) => tool), ...fields, ...figures];
+  return hashOf([[...new Set(features)].sort(), Math.sign(report?.unexplained ?? 0), report?.openQuestions.length]);
+}
+
+/** Retires confirmed cases beyond the first few of each kind. No other check is ever pruned. Resolves to how many. */
+export async function pruneCases(knack: Workplace, method: Method): Promise<number> {
+  const { store } = knack;
+  const checks = await activeChecks(store, method.profile.id);
+  const confirmed = checks.filter(({ origin }) => origin === "confirmation");
+  if (confirmed.length <= KEPT_OF_A_KIND) return 0;
+  const { version } = await editionOf(store, method);
+  const rig = { ...knack, invariants: invariantsAmong(checks) };
+  const counts = new Map<string, number>();
+  const spare: string[] = [];
+  for (const { check, fixture } of await withFixtures(store, confirmed)) {
+    const replayed = fixture && (await replay(rig, version.recipe, fixture.fixture));
+    if (!replayed || holdCase(check.definition.expect, replayed).outcome !== "pass") continue;
+    const kind = kindOf(replayed, knack.tools);
+    const count = (counts.get(kind) ?? 0) + 1;
+    counts.set(kind, count);
+    if (count > KEPT_OF_A_KIND) spare.push(check.id);
+  }
+  return changeSuite(store, method.profile.id, async (tables) => {
+    let pruned = 0;
+    for (const id of spare) {
+      // An owner who brings one back has a reason, so each is pruned once.
+      if (!(await tables.marks.add(`pruned:${id}`, true))) continue;
+      await setCheckState(tables, id, "retired");
+      pruned++;
+    }
+    return pruned;
+  });
+}
+
+/** Sent messages expire, so a mark keeps an offer from being made twice. */
+async function offer(
+  knack: Workplace,
+  methodIds: string[],
+  cause: string,
+  text: string,
+  actions: Action[],
+): Promise<void> {
+  if (await knack.store.marks.get(`offered:${cause}`)) return;
+  for (const methodId of methodIds) await tellOwners(knack, methodId, cause, () => notice(text, actions));
+  await knack.store.marks.put(`offered:${cause}`, true);
+}
+
+async function offerToRetire(knack: Workplace, { profile: { id }, currentId }: Method): Promise<void> {
+  const [run] = await knack.store.runs.list({ method_id: id }, { limit: 1, newestFirst: true });
+  const { createdAt } = await knack.store.versions.require(currentId);
+  const lastUsed = Math.max(Date.parse(createdAt), run ? Date.parse(run.startedAt) : 0);
+  const days = Math.floor((knack.clock().getTime() - lastUsed) / DAY_MS);
+  if (days < UNUSED_DAYS) return;
+  const text = `Nobody has used ${id} for ${days} days. Retiring it deletes nothing, and it can be brought back.`;
+  await offer(knack, [id], `unused:${id}:${lastUsed}`, text, [{ name: "retire", target: id, label: "Retire" }]);
+}
+
+async function offerToMerge(knack: Workplace, older: Method, newer: Method): Promise<void> {
+  if (similarity(routingProfile(older), routingProfile(newer)) < OVERLAP) return;
+  const [a, b] = [older.profile.id, newer.profile.id];
+  const text = `${a} and ${b} take much the same requests. I can merge them: the one that stays has to give the figures of the other's cases, and the other is retired.`;
+  const actions = [
+    { name: "merge", target: `${b}:${a}`, label: `Keep ${a}` },
+    { name: "merge", target: `${a}:${b}`, label: `Keep ${b}` },
+  ];
+  // One cause for both, so that someone who owns both gets one message.
+  await offer(knack, [a, b], `overlap:${a}:${b}`, text, actions);
+}
+
+/** The daily round. It retires no method itself. */
+export async function keepUp(knack: Workplace): Promise<void> {
+  const methods = (await knack.store.methods.list()).filter(({ isRetired }) => !isRetired);
+  for (const [index, method] of methods.entries()) {
+    const pruned = await pruneCases(knack, method);
+    if (pruned > 0) knack.log.info({ method: method.profile.id, pruned }, "cases pruned");
+    await offerToRetire(knack, method);
+    for (const older of methods.slice(0, index)) await offerToMerge(knack, older, method);
+  }
+}

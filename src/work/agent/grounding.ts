@@ -1,0 +1,90 @@
+// A script that only repeats the model's own sums would pass for arithmetic done in the sandbox. These tests tell them apart.
+import { KnackError } from "../../base/errors.ts";
+import { isObject, type Json, type Path, withValueAt } from "../../base/json.ts";
+import { holdsWords } from "../../base/text.ts";
+import { MODEL_CALL, type Read } from "../../method/checks.ts";
+import type { Figure, Report } from "../../method/report.ts";
+import { locateCitations } from "../citations.ts";
+import { type Port, recordedFirst } from "../port.ts";
+import { execute, type Job } from "../runner.ts";
+
+const MOST_LISTS_PROBED = 30;
+const NUMBER = String.raw`\d+(?:[.,]\d+)*`;
+/** A number as prose has it, with the sign or the word beside it. */
+const IN_PROSE = new RegExp(String.raw`(?:\p{Sc} ?|\p{L}+:? )(${NUMBER})|(${NUMBER})(?:%| \p{L}+)`, "gu");
+
+type Amount = Omit<Figure, "key"> & { key?: string };
+
+const amountsOf = ({ figures, total }: Report): Amount[] => [...figures, ...(total ? [total] : [])];
+
+/** Resolves to undefined where the altered records give no report. */
+async function amountsOn(job: Job, reads: Read[]): Promise<Amount[] | undefined> {
+  const reply = reads.find(({ tool }) => tool === MODEL_CALL);
+  const missing: Port = async (tool) => {
+    if (tool === MODEL_CALL && reply) return reply;
+    throw new KnackError("method", "It is not in the records.");
+  };
+  const { ending } = await execute({ ...job, port: recordedFirst(reads, missing) });
+  return ending.kind === "reported" ? amountsOf(ending.report) : undefined;
+}
+
+function withAltered(reads: Read[], index: number, path: Path, value: Json): Read[] {
+  return reads.map((read, at) => (at === index ? { ...read, result: withValueAt(read.result, path, value) } : read));
+}
+
+const lacks = (amounts: Amount[], { key, amount }: Amount): boolean =>
+  !amounts.some((other) => other.key === key && other.amount === amount);
+
+async function followsCites(job: Job, reads: Read[], figure: Amount): Promise<boolean> {
+  const locate = locateCitations(reads);
+  // Each field gets its own factor, so that a difference of two does not stay as it was.
+  const altered = figure.cites
+    .flatMap((cite, index) => locate(cite).map((spot) => ({ ...spot, value: spot.value * (index + 2) + 1 })))
+    .reduce((all, { read, path, value }) => withAltered(all, read, path, value), reads);
+  const after = await amountsOn(job, altered);
+  return !after || lacks(after, figure);
+}
+
+function* listsIn(value: Json, path: Path = []): Generator<Path> {
+  if (Array.isArray(value) && value.length > 0) yield path;
+  const inner = Array.isArray(value) ? value.entries() : isObject(value) ? Object.entries(value) : [];
+  for (const [key, item] of inner) yield* listsIn(item, [...path, key]);
+}
+
+async function followsLists(job: Job, reads: Read[], figure: Amount): Promise<boolean> {
+  const lists = reads.flatMap(({ result }, read) => [...listsIn(result)].map((path) => ({ read, path })));
+  for (const { read, path } of lists.sort((a, b) => a.path.length - b.path.length).slice(0, MOST_LISTS_PROBED)) {
+    const after = await amountsOn(job, withAltered(reads, read, path, []));
+    if (after && lacks(after, figure)) return true;
+  }
+  return false;
+}
+
+async function amountProblem(job: Job, reads: Read[], figure: Amount, code: string): Promise<string[]> {
+  const { label, amount, currency, cites } = figure;
+  if (amount === 0) return [];
+  if (cites.length > 0)
+    return (await followsCites(job, reads, figure)) ? [] : [`"${label}" stays the same when its cited fields change.`];
+  if (currency) return [`"${label}" is money, and cites no field.`];
+  const isTyped = holdsWords(code, String(Math.abs(amount))) && !(await followsLists(job, reads, figure));
+  return isTyped ? [`"${label}" is written into the script, and not counted from the records.`] : [];
+}
+
+/** The numbers in this prose that stand word for word in what the model wrote, and that the teammate did not give. */
+export function typedNumbers(prose: string, written: string, request: string): string[] {
+  return [...prose.matchAll(IN_PROSE)]
+    .filter(([phrase, first, second]) => written.includes(phrase) && !holdsWords(request, first ?? second ?? ""))
+    .map(([phrase]) => phrase);
+}
+
+/** Each way in which the report rests on the model's word. */
+export async function groundingProblems(job: Job, reads: Read[], report: Report, request: string): Promise<string[]> {
+  const code = Object.values(job.recipe.scripts).join("\n");
+  const amounts = amountsOf(report);
+  const prose = [report.summary, ...report.facts, ...report.openQuestions, ...amounts.map(({ label }) => label)];
+  const problems = typedNumbers(prose.join("\n"), code, request).map(
+    (phrase) => `"${phrase}" is written into the script's text. Work the number out, and put it in from there.`,
+  );
+  for (const figure of amounts) problems.push(...(await amountProblem(job, reads, figure, code)));
+  return problems;
+}

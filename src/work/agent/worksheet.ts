@@ -1,0 +1,145 @@
+// The agent's work is kept as the steps of a recipe, with its arguments written out, and is run by the one runner.
+import { describeIssues, KnackError } from "../../base/errors.ts";
+import type { Json, JsonObject } from "../../base/json.ts";
+import type { Task } from "../../base/task.ts";
+import { freeName, holdsWords } from "../../base/text.ts";
+import type { TaskFacts } from "../../method/checks.ts";
+import { withoutDeadEnds } from "../../method/data-flow.ts";
+import { toConstant } from "../../method/mapping.ts";
+import { MOST_ITEMS, type Recipe, type Step, type ToolStep } from "../../method/recipe.ts";
+import type { Tool, Toolbox } from "../../method/tool.ts";
+import { recipeProblems } from "../../method/validate.ts";
+import type { Sandbox } from "../../sandbox/types.ts";
+import type { TraceEntry } from "../../store/run-records.ts";
+import { extractInputs } from "../inputs/extract.ts";
+import type { Port } from "../port.ts";
+import { execute, type Job } from "../runner.ts";
+import { type Declared, offeredInput, type OwnArgs } from "./offer.ts";
+
+export const ANSWER = "answer";
+const RESERVED = [ANSWER, "inputs", "task"];
+
+const PLAIN_INPUTS = {
+  month: { type: "month", description: "The month that is asked about.", required: true },
+  amount: { type: "amount", description: "The amount of money that is named.", required: true },
+} satisfies Recipe["inputs"];
+
+export interface Worksheet {
+  task: Task;
+  facts: TaskFacts;
+  /** Those in scope here. */
+  tools: Toolbox;
+  port: Port;
+  sandbox: Sandbox;
+  declared: Recipe["inputs"];
+  inputs: JsonObject;
+  /** Every step that worked, and every write that was planned. */
+  steps: Step[];
+  scripts: Recipe["scripts"];
+  trace: TraceEntry[];
+  startedAt: number;
+}
+
+export function startWorksheet(basis: Pick<Worksheet, "task" | "facts" | "tools" | "port" | "sandbox">): Worksheet {
+  const { task, facts } = basis;
+  const options = { now: new Date(facts.now), timeZone: facts.timeZone, vocabulary: [] };
+  const found = extractInputs(PLAIN_INPUTS, { ...task, earlier: [] }, options);
+  const isNamed = ([name]: [string, unknown]): boolean => found[name] !== null;
+  return {
+    ...basis,
+    declared: Object.fromEntries(Object.entries(PLAIN_INPUTS).filter(isNamed)),
+    inputs: Object.fromEntries(Object.entries(found).filter(isNamed)),
+    steps: [],
+    scripts: {},
+    trace: [],
+    startedAt: performance.now(),
+  };
+}
+
+export const isWrite = (step: Step, tools: Toolbox): boolean =>
+  "tool" in step && tools.get(step.tool)?.effect === "write";
+
+function freeId({ steps }: Worksheet, name: string): string {
+  return freeName(name.replace(/^[^.]+\./, ""), [...RESERVED, ...steps.map(({ id }) => id)]);
+}
+
+/** All the work so far, ending in these steps. */
+export function recipeWith(sheet: Worksheet, last: Step[], fields: Pick<Recipe, "report" | "figures">): Recipe {
+  const steps = [...sheet.steps.filter((step) => !last.includes(step)), ...last];
+  const recipe = { ...fields, inputs: sheet.declared, guidance: "", steps, scripts: sheet.scripts };
+  const [problem] = recipeProblems(recipe, sheet.tools);
+  if (problem) throw new KnackError("method", problem.message);
+  return recipe;
+}
+
+export function jobFor({ inputs, facts, port, sandbox, tools }: Worksheet, recipe: Recipe, wanted: Step[]): Job {
+  return { recipe: withoutDeadEnds(recipe, wanted), inputs, task: facts, port, sandbox, tools };
+}
+
+export function record(sheet: Worksheet, entries: TraceEntry[], since: number): void {
+  sheet.trace.push(...entries.map((entry) => ({ ...entry, startMs: entry.startMs + since - sheet.startedAt })));
+}
+
+/** The port remembers its reads, so running the earlier steps again calls no service. */
+export async function addStep(sheet: Worksheet, step: Step): Promise<Json> {
+  const since = performance.now();
+  const recipe = recipeWith(sheet, [step], { report: "{summary: 'none'}", figures: {} });
+  const { ending, steps, trace } = await execute(jobFor(sheet, recipe, [step]));
+  record(
+    sheet,
+    trace.filter((entry) => entry.step === step.id),
+    since,
+  );
+  if (ending.kind === "failed") throw ending.error;
+  if (ending.kind === "stopped") throw new KnackError("method", `The script stopped: ${ending.reason}`);
+  sheet.steps.push(step);
+  return { step: step.id, result: steps[step.id] ?? null };
+}
+
+export function toolStep(sheet: Worksheet, tool: Tool, args: JsonObject): ToolStep {
+  const parsed = offeredInput(tool).safeParse(args);
+  if (!parsed.success) throw new KnackError("method", `${tool.name} was given ${describeIssues(parsed.error)}`);
+  const written = Object.entries(args).map(([name, value]) => [name, toConstant(value)]);
+  const report = tool.isNote ? { report: `steps.${ANSWER}` } : {};
+  return { id: freeId(sheet, tool.name), tool: tool.name, args: { ...Object.fromEntries(written), ...report } };
+}
+
+export function eachStep(sheet: Worksheet, { tool, each, args }: OwnArgs<"knack.each">): ToolStep {
+  if (sheet.tools.get(tool)?.effect !== "read")
+    throw new KnackError("method", `There is no tool "${tool}" that reads.`);
+  return { id: freeId(sheet, tool), tool, each, limit: MOST_ITEMS, args };
+}
+
+function argsFrom({ steps }: Worksheet, uses: string[]): Step["args"] {
+  const unknown = uses.find((id) => !steps.some((step) => step.id === id));
+  if (unknown !== undefined)
+    throw new KnackError(
+      "method",
+      `There is no step "${unknown}". There are: ${steps.map(({ id }) => id).join(", ")}.`,
+    );
+  return Object.fromEntries(uses.map((id) => [id, `steps.${id}`]));
+}
+
+export function readingStep(sheet: Worksheet, { prompt, uses, result }: OwnArgs<"knack.read">): Step {
+  return { id: freeId(sheet, "read"), prompt, result, args: argsFrom(sheet, uses) };
+}
+
+function declare(sheet: Worksheet, { name, description, value }: Declared): void {
+  if (Object.hasOwn(sheet.inputs, name)) return;
+  if (!isSaid(sheet.task, value)) throw new KnackError("method", `The input ${name} is not in the request as written.`);
+  sheet.declared[name] = { description, type: typeof value === "number" ? "number" : "text", required: true };
+  sheet.inputs[name] = value;
+}
+
+export function scriptStep(sheet: Worksheet, { script, uses, inputs }: OwnArgs<"knack.calculate">, id?: string): Step {
+  const step = { id: id ?? freeId(sheet, "calculation"), args: argsFrom(sheet, uses) };
+  for (const input of inputs) declare(sheet, input);
+  sheet.scripts[`${step.id}.js`] = script;
+  return { ...step, script: `${step.id}.js`, args: { ...step.args, inputs: "inputs", task: "task" } };
+}
+
+/** Whether a teammate wrote this value, as whole words. What a customer wrote never counts. */
+export function isSaid({ text, earlier, links }: Task, value: string | number): boolean {
+  const said = [text, ...links, ...earlier.flatMap((message) => (message.from === "teammate" ? [message.text] : []))];
+  return holdsWords(said.join("\n"), String(value));
+}
