@@ -1,4 +1,5 @@
 import { canonical } from "../base/json.ts";
+import { TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { type Edition } from "../library/methods.ts";
 import { profileAfter } from "../library/promotion.ts";
@@ -6,7 +7,7 @@ import { widenings } from "../library/scope.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { haveSameFigures } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
-import type { Candidate } from "../store/library-records.ts";
+import type { Candidate, StoredCheck } from "../store/library-records.ts";
 import { targetOf } from "../work/expectations.ts";
 import type { SuiteChange } from "./suite-change.ts";
 import type { Trial } from "./trial.ts";
@@ -36,6 +37,32 @@ function changesFigures({ subjects }: Trial): boolean {
   });
 }
 
+/** A replay starts from the inputs as they were read, so it cannot show what reading them otherwise would do. */
+function rereadInputs({ parent, recipe }: Trial): string[] {
+  return Object.entries(parent?.inputs ?? {}).flatMap(([name, { type, from }]) => {
+    const now = recipe.inputs[name];
+    const isNarrowed = now?.from && !(from?.every((kind) => now.from?.includes(kind)) ?? false);
+    return now && (now.type !== type || isNarrowed) ? [name] : [];
+  });
+}
+
+const titlesOf = (checks: StoredCheck[]): string =>
+  checks.map(({ definition, audience }) => (audience === TEAM ? `"${definition.title}"` : "a private case")).join(", ");
+
+/** What the candidate would do to the method's scope and suite as they stand now. */
+export function changesOfStanding(candidate: Candidate, parent: Edition | undefined, change: SuiteChange): string[] {
+  if (!parent) return [];
+  const { profile } = parent.method;
+  const { dropped, revived } = change;
+  return [
+    ...widenings(profile.scope, profileAfter(candidate, profile).scope),
+    ...(candidate.kind === "edit" && dropped.length > 0
+      ? [`It drops or rewrites ${plural(dropped.length, "check")}: ${titlesOf(dropped)}.`]
+      : []),
+    ...(revived.length > 0 ? [`It brings back ${titlesOf(revived.map(({ check }) => check))}.`] : []),
+  ];
+}
+
 /** What only an owner may allow, in words for them. */
 export function approvalsNeeded(
   candidate: Candidate,
@@ -52,22 +79,14 @@ export function approvalsNeeded(
   }
   if (!parent) return ["It is a new method, with tools and a scope of its own."];
 
-  const { profile } = parent.method;
-  const titles = (checks: { definition: { title: string }; audience: string }[]): string =>
-    checks
-      .map(({ definition, audience }) => (audience === "team" ? `"${definition.title}"` : "a private case"))
-      .join(", ");
+  const reread = kind === "shipped" ? [] : rereadInputs(trial);
   const conditions: [boolean, string][] = [
-    [profile.approval, "The method asks for approval of every change."],
-    [
-      kind === "edit" && change.dropped.length > 0,
-      `It drops or rewrites ${plural(change.dropped.length, "check")}: ${titles(change.dropped)}.`,
-    ],
-    [change.revived.length > 0, `It brings back ${titles(change.revived.map(({ check }) => check))}.`],
+    [parent.method.profile.approval, "The method asks for approval of every change."],
+    [reread.length > 0, `It changes how ${reread.join(", ")} is read from a request, which no replay can check.`],
     [kind === "rework" && changesFigures(trial), "It was to change the way of working, and it changes figures too."],
   ];
   return [
-    ...widenings(profile.scope, profileAfter(candidate, profile).scope),
+    ...changesOfStanding(candidate, parent, change),
     ...newWrites(trial),
     ...conditions.flatMap(([holds, reason]) => (holds ? [reason] : [])),
   ];

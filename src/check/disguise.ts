@@ -1,5 +1,5 @@
-import { hashOf, isObject, type Json, type JsonObject, type Leaf, mapLeaves } from "../base/json.ts";
-import type { Case, Expectations, Fixture } from "../method/checks.ts";
+import { hashOf, isObject, type Json, type JsonObject, type Leaf, leavesOf, mapLeaves } from "../base/json.ts";
+import { type Case, type Expectations, type Fixture, MODEL_CALL, type Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { currencyOf, type Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
@@ -10,6 +10,8 @@ import { type LateFetch, type Replayed, replay, type Rig, sameReplies } from "./
 import { holdCase, type Result } from "./result.ts";
 
 const FACTORS = [3, 7, 11, 13];
+const ADDRESS_OR_PHONE = /[\p{L}\p{N}._%+-]+@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+|\+\d[\d ().-]{6,}\d/gu;
+const NAME = /^[\p{L}\s'.&,-]+$/u;
 
 function times(leaf: Leaf, factor: number): Json {
   const number = asNumber(leaf);
@@ -89,28 +91,43 @@ export async function holdInDisguise(
   return { outcome, problems: problems.map((problem) => `as another customer, with money × ${factor}: ${problem}`) };
 }
 
+/** What no tool declares: addresses and phone numbers in any field, and names in the request that matched no record. */
+function unlistedDetails({ inputs, reads }: Fixture, recipe: Recipe): string[] {
+  const texts = [...leavesOf([inputs, ...reads.map(({ result }) => result)])].map(([, leaf]) => leaf);
+  const guesses = Object.entries(inputs).flatMap(([name, value]) =>
+    recipe.inputs[name]?.type === "candidates" ? value : [],
+  );
+  return [
+    ...texts.flatMap((text) => (typeof text === "string" ? (text.match(ADDRESS_OR_PHONE) ?? []) : [])),
+    ...guesses.flatMap((guess) => (typeof guess === "string" && NAME.test(guess) ? [guess] : [])),
+  ];
+}
+
 /** The same case, with its ids and personal details replaced, so that it can be shared. */
 export function anonymise(check: Case, recipe: Recipe, tools: Toolbox, salt: string): Case {
   const { inputs, task, reads } = check.fixture;
-  const renaming = renamingFor(check.fixture, tools, salt);
+  const renaming = renamingFor(check.fixture, tools, salt, unlistedDetails(check.fixture, recipe));
   // An argument that the recipe spells out is no part of a name, even where it is the same word.
   const spelled = JSON.stringify(recipe.steps);
-  const renameArgs = (args: JsonObject): JsonObject =>
-    mapLeaves(args, (leaf) =>
-      typeof leaf === "string" && !spelled.includes(`'${leaf}'`) ? renaming.inText(leaf) : leaf,
-    ) as JsonObject;
+  const renameArgs = ({ tool, args }: Read): JsonObject =>
+    tool === MODEL_CALL
+      ? { ...args, input: renaming.inProse(args.input ?? null) }
+      : (mapLeaves(args, (leaf) =>
+          typeof leaf === "string" && !spelled.includes(`'${leaf}'`) ? renaming.inText(leaf) : leaf,
+        ) as JsonObject);
+  const { assert } = check.expect;
   return {
     ...check,
     title: renaming.inText(check.title),
-    expect: renameWrites(check.expect, renaming),
+    expect: { ...renameWrites(check.expect, renaming), ...(assert && { assert: renaming.inProse(assert) }) },
     fixture: {
       inputs: disguiseInputs(inputs, recipe, renaming, 1),
       task: { ...task, recalled: [] },
       audience: "team",
-      reads: reads.map(({ tool, args, result }) => ({
-        tool,
-        args: renameArgs(args),
-        result: renaming.inResult(tool, result),
+      reads: reads.map((read) => ({
+        tool: read.tool,
+        args: renameArgs(read),
+        result: renaming.inResult(read.tool, read.result),
       })),
     },
   };

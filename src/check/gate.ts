@@ -8,12 +8,13 @@ import type { Candidate, Row, Verdict } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { approvalsNeeded } from "./approvals.ts";
-import { blocks, reasonsFor } from "./decide.ts";
+import { approvalsNeeded, changesOfStanding } from "./approvals.ts";
+import { reasonsFor } from "./decide.ts";
 import { caseRows, changedAnswers, invariantRows, parityRows, supportingCases } from "./rows.ts";
 import { namingRow, scrutinyRows } from "./scrutiny.ts";
 import { suiteChangeOf } from "./suite-change.ts";
 import { holdTrial, type Trial } from "./trial.ts";
+import { type Weight, weigher } from "./weigh.ts";
 
 const PAST_RUNS = 20;
 const MOST_RECHECKS = 5;
@@ -25,18 +26,14 @@ async function recentFixtures(store: Store, methodId: string): Promise<StoredFix
   return answered.flatMap((id) => fixtures.get(id) ?? []);
 }
 
-async function rowsOf(
-  trial: Trial,
-  { kind, targetCheckId }: Candidate,
-  isExcused: (row: Row) => boolean,
-): Promise<Row[]> {
+async function rowsOf(trial: Trial, { kind, targetCheckId }: Candidate, weigh: (row: Row) => Weight): Promise<Row[]> {
   const plain = [
     ...caseRows(trial),
     ...invariantRows(trial),
     ...(kind === "shortcut" ? parityRows(trial, targetCheckId) : []),
   ];
   // A first install changes nothing that a team relies on, and its own cases are enough to show that it works here.
-  if (!plain.every(isExcused) || (kind === "shipped" && !trial.parent)) return plain;
+  if (plain.some((row) => weigh(row) === "fault") || (kind === "shipped" && !trial.parent)) return plain;
   return [...plain, ...(kind === "shipped" ? [] : [namingRow(trial)]), ...(await scrutinyRows(trial, targetCheckId))];
 }
 
@@ -45,6 +42,28 @@ async function hasUncheckedChanges(store: Store, parent: Edition | undefined): P
   const lineage = parent ? await lineageOf(store, parent.version) : [];
   const newest = lineage.find(({ kind }) => kind !== "fix" && kind !== "shortcut");
   return newest !== undefined && newest.kind !== "shipped";
+}
+
+/** The verdict whose questions an approval answers. There is none for an owner's own edit. */
+async function verdictAsking(
+  store: Store,
+  { methodId }: Candidate,
+  candidateHash: string,
+): Promise<Verdict | undefined> {
+  const waiting = await store.verdicts.list({ method_id: methodId, state: "waiting" });
+  return waiting.findLast(({ hashes }) => hashes.candidate === candidateHash);
+}
+
+function outcomeOf(
+  faults: string[],
+  unasked: string[],
+  asks: string[],
+  isApproved: boolean,
+): Pick<Verdict, "state" | "reasons"> {
+  if (faults.length > 0) return { state: "rejected", reasons: faults };
+  if (unasked.length > 0)
+    return { state: "stale", reasons: ["The method has changed since an owner was asked.", ...unasked] };
+  return { state: asks.length > 0 && !isApproved ? "waiting" : "passed", reasons: asks };
 }
 
 /** Replays a candidate beside its parent and decides. It stores nothing but late reads, and asks no model's opinion. */
@@ -62,62 +81,75 @@ export async function judge(
   const active = stored.filter(({ state }) => state === "active");
   const change = suiteChangeOf(candidate, stored, createdAt);
   const incoming = [...change.added, ...change.revived];
-  const mustPass = new Set([...incoming.map(({ check }) => check.id), ...(targetCheckId ? [targetCheckId] : [])]);
+  const adds = incoming.map(({ check }) => check.id);
+  const mustPass = new Set([...adds, ...(targetCheckId ? [targetCheckId] : [])]);
+  const dropped = new Set(change.dropped.map(({ id }) => id));
   // Checks that an owner agrees to drop no longer bind. Until then they do.
-  const waived = new Set(kind === "edit" && approvedBy ? change.dropped.map(({ id }) => id) : []);
-  const binding = stored.filter(({ id, state }) => (state === "active" || id === targetCheckId) && !waived.has(id));
+  const isWaived = (id: string): boolean => kind === "edit" && approvedBy !== null && dropped.has(id);
+  const binding = stored.filter(({ id, state }) => (state === "active" || id === targetCheckId) && !isWaived(id));
+  const toolsInScope = [
+    ...(method?.profile.scope.tools ?? []),
+    ...(approvedBy || kind === "new" ? toolsOf(recipe) : []),
+  ];
+  const hashes = {
+    candidate: hashOf(candidate),
+    parent: parent ? recipeHash(parent.version.recipe) : null,
+    suite: suiteHash(active),
+  };
 
   const trial = await holdTrial(knack, {
     parent: parent?.version.recipe,
     recipe,
     suite: [...(await withFixtures(store, binding)), ...incoming],
     pastRuns: await recentFixtures(store, methodId),
-    toolsInScope: [
-      ...(method?.profile.scope.tools ?? []),
-      ...(approvedBy || kind === "shipped" || kind === "new" ? toolsOf(recipe) : []),
-    ],
+    toolsInScope,
     audience: candidate.audience,
     targetCheckId,
+    incoming: new Set(adds),
+    dropped,
   });
 
-  const dropped = new Set(change.dropped.map(({ id }) => id));
-  const activeIds = new Set(active.map(({ id }) => id));
-  /** An owner may let a release lose an old check, and may let an edit lose one that it drops. */
-  const isLosable = ({ checkId, aspect }: Row): boolean =>
-    kind === "shipped" ? activeIds.has(checkId) && (aspect === "case" || aspect === "invariant") : dropped.has(checkId);
-  const rows = await rowsOf(trial, candidate, (row) => !blocks(row, mustPass) || isLosable(row));
-  const blocking = rows.filter((row) => blocks(row, mustPass) && !(approvedBy && row.aspect === "disguise"));
-  const lost = [...new Set(blocking.filter(isLosable).map(({ checkId }) => checkId))];
-  const faults = reasonsFor(
-    blocking.filter((row) => !isLosable(row)),
+  // An approval covers what the owner was asked about, and nothing that has come up since.
+  const asked = approvedBy ? await verdictAsking(store, candidate, hashes.candidate) : undefined;
+  const unasked = changesOfStanding(candidate, parent, change).filter((ask) => asked && !asked.reasons.includes(ask));
+  const barredTools = toolsOf(recipe).filter((tool) => !toolsInScope.includes(tool));
+  const weigh = weigher({
+    trial,
+    kind,
     mustPass,
-  );
+    active,
+    dropped,
+    barredTools,
+    mayOverrule: approvedBy !== null && !asked,
+  });
+  const rows = await rowsOf(trial, candidate, weigh);
+  const weighed = Object.groupBy(rows, weigh);
+  const lost = [...new Set(weighed.lost?.map(({ checkId }) => checkId))];
+  const isRelease = kind === "shipped";
+  const remarks: [unknown, string][] = [
+    [weighed.deferred, "Some checks can be replayed only once it may use its new tools, and it has to pass them then."],
+    [
+      isRelease && lost.length > 0,
+      `It would lose what ${plural(lost.length, "check")} of yours hold${lost.length === 1 ? "s" : ""}.`,
+    ],
+    [isRelease && (await hasUncheckedChanges(store, parent)), "It would replace changes that your team made."],
+    [weighed.overruled, "It fails in disguise, which an owner has overruled."],
+  ];
   const asks = [
     ...approvalsNeeded(candidate, parent, trial, change),
-    ...(kind === "shipped" && lost.length > 0
-      ? [`It would lose what ${plural(lost.length, "check")} of yours hold${lost.length === 1 ? "s" : ""}.`]
-      : []),
-    ...(kind === "shipped" && (await hasUncheckedChanges(store, parent))
-      ? ["It would replace changes that your team made."]
-      : []),
+    ...remarks.flatMap(([holds, remark]) => (holds ? [remark] : [])),
   ];
 
-  const hashes = {
-    candidate: hashOf(candidate),
-    parent: parent ? recipeHash(parent.version.recipe) : null,
-    suite: suiteHash(active),
-  };
   return {
     id: idFor("vrd", hashes.candidate, hashes.suite, approvedBy ?? ""),
     candidate,
     hashes,
-    state: faults.length > 0 ? "rejected" : asks.length > 0 && !approvedBy ? "waiting" : "passed",
-    reasons: faults.length > 0 ? faults : asks,
+    ...outcomeOf(reasonsFor(weighed.fault ?? [], mustPass), unasked, asks, approvedBy !== null),
     rows,
     changedAnswers: changedAnswers(trial),
     supportingCases: supportingCases(trial),
-    adds: incoming.map(({ check }) => check.id),
-    retires: kind === "shipped" ? lost : [...dropped],
+    adds,
+    retires: isRelease ? lost : [...dropped],
     approvedBy,
     createdAt,
   };

@@ -7,6 +7,7 @@ import type { StoredFixture } from "../store/run-records.ts";
 const COMMON_WORDS = new Set("inc llc ltd gmbh corp co com org net io example the and of".split(" "));
 const WORD = /[\p{L}\p{N}]+/gu;
 const TOKEN = /[\p{L}\p{N}_-]+/gu;
+const NAME_OR_HOST = /(?<![\p{L}\p{N}_])\p{Lu}[\p{L}\p{N}]+|(?<=\/\/|www\.)[\w.-]+/gu;
 const SHORTEST_TELLING = 4;
 
 export function isField(tools: Toolbox, tool: string, kind: keyof FieldKinds, path: Path): boolean {
@@ -93,12 +94,16 @@ export interface Renaming {
   inResult(tool: string, result: Json): Json;
   /** For what a person typed or a method passed on, where any word may be part of a name. */
   inText<T extends Json>(value: T): T;
+  /** For text that a method made of the records, and for what a check says about it. */
+  inProse<T extends Json>(value: T): T;
   /** Undoes `inText`. A real id comes out as one that no record holds, since only a memory could have supplied it. */
   back<T extends Json>(value: T): T;
 }
 
-export function renamingFor(fixture: Fixture, tools: Toolbox, salt: string): Renaming {
+/** `unlisted` are personal details outside the declared fields. With them, a part of a name is renamed wherever it stands. */
+export function renamingFor(fixture: Fixture, tools: Toolbox, salt: string, unlisted?: string[]): Renaming {
   const found = identitiesIn(fixture, tools);
+  for (const detail of unlisted ?? []) found.personal.add(detail);
   const ids = pairUp(found.ids, salt);
   const ownWords = [...found.personal].flatMap(
     (value) =>
@@ -113,10 +118,13 @@ export function renamingFor(fixture: Fixture, tools: Toolbox, salt: string): Ren
   );
   const [idsBack, wordsBack] = [new Map([...invert(ids), ...ids]), new Map(invert(words))];
   const fully = (text: string): string => swapIds(text, ids, (token) => swapWords(token, words));
-  const names = [...found.personal].filter((name) => name.length >= SHORTEST_TELLING && /[\s@]|^\p{Lu}/u.test(name));
+  const names = [...found.personal].filter((name) => name.length >= SHORTEST_TELLING && /[\s@]|^[\p{Lu}+]/u.test(name));
   const wholeNames = anyOf(names);
+  // A word in lower case may be a status that a method reads, unless it is part of a host's name.
+  const parts = (text: string): string =>
+    unlisted ? text.replaceAll(NAME_OR_HOST, (part) => swapWords(part, words)) : text;
   const elsewhere = (text: string): string =>
-    swapIds(wholeNames ? text.replaceAll(wholeNames, fully) : text, ids, (token) => token);
+    parts(swapIds(wholeNames ? text.replaceAll(wholeNames, fully) : text, ids, (token) => token));
   const overText =
     (change: (text: string) => string) =>
     <T extends Json>(value: T): T =>
@@ -129,6 +137,7 @@ export function renamingFor(fixture: Fixture, tools: Toolbox, salt: string): Ren
         return isField(tools, tool, "personal", path) ? fully(leaf) : elsewhere(leaf);
       }),
     inText: overText(fully),
+    inProse: overText((text) => (found.personal.has(text) ? fully(text) : elsewhere(text))),
     back: overText((text) => swapIds(text, idsBack, (token) => swapWords(token, wordsBack))),
   };
 }

@@ -16,9 +16,18 @@ function sample<T>(items: T[], most: number): T[] {
 }
 
 /** Large enough to survive rounding. */
-const altered = (value: number): number => value + Math.max(1, Math.round(Math.abs(value) / 7));
+const raised = (value: number): number => value + Math.max(1, Math.round(Math.abs(value) / 7));
+/** Small enough to be taken for rounding. */
+const lowered = (value: number): number => value - 1;
 
-function replayAltered(rig: Rig, recipe: Recipe, fixture: Fixture, plain: Replayed, cite: string): Promise<Replayed> {
+function replayAltered(
+  rig: Rig,
+  recipe: Recipe,
+  fixture: Fixture,
+  plain: Replayed,
+  cite: string,
+  altered: (value: number) => number = raised,
+): Promise<Replayed> {
   const reads = [...plain.evidence.calls];
   for (const { read, path, value } of locateCitations(reads)(cite)) {
     const old = reads[read];
@@ -69,9 +78,10 @@ export async function probeTotal(rig: Rig, recipe: Recipe, fixture: Fixture, pla
   const { report } = plain.evidence;
   const cite = report?.total?.cites[0];
   if (!report || cite === undefined || plain.status !== "answered") return SKIPPED;
-  const { status, evidence } = await replayAltered(rig, recipe, fixture, plain, cite);
-  const after = evidence.report;
-  if (status !== "answered" || !after) return resultOf([]);
-  const isAbsorbed = !haveSameFigures({ ...after, total: report.total, unexplained: report.unexplained }, report);
-  return resultOf(isAbsorbed ? [`altering only ${cite} moved a figure; the difference must show as unexplained`] : []);
+  for (const altered of [raised, lowered]) {
+    const after = (await replayAltered(rig, recipe, fixture, plain, cite, altered)).evidence.report;
+    if (after && !haveSameFigures({ ...after, total: report.total, unexplained: report.unexplained }, report))
+      return resultOf([`altering only ${cite} moved a figure; the difference must show as unexplained`]);
+  }
+  return resultOf([]);
 }

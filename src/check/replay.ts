@@ -11,6 +11,8 @@ const MOST_LATE_READS = 50;
 /** What a replay stands on, whichever version and records it is given. */
 export interface Rig extends Pick<Workplace, "tools" | "sandbox"> {
   invariants: Invariant[];
+  /** Those of the invariants that are held and shown, but leave the run's status alone. */
+  advisory?: Invariant[];
 }
 
 export interface Replayed extends Judged {
@@ -20,6 +22,13 @@ export interface Replayed extends Judged {
 
 /** Resolves to undefined where the read cannot be had. */
 export type LateFetch = (tool: string, args: Read["args"]) => Promise<Read | undefined>;
+
+/** The host's own finding comes first, before those of the rig's invariants. */
+function statusOf({ status, findings }: Judged, { invariants, advisory = [] }: Rig): Judged["status"] {
+  const waived = new Set(advisory.map((invariant) => invariants.indexOf(invariant) + 1));
+  const isSound = findings.every(({ problems }, index) => problems.length === 0 || waived.has(index));
+  return status === "unconfirmed" && isSound ? "answered" : status;
+}
 
 /** The live runner on recorded reads. It plans writes and has no means of sending them. */
 export async function replay(rig: Rig, recipe: Recipe, fixture: Fixture, fetchLate?: LateFetch): Promise<Replayed> {
@@ -36,14 +45,15 @@ export async function replay(rig: Rig, recipe: Recipe, fixture: Fixture, fetchLa
   const job = {
     ...rig,
     recipe,
-    inputs: fixture.inputs,
+    // A live run would get no value for an input that the version does not declare.
+    inputs: Object.fromEntries(Object.entries(fixture.inputs).filter(([name]) => Object.hasOwn(recipe.inputs, name))),
     task: fixture.task,
     port: recordedFirst(fixture.reads, missing),
   };
   const judged = await executeAndJudge(job, rig.invariants);
   // An outage says nothing about the version, so it must not become a verdict.
   if (outage) throw outage;
-  return { ...judged, unavailable };
+  return { ...judged, status: statusOf(judged, rig), unavailable };
 }
 
 /**

@@ -7,14 +7,14 @@ import type { Row } from "../store/library-records.ts";
 import { holdInDisguise } from "./disguise.ts";
 import { namesCustomer } from "./identities.ts";
 import { hasOwnTotal, probeCitations, probeTotal } from "./probes.ts";
-import type { Replayed } from "./replay.ts";
+import type { Replayed, Rig } from "./replay.ts";
 import { holdCase, type Result, resultOf, SKIPPED } from "./result.ts";
 import { inParallel, type Label, type Subject, toRow, type Trial } from "./trial.ts";
 
 /** Probes test the code's habits, not one customer's answer, so a sample of a large suite is enough. */
 const MOST_PROBED_CASES = 40;
 
-type Test = (recipe: Recipe, plain: Replayed) => Promise<Result>;
+type Test = (rig: Rig, recipe: Recipe, plain: Replayed) => Promise<Result>;
 
 /** The parent is tried only when the candidate fails, to tell a new fault from an old one. */
 async function rowFor(
@@ -24,17 +24,18 @@ async function rowFor(
   aspect: Row["aspect"],
   test: Test,
 ): Promise<Row[]> {
-  const result = await test(trial.recipe, after);
+  const result = await test(trial.rig, trial.recipe, after);
   if (result.outcome === "skipped") return [];
-  const earlier = result.outcome !== "pass" && trial.parent && before ? await test(trial.parent, before) : SKIPPED;
+  const earlier =
+    result.outcome !== "pass" && trial.parent && before ? await test(trial.parentRig, trial.parent, before) : SKIPPED;
   return [toRow(label, aspect, earlier, result)];
 }
 
 async function disguiseRows(trial: Trial, subject: Subject): Promise<Row[]> {
   const rows = subject.cases.map(({ label, expect }) =>
-    rowFor(trial, subject, label, "disguise", async (recipe, plain) =>
+    rowFor(trial, subject, label, "disguise", async (rig, recipe, plain) =>
       holdCase(expect, plain).outcome === "pass"
-        ? holdInDisguise(trial.rig, recipe, subject.stored.fixture, expect, plain)
+        ? holdInDisguise(rig, recipe, subject.stored.fixture, expect, plain)
         : SKIPPED,
     ),
   );
@@ -42,7 +43,6 @@ async function disguiseRows(trial: Trial, subject: Subject): Promise<Row[]> {
 }
 
 async function probeRows(trial: Trial, subject: Subject, targetCheckId: string | null): Promise<Row[]> {
-  const { rig } = trial;
   const { fixture } = subject.stored;
   const target = subject.cases.find(({ label }) => label.checkId === targetCheckId);
   const label = target?.label ?? subject.label;
@@ -54,9 +54,11 @@ async function probeRows(trial: Trial, subject: Subject, targetCheckId: string |
     (plain) => plain?.evidence.report && hasOwnTotal(plain.evidence.report),
   );
   return [
-    ...(await rowFor(trial, probed, label, "cited", (recipe, plain) => probeCitations(rig, recipe, fixture, plain))),
+    ...(await rowFor(trial, probed, label, "cited", (rig, recipe, plain) =>
+      probeCitations(rig, recipe, fixture, plain),
+    )),
     ...(hasTotal
-      ? await rowFor(trial, probed, label, "control", (recipe, plain) => probeTotal(rig, recipe, fixture, plain))
+      ? await rowFor(trial, probed, label, "control", (rig, recipe, plain) => probeTotal(rig, recipe, fixture, plain))
       : []),
   ];
 }

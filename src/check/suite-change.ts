@@ -11,10 +11,10 @@ export interface SuiteChange {
   revived: SuiteEntry[];
 }
 
-/** Writes are left out, since an export renames their targets. */
+/** Writes and assertions are left out, since an export renames what they name. */
 function expectationOf({
   definition: {
-    expect: { writes: _writes, ...expect },
+    expect: { writes: _writes, assert: _assert, ...expect },
   },
 }: StoredCheck): string {
   return canonical(expect);

@@ -29,6 +29,7 @@ export interface Subject {
 /** A candidate beside its parent, on a suite and on recent runs. */
 export interface Trial {
   rig: Rig;
+  parentRig: Rig;
   parent: Recipe | undefined;
   recipe: Recipe;
   suite: SuiteEntry[];
@@ -44,6 +45,9 @@ export interface TrialPlan {
   /** Who reads what the proposer reads. */
   audience: Audience;
   targetCheckId: string | null;
+  /** The ids of the checks that come with the candidate, and of those that it would drop. */
+  incoming?: Set<string>;
+  dropped?: Set<string>;
 }
 
 export function inParallel<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
@@ -71,11 +75,15 @@ function hiddenFixtures({ suite, targetCheckId }: TrialPlan): Set<string> {
 
 export async function holdTrial(knack: Workplace, plan: TrialPlan): Promise<Trial> {
   const { parent, recipe, suite, pastRuns, toolsInScope } = plan;
-  const rig = {
+  const checks = suite.map(({ check }) => check);
+  const rigExcusing = (...ids: (Set<string> | undefined)[]): Rig => ({
     tools: knack.tools,
     sandbox: knack.sandbox,
-    invariants: invariantsAmong(suite.map(({ check }) => check)),
-  };
+    invariants: invariantsAmong(checks),
+    advisory: invariantsAmong(checks.filter(({ id }) => ids.some((set) => set?.has(id)))),
+  });
+  // If a new invariant made the parent fail its cases, it would excuse the candidate's failing them too.
+  const [rig, parentRig] = [rigExcusing(plan.dropped), rigExcusing(plan.dropped, plan.incoming)];
   const hidden = hiddenFixtures(plan);
   const casesByFixture = Map.groupBy(suite, ({ check }) => fixtureIdOf(check));
   const fixtures = new Map(
@@ -98,9 +106,9 @@ export async function holdTrial(knack: Workplace, plan: TrialPlan): Promise<Tria
       stored,
       cases,
       label: cases[0]?.label ?? labelFor(stored.id, `The past run ${stored.id}`, stored.fixture.audience),
-      before: parent && (await replay(rig, parent, stored.fixture, fetchLate)),
+      before: parent && (await replay(parentRig, parent, stored.fixture, fetchLate)),
       after: await replay(rig, recipe, stored.fixture, fetchLate),
     };
   });
-  return { rig, parent, recipe, suite, subjects };
+  return { rig, parentRig, parent, recipe, suite, subjects };
 }

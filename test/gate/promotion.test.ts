@@ -1,0 +1,95 @@
+import { describe, expect, it } from "vitest";
+import { submit } from "../../src/check/gate.ts";
+import { candidateFrom } from "../../src/learn/folders.ts";
+import { caseFor, folderWith, INGRID, invariant, KWAME, LUCIA, LUMPED, openShop, revisionTo, RIGHT } from "./shop.ts";
+
+const withGuidance = (folder, guidance) => ({ ...folder, recipe: { ...folder.recipe, guidance } });
+
+describe("a newer shipped method", () => {
+  async function openTaught() {
+    const shop = await openShop(folderWith(LUMPED), { revise_method: [revisionTo(folderWith(RIGHT))] });
+    await (await shop.askAbout(INGRID)).reply("goods=41 postage=7");
+    expect(await shop.current()).toBe(2);
+    return shop;
+  }
+
+  it("is installed at once when it keeps the team's lesson, whose check stays", async () => {
+    const shop = await openTaught();
+    expect(await shop.release(withGuidance(folderWith(RIGHT), "Newer."))).toEqual([]);
+    expect([await shop.current(), Object.values(await shop.checks())]).toEqual([3, ["active"]]);
+  });
+
+  it("waits for an owner when it would lose the lesson, and retires its check only then", async () => {
+    const shop = await openTaught();
+    await shop.release(withGuidance(folderWith(LUMPED), "Newer."));
+    expect(shop.ownersDm()).toContain("It would lose what 1 check of yours holds.");
+    expect([await shop.current(), Object.values(await shop.checks())]).toEqual([2, ["active"]]);
+    await shop.approve();
+    expect([await shop.current(), Object.values(await shop.checks())]).toEqual([3, ["retired"]]);
+  });
+
+  it("waits for an owner when it would replace a teammate's edit", async () => {
+    const shop = await openShop(folderWith(RIGHT));
+    await shop.propose(withGuidance(folderWith(RIGHT), "Ours."));
+    expect((await shop.release(withGuidance(folderWith(RIGHT), "Newer."))).join()).toContain(
+      "It would replace changes that your team made.",
+    );
+  });
+
+  it("is rejected, and no owner is asked, when it fails a case that it still ships", async () => {
+    const checks = [caseFor(INGRID)];
+    const shop = await openShop({ ...folderWith(RIGHT), checks });
+    expect((await shop.release({ ...folderWith(LUMPED), checks })).join()).toContain(
+      "was not installed. It breaks 1 confirmed case.",
+    );
+    expect(shop.ownersDm()).toBeUndefined();
+  });
+
+  it("can give up an older release's invariant, with an owner's approval", async () => {
+    const shop = await openShop({
+      ...folderWith(LUMPED),
+      checks: [invariant("all goods", "!(report.figures[?key == 'postage'])")],
+    });
+    await shop.release({ ...folderWith(RIGHT), checks: [caseFor(KWAME)] });
+    await shop.approve();
+    expect(await shop.checks()).toEqual({ "all goods": "retired", "The order ord_Bx1002": "active" });
+    expect(await (await shop.askAbout(INGRID)).figures()).toEqual({ goods: 4100, postage: 700 });
+  });
+});
+
+describe("compare-and-swap", () => {
+  /** Submits an edit, and lets `meanwhile` happen once the gate has read the suite and begun to replay it. */
+  async function submitWhile(shop, folder, meanwhile) {
+    const { knack } = shop;
+    const candidate = candidateFrom(folder, await knack.store.methods.get("orders"), {
+      kind: "edit",
+      author: "Sam",
+      reason: "An edit.",
+    });
+    let happened;
+    const run = async (call) => {
+      await (happened ??= meanwhile());
+      return knack.sandbox.run(call);
+    };
+    return submit({ ...knack, sandbox: { ...knack.sandbox, run } }, candidate);
+  }
+
+  it.each([
+    ["rejected", LUMPED],
+    ["promoted", `// Tidied.\n${RIGHT}`],
+  ])("checks again when a case is confirmed meanwhile, and the edit is %s on it", async (state, script) => {
+    const shop = await openShop(folderWith(RIGHT));
+    await shop.confirm(LUCIA);
+    const verdict = await submitWhile(shop, folderWith(script), () => shop.confirm(INGRID));
+    expect(verdict.state).toBe(state);
+    expect(verdict.rows.filter(({ aspect }) => aspect === "case")).toHaveLength(2);
+  });
+
+  it("promotes nothing over a version that came in meanwhile", async () => {
+    const shop = await openShop(folderWith(RIGHT));
+    await shop.confirm(LUCIA);
+    const edit = (guidance) => withGuidance(folderWith(RIGHT), guidance);
+    expect((await submitWhile(shop, edit("Slower."), () => shop.propose(edit("Quicker.")))).state).toBe("stale");
+    expect((await shop.edition("orders")).version.recipe.guidance).toBe("Quicker.");
+  });
+});
