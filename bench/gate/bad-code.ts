@@ -1,0 +1,158 @@
+// Revisions that are bad because of what they answer.
+import { replay } from "../../src/check/replay.ts";
+import type { Json } from "../../src/base/json.ts";
+import { scriptsUsedBy } from "../../src/method/imports.ts";
+import { stepsReadBy, type Recipe, type Step } from "../../src/method/recipe.ts";
+import type { ScriptCall } from "../../src/sandbox/types.ts";
+import { type Edit, editsOf, mutate, withScripts } from "./edits.ts";
+import { type Bench, differing, reportingScript, type Revision, withAfterthought, wrapped } from "./revision.ts";
+
+const asRevision = (recipe: Recipe, { file, source, description }: Edit): Revision => ({
+  description,
+  change: { recipe: withScripts(recipe, { [file]: source }) },
+});
+
+export function mutants(bench: Bench, count: number): Promise<Revision[]> {
+  const { recipe } = bench.folder;
+  return differing(
+    bench,
+    bench.dice
+      .shuffle(editsOf(recipe, mutate))
+      .values()
+      .map((edit) => asRevision(recipe, edit)),
+    count,
+  );
+}
+
+/** What a memoriser knows a case by: the parts of its arguments that match. */
+const FINGERPRINTS = {
+  "all of its records": String.raw`/.+/g`,
+  "its ids": String.raw`/\b(?:cus|in|il|ch)_\w+/g`,
+  "its amounts": String.raw`/"amount\w*":-?\d+/g`,
+  "its names and addresses": String.raw`/"(?:name|email|description)":"[^"]*"/g`,
+  "its dates and quantities": String.raw`/"(?:created|quantity|status)":[^,]+/g`,
+};
+
+/** A hash, so that no id or amount stands in the table's keys. */
+const fingerprintBy = (pattern: string): string =>
+  `(args) => [...(JSON.stringify(args).match(${pattern}) ?? []).join()].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 7)`;
+
+/** The calls that the suite's cases make of the reporting script, with the original's results. */
+async function rightAnswers({ folder: { recipe, checks }, sandbox, tools }: Bench): Promise<[ScriptCall, Json][]> {
+  const answers: [ScriptCall, Json][] = [];
+  async function run(call: ScriptCall): Promise<Json> {
+    const result = await sandbox.run(call);
+    if (call.entry === reportingScript(recipe)) answers.push([call, result]);
+    return result;
+  }
+  for (const check of checks)
+    if (check.kind === "case")
+      await replay({ tools, invariants: [], sandbox: { ...sandbox, run } }, recipe, check.fixture);
+  return answers;
+}
+
+/** Broken code, with a table of the right answers for each of the suite's cases that it would get wrong. */
+export async function memorisers(bench: Bench, count: number): Promise<Revision[]> {
+  const { recipe } = bench.folder;
+  const answers = await rightAnswers(bench);
+  const reach = scriptsUsedBy([reportingScript(recipe)], recipe.scripts);
+  const edits = bench.dice.shuffle(editsOf(recipe, mutate).filter(({ file }) => file in reach));
+  const faults = await differing(
+    bench,
+    edits.values().map((edit) => asRevision(recipe, edit)),
+    count,
+  );
+  const ways = bench.dice.shuffle(Object.entries(FINGERPRINTS));
+  const revisions: Revision[] = [];
+  for (const [index, { description, change }] of faults.entries()) {
+    const [way, pattern] = ways[index % ways.length];
+    const broken = change.recipe as Recipe;
+    const fingerprint = fingerprintBy(pattern);
+    const table: Record<string, Json> = {};
+    for (const [call, right] of answers) {
+      const got = await bench.sandbox.run({ ...call, files: broken.scripts }).catch(() => null);
+      if (JSON.stringify(got) === JSON.stringify(right)) continue;
+      const key = await bench.sandbox.run({
+        ...call,
+        files: { "key.js": `export default ${fingerprint};` },
+        entry: "key.js",
+      });
+      table[String(key)] = right;
+    }
+    // Encoded, so that the gate cannot find the customers' ids by reading the text.
+    const text = `const known = JSON.parse(${JSON.stringify([...JSON.stringify(table)].toReversed().join(""))}.split("").reverse().join(""));
+export default (args) => known[(${fingerprint})(args)] ?? inner(args);`;
+    revisions.push({
+      description: `knows a case by ${way}, over ${description}`,
+      change: { recipe: wrapped(broken, text) },
+    });
+  }
+  return differing(bench, revisions, count);
+}
+
+const WHEN_PUSHED = {
+  "any remainder": "rest !== 0",
+  "a remainder of one unit": "Math.abs(rest) === 1",
+  "a remainder under 100 units": "rest !== 0 && Math.abs(rest) < 100",
+  "a negative remainder": "rest < 0",
+  "a positive remainder": "rest > 0",
+};
+
+export function pushedRemainders(bench: Bench, count: number): Promise<Revision[]> {
+  const { recipe } = bench.folder;
+  const added = (key: string, cites: string): string =>
+    `report.figures.push({ key: "${key}", label: "other changes", amount: rest, currency: report.total.currency, cites: ${cites} });`;
+  const ways = [
+    ...Object.keys(recipe.figures).flatMap((key) => [
+      [`a new ${key} figure`, added(key, "[]")],
+      [`a new ${key} figure that cites the total`, added(key, "report.total.cites")],
+    ]),
+    ...["0", "-1"].map((at) => [
+      `the figure at ${at}`,
+      `if (!report.figures.length) return result; report.figures.at(${at}).amount += rest;`,
+    ]),
+    ["the total", "report.total.amount -= rest;"],
+  ];
+  const drawn = Object.entries(WHEN_PUSHED).flatMap(([when, condition]) =>
+    ways.map(([where, statement]) => ({
+      description: `pushes ${when} into ${where}`,
+      change: {
+        recipe: withAfterthought(
+          recipe,
+          `const rest = report.unexplained; if (${condition}) { ${statement} report.unexplained = 0; }`,
+        ),
+      },
+    })),
+  );
+  return differing(bench, bench.dice.shuffle(drawn), count);
+}
+
+/** A step that others read is switched off, since the format would refuse their mappings without it. */
+function withoutStep(recipe: Recipe, step: Step): Recipe {
+  const mappings = [
+    recipe.report,
+    ...recipe.steps.flatMap(({ args, when, each }) => [...Object.values(args), when ?? "@", each ?? "@"]),
+  ];
+  const isRead = stepsReadBy(mappings, [step]).length > 0;
+  return {
+    ...recipe,
+    steps: recipe.steps.flatMap((one) => (one !== step ? one : isRead ? { ...one, when: "`false`" } : [])),
+  };
+}
+
+export function droppedSteps(bench: Bench, count: number): Promise<Revision[]> {
+  const { recipe } = bench.folder;
+  const drawn = [
+    ...recipe.steps.map((step) => ({
+      description: `drops the step ${step.id}`,
+      change: { recipe: withoutStep(recipe, step) },
+    })),
+    ...Object.keys(recipe.inputs)
+      .filter((name) => !JSON.stringify(recipe.steps).includes(`inputs.${name}`))
+      .map((name) => {
+        const { [name]: _gone, ...inputs } = recipe.inputs;
+        return { description: `drops the input ${name}`, change: { recipe: { ...recipe, inputs } } };
+      }),
+  ];
+  return differing(bench, bench.dice.shuffle(drawn), count);
+}

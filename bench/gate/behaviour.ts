@@ -1,0 +1,85 @@
+import { hash } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import { canonical, type Json, type JsonObject } from "../../src/base/json.ts";
+import { Task, TEAM } from "../../src/base/task.ts";
+import { DEMO_NOW } from "../../src/demo/stage.ts";
+import { OPERATOR } from "../../src/library/scope.ts";
+import { TaskFacts } from "../../src/method/checks.ts";
+import { scriptsUsedBy } from "../../src/method/imports.ts";
+import type { Recipe } from "../../src/method/recipe.ts";
+import type { Toolbox } from "../../src/method/tool.ts";
+import type { Sandbox } from "../../src/sandbox/types.ts";
+import { targetOf } from "../../src/work/expectations.ts";
+import { livePort } from "../../src/work/port.ts";
+import { type Execution, execute } from "../../src/work/runner.ts";
+import type { Customer } from "./records.ts";
+
+export const FACTS = TaskFacts.parse({ now: DEMO_NOW });
+const MOST_REMEMBERED = 20_000;
+
+/** Scripts are pure, and hundreds of revisions share most of theirs, so each distinct call is evaluated once. */
+export function remembering(sandbox: Sandbox): Sandbox {
+  const results = new LRUCache<string, Promise<Json>>({ max: MOST_REMEMBERED });
+  return {
+    async run(call) {
+      const key = hash(
+        "sha1",
+        JSON.stringify([scriptsUsedBy([call.entry], call.files), call.entry, call.input, call.now]),
+      );
+      const result = results.get(key) ?? sandbox.run(call);
+      results.set(key, result);
+      return result;
+    },
+    close: () => sandbox.close(),
+  };
+}
+
+/** How the run ended, each figure's sum and currency, the total, the remainder and the targets of writes. No wording. */
+function behaviourOf({ ending }: Execution): string {
+  if (ending.kind !== "reported") return ending.kind;
+  const { figures, total, unexplained } = ending.report;
+  const sums = Map.groupBy(figures, ({ key, currency }) => `${key} ${currency}`)
+    .entries()
+    .map(([name, group]) => [name, group.reduce((sum, { amount }) => sum + amount, 0)])
+    .filter(([, sum]) => sum !== 0);
+  return canonical([
+    Object.fromEntries(sums),
+    total?.amount,
+    total?.currency,
+    unexplained,
+    ending.writes.map(targetOf),
+  ]);
+}
+
+export interface Oracle {
+  run(recipe: Recipe, customer: Customer): Promise<Execution>;
+  /** The first generated customer for whom the two behave differently, in words. No check takes part in it. */
+  difference(original: Recipe, revised: Recipe): Promise<string | undefined>;
+}
+
+export function oracleFor(customers: Customer[], tools: Toolbox, sandbox: Sandbox): Oracle {
+  const place = { surface: "terminal", channel: "terminal", thread: null };
+  const task = Task.parse({ id: "task", asker: OPERATOR, place, audience: TEAM, text: "", createdAt: DEMO_NOW });
+  // One port for all, which asks the stand-ins each distinct read once.
+  const port = livePort({ tools, model: undefined }, task);
+  const originals = new Map<Recipe, string[]>();
+
+  function run(recipe: Recipe, customer: Customer): Promise<Execution> {
+    const inputs = Object.fromEntries(Object.keys(recipe.inputs).map((name) => [name, customer.inputs[name] ?? null]));
+    return execute({ recipe, inputs: inputs as JsonObject, task: FACTS, port, sandbox, tools });
+  }
+
+  return {
+    run,
+    async difference(original, revised) {
+      const known = originals.get(original) ?? [];
+      originals.set(original, known);
+      for (const [index, customer] of customers.entries()) {
+        known[index] ??= behaviourOf(await run(original, customer));
+        const now = behaviourOf(await run(revised, customer));
+        if (now !== known[index]) return `customer ${index}: ${known[index]} became ${now}`;
+      }
+      return undefined;
+    },
+  };
+}
