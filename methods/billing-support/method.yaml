@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schema/method.schema.json
 id: billing-support
 title: Explain an invoice change
 description: >-
@@ -30,6 +31,9 @@ routing:
     - Why did their price go up?
     - Why do they owe more than expected?
     - Why did they pay less than the month before?
+    - What happened with their invoice?
+    - Why is their invoice $200 more?
+    - Why did the invoice for this customer drop?
   declines:
     - Refund their invoice
     - Void the November invoice
