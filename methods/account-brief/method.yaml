@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schema/method.schema.json
 id: account-brief
 title: Account brief
 description: Sums up a customer's plan, spend and recent conversations before a call or meeting.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schema/method.schema.json
 id: failed-payment
 title: Failed payment
 description: Explains why a customer's payment failed or their card was declined, what happens next, and when.

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { type Path, toJson } from "../base/json.ts";
@@ -42,6 +42,13 @@ export function parseDocumentAs<T>(
     );
   const [syntaxError] = document.errors;
   if (syntaxError) throw refuse([[syntaxError.pos[0], syntaxError.message]]);
+  // YAML would drop the "!" of `when: ! steps.a`, and so turn the condition round.
+  visit(document, {
+    Scalar(_key, { tag, range }) {
+      if (tag?.startsWith("!"))
+        throw refuse([[range?.[0] ?? 0, 'YAML takes "!" for a tag; put the value in double quotes']]);
+    },
+  });
 
   const offsetOf = (path: Path): number => {
     if (path.length === 0) return 0;

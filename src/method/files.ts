@@ -2,6 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { stringify } from "yaml";
+import { KnackError, messageOf } from "../base/errors.ts";
 import type { Check } from "./checks.ts";
 import { type Files, METHOD_FILE, type MethodFolder } from "./folder.ts";
 import type { Recipe, Step } from "./recipe.ts";
@@ -22,7 +23,7 @@ export function recipeFiles(recipe: Recipe): Files {
   return { [METHOD_FILE]: toYaml(readableRecipe(recipe)), ...recipe.scripts };
 }
 
-function checkFiles(check: Check, name: string): Files {
+export function checkFiles(check: Check, name: string): Files {
   const { kind, title, expect } = check;
   if (check.kind === "case") {
     const fixture = `fixtures/${name}.json`;
@@ -52,8 +53,12 @@ export function folderFiles({ profile, recipe, checks }: MethodFolder): Files {
 
 export async function writeFiles(dir: string, files: Files): Promise<void> {
   for (const [path, text] of Object.entries(files)) {
-    await mkdir(dirname(join(dir, path)), { recursive: true });
-    await writeFile(join(dir, path), text);
+    try {
+      await mkdir(dirname(join(dir, path)), { recursive: true });
+      await writeFile(join(dir, path), text);
+    } catch (error) {
+      throw new KnackError("refused", `Cannot write ${join(dir, path)}: ${messageOf(error)}`, { cause: error });
+    }
   }
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { KnackError, messageOf } from "../base/errors.ts";
 import { readText } from "../base/text.ts";
-import { caseFields, type Check, Fixture, invariantFields } from "./checks.ts";
+import { caseFields, type Check, type Expectations, Fixture, invariantFields, MODEL_CALL } from "./checks.ts";
 import { type Problem, parseDocumentAs } from "./document.ts";
 import { scriptsUsedBy } from "./imports.ts";
 import { type Profile, profileFields } from "./profile.ts";
@@ -28,7 +28,7 @@ export const MethodFile = z.strictObject({
   ...recipeFields,
 });
 
-const CheckFile = z.discriminatedUnion("kind", [
+export const CheckFile = z.discriminatedUnion("kind", [
   z.strictObject(invariantFields),
   /** `fixture` is the path of a JSON file, from `checks/`. */
   z.strictObject({ ...caseFields, fixture: z.string() }),
@@ -42,14 +42,28 @@ function scriptsIn(files: Files, folder: string): Files {
   );
 }
 
-function parseCheck(files: Files, path: string, name: string): Check {
+function unknownTools({ calls }: Expectations, tools: Toolbox): Problem[] {
+  return (calls?.forbidden ?? []).flatMap((tool, index) =>
+    tool === MODEL_CALL || tools.has(tool)
+      ? []
+      : [
+          {
+            path: ["expect", "calls", "forbidden", index],
+            message: `there is no tool "${tool}", so this could never fail`,
+          },
+        ],
+  );
+}
+
+function parseCheck(files: Files, path: string, name: string, tools: Toolbox | undefined): Check {
   const scripts = scriptsIn(files, "checks/");
   const check = parseDocumentAs(CheckFile, path, files[path] ?? "", (parsed): Problem[] => {
     const [key, file] = parsed.kind === "case" ? ["fixture", parsed.fixture] : ["script", parsed.script];
     if (file !== undefined && !(`checks/${file}` in files))
       return [{ path: [key], message: `there is no file checks/${file}` }];
     const isEmpty = Object.keys(parsed.expect).length === 0 && (parsed.kind === "case" || !parsed.script);
-    return isEmpty ? [{ path: ["expect"], message: "a check has to be able to fail, so give it an expectation" }] : [];
+    if (isEmpty) return [{ path: ["expect"], message: "a check has to be able to fail, so give it an expectation" }];
+    return tools ? unknownTools(parsed.expect, tools) : [];
   });
   if (check.kind === "invariant")
     return { ...check, name, scripts: scriptsUsedBy(check.script ? [check.script] : [], scripts) };
@@ -68,7 +82,7 @@ export function parseFolder(files: Files, tools?: Toolbox): MethodFolder {
     .sort()
     .flatMap((path) => {
       const name = /^checks\/([^/]+)\.ya?ml$/.exec(path)?.[1];
-      return name ? [parseCheck(files, path, name)] : [];
+      return name ? [parseCheck(files, path, name, tools)] : [];
     });
   return {
     profile: { id, title, description, routing, scope, approval, customerDraft },
@@ -84,9 +98,11 @@ export async function readFiles(dir: string): Promise<Files> {
   const wanted = paths
     .map((path) => path.replaceAll("\\", "/"))
     .filter((path) => /\.(ya?ml|js|json)$/.test(path) && !/(^|\/)\./.test(path));
-  return Object.fromEntries(
-    await Promise.all(wanted.sort().map(async (path) => [path, await readText(join(dir, path))])),
-  );
+  const read = (file: string): Promise<string> =>
+    readText(file).catch((error: unknown) => {
+      throw new KnackError("method", `Cannot read ${file}: ${messageOf(error)}`, { cause: error });
+    });
+  return Object.fromEntries(await Promise.all(wanted.sort().map(async (path) => [path, await read(join(dir, path))])));
 }
 
 export async function loadFolder(dir: string, tools?: Toolbox): Promise<MethodFolder> {

@@ -5,6 +5,8 @@ import { isObject, type Json, type JsonObject, type Path } from "../base/json.ts
 
 type Tree = ReturnType<typeof compile>;
 
+/** The nodes whose right side is evaluated on what their left side found. */
+const LOOKS_INSIDE = /^(Subexpression|IndexExpression|.*Projection)$/;
 const MOST_CACHED_TREES = 5000;
 const trees = new Map<string, Tree>();
 
@@ -18,7 +20,7 @@ function parse(expression: string): Tree {
 function negatesTooLittle(node: unknown): boolean {
   if (Array.isArray(node)) return node.some(negatesTooLittle);
   if (!isObject(node) || node.type === "Literal") return false;
-  const looksInside = /^(Subexpression|IndexExpression|.*Projection)$/.test(String(node.type));
+  const looksInside = LOOKS_INSIDE.test(String(node.type));
   return (
     (looksInside && isObject(node.left) && node.left.type === "NotExpression") ||
     Object.values(node).some(negatesTooLittle)
@@ -59,9 +61,23 @@ function firstField(node: unknown): string | undefined {
   return node.type === "Field" && typeof node.name === "string" ? node.name : firstField(node.left);
 }
 
+/** The names that a mapping looks up in the data itself, not in something that it has found. `*` is all of the data. */
+export function rootsOf(expression: string): string[] {
+  const visit = (node: unknown): string[] => {
+    if (Array.isArray(node)) return node.flatMap(visit);
+    if (!isObject(node) || node.type === "Literal" || node.type === "ExpressionReference") return [];
+    if (node.type === "Field") return [String(node.name)];
+    if (isRootOfData(node)) return ["*"];
+    if (node.type === "Subexpression" && isRootOfData(node.left)) return visit(node.right);
+    const looksInside = LOOKS_INSIDE.test(String(node.type)) || node.type === "Pipe";
+    return visit(looksInside ? node.left : Object.values(node));
+  };
+  return [...new Set(visit(parse(expression)))];
+}
+
 /** The names read under a root, such as the step ids in `steps.a.x || steps.b`. `*` means that all of it is read. */
 export function namesUnder(root: string, expression: string): string[] {
-  const names = new Set<string>();
+  const names = new Set<string>(rootsOf(expression).filter((name) => name === "*"));
   const isRoot = (node: unknown): boolean =>
     isObject(node) &&
     (node.type === "Field"

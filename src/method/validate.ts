@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Path } from "../base/json.ts";
 import type { Problem } from "./document.ts";
-import { namesUnder } from "./mapping.ts";
+import { namesUnder, rootsOf } from "./mapping.ts";
 import type { Recipe, Step, ToolStep } from "./recipe.ts";
 import type { Toolbox } from "./tool.ts";
 
@@ -16,6 +16,15 @@ function mappingProblems(recipe: Recipe, path: Path, mapping: string, readable: 
       messages.push(`"${id}" is a write, and writes come last`);
   }
   return messages.map((message) => ({ path, message }));
+}
+
+/** A bare word is a field, so `status: open` would be null, and the argument would be left out without a word. */
+function rootProblems(path: Path, mapping: string, hasItem: boolean): Problem[] {
+  const known = ["inputs", "task", "steps", ...(hasItem ? ["item"] : [])];
+  const remedy = `start from ${known.join(", ")}. Text is written "'like this'", and other constants as "\`true\`"`;
+  return rootsOf(mapping)
+    .filter((name) => ![...known, "*", "null"].includes(name))
+    .map((name) => ({ path, message: `there is no "${name}" to read here; ${remedy}` }));
 }
 
 function toolProblems(step: ToolStep, path: Path, tools: Toolbox): Problem[] {
@@ -51,6 +60,8 @@ export function recipeProblems(recipe: Recipe, tools?: Toolbox): Problem[] {
     if (step.confirms && !Object.hasOwn(recipe.inputs, step.confirms))
       add("confirms", `there is no input "${step.confirms}"`);
     if (step.confirms && step.each) add("confirms", "a step under `each` cannot confirm an input");
+    if (step.limit && !step.each)
+      add("limit", "it bounds `each`, which this step lacks; a tool's own limit goes under `args`");
     if ("tool" in step && tools) found.push(...toolProblems(step, path, tools));
     const mappings = [
       ...Object.entries(step.args).map(([name, mapping]) => ({ at: ["args", name], mapping })),
@@ -58,9 +69,15 @@ export function recipeProblems(recipe: Recipe, tools?: Toolbox): Problem[] {
       { at: ["each"], mapping: step.each },
     ];
     for (const { at, mapping } of mappings) {
-      if (mapping !== undefined) found.push(...mappingProblems(recipe, [...path, ...at], mapping, earlier, tools));
+      if (mapping === undefined) continue;
+      found.push(...rootProblems([...path, ...at], mapping, at[0] === "args" && step.each !== undefined));
+      found.push(...mappingProblems(recipe, [...path, ...at], mapping, earlier, tools));
     }
     return found;
   });
-  return [...problems, ...mappingProblems(recipe, ["report"], recipe.report, recipe.steps, tools)];
+  return [
+    ...problems,
+    ...rootProblems(["report"], recipe.report, false),
+    ...mappingProblems(recipe, ["report"], recipe.report, recipe.steps, tools),
+  ];
 }

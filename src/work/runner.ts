@@ -88,6 +88,16 @@ function perform(step: Step, args: JsonObject, { recipe, port, sandbox, task }: 
     .then((result) => ({ result }));
 }
 
+/** After a failure no call starts and those under way finish, so that the earliest item decides and the trace is whole. */
+async function forEachItem(calls: JsonObject[], call: (args: JsonObject) => Promise<Json>): Promise<Json[]> {
+  const failures = new Map<number, unknown>();
+  const results = await pLimit(ITEMS_AT_ONCE).map(calls, (args, index) =>
+    failures.size > 0 ? null : call(args).catch((error: unknown) => (failures.set(index, error), null)),
+  );
+  if (failures.size > 0) throw failures.get(Math.min(...failures.keys()));
+  return results;
+}
+
 function planWrites(step: ToolStep, data: JsonObject, tools: Toolbox): Write[] {
   return (argumentsOf(step, data) ?? []).map((args) => {
     const parsed = tools.get(step.tool)?.input.safeParse(args);
@@ -133,10 +143,14 @@ export async function execute(job: Job): Promise<Execution> {
   async function resultOf(step: Step): Promise<Json> {
     const calls = argumentsOf(step, data);
     if (!calls) return null;
-    if (step.each) return pLimit(ITEMS_AT_ONCE).map(calls, (args) => call(step, args));
-    const result = await call(step, calls[0] ?? {});
-    if ("script" in step && isObject(result) && typeof result.stop === "string")
-      throw new Interruption({ kind: "stopped", reason: result.stop });
+    const callOrStop = async (args: JsonObject): Promise<Json> => {
+      const result = await call(step, args);
+      if ("script" in step && isObject(result) && typeof result.stop === "string")
+        throw new Interruption({ kind: "stopped", reason: result.stop });
+      return result;
+    };
+    if (step.each) return forEachItem(calls, callOrStop);
+    const result = await callOrStop(calls[0] ?? {});
     if (!step.confirms) return result;
     const confirmed = confirmInput(result, step.confirms, recipe.inputs[step.confirms]);
     if ("question" in confirmed) throw new Interruption({ kind: "asked", ...confirmed });
