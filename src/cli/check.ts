@@ -1,6 +1,6 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
@@ -9,19 +9,44 @@ import { describeRows, isFailing } from "../check/table.ts";
 import { foldersIn, proposeFolder } from "../learn/folders.ts";
 import { editionOf, labelOf, loadEdition } from "../library/methods.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
-import { activeChecks, entryFor, withFixtures } from "../library/suite.ts";
-import { loadFolder } from "../method/folder.ts";
-import type { Row } from "../store/library-records.ts";
+import { activeChecks, entryFor, invariantsAmong, withFixtures } from "../library/suite.ts";
+import { writeFiles } from "../method/files.ts";
+import { loadFolder, type MethodFolder } from "../method/folder.ts";
+import { scriptProblems } from "../sandbox/loading.ts";
+import type { Method, Row } from "../store/library-records.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { type Checked, toJunit } from "./junit.ts";
 import { openBare, openInstalled, readSettings } from "./open.ts";
-import { type JsonOption, print, printing } from "./output.ts";
+import { type JsonOption, print, printing, warn } from "./output.ts";
+import { withProgress } from "./progress.ts";
 
-export interface Checked {
-  id: string;
-  passed: boolean;
-  rows: Row[];
+interface CheckOptions extends JsonOption {
+  /** A file, or true for standard output. */
+  junit?: string | true;
 }
 
-const checked = (id: string, rows: Row[]): Checked => ({ id, passed: !rows.some(isFailing), rows });
+function checked(id: string, rows: Row[], errors: string[] = []): Checked {
+  return { id, passed: errors.length === 0 && !rows.some(isFailing), rows, errors };
+}
+
+/** A script that no case reaches would otherwise fail for the first time in front of a teammate. */
+async function loadWithScripts({ tools, sandbox }: Workplace, dir: string): Promise<MethodFolder> {
+  const folder = await loadFolder(dir, tools);
+  const problems = await scriptProblems(sandbox, folder);
+  if (problems.length > 0) throw new KnackError("method", problems.map((text) => join(dir, "/") + text).join("\n"));
+  return folder;
+}
+
+async function checkFolder(knack: Workplace, dir: string): Promise<Checked> {
+  try {
+    const { profile, recipe, checks } = await loadWithScripts(knack, dir);
+    const suite = checks.map((check) => entryFor(profile.id, check, knack.clock().toISOString()));
+    return checked(profile.id, await audit(knack, recipe, suite, []));
+  } catch (error) {
+    if (!(error instanceof KnackError) || error.fault !== "method") throw error;
+    return checked(basename(resolve(dir)), [], error.message.split("\n"));
+  }
+}
 
 /** A folder is checked alone, in a store of its own, so that it gives the same result on any machine. */
 async function checkFolders(dir: string): Promise<Checked[]> {
@@ -33,46 +58,63 @@ async function checkFolders(dir: string): Promise<Checked[]> {
   );
   const { knack } = resources.use(await openBare({ ...readSettings(), dataDir, databaseUrl: undefined }));
   const results: Checked[] = [];
-  for (const folder of folders) {
-    const { profile, recipe, checks } = await loadFolder(folder, knack.tools);
-    const suite = checks.map((check) => entryFor(profile.id, check, knack.clock().toISOString()));
-    results.push(checked(profile.id, await audit(knack, recipe, suite, [])));
+  for (const [index, folder] of folders.entries()) {
+    const doing = `Checking ${folder} (${index + 1} of ${folders.length})`;
+    results.push(await withProgress(doing, () => checkFolder(knack, folder)));
   }
   return results;
+}
+
+async function checkMethod(knack: Workplace, method: Method): Promise<Checked> {
+  const { store, sandbox } = knack;
+  const { id, scope } = method.profile;
+  const { recipe } = (await editionOf(store, method)).version;
+  const active = await activeChecks(store, id);
+  const errors = await scriptProblems(sandbox, { recipe, checks: invariantsAmong(active) });
+  if (errors.length > 0) return checked(id, [], errors);
+  return checked(id, await audit(knack, recipe, await withFixtures(store, active), scope.tools));
 }
 
 async function checkLibrary(): Promise<Checked[]> {
   await using app = await openInstalled();
-  const { store } = app.knack;
+  const methods = (await app.knack.store.methods.list()).filter(({ isRetired }) => !isRetired);
   const results: Checked[] = [];
-  for (const method of (await store.methods.list()).filter(({ isRetired }) => !isRetired)) {
-    const { id, scope } = method.profile;
-    const suite = await withFixtures(store, await activeChecks(store, id));
-    results.push(
-      checked(id, await audit(app.knack, (await editionOf(store, method)).version.recipe, suite, scope.tools)),
-    );
+  for (const [index, method] of methods.entries()) {
+    const doing = `Checking ${method.profile.id} (${index + 1} of ${methods.length})`;
+    results.push(await withProgress(doing, () => checkMethod(app.knack, method)));
   }
   return results;
 }
 
-function describeChecked({ id, rows }: Checked): string {
-  if (rows.length === 0) return `${id}: it has no cases, so there is nothing to replay.`;
+function describeChecked({ id, rows, errors }: Checked): string {
+  if (errors.length > 0) return `${id}: it does not load.`;
+  if (rows.length === 0) return `${id}: it loads, but has no cases, so there is nothing to replay.`;
   const failing = rows.filter(isFailing);
   const count = `${id}: ${rows.length - failing.length} of ${plural(rows.length, "row")} pass.`;
   return failing.length > 0 ? `${count}\n${describeRows(failing)}` : count;
 }
 
-async function check(dir: string | undefined, options: JsonOption): Promise<void> {
+async function check(dir: string | undefined, options: CheckOptions): Promise<void> {
+  const { junit, json } = options;
+  if (junit === true && json)
+    throw new KnackError("usage", "--json and --junit would both print. Give --junit a file.");
+  if (typeof junit === "string" && (await stat(junit).catch(() => undefined))?.isDirectory())
+    throw new KnackError("usage", `--junit took the folder ${junit} for its file. Write: knack check ${junit} --junit`);
+
   const results = dir ? await checkFolders(dir) : await checkLibrary();
-  print(options, results, results.map(describeChecked).join("\n"));
+  for (const error of results.flatMap(({ errors }) => errors)) warn(error);
+  print(options, results, junit === true ? toJunit(results) : results.map(describeChecked).join("\n"));
+  if (typeof junit === "string") await writeFiles(dirname(junit), { [basename(junit)]: `${toJunit(results)}\n` });
   if (results.some(({ passed }) => !passed)) process.exitCode = 1;
 }
 
 async function propose(dir: string, options: JsonOption & { approve?: boolean; reason: string }): Promise<void> {
   await using app = await openInstalled();
   const { knack } = app;
-  const folder = await loadFolder(dir, knack.tools);
-  const verdict = await proposeFolder(knack, folder, options.approve ? OPERATOR_AS_OWNER : OPERATOR, options.reason);
+  const folder = await loadWithScripts(knack, dir);
+  const verdict = await withProgress(`Replaying the checks of ${folder.profile.id}`, () =>
+    proposeFolder(knack, folder, options.approve ? OPERATOR_AS_OWNER : OPERATOR, options.reason),
+  );
   await knack.store.queue.start({ withSchedules: false });
   await knack.store.queue.idle();
 
@@ -97,7 +139,9 @@ async function propose(dir: string, options: JsonOption & { approve?: boolean; r
 }
 
 export function addCheckCommands(program: Command): void {
-  printing(program, "check [dir]", "replay a folder's checks, or those of the whole library").action(check);
+  printing(program, "check [dir]", "replay a folder's checks, or those of the whole library")
+    .option("--junit [file]", "report in JUnit form, to a file or to standard output")
+    .action(check);
   printing(program, "propose <dir>", "send an edited folder through the gate")
     .option("--approve", "give an owner's approval")
     .option("--reason <text>", "why it changes", "An edited folder.")

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import "../ops/small-heap.ts";
 import { Command, CommanderError } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { shippedPath } from "../base/paths.ts";
@@ -6,6 +7,7 @@ import { addBackupCommand } from "./backup.ts";
 import { addCheckCommands } from "./check.ts";
 import { addConsoleCommand } from "./console.ts";
 import { addDemoCommand } from "./demo.ts";
+import { addDoctorCommand } from "./doctor.ts";
 import { addMemoryCommands } from "./memory.ts";
 import { addMethodCommands } from "./methods.ts";
 import { addMigrateCommand } from "./migrate.ts";
@@ -24,6 +26,7 @@ const program = new Command("knack")
   .exitOverride();
 addDemoCommand(program);
 addServeCommand(program);
+addDoctorCommand(program);
 addConsoleCommand(program);
 addTalkCommands(program);
 addReconcileCommand(program);

@@ -1,4 +1,3 @@
-import { readdir } from "node:fs/promises";
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
@@ -6,7 +5,10 @@ import { exportFolder } from "../learn/export.ts";
 import { type Edition, editionNumbered, editionOf, labelOf, loadEdition, numberOf } from "../library/methods.ts";
 import { activeChecks } from "../library/suite.ts";
 import { diffRecipes, recipeFiles, writeFiles } from "../method/files.ts";
+import { withSchemas } from "../method/schema.ts";
 import type { Store } from "../store/store.ts";
+import { addGovernCommands } from "./govern.ts";
+import { addAuthoringCommands, assertEmptyFolder } from "./new-method.ts";
 import { openInstalled } from "./open.ts";
 import { columns, type JsonOption, print, printing, warn } from "./output.ts";
 import { pressAsOwner } from "./talk.ts";
@@ -115,16 +117,11 @@ async function diff(id: string, from: string | undefined, to: string | undefined
 }
 
 async function exportTo(id: string, dir: string, options: JsonOption): Promise<void> {
-  // A file left over from before would become part of the method.
-  const present = await readdir(dir).catch((error: NodeJS.ErrnoException) =>
-    error.code === "ENOENT" ? [] : [error.message],
-  );
-  if (present.some((name) => !name.startsWith(".")))
-    throw new KnackError("refused", `${dir} is not an empty folder. Export to a new one.`);
+  await assertEmptyFolder(dir);
   await using app = await openInstalled();
   const edition = await loadEdition(app.knack.store, id);
   const { files, withheld } = await exportFolder(app.knack, edition);
-  await writeFiles(dir, files);
+  await writeFiles(dir, withSchemas(files));
   if (withheld > 0) warn(`Left out ${plural(withheld, "private case")}.`);
   print(
     options,
@@ -141,6 +138,7 @@ export function addMethodCommands(program: Command): Command {
     diff,
   );
   printing(methods, "export <id> <dir>", "write a method as a folder, with personal details replaced").action(exportTo);
+  addAuthoringCommands(methods);
   printing(methods, "rollback <id>", "restore the current version's parent").action(
     async (id: string, options: JsonOption) => {
       await using app = await openInstalled();
@@ -156,5 +154,6 @@ export function addMethodCommands(program: Command): Command {
       await pressAsOwner(app, options, name, check);
     });
   }
+  addGovernCommands(methods);
   return methods;
 }

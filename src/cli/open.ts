@@ -1,6 +1,7 @@
 import type { App } from "../app.ts";
 import { loadSettings, type Settings } from "../settings.ts";
 import { warn } from "./output.ts";
+import { withProgress } from "./progress.ts";
 
 export function readSettings(): Settings {
   return loadSettings(process.env, { envFile: ".env" });
@@ -18,10 +19,15 @@ export async function openBare(settings: Settings): Promise<App> {
 }
 
 /** The app, with the methods directory installed. */
-export async function openInstalled(settings: Settings = quietly(readSettings())): Promise<App> {
+export async function openInstalled(settings?: Settings): Promise<App> {
   await using resources = new AsyncDisposableStack();
-  const app = resources.use(await openBare(settings));
-  for (const problem of await app.install()) warn(problem);
+  const app = resources.use(await openBare(settings ?? quietly(readSettings())));
+  // A server brings its own settings, and its standard error is a log of JSON lines.
+  const isFirstWait = !settings && (await app.knack.store.methods.list()).length === 0;
+  const problems = await (isFirstWait
+    ? withProgress("Installing the methods and replaying their checks, which happens once", app.install)
+    : app.install());
+  for (const problem of problems) warn(problem);
   resources.move();
   return app;
 }

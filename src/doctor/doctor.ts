@@ -1,0 +1,75 @@
+import { KnackError, messageOf } from "../base/errors.ts";
+import { loadVocabulary } from "../memory/vocabulary.ts";
+import { createSandbox } from "../sandbox/sandbox.ts";
+import type { Sandbox } from "../sandbox/types.ts";
+import { assertCanServe, type Settings } from "../settings.ts";
+import { failed, failure, type Finding, ok, skipped } from "./finding.ts";
+import { examineIntercom } from "./intercom.ts";
+import { examineMethods } from "./methods.ts";
+import { examineModel } from "./model.ts";
+import { examineSlack } from "./slack.ts";
+import { examineStore } from "./store.ts";
+import { examineStripe } from "./stripe.ts";
+
+export type AreaFinding = { area: string } & Finding;
+
+const MEND_SETTING = "Correct it in the environment or in .env. docs/settings.md lists the settings.";
+const PROBE = `import { formatMoney } from "knack";
+export default (amount) => [formatMoney(amount, "usd"), typeof process, typeof fetch].join(" ");`;
+
+const within = (area: string, findings: Finding[]): AreaFinding[] => findings.map((found) => ({ area, ...found }));
+
+function settingsFailures(error: unknown): Finding[] {
+  if (!(error instanceof KnackError)) throw error;
+  const [, ...problems] = error.message.split("\n- ");
+  return problems.map((problem) => failed(`${problem}.`, MEND_SETTING));
+}
+
+async function examineSettings(settings: Settings): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  try {
+    assertCanServe(settings);
+  } catch (error) {
+    findings.push(...settingsFailures(error));
+  }
+  await loadVocabulary(settings.memoryFile).catch((error: unknown) =>
+    findings.push(failure(error, "Correct the file in KNACK_MEMORY_FILE.")),
+  );
+  return findings.length > 0 ? findings : [ok("They are valid, and give requests a way in.")];
+}
+
+async function examineSandbox(sandbox: Sandbox): Promise<Finding> {
+  const fix = `Reinstall Knack's packages with this Node (${process.versions.node}). Where isolated-vm has no binary, as on an Intel Mac, it needs a C++ compiler.`;
+  const result = await sandbox
+    .run({ files: { "probe.js": PROBE }, entry: "probe.js", input: 48_000, now: new Date().toISOString() })
+    .catch(messageOf);
+  return result === "$480.00 undefined undefined"
+    ? ok("A script runs, and has neither the process nor the network.")
+    : failed(`A test script gave: ${String(result)}`, fix);
+}
+
+/** Tests the whole set-up. It writes nothing, to a service or to the store. */
+export async function examine(readSettings: () => Settings): Promise<AreaFinding[]> {
+  await using resources = new AsyncDisposableStack();
+  const sandbox = resources.adopt(createSandbox({ isLazy: true }), (opened) => opened.close());
+  const sandboxFinding = await examineSandbox(sandbox);
+  let settings: Settings;
+  try {
+    settings = readSettings();
+  } catch (error) {
+    // Going on without a bad setting could send a key to the default address, when it was meant for a proxy.
+    const waiting = skipped("The services, the store and the methods are tested once these are mended.");
+    return [...within("settings", [...settingsFailures(error), waiting]), ...within("sandbox", [sandboxFinding])];
+  }
+  const areas = {
+    settings: examineSettings(settings),
+    slack: examineSlack(settings),
+    intercom: examineIntercom(settings),
+    stripe: examineStripe(settings),
+    model: examineModel(settings),
+    sandbox: [sandboxFinding],
+    store: examineStore(settings),
+    methods: examineMethods(settings, sandboxFinding.status === "ok" ? sandbox : undefined),
+  };
+  return (await Promise.all(Object.entries(areas).map(async ([area, found]) => within(area, await found)))).flat();
+}

@@ -1,0 +1,28 @@
+import { KnackError, messageOf, ServiceError } from "../base/errors.ts";
+
+/** Knack works in spite of a `warning`, but does less or less safely. */
+export type Finding =
+  | { status: "ok" | "skipped"; text: string }
+  | { status: "warning" | "failed"; text: string; fix: string };
+
+export const ok = (text: string): Finding => ({ status: "ok", text });
+export const skipped = (text: string): Finding => ({ status: "skipped", text });
+export const warning = (text: string, fix: string): Finding => ({ status: "warning", text, fix });
+export const failed = (text: string, fix: string): Finding => ({ status: "failed", text, fix });
+
+/** An outage says nothing about a credential, so it gets a fix of its own. */
+export function failure(error: unknown, fix: string, urlSetting?: string): Finding {
+  const isOutage = urlSetting && error instanceof ServiceError && error.isTransient;
+  return failed(messageOf(error), isOutage ? `Try again, then check the network and ${urlSetting}.` : fix);
+}
+
+/** Resolves to the error that the work ended in, if it did. */
+export async function errorOf(work: Promise<unknown>): Promise<KnackError | undefined> {
+  try {
+    await work;
+    return undefined;
+  } catch (error) {
+    if (error instanceof KnackError) return error;
+    throw error;
+  }
+}
