@@ -13,6 +13,7 @@ import type { Run } from "../store/run-records.ts";
 import { latestOf, predecessorsOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { queueLearning } from "./jobs.ts";
+import { replaceOwnLessons } from "./own-lessons.ts";
 import { tellOwners } from "./owners.ts";
 import { asMethodRun } from "./pupil.ts";
 import { release, setStanding } from "./reissue.ts";
@@ -181,6 +182,7 @@ export async function correctWorking(
     { id, kind: "working", text, by, place, state: "learning" },
     check,
   );
+  await replaceOwnLessons(knack, observation);
   const said = `I read that as a lesson for ${own.method.id}: ${lesson}\nI am looking for a revision that follows it.`;
   await knack.outbox.post(
     idFor("msg", id, "read"),

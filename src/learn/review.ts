@@ -133,7 +133,8 @@ export async function reviewRun(knack: Workplace, runId: string): Promise<void> 
   if (!isMethodRun(run)) return;
   const edition = await loadEdition(knack.store, run.method.id, run.method.versionId);
   if (run.status === "answered") await reviewWaste(knack, run, edition);
-  if (await rollBackIfWorse(knack, run, edition)) return;
+  // The broken run is answered again as any other is, and so only after the undone lesson has had its new try.
+  await rollBackIfWorse(knack, run, edition);
   await reviewSoundness(knack, run);
   await reviewAgainstRecords(knack, run, edition);
 }

@@ -7,8 +7,6 @@ import { rollBack } from "../library/promotion.ts";
 import { activeInvariants, changeSuite, setCheckState } from "../library/suite.ts";
 import { caseFrom, type MethodRun } from "../observe/record.ts";
 import type { Observation } from "../store/library-records.ts";
-import { attemptMethod, saveAttempt } from "../work/run-method.ts";
-import { finishRun } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { queueLearning } from "./jobs.ts";
 import { tellOwners } from "./owners.ts";
@@ -34,30 +32,18 @@ async function learnAgain(knack: Workplace, taught: Observation, cause: string):
   await queueLearning(knack, taught, cause);
 }
 
-async function answerAgain(knack: Workplace, run: MethodRun, edition: Edition): Promise<void> {
-  const { store } = knack;
-  const id = idFor("run", run.id, "rolled-back");
-  const { supersededBy, standing } = await store.runs.require(run.id);
-  if (supersededBy === id) return void (await finishRun(knack, await store.runs.require(id)));
-  if (supersededBy || standing === "disputed") return;
-  const [task, { fixture }] = await Promise.all([store.tasks.require(run.taskId), store.fixtures.require(run.id)]);
-  const attempt = await attemptMethod(knack, { id, task, edition, inputs: run.inputs, records: fixture });
-  const fields = { supersedes: run.id, wantsNote: run.wantsNote };
-  await finishRun(knack, await saveAttempt(store, { ...attempt, run: { ...attempt.run, ...fields } }));
-}
-
 /** Takes back a version that broke an invariant which its parent keeps on the same records. Safe to repeat. */
-export async function rollBackIfWorse(knack: Workplace, run: MethodRun, edition: Edition): Promise<boolean> {
+export async function rollBackIfWorse(knack: Workplace, run: MethodRun, edition: Edition): Promise<void> {
   const { store, outbox } = knack;
   const { method, version } = edition;
-  if (run.status !== "unconfirmed" || !version.parentId) return false;
+  if (run.status !== "unconfirmed" || !version.parentId) return;
   const methodId = method.profile.id;
   const parent = await loadEdition(store, methodId, version.parentId);
   const isCurrent = method.currentId === version.id;
   const id = idFor("chk", run.id, "rollback");
   // The case is stored first. It keeps the fault from coming back, and shows after a crash that this was decided.
   if (!(await store.checks.get(id))) {
-    if (!isCurrent || !(await passesOnSameRecords(knack, run, parent))) return false;
+    if (!isCurrent || !(await passesOnSameRecords(knack, run, parent))) return;
     const title = `Keeps every invariant where v${edition.number} broke one`;
     const check = await caseFrom(knack, run, { id, title, expect: {}, origin: "review", by: null, state: "active" });
     await changeSuite(store, methodId, (tables) => tables.checks.put(id, check));
@@ -75,6 +61,4 @@ export async function rollBackIfWorse(knack: Workplace, run: MethodRun, edition:
   if (taught && placeKey(taught.place) !== placeKey(run.place))
     await outbox.post(idFor("msg", id, "taught"), taught.place, notice(text));
   if (taught) await learnAgain(knack, taught, id);
-  await answerAgain(knack, run, parent);
-  return true;
 }

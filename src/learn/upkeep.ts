@@ -1,5 +1,6 @@
 import { hashOf, leavesOf } from "../base/json.ts";
 import { type Action, notice } from "../base/message.ts";
+import { mayShow } from "../base/task.ts";
 import { isField } from "../check/identities.ts";
 import { type Replayed, replay } from "../check/replay.ts";
 import { holdCase } from "../check/result.ts";
@@ -87,7 +88,8 @@ async function offerToRetire(knack: Workplace, { profile: { id }, currentId }: M
 }
 
 async function offerToMerge(knack: Workplace, older: Method, newer: Method): Promise<void> {
-  if (similarity(routingProfile(older), routingProfile(newer)) < OVERLAP) return;
+  const neverMeet = !mayShow(older.audience, newer.audience) && !mayShow(newer.audience, older.audience);
+  if (neverMeet || similarity(routingProfile(older), routingProfile(newer)) < OVERLAP) return;
   const [a, b] = [older.profile.id, newer.profile.id];
   const text = `${a} and ${b} take much the same requests. I can merge them: the one that stays has to give the figures of the other's cases, and the other is retired.`;
   const actions = [

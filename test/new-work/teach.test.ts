@@ -39,6 +39,9 @@ it("learns a task over an MCP server from one confirmed answer, and does it for 
   expect(await textOf(team)).not.toMatch(/acme|acct_|list_depots/i);
   expect(JSON.stringify((await team.edition("late-parcels")).method.profile)).not.toContain("Acme");
 
+  // A model reviews the answers of a provisional version only until a teammate has vouched for it.
+  expect(await team.edition("late-parcels")).toMatchObject({ isProvisional: true, isConfirmed: true });
+
   const [asked, called] = [team.model.asked.length, team.carrier.calls().length];
   const next = await team.ask(HARBOR_LATE, { user: SAM });
   expect(next.lastReply()).toContain("Harbor has 3 late, sent for $36.50");

@@ -1,0 +1,100 @@
+import { expect, it } from "vitest";
+import { takeTask } from "../../src/work/take-task.ts";
+import { MAYA, OLIVE } from "../support/team.ts";
+import { NOTING, propose, startWithMethod } from "./folders.ts";
+import { GIVING_UP, HARBOR_LATE, LATE, lateScript, revision } from "./support.ts";
+
+const WITH_LOST = lateScript(["late", "lost"]);
+const JUNIPER_LATE = "How many of Juniper Labs' parcels are late?";
+const ownersMail = (team) =>
+  team.slack
+    .dms(OLIVE)
+    .map(({ text }) => text)
+    .join("\n");
+
+it("tells owners which earlier answers were wrong, and one click corrects each with a note", async () => {
+  await using team = await startWithMethod(NOTING, {
+    env: { KNACK_WRITES: "ask" },
+    replies: { revise_method: [revision({ "answer.js": WITH_LOST })] },
+  });
+  const harbor = await team.ask(`${HARBOR_LATE} Leave a note.`);
+  await harbor.click("Add note");
+  const wrong = await harbor.run();
+  const right = await (await team.ask(JUNIPER_LATE)).run();
+  await (await team.ask(LATE)).reply("late=3");
+
+  expect(ownersMail(team)).toMatch(
+    /v2 shows that 1 earlier answer was wrong[^]*I said late 3, postage \$36.50. It is late 5, postage \$45.00/,
+  );
+  expect(ownersMail(team)).not.toContain(right.id);
+  expect(team.notes()).toHaveLength(1);
+
+  await team.clickInDm(OLIVE, `Correct ${wrong.id}`);
+  await team.clickInDm(OLIVE, `Correct ${wrong.id}`);
+  expect(team.lastEphemeral(OLIVE)).toContain("added the correcting note");
+  expect(team.notes()).toEqual([
+    expect.any(String),
+    expect.stringMatching(/Correction: this replaces[^]*Harbor has 5 late/),
+  ]);
+  expect(harbor.text()).toMatch(/Superseded[^]*Corrected answer[^]*Harbor has 5 late/);
+});
+
+it("covers every retained run of every older version, once, and names a private one only where it was given", async () => {
+  await using team = await startWithMethod();
+  const secret = await team.dm(LATE);
+  await propose(team, { script: `${lateScript()}\n// The same again.` });
+  const model = await team.knack.store.tasks.require((await (await team.ask(HARBOR_LATE)).run()).taskId);
+  const place = { surface: "terminal", channel: "terminal", thread: null };
+  for (let count = 0; count < 24; count++) await takeTask(team.knack, { ...model, id: `task_${count}`, place });
+  await takeTask(team.knack, { ...model, id: "task_dry", place, isDryRun: true });
+
+  await propose(team, { script: WITH_LOST });
+  const buttons = () => team.slack.dms(OLIVE).flatMap((message) => message.buttons);
+  expect(ownersMail(team)).toContain("26 earlier answers were wrong");
+  expect(new Set(buttons()).size).toBe(25);
+  const { id } = await secret.run();
+  expect(ownersMail(team)).not.toMatch(new RegExp(`Acme|${id}`));
+  await propose(team, { script: `${WITH_LOST}\n// The same again.` });
+  expect(buttons()).toHaveLength(25);
+
+  await secret.click(`Correct ${id}`, MAYA);
+  expect(await secret.figures()).toMatchObject({ late: 3 });
+});
+
+/** Right for Acme, and cites a field that is not there for anyone with more parcels. */
+const BRITTLE = WITH_LOST.replace("${id}.amount", '${id}.${late.length > 3 ? "price" : "amount"}');
+
+it("rolls back a version that breaks an invariant which its parent keeps, tells everyone, and learns the lesson again", async () => {
+  const revisions = [BRITTLE, BRITTLE, WITH_LOST].map((script) => revision({ "answer.js": script }));
+  await using team = await startWithMethod({}, { replies: { revise_method: revisions } });
+  const acme = await team.ask(LATE);
+  await acme.reply("late=3");
+  expect(await team.version("late-parcels")).toBe(2);
+
+  const harbor = await team.ask(HARBOR_LATE);
+  for (const text of [harbor.text(), acme.text(), ownersMail(team)])
+    expect(text).toContain("late-parcels v2 broke an invariant that v1 keeps on the same records, so I rolled it back");
+  expect((await harbor.runs()).map(({ status, method }) => [method.version, status])).toEqual([
+    [2, "unconfirmed"],
+    [3, "answered"],
+  ]);
+  expect(await harbor.figures()).toMatchObject({ late: 5 });
+});
+
+it("warns on the restored version's answers while the undone correction is still unmet", async () => {
+  await using team = await startWithMethod(
+    {},
+    { replies: { revise_method: [revision({ "answer.js": BRITTLE }), GIVING_UP] } },
+  );
+  await (await team.ask(LATE)).reply("late=3");
+  const harbor = await team.ask(HARBOR_LATE);
+  expect(await team.version("late-parcels")).toBe(1);
+  expect(harbor.lastReply()).toMatch(/open correction[^]*Harbor has 3 late/);
+});
+
+it("keeps a version whose parent breaks the invariant on those records too", async () => {
+  await using team = await startWithMethod({ script: BRITTLE }, { replies: { revise_method: [GIVING_UP] } });
+  await propose(team, { script: `${BRITTLE}\n// The same again.` });
+  expect((await team.ask(HARBOR_LATE)).text()).not.toContain("rolled");
+  expect(await team.version("late-parcels")).toBe(2);
+});
