@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const MAIN = join(import.meta.dirname, "..", "..", "src", "cli", "main.ts");
 
@@ -20,6 +21,7 @@ export interface Served extends AsyncDisposable {
   /** The log, a line each. */
   lines: string[];
   /** Resolves to the exit status. */
+  exited: Promise<number | null>;
   end(signal: NodeJS.Signals): Promise<number | null>;
 }
 
@@ -42,7 +44,14 @@ export async function spawnServe(env: Env, nodeFlags: string[] = []): Promise<Se
     void exited.then(() => reject(new Error(`knack serve ended at its start:\n${lines.join("\n")}`)));
   });
   const end = (signal: NodeJS.Signals) => (child.kill(signal), exited);
-  return { url, pid: child.pid ?? 0, lines, end, [Symbol.asyncDispose]: async () => void (await end("SIGKILL")) };
+  return {
+    url,
+    pid: child.pid ?? 0,
+    lines,
+    exited,
+    end,
+    [Symbol.asyncDispose]: async () => void (await end("SIGKILL")),
+  };
 }
 
 export function runKnack(env: Env, ...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
@@ -51,4 +60,9 @@ export function runKnack(env: Env, ...args: string[]): Promise<{ status: number;
       resolve({ status: Number(error?.code ?? 0), stdout, stderr }),
     );
   });
+}
+
+/** Resolves when no job is left, in any process on the same store. */
+export async function untilIdle({ url }: Served): Promise<void> {
+  while (/^knack_jobs_unfinished\S* [1-9]/m.test(await (await fetch(`${url}/metrics`)).text())) await sleep(20);
 }
