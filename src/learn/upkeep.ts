@@ -35,7 +35,7 @@ function kindOf({ trace, evidence: { report, calls, writes } }: Replayed, tools:
 }
 
 /** Retires confirmed cases beyond the first few of each kind. No other check is ever pruned. Resolves to how many. */
-export async function pruneCases(knack: Workplace, method: Method): Promise<number> {
+async function pruneCases(knack: Workplace, method: Method): Promise<number> {
   const { store } = knack;
   const checks = await activeChecks(store, method.profile.id);
   const confirmed = checks.filter(({ origin }) => origin === "confirmation");

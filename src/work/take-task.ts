@@ -29,7 +29,6 @@ export interface Lead {
 }
 
 export const runIdOf = (task: Task): string => idFor("run", task.id);
-export { standpointOf };
 
 export function inputFromChoice(edition: Edition, input: string, { value }: Choice): Record<string, Json> {
   return { [input]: edition.version.recipe.inputs[input]?.type === "candidates" ? [value] : value };
