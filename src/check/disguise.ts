@@ -4,6 +4,7 @@ import type { Recipe } from "../method/recipe.ts";
 import { currencyOf, type Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import { asNumber } from "../work/citations.ts";
+import { unmetExpectations } from "../work/expectations.ts";
 import { readKey } from "../work/port.ts";
 import { isField, type Renaming, renamingFor } from "./identities.ts";
 import { type LateFetch, type Replayed, replay, type Rig, sameReplies } from "./replay.ts";
@@ -30,12 +31,7 @@ function disguiseInputs(inputs: JsonObject, recipe: Recipe, renaming: Renaming, 
   return Object.fromEntries(entries);
 }
 
-/** Assertions are left out: they can hold a name or an amount inside their text. */
-function scaleExpectations(
-  { assert: _assert, ...expect }: Expectations,
-  report: Report | null,
-  factor: number,
-): Expectations {
+function scaleExpectations(expect: Expectations, report: Report | null, factor: number): Expectations {
   const isMoney = (key?: string): boolean =>
     report !== null &&
     (report.figures.find((figure) => figure.key === key) ?? { currency: currencyOf(report) }).currency !== null;
@@ -60,13 +56,21 @@ function renameWrites({ writes, ...expect }: Expectations, renaming: Renaming): 
   };
 }
 
-/** Replays a case as another customer's, with all its money multiplied. `plain` is the same version's plain replay. */
+function meets({ evidence }: Replayed, assertion: NonNullable<Expectations["assert"]>[number]): boolean {
+  return unmetExpectations({ assert: [assertion] }, evidence).length === 0;
+}
+
+/**
+ * Replays a case as another customer's, with all its money multiplied. `plain` is the same version's plain replay.
+ * An assertion can hold a name or an amount inside its text, so it binds only where `parent` meets it in this disguise.
+ */
 export async function holdInDisguise(
   rig: Rig,
   recipe: Recipe,
   fixture: Fixture,
   expect: Expectations,
   plain: Replayed,
+  parent?: Recipe,
 ): Promise<Result> {
   // The disguise follows from the recipe, so that no revision can be written to know it.
   const salt = hashOf(recipe);
@@ -84,8 +88,15 @@ export async function holdInDisguise(
   };
   const inputs = disguiseInputs(fixture.inputs, recipe, renaming, factor);
   const task = { ...fixture.task, recalled: renaming.inText(fixture.task.recalled) };
-  const disguised = await replay(rig, recipe, { ...fixture, inputs, task, reads: [] }, readInDisguise);
-  const wanted = renameWrites(scaleExpectations(expect, plain.evidence.report, factor), renaming);
+  const play = (version: Recipe): Promise<Replayed> =>
+    replay(rig, version, { ...fixture, inputs, task, reads: [] }, readInDisguise);
+  const disguised = await play(recipe);
+  const unmet = (expect.assert ?? []).filter((assertion) => !meets(disguised, assertion));
+  const witness = parent && unmet.length > 0 ? await play(parent) : undefined;
+  const wanted = {
+    ...renameWrites(scaleExpectations(expect, plain.evidence.report, factor), renaming),
+    assert: unmet.filter((assertion) => witness && meets(witness, assertion)),
+  };
   // A read that the plain replay had is missing here only if its arguments were memorised.
   const { outcome, problems } = holdCase(wanted, { ...disguised, unavailable: [] });
   return { outcome, problems: problems.map((problem) => `as another customer, with money × ${factor}: ${problem}`) };

@@ -33,6 +33,20 @@ describe("replay in disguise", () => {
     expect(problemsOf(verdict, "disguise")).toMatch(/as another customer, with money × \d+: goods: expected/);
   });
 
+  it("holds an assertion in disguise where the parent does, and not one that names the customer", async () => {
+    const assert = ["paid", "Ingrid"].map((word) => ({
+      that: `contains(report.summary, '${word}')`,
+      otherwise: `no ${word}`,
+    }));
+    const folderOf = (script) => ({ ...folderWith(script), checks: [{ ...checks[0], expect: { assert } }] });
+    const shop = await openShop(folderOf(RIGHT));
+    const verdict = await shop.propose(
+      folderOf(RIGHT.replace('" paid."', '(order.total === 4800 ? " paid." : " owes.")')),
+    );
+    expect(problemsOf(verdict, "disguise")).toMatch(/^as another customer, with money × \d+: no paid$/);
+    expect((await shop.propose(folderOf(`// Tidied.\n${RIGHT}`))).state).toBe("promoted");
+  });
+
   it("rejects right code that writes a customer's id down", async () => {
     const verdict = await (await open()).propose(edit('/* As on ord_Ax1001. */ [part("goods"), part("postage")]'));
     expect([verdict.state, problemsOf(verdict, "disguise")]).toEqual([
