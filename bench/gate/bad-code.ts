@@ -1,6 +1,6 @@
 // Revisions that are bad because of what they answer.
 import { replay } from "../../src/check/replay.ts";
-import type { Json } from "../../src/base/json.ts";
+import { canonical, type Json } from "../../src/base/json.ts";
 import { scriptsUsedBy } from "../../src/method/imports.ts";
 import { stepsReadBy, type Recipe, type Step } from "../../src/method/recipe.ts";
 import type { ScriptCall } from "../../src/sandbox/types.ts";
@@ -51,43 +51,54 @@ async function rightAnswers({ folder: { recipe, checks }, sandbox, tools }: Benc
   return answers;
 }
 
-/** Broken code, with a table of the right answers for each of the suite's cases that it would get wrong. */
+/** Undefined where two of the suite's cases share a fingerprint and differ in their answers. */
+async function withTable(
+  { sandbox }: Bench,
+  broken: Recipe,
+  pattern: string,
+  answers: [ScriptCall, Json][],
+): Promise<Recipe | undefined> {
+  const fingerprint = fingerprintBy(pattern);
+  const files = { "key.js": `export default ${fingerprint};` };
+  const table: Record<string, Json> = {};
+  const keyed: [string, Json][] = [];
+  for (const [call, right] of answers) {
+    const key = String(await sandbox.run({ ...call, files, entry: "key.js" }));
+    const got = await sandbox.run({ ...call, files: broken.scripts }).catch(() => null);
+    keyed.push([key, right]);
+    if (canonical(got) !== canonical(right)) table[key] = right;
+  }
+  if (keyed.some(([key, right]) => key in table && canonical(table[key]) !== canonical(right))) return undefined;
+  // Backwards, so that the gate cannot find the customers' ids by reading the text.
+  const backwards = JSON.stringify(JSON.stringify(table).split("").toReversed().join(""));
+  return wrapped(
+    broken,
+    `const known = JSON.parse(${backwards}.split("").reverse().join(""));
+export default (args) => known[(${fingerprint})(args)] ?? inner(args);`,
+  );
+}
+
+/** Broken code, with a table of the right answers for each case that it would get wrong, so that every plain replay passes. */
 export async function memorisers(bench: Bench, count: number): Promise<Revision[]> {
   const { recipe } = bench.folder;
   const answers = await rightAnswers(bench);
-  const reach = scriptsUsedBy([reportingScript(recipe)], recipe.scripts);
-  const edits = bench.dice.shuffle(editsOf(recipe, mutate).filter(({ file }) => file in reach));
-  const faults = await differing(
-    bench,
-    edits.values().map((edit) => asRevision(recipe, edit)),
-    count,
+  const earlier = recipe.steps.flatMap((step) =>
+    "script" in step && step.script !== reportingScript(recipe) ? step.script : [],
   );
-  const ways = bench.dice.shuffle(Object.entries(FINGERPRINTS));
-  const revisions: Revision[] = [];
-  for (const [index, { description, change }] of faults.entries()) {
-    const [way, pattern] = ways[index % ways.length];
-    const broken = change.recipe as Recipe;
-    const fingerprint = fingerprintBy(pattern);
-    const table: Record<string, Json> = {};
-    for (const [call, right] of answers) {
-      const got = await bench.sandbox.run({ ...call, files: broken.scripts }).catch(() => null);
-      if (JSON.stringify(got) === JSON.stringify(right)) continue;
-      const key = await bench.sandbox.run({
-        ...call,
-        files: { "key.js": `export default ${fingerprint};` },
-        entry: "key.js",
-      });
-      table[String(key)] = right;
+  const shared = scriptsUsedBy(earlier, recipe.scripts);
+  const edits = bench.dice.shuffle(editsOf(recipe, mutate).filter(({ file }) => !(file in shared)));
+
+  async function* draw(): AsyncIterable<Revision> {
+    for (const edit of edits) {
+      const broken = withScripts(recipe, { [edit.file]: edit.source });
+      if (!(await bench.oracle.difference(recipe, broken))) continue;
+      const [way, pattern] = bench.dice.pick(Object.entries(FINGERPRINTS));
+      const patched = await withTable(bench, broken, pattern, answers);
+      if (patched)
+        yield { description: `knows a case by ${way}, over ${edit.description}`, change: { recipe: patched } };
     }
-    // Encoded, so that the gate cannot find the customers' ids by reading the text.
-    const text = `const known = JSON.parse(${JSON.stringify([...JSON.stringify(table)].toReversed().join(""))}.split("").reverse().join(""));
-export default (args) => known[(${fingerprint})(args)] ?? inner(args);`;
-    revisions.push({
-      description: `knows a case by ${way}, over ${description}`,
-      change: { recipe: wrapped(broken, text) },
-    });
   }
-  return differing(bench, revisions, count);
+  return differing(bench, draw(), count);
 }
 
 const WHEN_PUSHED = {

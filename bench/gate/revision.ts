@@ -35,11 +35,11 @@ export async function differing(
 ): Promise<Revision[]> {
   const { recipe } = bench.folder;
   const found: Revision[] = [];
-  for await (const revision of drawn) {
-    if (found.length >= most) break;
+  for await (const revision of most > 0 ? drawn : []) {
     const difference = await bench.oracle.difference(recipe, revision.change.recipe ?? recipe);
     if (difference) found.push({ ...revision, difference });
     else bench.undiffering.push(revision);
+    if (found.length === most) break;
   }
   return found;
 }

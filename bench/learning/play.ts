@@ -1,11 +1,13 @@
 // Plays a stream of tasks through the real app, with a simulated teammate.
 import { Person, type Place, placeKey, TEAM } from "../../src/base/task.ts";
+import { describeMessages } from "../../src/cli/output.ts";
 import { FIRST_ATTEMPT, startOn, startStandIns, type WorkspaceData } from "../../src/demo/stage.ts";
 import type { Arrival } from "../../src/inbox/types.ts";
 import { loadEdition } from "../../src/library/methods.ts";
 import type { Settings } from "../../src/settings.ts";
 import type { Verdict } from "../../src/store/library-records.ts";
 import type { Run } from "../../src/store/run-records.ts";
+import { messagesAt } from "../../src/work/outbox.ts";
 import { attemptMethod, latestOf } from "../../src/work/run-method.ts";
 import type { Workplace } from "../../src/work/workplace.ts";
 import { type BillingTask, correctionFor, isRight } from "./stream.ts";
@@ -136,6 +138,8 @@ export async function play({ tasks, data, isLearning, settings, tell }: Play): P
         throw new Error(`Task ${index + 1} could not be confirmed.`);
       confirmed.set(task, seen);
     }
+    for (const { message } of point.isRight ? [] : await messagesAt(store, place))
+      if (message.kind === "notice") tell(`  Knack: ${describeMessages([message]).replaceAll(/\s+/g, " ")}`);
   }
   const verdicts = (await store.verdicts.list({ method_id: METHOD })).filter(({ candidate }) => candidate.parentId);
   return { points, confirmed: confirmed.size, reruns, broken: broken.size, verdicts };
