@@ -25,6 +25,7 @@ export function createMembers(
       const teammate = address ? (await teammates())?.find(({ email }) => email?.toLowerCase() === address) : undefined;
       return person && { ...person, intercomTeams: teammate?.team_ids ?? [] };
     },
+    dmOf: async (id) => (await directory?.dmOf(id)) ?? id,
     channelsOf: async (id) => (await directory?.channelsOf(id)) ?? new Map(),
     userGroups: async () => (await directory?.userGroups()) ?? new Map(),
   };

@@ -1,11 +1,23 @@
 import { type Command, Option } from "commander";
+import type { Demo } from "../demo/demo.ts";
 import { readSettings } from "./open.ts";
 import { type JsonOption, print, printing, warn } from "./output.ts";
+import { untilStopped } from "./serve.ts";
 
 interface Options extends JsonOption {
   selfReview?: boolean;
   live?: boolean;
   record?: string;
+  web?: boolean;
+  played?: boolean;
+}
+
+async function keepOpen(demo: Demo, options: Options): Promise<void> {
+  const stopping = untilStopped();
+  const { serveWebDemo } = await import("../demo/web/index.ts");
+  await using web = await serveWebDemo(demo);
+  print(options, { url: web.url }, `\nOpen ${web.url} to ask, correct and watch the gate. Ctrl-C stops it.`);
+  await stopping;
 }
 
 async function run(options: Options): Promise<void> {
@@ -20,7 +32,9 @@ async function run(options: Options): Promise<void> {
   await using demo = await startDemo({ isSelfReview, live, recordFrom: options.record });
   const transcript = createTranscript(demo.standIns.slack, (text) => options.json || console.log(text));
   transcript.narrate(demo.preface);
+  if (options.web && !options.played) return await keepOpen(demo, options);
   const outcome = await playStory({ ...demo, transcript }, { isSelfReview });
+  if (options.web) return await keepOpen(demo, options);
 
   const unrecorded = options.record ? 0 : (demo.recorded?.counts.misses ?? 0);
   print(options, { ...outcome, replies: live ? "live" : "recorded", unrecorded }, "");
@@ -32,6 +46,8 @@ async function run(options: Options): Promise<void> {
 export function addDemoCommand(program: Command): void {
   printing(program, "demo", "play the story on stand-ins, with no keys")
     .option("--self-review", "let Knack's own review catch the mistake, with no teammate's reply")
+    .option("--web", "keep the workspace running, with a chat pane and the console, to play the story yourself")
+    .addOption(new Option("--played", "with --web, play the story first").implies({ web: true }))
     .option("--live", "use the model in the settings")
     .addOption(
       new Option("--record <url>", "record the replies that are missing from this compatible server").conflicts("live"),

@@ -3,7 +3,7 @@ import { KnackError } from "../base/errors.ts";
 import { type Action, type Block, type Message, notice } from "../base/message.ts";
 import { placeKey, type Task } from "../base/task.ts";
 import { switchDigest } from "../learn/digest.ts";
-import { isInScope, mayUse, type Standpoint } from "../library/scope.ts";
+import { isServed, mayUse, standpointOf } from "../library/scope.ts";
 import type { Method } from "../store/library-records.ts";
 import { explainRun } from "../work/explain.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -30,13 +30,11 @@ const DIGEST_OFF = digestSwitch("off", "stop|disable");
 
 export const SIGN_IN: Action = { name: "console", target: "", label: "Sign in to the console" };
 
-const standpointOf = ({ asker, place, audience }: Task): Standpoint => ({ person: asker, place, audience });
 const saying = (blocks: Block[], actions: Action[] = []): Message => ({ kind: "notice", blocks, actions });
 
 export const asksHow = (text: string): boolean => HOW.test(text.trim());
 
-const worksHere = (knack: Workplace, task: Task): boolean =>
-  isInScope({ channels: [], userGroups: [], intercomTeams: [] }, standpointOf(task), knack.policy);
+const worksHere = (knack: Workplace, task: Task): boolean => isServed(standpointOf(task), knack.policy);
 
 async function usableHere(knack: Workplace, task: Task): Promise<Method[]> {
   return (await knack.store.methods.list()).filter((method) => mayUse(method, standpointOf(task), knack.policy));
@@ -48,7 +46,7 @@ async function help(knack: Workplace, task: Task): Promise<Message> {
   const isSlack = task.place.surface === "slack";
   const items = methods.map(({ profile: { title, description, routing } }) => {
     const [example] = routing.examples.toSorted((a, b) => a.length - b.length);
-    return `${title}: ${description.trim()}${example ? ` Name the subject, and ask “${example}”` : ""}`;
+    return `${title}: ${description.trim()}${example ? ` For example: “${example}”` : ""}`;
   });
   const ways = [
     knack.model
@@ -56,7 +54,7 @@ async function help(knack: Workplace, task: Task): Promise<Message> {
       : "Reply to an answer with the right figures, as name=amount, to correct it. Corrections in words need a model, and none is set.",
     "“How did you get that?” shows an answer's steps and sources.",
     "“Remember that …”, “what do you know about …?” and “forget …” use my memory.",
-    ...(isSlack ? ["“Digest on” brings a weekly digest of lessons here. My Home tab shows all that I know."] : []),
+    ...(isSlack ? ["“Digest on” brings a weekly digest of lessons here. My Home tab shows what I have learned."] : []),
   ];
   return saying(
     [

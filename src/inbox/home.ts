@@ -1,5 +1,6 @@
 // What App Home says. The surface only lays it out.
 import type { Action, Block } from "../base/message.ts";
+import { TEAM } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
 import { DIGEST_TIME, hasDigest, lessonLine } from "../learn/digest.ts";
 import * as overview from "../learn/overview.ts";
@@ -92,8 +93,9 @@ async function methodCard({ knack, members }: Household, sight: Sight, method: M
   const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, sight.person);
   const state = method.isRetired ? " (retired)" : edition.isProvisional ? " (provisional)" : "";
   const forOwners = [
-    { name: CHANGE_SCOPE, target: id, label: "Change scope" },
+    ...(method.audience === TEAM ? [{ name: CHANGE_SCOPE, target: id, label: "Change scope" }] : []),
     ...overview.rollBackActions(method, edition.version),
+    ...overview.methodActions(method),
   ];
   return {
     blocks: [

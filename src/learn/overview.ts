@@ -1,5 +1,6 @@
 // The library as one reader sees it. App Home, the digest and the console all show these.
 import type { Action } from "../base/message.ts";
+import { TEAM } from "../base/task.ts";
 import { lineageOf, numberOf } from "../library/methods.ts";
 import type { Sight } from "../library/sight.ts";
 import type { Candidate, Method, Observation, StoredCheck, Verdict, Version } from "../store/library-records.ts";
@@ -88,6 +89,12 @@ export const checkAction = ({ id, state }: StoredCheck): Action =>
   state === "active"
     ? { name: "retire-check", target: id, label: "Retire" }
     : { name: "restore-check", target: id, label: "Bring back" };
+
+export function methodActions({ profile: { id: target }, audience, isRetired }: Method): Action[] {
+  if (isRetired) return [{ name: "reinstate", target, label: "Use it again" }];
+  const widen = audience === TEAM ? [] : [{ name: "widen", target, label: "Open to the team" }];
+  return [...widen, { name: "retire", target, label: "Retire the method" }];
+}
 
 export function rollBackActions(method: Method, current: Version): Action[] {
   if (current.parentId === null) return [];

@@ -5,7 +5,7 @@ import { Scope } from "../method/profile.ts";
 import type { Method } from "../store/library-records.ts";
 import type { Store } from "../store/store.ts";
 import { requireMethod } from "./methods.ts";
-import { type Defaults, isOwner, namedOwners } from "./scope.ts";
+import { type Defaults, INTERCOM, isOwner, namedOwners } from "./scope.ts";
 import type { Members } from "./sight.ts";
 import { changeSuite } from "./suite.ts";
 
@@ -60,13 +60,15 @@ export async function describeAccess(
   const [channelNames, handles] = await Promise.all([members.channelsOf(reader.id), members.userGroups()]);
   const named = (ids: string[], names: Map<string, string>, mark: string): string =>
     ids.map((id) => (names.has(id) ? mark + names.get(id) : id)).join(", ");
-  const channels = own.length > 0 ? own : policy.channels;
+  const channels = own.length > 0 ? own.filter((id) => id !== INTERCOM) : policy.channels;
   const who = userGroups.length > 0 ? named(userGroups, handles, "@") : "everyone";
   const inSlack = `${who} in ${channels.length > 0 ? named(channels, channelNames, "#") : "Slack"}`;
-  const isSlackShut = intercomTeams.length > 0 && own.length === 0 && userGroups.length === 0;
+  const isSlackShut = own.length > 0 ? channels.length === 0 : intercomTeams.length > 0 && userGroups.length === 0;
+  const inIntercom =
+    (own.length === 0 || own.includes(INTERCOM)) && (isSlackShut ? `${who} in Intercom` : "in Intercom");
   const ways = [
     !isSlackShut && inSlack,
-    intercomTeams.length > 0 ? `Intercom team ${intercomTeams.join(", ")}` : own.length === 0 && "in Intercom",
+    intercomTeams.length > 0 ? `Intercom team ${intercomTeams.join(", ")}` : inIntercom,
   ];
   const owners = await Promise.all(
     namedOwners(method, policy).map(async (id) => (id.includes("@") ? id : ((await members.person(id))?.name ?? id))),

@@ -1,15 +1,18 @@
 // What one reader may see of the library and its runs, outside the thread in which things were said.
 import { type Audience, type Person, TEAM } from "../base/task.ts";
+import type { Tool } from "../method/tool.ts";
 import type { Method, Verdict } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Tables } from "../store/store.ts";
-import { type Defaults, isInScope, isOwner, OPERATOR, type Standpoint } from "./scope.ts";
+import { type Defaults, isInScope, isOwner, isServed, mayCall, OPERATOR, type Standpoint } from "./scope.ts";
 
 /** The workspace's full members as they are now. Someone who has left is undefined. */
 export interface Members {
   person(id: string): Promise<Person | undefined>;
   /** The internal channels that they are in, with each one's name by its id. */
   channelsOf(id: string): Promise<Map<string, string>>;
+  /** The id of Knack's DM with them. */
+  dmOf(id: string): Promise<string>;
   /** Each user group's handle by its id. */
   userGroups(): Promise<Map<string, string>>;
 }
@@ -21,6 +24,7 @@ export interface Sight {
   canRead(audience: Audience): boolean;
   method(id: string): Method | undefined;
   owns(methodId: string): boolean;
+  mayCall(tool: Pick<Tool, "scope">): boolean;
   seesRun(run: Run): boolean;
   seesVerdict(verdict: Verdict): boolean;
 }
@@ -30,28 +34,27 @@ interface Library {
   policy: Defaults;
 }
 
-const NO_LIMITS = { channels: [], userGroups: [], intercomTeams: [] };
-
 /** The sight of one person who stands in all of these places at once. */
 export async function sightFrom({ store, policy }: Library, person: Person, places: Standpoint[]): Promise<Sight> {
   const all = new Map((await store.methods.list()).map((method) => [method.profile.id, method]));
   const audiences = new Set([TEAM, ...places.map(({ audience }) => audience)]);
   const canRead = (audience: Audience): boolean => audiences.has(audience);
-  const admits = (scope: Parameters<typeof isInScope>[0]): boolean =>
+  const admits = ({ scope }: Method["profile"]): boolean =>
     places.some((standpoint) => isInScope(scope, standpoint, policy));
   const owns = (id: string): boolean => isOwner(all.get(id), person, policy);
   const methods = [...all.values()].filter(
-    ({ profile, audience, isRetired }) =>
-      canRead(audience) && (owns(profile.id) || (!isRetired && admits(profile.scope))),
+    ({ profile, audience, isRetired }) => canRead(audience) && (owns(profile.id) || (!isRetired && admits(profile))),
   );
   const method = (id: string): Method | undefined => methods.find(({ profile }) => profile.id === id);
+  const isServedSomewhere = places.some((standpoint) => isServed(standpoint, policy));
   return {
     person,
     methods,
     canRead,
     method,
     owns,
-    seesRun: (run) => canRead(run.audience) && (run.method ? method(run.method.id) !== undefined : admits(NO_LIMITS)),
+    mayCall: (tool) => places.some((standpoint) => mayCall(tool, standpoint)),
+    seesRun: (run) => canRead(run.audience) && (run.method ? method(run.method.id) !== undefined : isServedSomewhere),
     // An owner has to see what they are asked to approve, even if it is not a method of theirs yet.
     seesVerdict: ({ candidate: { methodId, audience }, state }) =>
       method(methodId) !== undefined || (owns(methodId) && (state === "waiting" || canRead(audience))),
@@ -66,10 +69,10 @@ export async function sightOf(library: Library, members: Members, person: Person
     audience,
   });
   if (person.id === OPERATOR.id) return sightFrom(library, person, [at("terminal", "terminal", TEAM)]);
-  const channels = [...(await members.channelsOf(person.id)).keys()];
+  const [dm, channels] = await Promise.all([members.dmOf(person.id), members.channelsOf(person.id)]);
   return sightFrom(library, person, [
-    at("slack", person.id, `person:${person.id}`),
-    ...channels.map((channel) => at("slack", channel, `channel:${channel}`)),
+    at("slack", dm, `person:${person.id}`),
+    ...channels.keys().map((channel) => at("slack", channel, `channel:${channel}`)),
     ...(person.intercomTeams.length > 0 ? [at("intercom", "", TEAM)] : []),
   ]);
 }

@@ -135,6 +135,7 @@ export function createSlackDirectory(slack: Slack): SlackDirectory {
     person: async (id) => (await byId(id))[0],
     findByEmail: async (email) => (await byEmail(email.trim().toLowerCase()))[0],
     admins: cached(TTL_MS, () => members(listAdmins())),
+    dmOf: (id) => slack.conversation(id),
     channelsOf: cached(CHANNELS_TTL_MS, listChannels),
     userGroups: async () => new Map((await groups()).map(({ id, handle }) => [id, handle ?? id])),
   };

@@ -8,7 +8,8 @@ import { sightOf } from "../library/sight.ts";
 import type { Attempt, JobKind } from "../store/queue.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
 import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } from "./reception.ts";
-import { listenForScopes, openScopeForm } from "./scope-form.ts";
+import { listenForScopes } from "./scope-form.ts";
+import { openScopeForm } from "./scope-view.ts";
 
 const HOME_ACTION_ID = /^home:\d+:(.+)$/;
 const MOST_HEADING_CHARS = 150;

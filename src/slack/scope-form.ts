@@ -1,23 +1,15 @@
 import type { App } from "@slack/bolt";
-import type { InputBlock, ModalView } from "@slack/web-api";
 import { z } from "zod";
 import { causeOf } from "../base/log.ts";
 import { type Message, notice } from "../base/message.ts";
 import type { Household } from "../inbox/home.ts";
-import { requireOwner } from "../learn/decisions.ts";
 import { tellOwners } from "../learn/owners.ts";
 import { Access, accessHash, changeScope, describeAccess } from "../library/change-scope.ts";
-import { requireMethod } from "../library/methods.ts";
-import type { Method } from "../store/library-records.ts";
+import { INTERCOM } from "../library/scope.ts";
 import type { JobKind } from "../store/queue.ts";
 import { isRefusal } from "../tools/slack/errors.ts";
-import { plainText, toBlockKit } from "./blocks.ts";
-import { openModal } from "./form.ts";
 import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } from "./reception.ts";
-
-const CALLBACK_ID = "knack:scope";
-const MOST_TITLE_CHARS = 24;
-const MOST_LABEL_CHARS = 150;
+import { ALL_TEAMS, CALLBACK_ID } from "./scope-view.ts";
 
 const Subject = z.object({ origin: Origin, methodId: z.string(), seen: z.string() });
 const field = <T extends z.ZodType>(state: T) => z.object({ typed: state });
@@ -44,78 +36,16 @@ const Filled = Subject.extend({ access: Access });
 type Filled = z.infer<typeof Filled>;
 const SCOPE_JOB: JobKind<Filled> = { name: "slack.scope", lane: "work", payload: Filled };
 
-function input(id: keyof Access, label: string, hint: string, element: InputBlock["element"]): InputBlock {
-  const texts = { label: plainText(label, MOST_LABEL_CHARS), hint: plainText(hint, MOST_LABEL_CHARS) };
-  return { type: "input", block_id: id, optional: true, ...texts, element: { ...element, action_id: "typed" } };
-}
-
-const typedList = (items: string[]): InputBlock["element"] => ({
-  type: "plain_text_input",
-  ...(items.length > 0 && { initial_value: items.join(", ") }),
-});
-
-async function toView({ directory }: Reception, method: Method, origin: Origin): Promise<ModalView> {
-  const { id, title, scope } = method.profile;
-  const handles = await directory.userGroups();
-  const owners = await Promise.all(
-    scope.owners.map((owner) => (owner.includes("@") ? directory.findByEmail(owner) : directory.person(owner))),
-  );
-  const groups = scope.userGroups.map((group) => (handles.has(group) ? `@${handles.get(group)}` : group));
-  return {
-    type: "modal",
-    callback_id: CALLBACK_ID,
-    private_metadata: JSON.stringify({ origin, methodId: id, seen: accessHash(method) }),
-    title: plainText("Change scope", MOST_TITLE_CHARS),
-    submit: plainText("Save", MOST_TITLE_CHARS),
-    close: plainText("Cancel", MOST_TITLE_CHARS),
-    blocks: [
-      ...toBlockKit([{ kind: "text", text: `Who may use and teach “${title}”?` }]),
-      input(
-        "channels",
-        "Channels",
-        "With any, it works only there: not in DMs, nor in Intercom without a team below.",
-        {
-          type: "multi_conversations_select",
-          initial_conversations: scope.channels,
-          filter: { include: ["public", "private", "mpim"], exclude_external_shared_channels: true },
-        },
-      ),
-      input("userGroups", "User groups", "Such as @billing. With none, every full member.", typedList(groups)),
-      input(
-        "intercomTeams",
-        "Intercom teams",
-        "Their numbers. With teams alone, it is shut in Slack.",
-        typedList(scope.intercomTeams),
-      ),
-      input("owners", "Owners", "With none, the default owners: usually the workspace's admins.", {
-        type: "multi_users_select",
-        initial_users: owners.flatMap((owner) => owner?.id ?? []),
-      }),
-    ],
-  };
-}
-
-export function openScopeForm(
-  reception: Reception,
-  { knack }: Household,
-  origin: Origin,
-  { methodId, triggerId }: { methodId: string; triggerId: string },
-): Promise<void> {
-  return openModal(reception, origin, triggerId, async ({ from }) => {
-    await requireOwner(knack, methodId, from);
-    return toView(reception, await requireMethod(knack.store, methodId), origin);
-  });
-}
-
 async function readSubmission({ directory }: Reception, body: unknown): Promise<Filled> {
   const { user, view } = Submission.parse(body);
   const { origin, ...subject } = Subject.parse(JSON.parse(view.private_metadata));
   const { channels, userGroups, intercomTeams, owners } = view.state.values;
   const ids = new Map([...(await directory.userGroups())].map(([id, handle]) => [handle.toLowerCase(), id]));
+  const teams = intercomTeams.filter((typed) => typed.toLowerCase() !== ALL_TEAMS);
   const access = {
-    channels: channels.typed.selected_conversations,
+    channels: [...channels.typed.selected_conversations, ...(teams.length < intercomTeams.length ? [INTERCOM] : [])],
     userGroups: userGroups.map((typed) => ids.get(typed.replace(/^@/, "").toLowerCase()) ?? typed),
-    intercomTeams,
+    intercomTeams: teams,
     owners: owners.typed.selected_users,
   };
   return { ...subject, access, origin: { ...origin, key: `slack:scope:${view.id}`, user: user.id } };
@@ -135,7 +65,7 @@ async function problemsWith(reception: Reception, access: Access): Promise<Recor
   const [handles, owners, channels] = await Promise.all([
     reception.directory.userGroups(),
     Promise.all(access.owners.map((id) => reception.directory.person(id))),
-    Promise.all(access.channels.map((id) => channelProblem(reception, id))),
+    Promise.all(access.channels.filter((id) => id !== INTERCOM).map((id) => channelProblem(reception, id))),
   ]);
   const group = access.userGroups.find((id) => !handles.has(id));
   const team = access.intercomTeams.find((id) => !/^\d+$/.test(id));

@@ -33,8 +33,9 @@ export function waterfall(report: Report, names: Record<string, string>, before:
     return { name, detail: "", from: 0, to, kind: "level", value };
   };
   const bars = before === undefined ? [] : [level("Before", before)];
-  const addPart = (name: string, detail: string, amount: number, kind: Bar["kind"]): void => {
+  const addPart = (name: string, label: string, amount: number, kind: Bar["kind"]): void => {
     const from = bars.at(-1)?.to ?? 0;
+    const detail = label.toLowerCase() === name.toLowerCase() ? "" : label;
     bars.push({ name, detail, from, to: from + amount, kind, value: formatAmount(amount, total.currency) });
   };
   for (const { key, label, amount } of figures) addPart(names[key] ?? key, label, amount, amount < 0 ? "fall" : "rise");
@@ -66,10 +67,11 @@ export interface Column {
 }
 
 const FEWEST_SLOTS = 8;
-const MOST_NUMBERED = 16;
+const MOST_NUMBERED = FEWEST_SLOTS;
 
 export function columnChart(heading: string, columns: Column[], kind: string): Html {
   const most = Math.max(1, ...columns.map(({ value }) => value));
+  const tallest = columns.findLastIndex(({ value }) => value === most);
   const slot = 1 / Math.max(columns.length, FEWEST_SLOTS);
   const bars = columns.map(({ value, href, title, mark }, index) => {
     const height = Math.max(2, Math.round((value / most) * 76));
@@ -84,7 +86,7 @@ export function columnChart(heading: string, columns: Column[], kind: string): H
         height="${height}"
         rx="2"
       />
-      ${(columns.length <= MOST_NUMBERED || value === most) && html`<text x="${middle}" y="${91 - height}">${value}</text>`}
+      ${(columns.length <= MOST_NUMBERED || index === tallest) && html`<text x="${middle}" y="${91 - height}">${value}</text>`}
       <text x="${middle}" y="113">${mark}</text>
     </a>`;
   });

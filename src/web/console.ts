@@ -38,7 +38,18 @@ const RECEIPT = "knack_receipt";
 const MOST_RECEIPT_CHARS = 400;
 const MOST_FORM_BYTES = 64 * 1024;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-const OWNER_ACTIONS = ["approve", "decline", "agree", "dismiss", "undo", "retire-check", "restore-check"];
+const OWNER_ACTIONS = [
+  "approve",
+  "decline",
+  "agree",
+  "dismiss",
+  "undo",
+  "retire-check",
+  "restore-check",
+  "widen",
+  "retire",
+  "reinstate",
+];
 const HEADERS = {
   "content-security-policy":
     "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",

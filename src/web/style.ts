@@ -34,7 +34,7 @@ small { display: block; color: var(--soft); font-size: 13px; overflow-wrap: anyw
 code, pre { font: 12.5px/1.55 var(--mono); }
 pre { margin: 6px 0; padding: 12px; max-height: 480px; overflow: auto; white-space: pre-wrap; overflow-wrap: anywhere;
   background: var(--page); border: 1px solid var(--line); border-radius: 8px; }
-blockquote { margin: 12px 0; padding: 2px 14px; border-left: 3px solid var(--accent); white-space: pre-line; }
+blockquote { margin: 12px 0; padding: 2px 14px; border-left: 3px solid var(--accent); }
 .lead { max-width: 82ch; font-size: 16px; margin-bottom: 10px; white-space: pre-line; }
 .hint, .empty { color: var(--soft); font-size: 13.5px; }
 h2 + .hint { margin: -4px 0 10px; }
@@ -49,7 +49,8 @@ h2 + .hint { margin: -4px 0 10px; }
 .top nav { display: flex; flex: 1; gap: 20px; }
 .top nav a { padding: 15px 0 13px; color: var(--soft); font-weight: 500; border-bottom: 2px solid transparent; text-decoration: none; }
 .top nav a[aria-current="page"] { color: var(--ink); border-color: var(--accent); }
-.jumps { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 14px; }
+.jumps .buttons { margin-left: auto; }
+.jumps { display: flex; align-items: center; flex-wrap: wrap; gap: 8px; margin-top: 14px; }
 .jumps a { padding: 3px 12px; font-size: 13.5px; background: var(--card); border: 1px solid var(--line); border-radius: 99px; }
 
 .card { margin: 10px 0; padding: 14px 18px; background: var(--card); border: 1px solid var(--line); border-radius: 10px; }
@@ -63,12 +64,12 @@ h2 + .hint { margin: -4px 0 10px; }
 .tiles > div > b { margin-right: 4px; font-size: 22px; color: var(--tone); }
 .good { --tone: var(--good); }
 .bad { --tone: var(--bad); }
-.warn { --tone: var(--warn); }
+.warn { --tone: var(--warn); --tint: #f5a524; }
 .plain { --tone: var(--soft); }
 .badge { display: inline-block; padding: 1px 9px; vertical-align: middle; font-size: 12.5px; font-weight: 600; line-height: 1.6;
-  letter-spacing: 0; white-space: nowrap; color: var(--tone); background: color-mix(in srgb, var(--tone) 12%, transparent); border-radius: 99px; }
-.notice { margin: 12px 0; padding: 9px 14px; border-radius: 8px; background: color-mix(in srgb, var(--tone, var(--accent)) 9%, var(--card));
-  border: 1px solid color-mix(in srgb, var(--tone, var(--accent)) 30%, var(--card)); }
+  letter-spacing: 0; white-space: nowrap; color: var(--tone); background: color-mix(in srgb, var(--tint, var(--tone)) 15%, transparent); border-radius: 99px; }
+.notice { margin: 12px 0; padding: 9px 14px; border-radius: 8px; background: color-mix(in srgb, var(--tint, var(--tone, var(--accent))) 10%, var(--card));
+  border: 1px solid color-mix(in srgb, var(--tint, var(--tone, var(--accent))) 35%, var(--card)); }
 
 button { padding: 5px 13px; font: inherit; font-size: 13.5px; font-weight: 500; white-space: nowrap; color: var(--ink);
   background: var(--card); border: 1px solid var(--line); border-radius: 7px; cursor: pointer; }
@@ -83,8 +84,8 @@ summary::marker { color: var(--soft); }
 table { width: 100%; border-collapse: collapse; }
 th { padding: 9px 18px; text-align: left; font-size: 12.5px; font-weight: 600; color: var(--soft); }
 td { padding: 9px 18px; vertical-align: top; border-top: 1px solid var(--line); }
-.checks th:first-child { width: 50%; }
-.checks th { width: 25%; }
+.checks td { min-width: 120px; }
+.checks td:has(.problem) { width: 33%; }
 .problem { margin-top: 3px; color: var(--ink); }
 .steps { padding-left: 44px; }
 .steps > li::marker { color: var(--soft); font-weight: 600; }
@@ -95,8 +96,10 @@ td { padding: 9px 18px; vertical-align: top; border-top: 1px solid var(--line); 
 .removed { background: color-mix(in srgb, var(--bad) 12%, transparent); }
 .gap { color: var(--soft); background: var(--page); }
 
-.waterfall > li, .trace summary { display: grid; grid-template-columns: minmax(0, 5fr) minmax(0, 5fr) 96px; gap: 16px; align-items: center; padding: 6px 0; }
+.waterfall > li, .trace summary { display: grid; grid-template-columns: minmax(0, 6fr) minmax(0, 5fr) 96px; gap: 16px; align-items: center; padding: 6px 0; }
 .waterfall > li + li, .trace details + details { border-top: 1px solid var(--line); }
+.waterfall > li { grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 110px; }
+.notice > ul { margin: 0; }
 .waterfall .number { font-weight: 600; }
 .span { width: 100%; height: 22px; }
 .trace .span { height: 12px; }

@@ -1,7 +1,7 @@
 // The store's states, in words for a support lead.
 import type { Expectations } from "../method/checks.ts";
 import { formatAmount } from "../method/report.ts";
-import type { Candidate, Outcome, Row, Verdict } from "../store/library-records.ts";
+import type { Candidate, Observation, Outcome, Row, Verdict } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Badge } from "./parts.ts";
 
@@ -34,10 +34,20 @@ export const OUTCOMES: Record<Outcome, Badge> = {
 export const ASPECTS: Record<Row["aspect"], string> = {
   case: "Replayed on its records",
   invariant: "Must hold on every run",
-  disguise: "With other names and amounts, to catch memorising",
-  cited: "With a cited number altered, which must show",
-  control: "With only the total altered, which must show as unexplained",
-  parity: "Must give the same answer as before",
+  disguise: "Has memorised no customer",
+  cited: "Notices when a number that it cites is altered",
+  control: "Shows an altered total as unexplained",
+  parity: "Gives the same answer as before",
+};
+
+export const OBSERVATION_STATES: Record<Observation["state"], Badge> = {
+  held: ["Waits for an owner", "warn"],
+  learning: ["Being learned", "plain"],
+  learned: ["Learned", "good"],
+  open: ["No revision passes it yet", "bad"],
+  withdrawn: ["Withdrawn", "plain"],
+  dismissed: ["Dismissed", "plain"],
+  undone: ["Undone", "warn"],
 };
 
 const RUN_STATES: Record<Run["status"], Badge> = {
@@ -75,6 +85,8 @@ export function expectationsOf(expect: Expectations, names: Record<string, strin
       "Writes with",
       writes.map(({ tool }) => tool),
     ),
-    ...assert.map(({ otherwise }) => `Otherwise fails with “${otherwise}”`),
+    ...assert.map(({ otherwise }) =>
+      otherwise.replace(/^(?:expected )?(.)/, (_, first: string) => first.toUpperCase()),
+    ),
   ];
 }

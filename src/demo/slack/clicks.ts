@@ -6,13 +6,17 @@ import { dmOf, type Workspace } from "./workspace.ts";
 
 /** What people click. Each call resolves once the app has acknowledged it. */
 export interface Clicks {
-  /** Clicks the button on that very message if it has one, or else on the newest message of its thread that does. */
-  click(user: string, at: At | "home", label: string): Promise<void>;
+  /**
+   * Clicks the button on that very message if it has one, or else on the newest message of its thread that does.
+   * `value` tells buttons with one label apart.
+   */
+  click(user: string, at: At | "home", label: string, value?: string): Promise<void>;
   /**
    * Fills in the open form and sends it. A field is named by its label, or by its key ("seats", "comment").
    * Resolves to the problems that Slack would show, by label.
    */
   submit(user: string, typed: Record<string, string>): Promise<Record<string, string>>;
+  closeForm(user: string): void;
   /** Waits for the app to publish the view. */
   openHome(user: string): Promise<Page>;
 }
@@ -46,9 +50,9 @@ export function createClicks(workspace: Workspace, courier: Courier): Clicks {
   }
 
   return {
-    async click(user, at, label): Promise<void> {
+    async click(user, at, label, value): Promise<void> {
       for (const { blocks = [], context } of placesAt(user, at)) {
-        const button = buttonsIn(blocks).find(({ text }) => text.text === label);
+        const button = buttonsIn(blocks).find((one) => one.text.text === label && (!value || one.value === value));
         if (!button) continue;
         const action_ts = workspace.nextPersonTs();
         workspace.forms.delete(user);
@@ -74,6 +78,7 @@ export function createClicks(workspace: Workspace, courier: Courier): Clicks {
       const labelOf = (id: string): string => inputs.find(({ block_id }) => block_id === id)?.label.text ?? id;
       return Object.fromEntries(Object.entries(errors).map(([id, problem]) => [labelOf(id), problem]));
     },
+    closeForm: (user) => void workspace.forms.delete(user),
     async openHome(user): Promise<Page> {
       workspace.homes.delete(user);
       const event_ts = workspace.nextPersonTs();

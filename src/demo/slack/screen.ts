@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { buttonsIn, display, displayBlocks, type KitBlock, valueIn } from "./block-kit.ts";
-import { dmOf, type StoredMessage, type Workspace } from "./workspace.ts";
+import { dmOf, type OpenView, type StoredMessage, type Workspace } from "./workspace.ts";
 
 /** Points at a message, and through it at its thread. */
 export interface At {
@@ -26,6 +26,9 @@ export interface ShownForm {
   fields: Record<string, string>;
 }
 
+/** `to` marks a message that only one person sees. */
+export type SeenMessage = StoredMessage & { to?: string };
+
 /** What people see, as plain text, oldest first. */
 export interface Screen {
   thread(at: At): Shown[];
@@ -36,6 +39,10 @@ export interface Screen {
   home(user: string): Page | undefined;
   /** Waits for the form to open. */
   form(user: string): Promise<ShownForm>;
+  // The same with their blocks, for a page to lay out.
+  seenBy(user: string, channel: string): SeenMessage[];
+  homeBlocks(user: string): KitBlock[];
+  openForm(user: string): OpenView | undefined;
 }
 
 const LONGEST_WAIT_MS = 30_000;
@@ -65,6 +72,12 @@ export function createScreen(workspace: Workspace): Screen {
     replies: (at) => thread(at).filter(({ isFromBot }) => isFromBot),
     dms: (user) => workspace.messages.filter(({ channel }) => channel === dmOf(user)).map(show),
     ephemerals: (user) => workspace.ephemerals.filter(({ to }) => to === user).map(show),
+    seenBy: (user, channel) =>
+      [...workspace.messages, ...workspace.ephemerals.filter(({ to }) => to === user)]
+        .filter((message) => message.channel === channel)
+        .sort((a, b) => a.ts.localeCompare(b.ts)),
+    homeBlocks: (user) => workspace.homes.get(user)?.blocks ?? [],
+    openForm: (user) => workspace.forms.get(user),
     home(user): Page | undefined {
       const view = workspace.homes.get(user);
       return view && pageOf(view.blocks);

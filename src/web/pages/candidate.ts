@@ -50,10 +50,11 @@ async function checkTable(visit: Visit, { recipe }: Candidate, rows: Row[]): Pro
   const cells = rows.map(async (row) => {
     const check = row.aspect === "case" ? checks.get(row.checkId) : undefined;
     const expected = check ? await expectedOf(visit, check, recipe) : [];
+    const detail = expected.length > 0 ? `Expects: ${expected.join(" · ")}` : ASPECTS[row.aspect];
+    // The other kinds of row put a case to a further test, and it is the test that tells them apart.
+    const isPlain = row.aspect === "case" || row.aspect === "invariant";
     return [
-      html`${row.title}<small
-          >${expected.length > 0 ? `Expects: ${expected.join(" · ")}` : ASPECTS[row.aspect]}</small
-        >`,
+      isPlain ? html`${row.title}<small>${detail}</small>` : html`${detail}<small>${row.title}</small>`,
       outcomeCell(row.before, row.problemsBefore),
       outcomeCell(row.after, row.problems),
     ];
@@ -67,9 +68,9 @@ async function checksHtml(visit: Visit, { candidate, rows: all }: Verdict): Prom
   const quiet = rows.filter((row) => !isFailing(row) && !isMended(row));
   const room = Math.max(0, MOST_UNFOLDED - failing.length - mended.length);
   const counts: [number, string, string][] = [
-    [mended.length, "failed before and pass now", "good"],
-    [quiet.filter(({ after }) => after === "pass").length, "others pass", "plain"],
-    [failing.length, "do not pass", failing.length > 0 ? "bad" : "plain"],
+    [mended.length, "mended", "good"],
+    [quiet.filter(({ after }) => after === "pass").length, "also passing", "plain"],
+    [failing.length, "not passing", failing.length > 0 ? "bad" : "plain"],
   ];
   const rest = quiet.slice(room);
   return html`<div class="tiles">

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { plural } from "../../base/text.ts";
 import { alone, asLine, type Remembered, type ReviewItem, reviewQueue } from "../../memory/index.ts";
-import type { Method } from "../../store/library-records.ts";
+import type { Observation } from "../../store/library-records.ts";
 import type { Run } from "../../store/run-records.ts";
 import { columnChart } from "../charts.ts";
 import { buttons, empty, section, table } from "../parts.ts";
@@ -21,18 +21,17 @@ interface Tally {
 }
 type Measure = Exclude<keyof Tally, "run">;
 
-/** Oldest first. */
-async function talliesOf({ knack: { store }, sight }: Visit, methodId: string): Promise<Tally[]> {
-  const runs = await store.runs.list({ method_id: methodId }, { newestFirst: true, limit: MOST_RUNS });
+/** Takes runs newest first, and gives tasks oldest first. */
+function talliesOf({ sight }: Visit, runs: Run[], observations: Observation[]): Tally[] {
   const byRun = new Map<string, Tally>();
-  for (const run of runs.reverse().filter(sight.seesRun)) {
+  for (const run of runs.toReversed().filter(sight.seesRun)) {
     const { toolCalls: lookUps, inputTokens, outputTokens } = run.cost;
     const own = { run, corrections: 0, lookUps, tokens: inputTokens + outputTokens };
     byRun.set(run.id, byRun.get(run.supersedes ?? "") ?? own);
   }
-  for (const { runId, by, audience } of await store.observations.list({ method_id: methodId })) {
+  for (const { runId, kind, audience } of observations) {
     const tally = byRun.get(runId);
-    if (tally && by && sight.canRead(audience)) tally.corrections++;
+    if (tally && (kind === "correction" || kind === "working") && sight.canRead(audience)) tally.corrections++;
   }
   return [...new Set(byRun.values())];
 }
@@ -54,18 +53,17 @@ function weeksTable(tallies: Tally[]): Html {
   return table(["Week of", "Tasks", "Corrections a task", "Look-ups a task", "Model tokens a task"], rows);
 }
 
-async function methodHtml(visit: Visit, { profile }: Method): Promise<Html[]> {
-  const tallies = await talliesOf(visit, profile.id);
+function trendHtml(visit: Visit, id: string, heading: string, tallies: Tally[]): Html[] {
   if (tallies.length === 0) return [];
   const charted = tallies.slice(-MOST_CHARTED);
-  const chart = (heading: string, measure: Measure, kind: string): Html => {
+  const chart = (name: string, measure: Measure, kind: string): Html => {
     const columns = charted.map(({ run, [measure]: value }, index) => {
-      const version = `v${run.method?.version}`;
+      const version = run.method ? `v${run.method.version}` : "";
       const isNew = run.method?.version !== charted[index - 1]?.run.method?.version;
-      const title = `${run.startedAt.slice(0, 10)}, ${version}`;
+      const title = `${run.startedAt.slice(0, 10)} ${version}`.trim();
       return { value, href: `${visit.base}/runs/${run.id}`, title, mark: isNew ? version : "" };
     });
-    return columnChart(heading, columns, kind);
+    return columnChart(name, columns, kind);
   };
   const charts = [
     chart("Corrections", "corrections", "unknown"),
@@ -75,12 +73,29 @@ async function methodHtml(visit: Visit, { profile }: Method): Promise<Html[]> {
   const hint = `The last ${plural(charted.length, "task")}, oldest first. A label marks where another version took over.`;
   return [
     section(
-      profile.id,
-      profile.title,
+      id,
+      heading,
       hint,
       html`<div class="tiles">${charts}</div>
         ${weeksTable(tallies)}`,
     ),
+  ];
+}
+
+async function trendsHtml(visit: Visit): Promise<Html[]> {
+  const { store } = visit.knack;
+  const latest = (methodId?: string): Promise<Run[]> =>
+    store.runs.list({ method_id: methodId }, { newestFirst: true, limit: MOST_RUNS });
+  const observations = await store.observations.list();
+  const trends: Html[] = [];
+  for (const { profile } of visit.sight.methods)
+    trends.push(
+      ...trendHtml(visit, profile.id, profile.title, talliesOf(visit, await latest(profile.id), observations)),
+    );
+  const improvised = (await latest()).filter(({ draft }) => draft);
+  return [
+    ...trends,
+    ...trendHtml(visit, "new-work", "Tasks that no method fitted", talliesOf(visit, improvised, observations)),
   ];
 }
 
@@ -104,11 +119,11 @@ function reviewCard(visit: Visit, { id, kind, title, retires, activates, keeps }
 }
 
 export async function learningPage(visit: Visit): Promise<Page> {
-  const methods = (await Promise.all(visit.sight.methods.map((method) => methodHtml(visit, method)))).flat();
+  const methods = await trendsHtml(visit);
   const queue = (await reviewQueue(visit.memory, alone(visit.sight.person))).map((item) => reviewCard(visit, item));
   const body = html`<h1>Learning</h1>
     <p class="lead">If Knack is getting better, each task takes fewer corrections, look-ups and model tokens.</p>
-    ${methods.length > 0 ? methods : empty("No method has done a task yet.")}
+    ${methods.length > 0 ? methods : empty("Knack has done no task yet.")}
     ${section("memory", "Memory to review", "Facts and notes that seem stale, doubled or at odds.", queue.length > 0 ? queue : empty("Nothing waits for review."))}`;
   return { title: "Learning", body };
 }

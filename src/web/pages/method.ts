@@ -78,13 +78,19 @@ function stepHtml({ knack }: Visit, step: Step): Html {
 }
 
 function stepsHtml(visit: Visit, { steps, inputs, guidance }: Recipe): Html {
-  const needs = Object.entries(inputs).map(
-    ([name, { description }]) => html`<p class="hint"><b>${name}</b>: ${description}</p>`,
-  );
-  return html`${needs}
-    <ol class="card steps">
+  const needs = Object.entries(inputs).map(([name, { description }]) => html`<li><b>${name}</b>: ${description}</li>`);
+  return html`<ol class="card steps">
       ${steps.map((step) => stepHtml(visit, step))}
     </ol>
+    ${
+      needs.length > 0 &&
+      fold(
+        "What it reads from a request",
+        html`<ul>
+          ${needs}
+        </ul>`,
+      )
+    }
     ${guidance && fold("Guidance for its model calls", code(guidance))}`;
 }
 
@@ -128,11 +134,11 @@ export async function methodPage(visit: Visit, id: string): Promise<Page | undef
       "What changed, and the correction behind each change.",
       await versionsHtml(visit, edition),
     ],
-    ["steps", "Steps", "", stepsHtml(visit, recipe)],
+    ["steps", "Steps", "Open a step to see where its values come from.", stepsHtml(visit, recipe)],
     [
       "scripts",
       "Scripts",
-      "They do the arithmetic, in a sandbox with no way out.",
+      "They do the arithmetic, in a sandbox with no tools and no network.",
       scripts.length > 0 ? html`<div class="card">${scripts}</div>` : empty("It has none."),
     ],
     ["checks", "Checks", "No change may fail a check that passes today.", await checksHtml(visit, edition)],
@@ -148,8 +154,10 @@ export async function methodPage(visit: Visit, id: string): Promise<Page | undef
     <p class="hint">
       ${id} · For ${users} · Owned by ${owners}${sight.owns(id) && " · Change its scope in Knack's Home tab in Slack"}
     </p>
+    ${edition.isProvisional && html`<p class="hint">It is provisional until teammates have confirmed more of its answers.</p>`}
     <nav class="jumps" aria-label="On this page">
       ${sections.map(([anchor, heading]) => html`<a href="#${anchor}">${heading}</a>`)}
+      ${sight.owns(id) && buttons(visit, overview.methodActions(method))}
     </nav>
     ${sections.map((parts) => section(...parts))}`;
   return { title, body };

@@ -4,13 +4,16 @@ import { wordsOf } from "../../learn/overview.ts";
 import { layOutReport } from "../../method/lay-out.ts";
 import type { Recipe } from "../../method/recipe.ts";
 import type { Run, TraceEntry } from "../../store/run-records.ts";
+import { hasOpenCorrection } from "../../work/answer.ts";
 import { locateCitations } from "../../work/citations.ts";
 import { callsIn } from "../../work/expectations.ts";
+import { recipeBehind } from "../../work/recipe-behind.ts";
+import { plannedWrites } from "../../work/writes.ts";
 import { span, waterfall } from "../charts.ts";
 import { badge, blocksHtml, bullets, code, empty, fold, link, moment, section, table } from "../parts.ts";
 import type { Html, Page, Visit } from "../visit.ts";
 import { wasteIn } from "../waste.ts";
-import { standingOf } from "../words.ts";
+import { OBSERVATION_STATES, standingOf } from "../words.ts";
 
 const PAGE_SIZE = 50;
 const MOST_SCANNED = 2000;
@@ -26,8 +29,15 @@ function amountBefore({ report }: Run, trace: TraceEntry[]): number | undefined 
   return b - a === report?.total?.amount ? a : a - b === report?.total?.amount ? b : undefined;
 }
 
-async function timeLine({ knack }: Visit, run: Run, recipe: Recipe | undefined, trace: TraceEntry[]): Promise<Html> {
+async function timeLine(
+  { knack, sight }: Visit,
+  run: Run,
+  recipe: Recipe | undefined,
+  trace: TraceEntry[],
+): Promise<Html> {
   const waste = recipe && (await wasteIn(knack, run, recipe, trace));
+  // Later steps carry on what a tool gave, so one tool that is shut to the reader shuts them all.
+  const isOpen = trace.every(({ name }) => sight.mayCall(knack.tools.get(name) ?? {}));
   const end = Math.max(1, ...trace.map(({ startMs, durationMs }) => startMs + durationMs));
   const rows = trace
     .toSorted((a, b) => a.startMs - b.startMs)
@@ -41,10 +51,11 @@ async function timeLine({ knack }: Visit, run: Run, recipe: Recipe | undefined, 
       const summary = html`<div>
           ${recipe?.steps.find(({ id }) => id === step)?.about ?? step} ${isWasted && badge(["Wasted", "warn"])}
           ${error !== undefined && badge(["Failed", "bad"])}
-          <small>${name} ${kind === "tool" && shorten(given.join(", "), 60)}${tokens}</small>
+          <small>${name} ${kind === "tool" && isOpen && shorten(given.join(", "), 60)}${tokens}</small>
         </div>
         ${span(startMs / end, (startMs + durationMs) / end, isWasted ? "unknown" : kind)}
         <span class="number">${Math.round(durationMs)} ms</span>`;
+      if (!isOpen) return fold(summary, empty("This run used a tool that is not open to you."));
       const input =
         kind !== "script" &&
         html`<h4>Given</h4>
@@ -67,9 +78,12 @@ async function timeLine({ knack }: Visit, run: Run, recipe: Recipe | undefined, 
     <div class="card trace">${rows}</div>`;
 }
 
-function warningsOn(visit: Visit, run: Run): Html[] {
+async function warningsOn(visit: Visit, run: Run): Promise<Html[]> {
   const { supersededBy, supersedes, standing, status, attributedTo, method, report } = run;
+  const isInDoubt =
+    report && method && !attributedTo && !supersededBy && (await hasOpenCorrection(visit.knack, method.id));
   const warnings = [
+    isInDoubt && "This method has an open correction that it does not pass yet, so check these figures.",
     supersededBy &&
       html`${link(visit, `/runs/${supersededBy}`, "A newer answer")} replaces this one. Do not pass these figures on.`,
     !supersededBy && standing === "disputed" && "This answer is disputed. Do not pass these figures on.",
@@ -101,16 +115,24 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
   const run = await store.runs.get(id);
   if (!run || !visit.sight.seesRun(run)) return undefined;
   const { report, cost, question, problems } = run;
-  const recipe = run.method ? (await store.versions.require(run.method.versionId)).recipe : undefined;
+  const recipe = await recipeBehind(store, run);
   const trace = (await store.traces.get(id))?.entries;
-  const corrections = (await store.observations.list({ run_id: id })).filter(({ kind }) => kind !== "waste");
+  const corrections = (await store.observations.list({ run_id: id })).filter(
+    ({ kind }) => kind !== "waste" && kind !== "confirmation",
+  );
   const chart = report && waterfall(report, recipe?.figures ?? {}, amountBefore(run, trace ?? []));
   const said = corrections.map(
-    (one) => html`<blockquote>${wordsOf(visit.sight, one)} <small>${one.state}</small></blockquote>`,
+    (one) => html`<blockquote>${wordsOf(visit.sight, one)} ${badge(OBSERVATION_STATES[one.state])}</blockquote>`,
   );
+  const writes = (await plannedWrites(visit.knack, run)).map(({ write, isNote, entry }) => {
+    const outcome = { sent: "sent", sending: "being sent", failed: "could not be sent", none: "not sent" }[
+      entry?.state ?? "none"
+    ];
+    return html`<p class="hint">${isNote ? "The internal note" : write.tool}: ${outcome}.</p>`;
+  });
   const answer = html`<div class="card">
     ${report && blocksHtml(layOutReport(report, recipe))} ${question && html`<p>${question.text}</p>`}
-    ${problems.length > 0 && bullets(problems)}
+    ${problems.length > 0 && bullets(problems)} ${writes}
   </div>`;
   const steps = trace?.length
     ? await timeLine(visit, run, recipe, trace)
@@ -121,7 +143,7 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
       ${moment(visit, run.startedAt)} · ${methodOf(visit, run)} · ${plural(cost.toolCalls, "look-up")} ·
       ${plural(cost.modelCalls, "model call")} · ${run.id}
     </p>
-    ${warningsOn(visit, run)} ${chart && section("change", report.total?.label ?? "", "", chart)}
+    ${await warningsOn(visit, run)} ${chart && section("change", report.total?.label ?? "", "", chart)}
     ${section("trace", "How it got there", "Open a step to see what it was given and what it got.", steps)}
     ${section("answer", "What Knack said", "", answer)}
     ${said.length > 0 && section("corrections", "Corrections and findings", "", said)}`;

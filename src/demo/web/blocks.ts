@@ -1,0 +1,58 @@
+// Block Kit as a page, much as Slack would show it.
+import { html } from "hono/html";
+import type { Html } from "../../web/visit.ts";
+import { type Button, display, type KitBlock, valueIn } from "../slack/block-kit.ts";
+
+const MARKED =
+  /(```\n[^]*?\n```|<https?:[^|>]+(?:\|[^>]*)?>|<mailto:[^>]+>|<@\w+>|(?<=^|\s)\*(?!\u200b)\S(?:.*?\S)??\*(?=$|\s))/;
+
+export interface Reading {
+  nameOf(userId: string): string;
+  button(button: Button): Html;
+  /** What is wrong with a form's fields, by label. */
+  problems?: Record<string, string>;
+}
+
+function pieceHtml(piece: string, { nameOf }: Reading): Html {
+  if (piece.startsWith("```")) return html`<pre>${display(piece)}</pre>`;
+  if (piece.startsWith("*")) return html`<b>${display(piece)}</b>`;
+  if (piece.startsWith("<@")) return html`<b>@${nameOf(piece.slice(2, -1))}</b>`;
+  const [url = "", label = url] = piece.slice(1, -1).split("|");
+  return html`<a href="${display(url)}" rel="noreferrer">${display(label)}</a>`;
+}
+
+export function markupHtml(markup: string, reading: Reading): Html {
+  const pieces = markup
+    .split(MARKED)
+    .map((piece, index) => (index % 2 === 1 ? pieceHtml(piece, reading) : display(piece)));
+  return html`<span class="said">${pieces}</span>`;
+}
+
+function fieldHtml({ label, element }: Extract<KitBlock, { type: "input" }>, { problems }: Reading): Html {
+  const problem = problems?.[label.text];
+  return html`<label class="${element.multiline && "wide"}">
+    ${label.text}<input name="field:${label.text}" value="${valueIn(element)}" />
+    ${problem && html`<small class="wrong" role="alert">${problem}</small>`}
+  </label>`;
+}
+
+function blockHtml(block: KitBlock, reading: Reading): Html {
+  switch (block.type) {
+    case "divider":
+      return html`<hr />`;
+    case "header":
+      return html`<h2>${block.text.text}</h2>`;
+    case "section":
+      return html`<div class="block">${markupHtml(block.text?.text ?? "", reading)}</div>`;
+    case "context":
+      return html`<small>${block.elements.map(({ text }) => markupHtml(text, reading))}</small>`;
+    case "actions":
+      return html`<div class="buttons">${block.elements.map(reading.button)}</div>`;
+    case "input":
+      return fieldHtml(block, reading);
+  }
+}
+
+export function kitHtml(blocks: KitBlock[], reading: Reading): Html[] {
+  return blocks.map((block) => blockHtml(block, reading));
+}

@@ -1,0 +1,187 @@
+import { html, raw } from "hono/html";
+import { plural } from "../../base/text.ts";
+import { candidateTable } from "../../web/pages/candidate.ts";
+import { badge, empty, fold, postForm, section } from "../../web/parts.ts";
+import type { Html, Page, Visit } from "../../web/visit.ts";
+import type { Demo } from "../demo.ts";
+import { display } from "../slack/block-kit.ts";
+import type { SeenMessage } from "../slack/screen.ts";
+import { dmOf, type OpenView } from "../slack/workspace.ts";
+import { STORY } from "../story.ts";
+import { kitHtml, markupHtml, type Reading } from "./blocks.ts";
+
+export const CHANNEL = "C0SUPPORT";
+export const CAST = { U0MAYA: "Maya", U0SAM: "Sam", U0OLIVE: "Olive, an owner" };
+export const PANES = { channel: "#support", dm: "Direct messages", home: "Home tab" };
+export type Pane = keyof typeof PANES;
+
+const MOST_VERDICTS = 6;
+
+export interface Scene {
+  demo: Demo;
+  visit: Visit;
+  pane: Pane;
+  isBusy: boolean;
+  problems: Record<string, string>;
+}
+
+export interface Suggestion {
+  user: string;
+  text: string;
+  thread: string | undefined;
+  why: string;
+}
+
+/** The story's next line. A recorded reply fits only its own request, so the lines come one at a time, in order. */
+export function nextLine({ app, standIns: { slack } }: Demo): Suggestion | undefined {
+  const said = slack.seenBy("U0MAYA", CHANNEL);
+  const find = (text: string): SeenMessage | undefined => said.find((message) => display(message.text).endsWith(text));
+  const acme = find(STORY.acme);
+  if (!acme) return { user: "U0MAYA", text: STORY.acme, thread: undefined, why: "1. Ask, as Maya" };
+  // With its own review on, Knack finds the mistake itself.
+  const needsTeammate = !app.settings.modelReview;
+  if (needsTeammate && !find(STORY.correction))
+    return {
+      user: "U0SAM",
+      text: STORY.correction,
+      thread: acme.ts,
+      why: "2. That answer is wrong: it was not 4 seats. Correct it, as Sam",
+    };
+  if (find(STORY.harbor)) return undefined;
+  return {
+    user: "U0MAYA",
+    text: STORY.harbor,
+    thread: undefined,
+    why: `${needsTeammate ? 3 : 2}. See the lesson reused, as Maya`,
+  };
+}
+
+function readingAt({ demo, visit, pane, problems }: Scene, message?: SeenMessage): Reading {
+  const { users } = demo.standIns.slack.data;
+  const at = { pane, ts: message?.ts ?? "", thread: message?.thread_ts ?? message?.ts ?? "" };
+  return {
+    nameOf: (id) => users.find((user) => user.id === id)?.real_name ?? id,
+    button: ({ text, style, value = "" }) =>
+      postForm(
+        visit,
+        "/chat/click",
+        { ...at, label: text.text, value },
+        html`<button class="${style}">${text.text}</button>`,
+      ),
+    problems,
+  };
+}
+
+function messageHtml(scene: Scene, message: SeenMessage): Html {
+  const reading = readingAt(scene, message);
+  const name = reading.nameOf(message.user);
+  return html`<article class="post">
+    <span class="face ${message.bot_id && "bot"}" aria-hidden="true">${name.charAt(0)}</span>
+    <div>
+      <div><b>${name}</b> ${message.to && badge(["Only you see this", "plain"])}</div>
+      ${message.blocks ? kitHtml(message.blocks, reading) : markupHtml(message.text, reading)}
+    </div>
+  </article>`;
+}
+
+function composer({ visit, pane, isBusy }: Scene, thread: string, prompt: string): Html {
+  const field = html`<div class="composer">
+    <input name="text" required autocomplete="off" placeholder="${prompt}" aria-label="${prompt}" /><button>
+      Send
+    </button>
+  </div>`;
+  // The page reloads while Knack works, which would lose what was being typed.
+  return html`${!isBusy && postForm(visit, "/chat/say", { pane, thread }, field)}`;
+}
+
+function threadsHtml(scene: Scene): Html {
+  const { demo, visit, pane } = scene;
+  const { id } = visit.sight.person;
+  const messages = demo.standIns.slack.seenBy(id, pane === "dm" ? dmOf(id) : CHANNEL);
+  const threads = [...Map.groupBy(messages, ({ thread_ts, ts }) => thread_ts ?? ts)].map(
+    ([thread, posts]) =>
+      html`<div class="thread">
+        ${posts.map((post) => messageHtml(scene, post))}${composer(scene, thread, "Reply in this thread")}
+      </div>`,
+  );
+  return threads.length > 0 ? html`${threads}` : empty("Nothing has been said here yet.");
+}
+
+function formHtml(scene: Scene, form: OpenView): Html {
+  const body = html`<h2>${form.title?.text}</h2>
+    <div class="fields">${kitHtml(form.blocks, readingAt(scene))}</div>
+    <div class="buttons"><button class="primary">Send</button><button name="cancel" value="yes">Cancel</button></div>`;
+  return postForm(scene.visit, "/chat/submit", { pane: scene.pane }, body);
+}
+
+function footHtml(scene: Scene): Html {
+  const { demo, visit, pane, isBusy } = scene;
+  if (isBusy) return html`<p class="notice" role="status">Knack is working…</p>`;
+  if (pane === "home") return html``;
+  const next = pane === "channel" ? nextLine(demo) : undefined;
+  const offer = next && html`<button class="suggestion"><b>${next.why}</b><small>${next.text}</small></button>`;
+  return html`${offer && postForm(visit, "/chat/suggestion", {}, offer)}${composer(scene, "", "Ask Knack something new, or say help")}`;
+}
+
+function paneHtml(scene: Scene): Html {
+  const { demo, visit, pane } = scene;
+  const { slack } = demo.standIns;
+  const { id } = visit.sight.person;
+  const form = slack.openForm(id);
+  if (form) return html`<div class="sheet">${formHtml(scene, form)}</div>`;
+  const body =
+    pane === "home"
+      ? html`<div class="sheet">${kitHtml(slack.homeBlocks(id), readingAt(scene))}</div>`
+      : html`<div class="sheet latest"><div>${threadsHtml(scene)}</div></div>`;
+  return html`${body}
+    <footer>${footHtml(scene)}</footer>`;
+}
+
+function notesHtml({ standIns: { intercom } }: Demo): Html {
+  const notes = intercom.notes.toReversed().map(({ contactId, conversationId, body }, index) => {
+    const name = intercom.data.contacts.find(({ id }) => id === contactId)?.name ?? `conversation ${conversationId}`;
+    // Only Knack writes these, and they are shown as it sent them: it escapes a note as it lays it out.
+    return fold(
+      `Note ${intercom.notes.length - index}, on ${name}`,
+      html`<div class="note">${raw(body)}</div>`,
+      index === 0,
+    );
+  });
+  return notes.length > 0 ? html`<div class="card">${notes}</div>` : empty("No notes yet.");
+}
+
+export async function chatPage(scene: Scene): Promise<Page> {
+  const { demo, visit, pane, isBusy } = scene;
+  const { sight } = visit;
+  const choices = (path: string, name: string, labels: Record<string, string>, current: string): Html[] =>
+    Object.entries(labels).map(([value, label]) =>
+      postForm(
+        visit,
+        path,
+        { pane, [name]: value },
+        html`<button aria-pressed="${String(value === current)}">${label}</button>`,
+      ),
+    );
+  const verdicts = (await visit.knack.store.verdicts.list({}, { newestFirst: true }))
+    .filter((verdict) => sight.seesVerdict(verdict) && verdict.candidate.kind !== "shipped")
+    .slice(0, MOST_VERDICTS);
+  const sent = plural(demo.standIns.intercom.customerReplies.length, "message");
+  const body = html`<div class="stage">
+    <div class="card chat">
+      <header>
+        <div class="buttons">${choices("/chat/open", "pane", PANES, pane)}</div>
+        <div class="buttons">
+          <span class="hint">You are</span>${choices("/chat/as", "user", CAST, sight.person.id)}
+        </div>
+      </header>
+      ${paneHtml(scene)}
+    </div>
+    <aside>
+      ${section("gate", "The gate", "Every proposed change, with its checks.", verdicts.length > 0 ? candidateTable(visit, verdicts) : empty("Nothing has been proposed yet."))}
+      ${section("notes", "Intercom", `Internal notes. Knack has sent ${sent} to customers.`, notesHtml(demo))}
+      ${demo.recorded && html`<p class="hint">Only the suggested lines have recorded replies. Anything else that needs a model says so; with --live, it uses yours.</p>`}
+      ${fold("What is real here", html`<p class="hint">${demo.preface}</p>`)}
+    </aside>
+  </div>`;
+  return { title: "Chat", body, isLive: isBusy && !demo.standIns.slack.openForm(sight.person.id) };
+}
