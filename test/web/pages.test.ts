@@ -33,7 +33,7 @@ it("tells the story: the wasted calls, the correction, the gate's verdicts and t
 
   const method = await textAt(`/methods/${METHOD}`);
   expect(method).toMatch(new RegExp(`v3 · A fix In use .*Sam: ${FIGURES}.*Changes to explain\\.js.*v2 · A shortcut`));
-  expect(method).toContain("Search Stripe by the first word of the name.");
+  for (const { about } of (await team.edition()).version.recipe.steps) expect(method).toContain(about);
   expect(method).toContain("Expects: Seats +$240.00");
   expect(maya.page.forms.map(({ text }) => text)).toEqual(["Sign out"]);
 
