@@ -5,6 +5,7 @@ import { Kysely, sql } from "kysely";
 import type { Pool } from "pg";
 import type { Cipher } from "./cipher.ts";
 import { explainFailure } from "./failures.ts";
+import { createFlusher } from "./flush.ts";
 import { KEY_FILE, unlock } from "./key.ts";
 import { type Engine, migrate, pendingMigrations } from "./migrations/index.ts";
 import { openPool, postgresDialect } from "./postgres.ts";
@@ -27,6 +28,8 @@ export interface Database {
   cipher: Cipher;
   /** Where the generated key is kept, when none was set. */
   keyFile: string | undefined;
+  /** A commit survives a crash at once, and a power cut once this has resolved. On PostgreSQL there is no gap. */
+  flush(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -65,18 +68,26 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     const pending = await pendingMigrations(link);
     if (engine === "sqlite") {
       await sql`pragma journal_mode = wal`.execute(db);
-      // In WAL mode the default skips the sync at each commit, and a power cut would lose acknowledged events.
-      await sql`pragma synchronous = full`.execute(db);
+      await sql`pragma synchronous = normal`.execute(db);
     }
     if (pending.length > 0) await migrate(link);
     const cipher = await unlock(db, { workspace, encryptionKey, keyFile });
+    const flusher = engine === "sqlite" ? createFlusher(join(dataDir, DATABASE_FILE)) : undefined;
     return {
       ...link,
       dataDir,
       workspace,
       cipher,
       keyFile: encryptionKey ? undefined : keyFile,
-      close: () => db.destroy(),
+      flush: async () => flusher?.flush(),
+      async close(): Promise<void> {
+        try {
+          await flusher?.flush();
+        } finally {
+          await flusher?.close();
+          await db.destroy();
+        }
+      },
     };
   } catch (error) {
     await link?.db.destroy();

@@ -84,6 +84,8 @@ function openTables(database: Database, clock: Clock): Tables {
     outbox: openTable(database, clock, {
       name: "outbox",
       schema: OutboxEntry,
+      // What is recorded here is sent next, and a power cut must not leave it sent but unrecorded.
+      afterAdd: database.flush,
       columns: ({ place, state, content }) => ({ place: placeKey(place), state, kind: content.kind }),
     }),
     marks: openTable(database, clock, { name: "marks", schema: Json }),
@@ -107,7 +109,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     await database.close();
     throw error;
   });
-  const queue = createQueue(jobs, database.cipher, options);
+  const queue = createQueue(jobs, database, options);
   let closing: Promise<void> | undefined;
 
   async function close(): Promise<void> {

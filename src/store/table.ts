@@ -47,6 +47,7 @@ export interface TableShape<T, Column extends string> {
   name: string;
   schema: z.ZodType<T>;
   columns?: (record: T) => Record<Column, string | null>;
+  afterAdd?: () => Promise<void>;
 }
 
 const PAGE = 200;
@@ -54,7 +55,7 @@ const PAGE = 200;
 export function openTable<T, Column extends string = never>(
   { db, workspace, cipher }: Pick<Database, "db" | "workspace" | "cipher">,
   clock: Clock,
-  { name, schema, columns }: TableShape<T, Column>,
+  { name, schema, columns, afterAdd }: TableShape<T, Column>,
 ): Table<T, Column> {
   // One row type serves every table; the name and the searchable columns are only known at run time.
   const sql = db as unknown as Kysely<{ records: Row }>;
@@ -109,6 +110,7 @@ export function openTable<T, Column extends string = never>(
       const result = await insert(id, encode(record))
         .onConflict((conflict) => conflict.columns(["workspace", "id"]).doNothing())
         .executeTakeFirst();
+      await afterAdd?.();
       return result.numInsertedOrUpdatedRows === 1n;
     },
     async put(id: string, record: T): Promise<void> {

@@ -1,18 +1,39 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { sql } from "kysely";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { notice } from "../../src/base/message.ts";
 import { testQueue } from "./queue-suite.ts";
-import { kindOf, newSite, onSqlite, until } from "./site.ts";
+import { kindOf, newSite, onSqlite, taskOf, until } from "./site.ts";
 import { testTables } from "./tables-suite.ts";
 
 describe("tables on SQLite", () => testTables(onSqlite));
 describe("the queue on SQLite", () => testQueue(onSqlite));
 
 describe("the SQLite file", () => {
-  it("is synced at every commit", async () => {
-    const { sqlite } = (await (await newSite()).open()).database;
-    expect(sqlite.pragma("synchronous", { simple: true })).toBe(2);
+  it("is on the disk before a job is acknowledged or a message is sent, and a failed sync stops both", async () => {
+    const site = await newSite();
+    const { queue, outbox } = await site.open();
+    await using handle = await open(join(site.dataDir, "knack.db-wal"));
+    const failure = Object.assign(new Error("no space left"), { code: "ENOSPC" });
+    using sync = vi.spyOn(Object.getPrototypeOf(handle), "datasync").mockRejectedValue(failure);
+    const content = { kind: "message", message: notice("Hello") } as const;
+    const entry = {
+      marker: "m",
+      place: taskOf("t").place,
+      content,
+      state: "sending",
+      result: null,
+      createdAt: "",
+    } as const;
+    await expect(outbox.add("m", entry)).rejects.toThrow("disk is full");
+    for (const _delivery of [1, 2])
+      await expect(queue.add(kindOf("note"), "", { key: "k" })).rejects.toThrow("disk is full");
+
+    sync.mockReset();
+    await Promise.all([1, 2, 3, 4, 5, 6, 7, 8].map((key) => queue.add(kindOf("note"), "", { key: String(key) })));
+    expect(sync.mock.calls.length).toBeOneOf([1, 2]);
   });
 
   it("keeps every byte when a newer release wrote it", async () => {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ServiceError } from "../../base/errors.ts";
 import { causeOf, type Log } from "../../base/log.ts";
-import type { Cipher } from "../cipher.ts";
+import type { Database } from "../database.ts";
 import { type Attempt, HANDED_BACK_FOR_MS, type Queue } from "../queue.ts";
 import { type AnyLane, type Claim, type JobStore, LANES } from "./job-store.ts";
 
@@ -44,7 +44,11 @@ export interface WorkerOptions {
   onJob?: ((ending: JobEnding) => void) | undefined;
 }
 
-export function createQueue(jobs: JobStore, cipher: Cipher, { log, patience, onJob }: WorkerOptions): Queue {
+export function createQueue(
+  jobs: JobStore,
+  { cipher, flush }: Database,
+  { log, patience, onJob }: WorkerOptions,
+): Queue {
   const { retryDelaysMs, overtimeDelayMs, stopGraceMs } = { ...DEFAULT_PATIENCE, ...patience };
   const handlers = new Map<string, Handler>();
   const intervals = new Map<string, number>();
@@ -125,7 +129,7 @@ export function createQueue(jobs: JobStore, cipher: Cipher, { log, patience, onJ
   function wake(lane: AnyLane): void {
     if (!isStarted || woken.has(lane)) return;
     woken.add(lane);
-    // On a later turn, so that whoever added the job acknowledges it first.
+    // On a later turn, so that events that have come in are stored first.
     setImmediate(() => {
       claiming = claiming.then(async () => {
         woken.delete(lane);
@@ -137,6 +141,8 @@ export function createQueue(jobs: JobStore, cipher: Cipher, { log, patience, onJ
   async function add(lane: AnyLane, kind: string, key: string, group: string, payload: unknown): Promise<boolean> {
     const isNew = await jobs.insert({ lane, kind, key, group, payload: cipher.seal(JSON.stringify(payload ?? null)) });
     wake(lane);
+    // Also for a known key, whose first offer may not be on the disk yet.
+    await flush();
     return isNew;
   }
 
@@ -148,7 +154,7 @@ export function createQueue(jobs: JobStore, cipher: Cipher, { log, patience, onJ
     });
   }
 
-  const tend = (): Promise<void> => doChore("tend", () => jobs.tend([...running.keys()]));
+  const tend = (): Promise<void> => doChore("tend", () => jobs.tend([...running.keys()]).then(flush));
 
   return {
     add: (kind, payload, { key, group }) => add(kind.lane, kind.name, key, group ?? `${kind.name}/${key}`, payload),

@@ -1,0 +1,88 @@
+import { execFileSync } from "node:child_process";
+import { delimiter, join } from "node:path";
+import { afterAll, expect, it, vi } from "vitest";
+import { ensurePostgres } from "../../scripts/postgres.mjs";
+import { FIRST_ATTEMPT, startStandIns } from "../../src/demo/stage.ts";
+import { runKnack, spawnServe, untilIdle } from "../ops/served.ts";
+import { assertTaught, contentsOf, teach } from "../store/formats/library.ts";
+import { tempDir } from "../store/site.ts";
+import { startPostgres } from "../support/postgres.ts";
+import { GOOD } from "../support/revisions.ts";
+import { HARBOR, JUNIPER, MAYA, SAM, startTeam } from "../support/team.ts";
+
+const postgres = await startPostgres();
+afterAll(() => postgres.stop());
+vi.stubEnv("PATH", `${await ensurePostgres()}${delimiter}${process.env.PATH}`);
+
+it("moves a SQLite library to PostgreSQL whole, with its waiting work, and only once", async () => {
+  await using team = await startTeam({ replies: { revise_method: [GOOD] } });
+  await teach(team);
+  const env = { ...team.env, KNACK_DATABASE_URL: await postgres.createDatabase() };
+  expect(await runKnack(env, "migrate")).toMatchObject({ status: 1, stderr: expect.stringContaining("Stop it first") });
+
+  const { queue, jobs } = team.knack.store;
+  await queue.stop();
+  await jobs.close();
+  const waiting = await team.slack.mention(SAM, "C0GENERAL", JUNIPER);
+  const before = await contentsOf(team.app);
+  const { stdout } = await runKnack(env, "migrate");
+  expect(stdout).toMatch(/and 1 waiting job to PostgreSQL.*set KNACK_ENCRYPTION_KEY/s);
+  expect(await runKnack(env, "migrate")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("Nothing was copied"),
+  });
+
+  await team.restart(env);
+  await team.settle();
+  expect(team.knack.store.database.engine).toBe("postgres");
+  const { marks: _cursors, ...records } = before;
+  expect(await contentsOf(team.app)).toMatchObject(records);
+  expect(await team.threadAt(waiting).figures()).toEqual({ seats: 36_000 });
+  await assertTaught(team);
+});
+
+it("learns on PostgreSQL, and restores from a backup that was taken while serving", async () => {
+  const env = {
+    KNACK_DATABASE_URL: await postgres.createDatabase(),
+    KNACK_ENCRYPTION_KEY: "sixteen characters or more",
+  };
+  await using team = await startTeam({ replies: { revise_method: [GOOD] }, env });
+  await teach(team);
+  const { file } = JSON.parse((await runKnack(team.env, "backup", join(tempDir(), "backup"), "--json")).stdout);
+
+  const restored = await postgres.createDatabase();
+  execFileSync("pg_restore", ["--exit-on-error", "--no-owner", `--dbname=${restored}`, file]);
+  await team.restart({ KNACK_DATABASE_URL: restored });
+  await assertTaught(team);
+});
+
+it("shares the work between two servers that start together, with one promotion and each thread in order", async () => {
+  await using standIns = await startStandIns();
+  const { slack, intercom } = standIns;
+  const shared = {
+    KNACK_DATABASE_URL: await postgres.createDatabase(),
+    KNACK_ENCRYPTION_KEY: "sixteen characters or more",
+  };
+  const start = () =>
+    spawnServe({ ...standIns.env, ...shared, KNACK_METHODS_DIR: FIRST_ATTEMPT, KNACK_DATA_DIR: tempDir() });
+  const servers = await Promise.all([start(), start()]);
+  await using _first = servers[0];
+  await using _second = servers[1];
+  const through = (turn: number) => (slack.sendEventsTo(`${servers[turn % 2].url}/slack/events`), slack);
+
+  const threads = [];
+  for (let turn = 0; turn < 6; turn++) {
+    const at = await through(turn).mention(MAYA, "C0SUPPORT", `${JUNIPER} Please leave a note.`);
+    await through(turn + 1).redeliver(at);
+    await through(turn + 1).reply(MAYA, at, `@Knack ${HARBOR}`);
+    threads.push(at);
+  }
+  await untilIdle(servers[0]);
+
+  const totals = (at) => slack.replies(at).flatMap(({ text }) => /^(\S+) Total/m.exec(text)?.[1] ?? []);
+  expect(threads.map(totals)).toEqual(Array(6).fill(["+$360.00", "+$225.00"]));
+  expect(intercom.notes).toHaveLength(12);
+  const lessons = threads.flatMap((at) => slack.replies(at)).filter(({ text }) => text.startsWith("Learned"));
+  expect(lessons).toMatchObject([{ text: expect.stringContaining("billing-support v2") }]);
+  expect(servers.map(({ lines }) => lines.some((line) => line.includes("run finished")))).toEqual([true, true]);
+});
