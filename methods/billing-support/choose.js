@@ -1,7 +1,7 @@
 // Chooses the invoices to compare: the one that was asked about, and the comparable one before it.
-import { formatDate, isoDate } from "knack";
+import { formatDate } from "knack";
 import { describeChoice, fitsAmount } from "./context.js";
-import { isBilled, isMidCycle, nameOf, subscriptionOf } from "./invoices.js";
+import { billingMonthOf, isBilled, isMidCycle, nameOf, subscriptionOf } from "./invoices.js";
 import { linesOf } from "./lines.js";
 
 /** The shortest month, so that "the latest invoices" never holds two renewals of a monthly subscription. */
@@ -67,7 +67,7 @@ export default function choose({ pages, linked, asked, timeZone }) {
   const byId = new Map([...listed, ...linked].map((invoice) => [invoice.id, invoice]));
   const invoices = [...byId.values()].sort((a, b) => b.created - a.created);
   const regular = regularAmong(invoices);
-  const monthOf = (invoice) => isoDate(invoice.created, timeZone).slice(0, 7);
+  const monthOf = (invoice) => billingMonthOf(invoice, timeZone);
 
   const codes = (asked.invoice ?? []).map((code) => code.toUpperCase());
   const isNamed = (invoice) => linked.includes(invoice) || codes.includes(invoice.number?.toUpperCase());

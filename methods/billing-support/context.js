@@ -1,6 +1,6 @@
 // Says why these invoices were chosen, what else was billed around them, and whether the asker's amount is right.
-import { formatMoney, isoDate, toMinorUnits } from "knack";
-import { dueOn, isBilled, isMidCycle, nameOf, numberOf, subscriptionOf } from "./invoices.js";
+import { formatMoney, toMinorUnits } from "knack";
+import { billingMonthOf, dueOn, isBilled, isMidCycle, nameOf, numberOf, subscriptionOf } from "./invoices.js";
 
 const MOST_NEIGHBOURS = 5;
 const SHARED_SIGNS = { usd: ["cad", "aud", "nzd", "sgd", "hkd", "mxn", "twd", "ars", "clp", "cop"], jpy: ["cny"] };
@@ -80,7 +80,7 @@ export function describeChoice(choice) {
   const [{ current, isByAmount }] = pairs;
   const neighbours = neighboursOf(choice);
   const amount = amountRemarks(choice, neighbours);
-  const isOtherMonth = asked.month && !isoDate(current.created, timeZone).startsWith(asked.month);
+  const isOtherMonth = asked.month && billingMonthOf(current, timeZone) !== asked.month;
   const hasHostedLink = !isNamed && asked.customer.some((text) => text.includes("//invoice.stripe.com/"));
   const unlisted = neighbours.length - MOST_NEIGHBOURS;
   return {

@@ -1,5 +1,5 @@
 // What an invoice is and what it is called, in both of Stripe's API shapes.
-import { formatDate, formatMoney } from "knack";
+import { formatDate, formatMoney, isoDate } from "knack";
 
 const MID_CYCLE = ["subscription_update", "subscription_threshold", "automatic_pending_invoice_item_invoice", "manual"];
 
@@ -10,6 +10,10 @@ export const subscriptionOf = (invoice) =>
   idOf(invoice.parent?.subscription_details?.subscription ?? invoice.subscription);
 
 export const issuedAt = (invoice) => invoice.created ?? invoice.date;
+
+/** A renewal at midnight on 1 November is November's invoice, also where it is still 31 October: the later month counts. */
+export const billingMonthOf = ({ created }, timeZone) =>
+  [isoDate(created), isoDate(created, timeZone)].sort()[1].slice(0, 7);
 
 export const isBilled = ({ status }) => status !== "draft" && status !== "void";
 

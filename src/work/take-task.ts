@@ -42,20 +42,24 @@ export function outOfScope({ profile }: Method): string {
   return `"${profile.title}" is not open to you here. One of its owners can change its scope.`;
 }
 
-/** Runs a method, and runs it again where memory knows the answer to its question. */
-async function attemptWith(knack: Workplace, task: Task, edition: Edition, inputs: JsonObject): Promise<Attempt> {
+/** Runs a method, and runs it again for each question that memory can answer, such as the contact and then the account. */
+async function attemptWith(
+  knack: Workplace,
+  task: Task,
+  edition: Edition,
+  inputs: JsonObject,
+  recalled: Choice[] = [],
+): Promise<Attempt> {
   requireTools(toolsOf(edition.version.recipe), knack.tools, standpointOf(task));
-  const order = { id: runIdOf(task), task, edition, inputs };
-  const first = await attemptMethod(knack, order);
-  const { question } = first.run;
+  const attempt = await attemptMethod(knack, { id: runIdOf(task), task, edition, inputs });
+  const { question, remarks } = attempt.run;
   const choice = question?.choices.length ? await knack.memory.recallChoice(task, question) : undefined;
-  if (!question || !choice) return first;
-  const second = await attemptMethod(knack, {
-    ...order,
-    inputs: { ...inputs, ...inputFromChoice(edition, question.input, choice) },
-  });
-  second.run.remarks.push(`I took this to mean ${choice.label}, as I was told before.`);
-  return precededBy(first.trace, second);
+  if (!question || !choice || recalled.some(({ value }) => value === choice.value)) {
+    remarks.push(...recalled.map(({ label }) => `I took this to mean ${label}, as I was told before.`));
+    return attempt;
+  }
+  const chosen = { ...inputs, ...inputFromChoice(edition, question.input, choice) };
+  return precededBy(attempt.trace, await attemptWith(knack, task, edition, chosen, [...recalled, choice]));
 }
 
 /** Reads the inputs with no model, and asks one only when that leaves the method without a value that it needs. */

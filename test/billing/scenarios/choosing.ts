@@ -31,14 +31,21 @@ export const choosingScenarios = {
     inputs: { month: "2026-10" },
     figures: { seats: 10_000 },
   },
-  "month-in-time-zone": {
-    title: "An invoice belongs to its month in the team's time zone",
+  "month-west-of-utc": {
+    title: "A renewal on the 1st is that month's invoice, also where it is still the day before",
     invoices: history,
-    inputs: { month: "2026-09" },
+    inputs: { month: "2026-10" },
     timeZone: "Pacific/Honolulu",
     figures: { seats: 10_000 },
     says: ["30 Sep 2026"],
-    isTestOnly: true,
+  },
+  "month-east-of-utc": {
+    title: "A renewal on the asker's 1st is that month's invoice, also while it is the day before in UTC",
+    invoices: history.map((invoice) => ({ ...invoice, created: invoice.created - 12 * 3600 })),
+    inputs: { month: "2026-10" },
+    timeZone: "Australia/Sydney",
+    figures: { seats: 10_000 },
+    says: ["1 Oct 2026"],
   },
   "number-asked": {
     title: "An invoice number picks that invoice, among other codes and in any case",
