@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { sql } from "kysely";
 import { describe, expect, it, vi } from "vitest";
 import { notice } from "../../src/base/message.ts";
@@ -40,8 +41,8 @@ describe("the SQLite file", () => {
     const site = await newSite();
     const store = await site.open();
     await sql`insert into knack_migrations values ('999-future')`.execute(store.database.db);
-    await sql`pragma journal_mode = delete`.execute(store.database.db);
     await store.close();
+    new Sqlite(join(site.dataDir, "knack.db")).exec("pragma journal_mode = delete").close();
     rmSync(join(site.dataDir, "encryption.key"));
     const before = readFileSync(join(site.dataDir, "knack.db"));
 
