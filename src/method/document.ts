@@ -41,7 +41,14 @@ export function parseDocumentAs<T>(
         .join("\n"),
     );
   const [syntaxError] = document.errors;
-  if (syntaxError) throw refuse([[syntaxError.pos[0], syntaxError.message]]);
+  if (syntaxError) {
+    const [at] = syntaxError.pos;
+    // Text copied from a web page brings these, and nobody can see them.
+    const hasOddSpace = text.split("\n")[lineCounter.linePos(at).line - 1]?.includes("\u00A0");
+    throw refuse([
+      [at, `${syntaxError.message}${hasOddSpace ? "; this line has a no-break space, so retype it" : ""}`],
+    ]);
+  }
   // YAML would drop the "!" of `when: ! steps.a`, and so turn the condition round.
   visit(document, {
     Scalar(_key, { tag, range }) {
@@ -63,7 +70,9 @@ export function parseDocumentAs<T>(
   } catch (error) {
     throw refuse([[0, String(error)]]);
   }
-  const parsed = schema.safeParse(value, { error: (issue) => (issue.input === undefined ? "is missing" : undefined) });
+  const parsed = schema.safeParse(value, {
+    error: ({ input }) => (input === undefined ? "is missing" : input === null ? "is empty" : undefined),
+  });
   const problems = parsed.success ? findProblems(parsed.data) : problemsOf(parsed.error.issues);
   if (parsed.success && problems.length === 0) return parsed.data;
   throw refuse(

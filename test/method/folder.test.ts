@@ -59,7 +59,9 @@ describe("a broken step is refused with its line and cause", () => {
 describe("a broken folder is refused with file, line and cause", () => {
   it.each([
     [{ "method.yaml": undefined }, "method.yaml: the file is missing"],
-    [{ "method.yaml": "" }, "method.yaml:1: "],
+    [{ "method.yaml": "" }, "method.yaml:1: is empty"],
+    [{ "method.yaml": HEAD.replace(" Orders", "") + GET }, "method.yaml:2: title: is empty"],
+    [{ "method.yaml": HEAD.replace("id: ", "id:\u00A0") + GET }, "this line has a no-break space"],
     [{ "method.yaml": `format: 2\n${HEAD}${GET}` }, "method.yaml:1: format: This release reads format 1"],
     [{ "method.yaml": HEAD.replace("orders", "My Orders") + GET }, "method.yaml:1: id: Use lower-case letters"],
     [{ "method.yaml": HEAD.replace("title: Orders\n", "") + GET }, "method.yaml:1: title: is missing"],
