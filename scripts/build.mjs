@@ -15,7 +15,9 @@ function isDoomedGlobalInstall({ npm_config_global_prefix: prefix = "" }) {
 }
 
 if (isDoomedGlobalInstall(process.env)) {
-  console.error('npm cannot build a git URL during a global install. Pack it first: npm install -g "$(npm pack URL)"');
+  console.error(
+    'npm cannot build a git URL during a global install. Pack it first: npm install -g "./$(npm pack -s URL)"',
+  );
   process.exitCode = 1;
 } else if (!isInstallInCheckout(process.env)) {
   // These describe the install that asked for the package, and would misdirect the launcher's own `npm ci`.
