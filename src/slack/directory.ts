@@ -7,7 +7,7 @@ import type { Identity, Slack } from "../tools/slack/client.ts";
 import { isRefusal, SlackError } from "../tools/slack/errors.ts";
 
 /** Knows only the workspace's full members: a guest, an outsider, a bot or someone who has left is undefined. */
-export interface SlackDirectory extends Members {
+export interface SlackDirectory extends Omit<Members, "isInIntercom"> {
   findByEmail(email: string): Promise<Person | undefined>;
   admins(): Promise<Person[]>;
 }
@@ -37,9 +37,9 @@ const ChannelPage = Paged.extend({
   channels: z.array(z.object({ id: z.string(), name: z.string().nullish(), is_ext_shared: flag })),
 });
 const Groups = z.object({
-  usergroups: z.array(
-    z.object({ id: z.string(), handle: z.string().nullish(), users: z.array(z.string()).default([]) }),
-  ),
+  usergroups: z
+    .array(z.object({ id: z.string(), handle: z.string().nullish(), users: z.array(z.string()).default([]) }))
+    .default([]),
 });
 type Group = z.infer<typeof Groups>["usergroups"][number];
 

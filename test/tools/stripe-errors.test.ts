@@ -47,6 +47,7 @@ it("passes on how long Stripe asks to wait", async () => {
 
 it("gets through a plain 429, which the SDK itself would not retry", async () => {
   expectRequest().reply(429, refusal);
-  expectRequest().reply(200, { id: "cus_1", name: "Harbor" });
-  expect(await withBackoff(get)).toEqual({ customer: { id: "cus_1", name: "Harbor" } });
+  const customer = { id: "cus_1", name: "Harbor", subscriptions: { data: [] } };
+  expectRequest().reply(200, customer);
+  expect(await withBackoff(get)).toEqual({ customer });
 });

@@ -42,7 +42,7 @@ export interface Intercom {
   getCompany(id: string): Promise<Company | null>;
   /** The whole name has to match. */
   findCompanies(name: string): Promise<Company[]>;
-  /** One page, the most recently active first. */
+  /** One page, the most recently active first. Where there is no such list, it is empty and not complete. */
   listCompanies(): Promise<{ companies: Company[]; isComplete: boolean }>;
   listCompaniesOf(contactId: string): Promise<Company[]>;
   listContactsOf(companyId: string): Promise<{ contacts: Contact[]; total: number }>;
@@ -136,10 +136,10 @@ export function connectIntercom(options: IntercomOptions): Intercom {
         (await api()).contacts.search({ query, pagination }),
       ),
     async listContactAttributes() {
-      const { data } = await call("list Intercom's attributes", pageOf(Attribute), async () =>
+      const page = await callOrNull("list Intercom's attributes", pageOf(Attribute), async () =>
         (await api()).dataAttributes.list({ model: "contact" }),
       );
-      return data.flatMap(({ full_name, data_type }) =>
+      return (page?.data ?? []).flatMap(({ full_name, data_type }) =>
         data_type === "string" && full_name.startsWith("custom_attributes.") ? [full_name] : [],
       );
     },
@@ -155,10 +155,10 @@ export function connectIntercom(options: IntercomOptions): Intercom {
       );
     },
     async listCompanies() {
-      const { data, pages } = await call("list Intercom's companies", pageOf(Company), async () =>
+      const page = await callOrNull("list Intercom's companies", pageOf(Company), async () =>
         (await api()).companies.retrieve({ per_page: COMPANY_PAGE }),
       );
-      return { companies: data, isComplete: (pages?.total_pages ?? 1) <= 1 };
+      return { companies: page?.data ?? [], isComplete: page !== null && (page.pages?.total_pages ?? 1) <= 1 };
     },
     async listCompaniesOf(contactId) {
       const contact_id = checked(RecordId, contactId);

@@ -1,8 +1,9 @@
 // What happens around invoices: subscriptions, payments, and money that goes back.
 import type Stripe from "stripe";
 import { z } from "zod";
+import { messageOf } from "../../base/errors.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
-import { nullIfMissing, type StripeAccount } from "./client.ts";
+import { isUnreadable, nullIfMissing, type StripeAccount } from "./client.ts";
 import { lookUpPrices } from "./complete.ts";
 import { flag, Id, int, listOf, some, STRIPE_FIELDS, Subscription, text } from "./records.ts";
 
@@ -60,6 +61,8 @@ interface Listing<Input extends z.ZodType, Item> {
   input: Input;
   record: z.ZodType<Item>;
   request(sdk: Stripe, args: z.output<Input>): Promise<unknown>;
+  /** It only adds detail, so being unable to read it is a result. */
+  isOptional?: boolean;
   complete?(records: Item[]): Promise<void>;
 }
 
@@ -75,9 +78,16 @@ function listing<Input extends z.ZodType, Item>(stripe: StripeAccount, list: Lis
 times are Unix seconds. ${list.notes}`,
     fields: STRIPE_FIELDS,
     async run(args) {
-      const page = await stripe.read(what, listOf(list.record), (sdk) => list.request(sdk, args)).catch(nullIfMissing);
-      await list.complete?.(page?.data ?? []);
-      return { [key]: page?.data ?? [], hasMore: page?.has_more ?? false };
+      try {
+        const page = await stripe
+          .read(what, listOf(list.record), (sdk) => list.request(sdk, args))
+          .catch(nullIfMissing);
+        await list.complete?.(page?.data ?? []);
+        return { [key]: page?.data ?? [], hasMore: page?.has_more ?? false };
+      } catch (error) {
+        if (!list.isOptional || !isUnreadable(error)) throw error;
+        return { [key]: null, hasMore: false, unreadable: messageOf(error) };
+      }
     },
   });
 }
@@ -148,6 +158,7 @@ neither: it was refunded or went to the balance. A note whose status is "void" c
 or adding to it when its total was negative; "invoice_too_small" is an amount rolled forward; "adjustment" was made by hand.`,
       input: ByCustomer,
       record: BalanceTransaction,
+      isOptional: true,
       request: (sdk, { customer, ...page }) => sdk.customers.listBalanceTransactions(customer, page),
     }),
   ];

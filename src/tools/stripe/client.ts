@@ -1,7 +1,7 @@
 import type Stripe from "stripe";
 import { z } from "zod";
 import { describeIssues, ServiceError } from "../../base/errors.ts";
-import { toJson } from "../../base/json.ts";
+import { isObject, toJson } from "../../base/json.ts";
 
 export interface StripeSettings {
   apiKey: string;
@@ -20,6 +20,15 @@ class Refusal extends ServiceError {
   declare cause: Stripe.errors.StripeError;
 }
 
+/** The SDK drops the status of a reply that is not in Stripe's own form, such as a proxy's page for an unknown path. */
+const fetchKeepingStatus: typeof fetch = async (url, init) => {
+  const response = await fetch(url, init);
+  if (response.status !== 404 && response.status !== 405) return response;
+  const body: unknown = await response.json().catch(() => null);
+  const error = (isObject(body) && body.error) || { message: `it answered with status ${response.status}.` };
+  return Response.json({ error }, { status: response.status });
+};
+
 function createClient(Sdk: typeof Stripe, { apiKey, baseUrl, timeoutMs = DEFAULT_TIMEOUT_MS }: StripeSettings): Stripe {
   const url = new URL(baseUrl ?? "https://api.stripe.com");
   const isPlain = url.protocol === "http:";
@@ -31,7 +40,7 @@ function createClient(Sdk: typeof Stripe, { apiKey, baseUrl, timeoutMs = DEFAULT
     maxNetworkRetries: 0,
     telemetry: false,
     // Under its default client the SDK resends once after a dropped connection, even with retries off.
-    httpClient: Sdk.createFetchHttpClient(),
+    httpClient: Sdk.createFetchHttpClient(fetchKeepingStatus),
   });
 }
 
@@ -92,7 +101,12 @@ export function nullIfMissing(error: unknown): null {
   throw error;
 }
 
-/** For details that an answer can do without, which a narrow key may not be allowed to read. */
+/** A narrow key may not be allowed to read it, or a proxy may not pass it on. An outage is neither. */
+export function isUnreadable(error: unknown): boolean {
+  return [403, 404, 405].includes(refusalOf(error)?.statusCode ?? 0);
+}
+
+/** For details that an answer can do without. */
 export function nullIfUnreadable(error: unknown): null {
-  return refusalOf(error)?.statusCode === 403 ? null : nullIfMissing(error);
+  return isUnreadable(error) ? null : nullIfMissing(error);
 }

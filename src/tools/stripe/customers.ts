@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../../method/tool.ts";
-import { nullIfMissing, refusalOf, type StripeAccount } from "./client.ts";
+import { nullIfMissing, nullIfUnreadable, refusalOf, type StripeAccount } from "./client.ts";
 import { Customer, Id, listOf, STRIPE_FIELDS } from "./records.ts";
 
 const MOST_MATCHES = 20;
@@ -10,6 +10,15 @@ const NOTES = `subscriptions.data lists the subscriptions that have not been can
 
 const Words = z.string().trim().min(1).max(500);
 const quoted = (value: string): string => `"${value.replaceAll(/["\\]/g, "\\$&")}"`;
+
+/** Where `expand` was ignored, a customer would otherwise seem to have no subscription. */
+async function addSubscriptions(stripe: StripeAccount, customer: z.infer<typeof Customer>): Promise<void> {
+  if (customer.deleted || customer.subscriptions) return;
+  const list = await stripe
+    .read("subscriptions", Customer.shape.subscriptions, (sdk) => sdk.subscriptions.list({ customer: customer.id }))
+    .catch(nullIfUnreadable);
+  if (list) customer.subscriptions = { data: list.data.filter(({ status }) => status !== "canceled") };
+}
 
 export function customerTools(stripe: StripeAccount): Tool[] {
   const page = { limit: MOST_MATCHES, expand: ["data.subscriptions"] };
@@ -38,6 +47,7 @@ is already known is better than a search. ${NOTES}`,
             if (!email || refusalOf(error)?.statusCode !== 400) throw error;
             return stripe.read("customers", listOf(Customer), (sdk) => sdk.customers.list({ email, ...page }));
           });
+        for (const customer of found.data) await addSubscriptions(stripe, customer);
         return { customers: found.data, hasMore: found.has_more };
       },
     }),
@@ -49,11 +59,13 @@ is already known is better than a search. ${NOTES}`,
 invoices stay readable. ${NOTES}`,
       fields: STRIPE_FIELDS,
       input: z.strictObject({ id: Id }),
-      run: async ({ id }) => ({
-        customer: await stripe
+      async run({ id }) {
+        const customer = await stripe
           .read("a customer", Customer, (sdk) => sdk.customers.retrieve(id, { expand: ["subscriptions"] }))
-          .catch(nullIfMissing),
-      }),
+          .catch(nullIfMissing);
+        if (customer) await addSubscriptions(stripe, customer);
+        return { customer };
+      },
     }),
   ];
 }

@@ -34,7 +34,9 @@ const Owner = Customer.pick({ id: true, name: true, email: true, deleted: true }
 
 /** Moves the expanded customer out of the invoices, so that a result holds it once. */
 function takeCustomer(invoices: Invoice[]): z.infer<typeof Owner> | null {
-  const owner = Owner.safeParse(invoices[0]?.customer).data ?? null;
+  const { customer, customer_name: name, customer_email: email } = invoices[0] ?? {};
+  // Where `expand` was ignored, the invoice still says whose it is.
+  const owner = Owner.safeParse(typeof customer === "string" ? { id: customer, name, email } : customer).data ?? null;
   for (const invoice of invoices)
     if (invoice.customer && typeof invoice.customer === "object") invoice.customer = invoice.customer.id;
   return owner;
