@@ -4,6 +4,7 @@ import { type Action, type Block, type Message, notice } from "../base/message.t
 import { placeKey, type Task } from "../base/task.ts";
 import { switchDigest } from "../learn/digest.ts";
 import { isServed, mayUse, standpointOf } from "../library/scope.ts";
+import { isThanks } from "../observe/small-talk.ts";
 import type { Method } from "../store/library-records.ts";
 import { explainRun } from "../work/explain.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -96,7 +97,8 @@ export function helpCommand(knack: Workplace): Command {
     const text = task.text.trim();
     // "Help" under a customer's question asks for help with that question.
     const hasSubject = task.earlier.length > 0 || task.links.length > 0;
-    if (HELP.test(text) && !(hasSubject && /^$|help me|(can|could) you help\W*$/i.test(text))) return help(knack, task);
+    if (HELP.test(text) && !isThanks(text) && !(hasSubject && /^$|help me|(can|could) you help\W*$/i.test(text)))
+      return help(knack, task);
     if (asksHow(text)) return explainLatest(knack, task);
     if (CONSOLE.test(text)) return offerConsole(task);
     if (DIGEST_ON.test(text) || DIGEST_OFF.test(text)) return setDigest(knack, task, DIGEST_ON.test(text));

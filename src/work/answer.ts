@@ -30,7 +30,7 @@ function warningsOn(run: Run): Block[] {
   return run.supersedes ? [strong("Corrected answer")] : [];
 }
 
-function describeWrite(planned: PlannedWrite, run: Run, isDryRun: boolean): string[] {
+export function describeWrite(planned: PlannedWrite, run: Run, isDryRun: boolean): string[] {
   const { entry, isNote, earlier, write } = planned;
   const what = isNote ? `the ${earlier ? "correcting" : "internal"} note` : `the write ${write.tool}`;
   if (entry?.state === "sent") return [`I ${isNote ? "added" : "made"} ${what}.`];
