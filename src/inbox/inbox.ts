@@ -10,7 +10,9 @@ import { requireRun, taskFrom } from "./arrivals.ts";
 import type { Command } from "./commands.ts";
 import { correctionForm, formProblems, submitForm } from "./form.ts";
 import { asksHow } from "./help.ts";
+import { runRepliedTo } from "./replied-to.ts";
 import { hearReply } from "./replies.ts";
+import { buttonAskedFor, receiptFor } from "./typed-buttons.ts";
 import type { Arrival, Inbox, Incoming, Press } from "./types.ts";
 
 /** A service's trouble is left to the job's retries. Any other known fault is something to tell the person. */
@@ -29,10 +31,14 @@ export function createInbox(knack: Workplace, commands: Command[]): Inbox {
       const reply = await command(task);
       if (reply) return outbox.post(idFor("msg", task.id), task.place, reply);
     }
-    const [run] = incoming.aboutRun
-      ? [await latestOf(store, await requireRun(knack, incoming.aboutRun, incoming))]
-      : await store.runs.list({ place: placeKey(task.place) }, { limit: 1, newestFirst: true });
-    if (run) await hearReply(knack, task, run, incoming);
+    const run = incoming.aboutRun
+      ? await latestOf(store, await requireRun(knack, incoming.aboutRun, incoming))
+      : await runRepliedTo(knack, task);
+    const button = run && incoming.isAddressed ? await buttonAskedFor(knack, run, task.text) : undefined;
+    if (run && button) {
+      const said = await ACTIONS[button]?.(knack, { ...incoming, name: button, target: run.id });
+      await outbox.post(idFor("msg", task.id), task.place, said ?? (await receiptFor(knack, run)));
+    } else if (run) await hearReply(knack, task, run, incoming);
     else if (incoming.isAddressed) await takeTask(knack, task);
   }
 

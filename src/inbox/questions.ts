@@ -1,20 +1,29 @@
 import type { Json } from "../base/json.ts";
-import type { Task } from "../base/task.ts";
+import { placeKey, type Task } from "../base/task.ts";
 import { loadEdition } from "../library/methods.ts";
+import { isVisible, standpointOf } from "../library/scope.ts";
+import { gistOf, isHoldingOn, saysOnly, wordsOf } from "../observe/small-talk.ts";
 import type { Choice, Question, Run } from "../store/run-records.ts";
 import { MORE_DETAIL } from "../work/agent/moves.ts";
-import { readingOptions } from "../work/choose-method.ts";
+import { readingOptions, routingProfile } from "../work/choose-method.ts";
 import { parseInput } from "../work/inputs/extract.ts";
+import { noteWishIn } from "../work/inputs/note.ts";
+import { findReferences } from "../work/inputs/references.ts";
 import { inputFromChoice, type Lead, takeTask, WHICH_METHOD } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+const AGREEMENT = /^(?:yes|yeah|yep|sure|that one)(?:,? (?:please|thanks))?\W*$/i;
 
 /** Goes on with a run's own request, as a new task of whoever has moved it on. */
 export async function continueRun(knack: Workplace, run: Run, reply: Task, lead: Lead): Promise<void> {
   const { text, earlier, links, isDryRun } = await knack.store.tasks.require(run.taskId);
   // A run that was to replace an answer hands that duty on.
-  const fields = { wantsNote: run.wantsNote, supersedes: run.supersedes && run.id, ...lead.fields };
+  const fields = {
+    wantsNote: noteWishIn(reply.text) ?? run.wantsNote,
+    supersedes: run.supersedes && run.id,
+    ...lead.fields,
+  };
   await takeTask(knack, { ...reply, text, earlier, links, isDryRun }, { ...lead, fields });
 }
 
@@ -43,20 +52,42 @@ export async function takeChoice(
 
 /** By number, or by words that only one of the labels holds. */
 function choiceIn(text: string, choices: Choice[]): Choice | undefined {
-  const wordsOf = (phrase: string): string[] => phrase.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const words = wordsOf(text).filter(
-    (word) => !["the", "one", "please", "number", "option", "i", "mean", "it", "s", "is"].includes(word),
-  );
+  if (choices.length === 1 && AGREEMENT.test(text.trim())) return choices[0];
+  const words = gistOf(text);
   const [only = "", another] = words;
   const place =
-    another === undefined
-      ? Number(only) || ORDINALS.indexOf(only) + 1 || Number(only === "yes" && choices.length === 1)
-      : 0;
+    another === undefined ? Number(only.replace(/(?<=\d)(?:st|nd|rd|th)$/, "")) || ORDINALS.indexOf(only) + 1 : 0;
   if (choices[place - 1]) return choices[place - 1];
-  const fitting = choices.filter(
-    ({ label, value }) => words.length > 0 && words.every((word) => wordsOf(`${label} ${value}`).includes(word)),
-  );
-  return fitting.length === 1 ? fitting[0] : undefined;
+  const fitting = (wanted: string[]): Choice | undefined => {
+    const [one, other] = choices.filter(({ label, value }) =>
+      wanted.every((word) => wordsOf(`${label} ${value}`).includes(word)),
+    );
+    return wanted.length > 0 && !other ? one : undefined;
+  };
+  // A word that is mostly padding can be the one that tells two names apart: "Acme One", "Acme Company".
+  return words.length > 0 && !/^no\b/i.test(text) ? (fitting(words) ?? fitting(wordsOf(text))) : undefined;
+}
+
+/** A reply that named nobody gets a new question, and the choices before it still stand. */
+async function lastOffer({ store }: Workplace, run: Run): Promise<Run> {
+  const runs = await store.runs.list({ place: placeKey(run.place) }, { limit: 5, newestFirst: true });
+  const found = runs.find(({ question }) => question?.choices.length !== 0);
+  return found?.question && found.question.input === run.question?.input ? found : run;
+}
+
+/** "Brief me on Globex" holds a customer's name, but does not say whose invoice was meant. */
+async function isNewRequest({ store, router }: Workplace, reply: Task): Promise<boolean> {
+  const visible = (await store.methods.list()).filter((method) => isVisible(method, standpointOf(reply)));
+  return (await router.route(reply.text, visible.map(routingProfile))).kind === "routed";
+}
+
+/** An address, id or link is there to be used, but a name can turn up in any sentence. Null if none is meant. */
+async function candidatesMeant(knack: Workplace, reply: Task, found: Json[], isAddressed: boolean): Promise<Json> {
+  const whole = found.filter((candidate) => saysOnly(reply.text, [candidate]));
+  if (whole.length > 0 && !isAddressed) return whole;
+  if (saysOnly(reply.text, found)) return found;
+  if (isAddressed) return (await isNewRequest(knack, reply)) ? null : found;
+  return findReferences(reply.text).references.length > 0 ? found : null;
 }
 
 /** Resolves to false if the reply does not answer the question. */
@@ -67,14 +98,18 @@ export async function answerQuestion(
   reply: Task,
   isAddressed: boolean,
 ): Promise<boolean> {
-  const choice = choiceIn(reply.text, question.choices);
-  if (choice) return takeChoice(knack, run, question, reply, choice).then(() => true);
+  if (isHoldingOn(reply.text)) return true;
+  const offer = question.choices.length > 0 ? run : await lastOffer(knack, run);
+  const offered = offer.question ?? question;
+  const choice = choiceIn(reply.text, offered.choices);
+  if (choice) return takeChoice(knack, offer, offered, reply, choice).then(() => true);
   if (!isAddressed && reply.asker.id !== run.asker.id) return false;
   if (question.input === MORE_DETAIL) return askAgain(knack, run, reply).then(() => true);
   if (!run.method) return false;
   const edition = await loadEdition(knack.store, run.method.id);
   const input = edition.version.recipe.inputs[question.input];
-  const value: Json = input ? parseInput(input, reply.text, readingOptions(edition, reply)) : null;
+  const parsed = input ? parseInput(input, reply.text, readingOptions(edition, reply)) : null;
+  const value = Array.isArray(parsed) ? await candidatesMeant(knack, reply, parsed, isAddressed) : parsed;
   if (value === null) return false;
   await continueRun(knack, run, reply, { methodId: run.method.id, inputs: { ...run.inputs, [question.input]: value } });
   return true;

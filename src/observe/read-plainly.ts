@@ -1,7 +1,9 @@
 // Replies that can be read with no model.
+import type { JsonObject } from "../base/json.ts";
 import { inputsIn, withoutNulls } from "../work/choose-method.ts";
 import { figureKeyFor } from "./figures.ts";
 import { figureNamesOf, type Reading, type Reply } from "./reading.ts";
+import { gistOf, isThanks, saysOnly } from "./small-talk.ts";
 
 const whole = (phrases: string): RegExp => new RegExp(`^(?:${phrases})[\\s.!]*$`, "iu");
 const IT_IS = "(?:(?:that|this|it)(?:'s| is| looks| seems)? )?";
@@ -17,6 +19,10 @@ const WITHDRAWAL = whole(
 const PAIR = /([\p{L}][\p{L}\p{N}_-]*)\s*[=:]\s*(.+?)(?=[\s,;]+(?:and\s+)?[\p{L}][\p{L}\p{N}_-]*\s*[=:]|[\s,;.]*$)/gsu;
 const WRONG_INPUT =
   /\b(?:wrong|not (?:that|this|the right)) (?:one|customer|account|company|contact|month|invoice)\b|\b(?:i|they|we) meant\b/i;
+/** "No, November" and "not Acme, Harbor". */
+const INSTEAD = /^(?:no|nope|not [^,]+)\s*[,.!–—-]/i;
+const OPENS_WITH_WRONG = new RegExp(`^(?:(?:no|nope|oops|sorry)\\W+)?${IT_IS}(?:the )?(?:wrong|not)\\b`, "i");
+const TIME = /\b(?:at \d\d?(?::\d\d)?\b|\d[\d:]* ?(?:[ap]m|sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?)\b)/gi;
 const FOLLOW_UP = /^(?:ok,? |thanks[,.!]? )?(?:and|what about|how about|same (?:thing )?for|now (?:do|for))\b/i;
 const OBJECTION =
   /\b(?:wrong|incorrect|not|isn't|wasn't|only|actually|should (?:be|have)|instead|always|never|missed|forgot)\b|^no\b/i;
@@ -32,10 +38,18 @@ function pairsIn(text: string, names: Record<string, string>): [string, string][
     matches[0]?.index === 0 &&
     pairs.every(([, amount]) => !/\p{L}{4}|\p{L}\s+\p{L}/u.test(amount) || !/\s/.test(amount));
   if (!isOnlyPairs) return undefined;
-  const known = pairs.filter(([name]) => figureKeyFor(name, names) !== undefined).length;
-  return known === pairs.length || (body.includes("=") && pairs.some(([, amount]) => /\d/.test(amount)))
-    ? pairs
-    : undefined;
+  // "Plan: call them" and a pasted link have the same shape, so each pair needs a number or a figure's "=".
+  const isFigure = ([name]: [string, string]): boolean => figureKeyFor(name, names) !== undefined;
+  const isMeant = body.includes("=")
+    ? pairs.some((pair) => isFigure(pair) || /^[^\p{L}]*\d[^\p{L}]*$/u.test(pair[1]))
+    : pairs.every(isFigure) && pairs.some(([, amount]) => /\d/.test(amount));
+  return isMeant && !body.includes("://") ? pairs : undefined;
+}
+
+/** "seats 240, proration 120" is a correction, but only a model can tell a count from an amount. */
+function listsFigures(text: string, names: Record<string, string>): boolean {
+  const words = gistOf(text).filter((word) => !/^\d/.test(word));
+  return /\d/.test(text) && words.length > 0 && words.every((word) => figureKeyFor(word, names) !== undefined);
 }
 
 /** Forms so fixed that a model could add nothing. */
@@ -58,22 +72,32 @@ export function readWithoutModel({ task, isAddressed, run, edition, others }: Re
   if (named && /\b(?:use|run|method|instead)\b/.test(lower))
     return { kind: "wrong_method", methodId: named.method.profile.id };
 
-  const inputsAfter = (cue: RegExp): Reading & { kind: "follow_up" } => {
+  if (isThanks(text)) return { kind: "not_for_me" };
+  const names = figureNamesOf({ run, edition });
+  // Advice may follow the figures, but no further amount, which would be lost.
+  const [opening = "", ...advice] = text.split(/(?<=\d)\.\s+|\n+/);
+  const typed = /\d/.test(advice.join(" ")) ? undefined : pairsIn(opening, names);
+  if (typed) return { kind: "figures", typed };
+
+  const inputsAfter = (cue: RegExp): { inputs: JsonObject; isAll: boolean } => {
     const rest = text.replaceAll(new RegExp(cue, "gi"), " ").replace(/,?\s+not\s.*$/is, "");
-    return {
-      kind: "follow_up",
-      inputs: edition ? withoutNulls(inputsIn({ ...task, text: rest, earlier: [], links: [] }, edition)) : {},
-    };
+    const inputs = edition ? withoutNulls(inputsIn({ ...task, text: rest, earlier: [], links: [] }, edition)) : {};
+    return { inputs, isAll: saysOnly(rest, Object.values(inputs)) };
   };
   if (WRONG_INPUT.test(text)) {
-    const { inputs } = inputsAfter(WRONG_INPUT);
-    return Object.keys(inputs).length > 0 ? { kind: "wrong_input", inputs } : { kind: "unclear" };
+    const { inputs, isAll } = inputsAfter(WRONG_INPUT);
+    if (isAddressed || isAll || OPENS_WITH_WRONG.test(text))
+      return Object.keys(inputs).length > 0 ? { kind: "wrong_input", inputs } : { kind: "unclear" };
+  }
+  if (isAddressed && INSTEAD.test(text) && !/\d/.test(text)) {
+    const { inputs, isAll } = inputsAfter(INSTEAD);
+    if (isAll) return { kind: "wrong_input", inputs };
   }
   if (FOLLOW_UP.test(text) && (isAddressed || task.asker.id === run.asker.id) && text.length < 80) {
-    const reading = inputsAfter(FOLLOW_UP);
-    if (Object.keys(reading.inputs).length > 0) return reading;
+    const { inputs, isAll } = inputsAfter(FOLLOW_UP);
+    if (isAddressed ? Object.keys(inputs).length > 0 : isAll) return { kind: "follow_up", inputs };
   }
-  const isObjection = run.report !== null && OBJECTION.test(text) && !text.endsWith("?");
-  if (isObjection && (isAddressed || /\d/.test(text))) return { kind: "needs_model" };
+  const isObjection = OBJECTION.test(text) && (isAddressed || /\d/.test(text.replaceAll(TIME, "")));
+  if (run.report && !text.endsWith("?") && (isObjection || listsFigures(text, names))) return { kind: "needs_model" };
   return { kind: isAddressed ? "new_task" : "not_for_me" };
 }

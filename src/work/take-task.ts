@@ -11,6 +11,8 @@ import type { Choice, Run } from "../store/run-records.ts";
 import { attemptByAgent } from "./agent/loop.ts";
 import { deliver } from "./answer.ts";
 import { chooseByModel, inputsIn, routingProfile } from "./choose-method.ts";
+import { wordSet } from "./inputs/english.ts";
+import { tokenize } from "./inputs/tokens.ts";
 import { assertWithinQuota } from "./quota.ts";
 import { type Attempt, attemptMethod, blankAttempt, precededBy, saveAttempt } from "./run-method.ts";
 import type { Workplace } from "./workplace.ts";
@@ -26,6 +28,16 @@ export interface Lead {
   methodId?: string;
   inputs?: JsonObject;
   fields?: Partial<Pick<Run, "wantsNote" | "supersedes">>;
+}
+
+const MOST_OFFERED = 10;
+const HAND_OVER = wordSet(`
+  a at can check could for handle have help here hey hi into it look me on one over please pls take thanks this u us with
+  would you yours`);
+
+/** "Can you take this one?" under a customer's question. Their words must not choose the work, so the teammate does. */
+function isBareHandOver({ text, earlier, links }: Task): boolean {
+  return earlier.length + links.length > 0 && tokenize(text).every(({ lower }) => HAND_OVER.has(lower));
 }
 
 export const runIdOf = (task: Task): string => idFor("run", task.id);
@@ -114,7 +126,8 @@ async function attemptTask(knack: Workplace, task: Task, lead: Lead): Promise<At
     );
   }
   const choices = usable
-    .filter(({ profile }) => route.kind === "unsure" && route.methodIds.includes(profile.id))
+    .filter(({ profile }) => (route.kind === "unsure" ? route.methodIds.includes(profile.id) : isBareHandOver(task)))
+    .slice(0, MOST_OFFERED)
     .map(({ profile }) => ({ label: profile.title, value: profile.id }));
   if (choices.length === 0) return attemptUnfitting(knack, task, usable);
   const question = {

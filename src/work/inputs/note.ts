@@ -39,3 +39,9 @@ const NOTE_PHRASE = new RegExp(
 export function withoutNoteRequest(text: string): string {
   return text.replaceAll(NOTE_PHRASE, "");
 }
+
+/** What a later reply says about the note, if it says anything. */
+export function noteWishIn(reply: string): boolean | undefined {
+  const text = tidy(reply);
+  return withoutNoteRequest(text) === text ? undefined : asksForNote(text);
+}
