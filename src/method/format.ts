@@ -26,11 +26,16 @@ export function formatMoney(amount: number, currency: string, options: { signed?
   return `${sign}${SYMBOLS[currency.toLowerCase()] ?? `${currency.toUpperCase()} `}${whole}${fraction}`;
 }
 
+const dayFormats = new Map<string, Intl.DateTimeFormat>();
+
 /** The calendar day of a Unix time, as "2026-10-31". */
 export function isoDate(seconds: number, timeZone: string = "UTC"): string {
   const date = new Date(seconds * 1000);
-  // Building an Intl formatter costs more than most scripts do, so UTC goes without.
-  return timeZone === "UTC" ? date.toISOString().slice(0, 10) : date.toLocaleDateString("sv-SE", { timeZone });
+  // Building an Intl formatter costs more than most scripts do, so UTC goes without, and any other is kept.
+  if (timeZone === "UTC") return date.toISOString().slice(0, 10);
+  const format = dayFormats.get(timeZone) ?? new Intl.DateTimeFormat("sv-SE", { timeZone });
+  dayFormats.set(timeZone, format);
+  return format.format(date);
 }
 
 /** A Unix time as "31 Oct 2026". */

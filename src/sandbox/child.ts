@@ -17,14 +17,29 @@ const sources = new Map<number, string>();
 interface Engine {
   isolate: IsolatedVm.Isolate;
   prelude: IsolatedVm.Script;
+  /** Contexts in which nothing has run. */
+  spares: IsolatedVm.Context[];
 }
 
 function startEngine(): Engine {
   const isolate = new ivm.Isolate({ memoryLimit: limits.memoryMb });
-  return { isolate, prelude: isolate.compileScriptSync(`"use strict"; (${prelude})`, { filename: "sandbox" }) };
+  return {
+    isolate,
+    prelude: isolate.compileScriptSync(`"use strict"; (${prelude})`, { filename: "sandbox" }),
+    spares: [],
+  };
 }
 
 let engine = startEngine();
+
+/** Making a context is half of a small script's cost, so a run's worth is made while nothing else is to be done. */
+const SPARE_CONTEXTS = 6;
+const IDLE_AFTER_MS = 5;
+const restock = setTimeout(() => {
+  if (engine.spares.length >= SPARE_CONTEXTS) return;
+  engine.spares.push(engine.isolate.createContextSync());
+  restock.refresh();
+}, IDLE_AFTER_MS).unref();
 
 function defaultExport(namespace: IsolatedVm.Reference): IsolatedVm.Reference {
   try {
@@ -60,7 +75,7 @@ function evaluate(request: Request, inputText: string): string {
   }
 
   try {
-    const context = hold(isolate.createContextSync());
+    const context = hold(engine.spares.pop() ?? isolate.createContextSync());
     const prepare = hold(engine.prelude.runSync(context, { reference: true }));
     const invoke = hold(prepare.applySync(undefined, [request.nowMs], { result: { reference: true } }));
     const entry = resolve(`./${request.entry}`);
@@ -109,5 +124,8 @@ function send(line: string): void {
   for (let sent = 0; sent < bytes.length;) sent += writeSync(1, bytes, sent);
 }
 
-onLines(process.stdin, (request, inputText) => send(answer(JSON.parse(request) as Request, inputText)));
+onLines(process.stdin, (request, inputText) => {
+  send(answer(JSON.parse(request) as Request, inputText));
+  restock.refresh();
+});
 send("ready\t");

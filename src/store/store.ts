@@ -3,6 +3,7 @@ import { Json } from "../base/json.ts";
 import type { Log } from "../base/log.ts";
 import { placeKey, Task } from "../base/task.ts";
 import { type Database, type DatabaseOptions, openDatabase } from "./database.ts";
+import { createDecoded, type Decoded } from "./decoded.ts";
 import type { JobStore } from "./jobs/job-store.ts";
 import { openSqliteJobs } from "./jobs/sqlite-jobs.ts";
 import { createQueue, type WorkerOptions } from "./jobs/workers.ts";
@@ -42,7 +43,7 @@ export interface Store extends Tables {
   close(): Promise<void>;
 }
 
-function openTables(database: Database, clock: Clock): Tables {
+function openTables(database: Database, clock: Clock, decoded: Decoded): Tables {
   return {
     tasks: openTable(database, clock, {
       name: "tasks",
@@ -64,6 +65,7 @@ function openTables(database: Database, clock: Clock): Tables {
     versions: openTable(database, clock, {
       name: "versions",
       schema: Version,
+      decoded,
       columns: (version) => ({ method_id: version.methodId }),
     }),
     checks: openTable(database, clock, {
@@ -110,6 +112,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     throw error;
   });
   const queue = createQueue(jobs, database, options);
+  const decoded = createDecoded();
   let closing: Promise<void> | undefined;
 
   async function close(): Promise<void> {
@@ -119,12 +122,12 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   }
 
   return {
-    ...openTables(database, clock),
+    ...openTables(database, clock, decoded),
     database,
     queue,
     jobs,
     transaction: (work) =>
-      exclusively(database, database.workspace, (db) => work(openTables({ ...database, db }, clock))),
+      exclusively(database, database.workspace, (db) => work(openTables({ ...database, db }, clock, decoded))),
     close: () => (closing ??= close()),
   };
 }

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { Clock } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import type { Database } from "./database.ts";
+import type { Decoded } from "./decoded.ts";
 
 interface Row {
   seq: Generated<number>;
@@ -47,6 +48,8 @@ export interface TableShape<T, Column extends string> {
   name: string;
   schema: z.ZodType<T>;
   columns?: (record: T) => Record<Column, string | null>;
+  /** For a few large records that every task reads. Readers then share one copy, which is frozen. */
+  decoded?: Decoded;
   afterAdd?: () => Promise<void>;
 }
 
@@ -55,13 +58,14 @@ const PAGE = 200;
 export function openTable<T, Column extends string = never>(
   { db, workspace, cipher }: Pick<Database, "db" | "workspace" | "cipher">,
   clock: Clock,
-  { name, schema, columns, afterAdd }: TableShape<T, Column>,
+  { name, schema, columns, decoded, afterAdd }: TableShape<T, Column>,
 ): Table<T, Column> {
   // One row type serves every table; the name and the searchable columns are only known at run time.
   const sql = db as unknown as Kysely<{ records: Row }>;
   const table = name as "records";
   const rows = sql.selectFrom(table).select(["seq", "id", "revision", "body"]).where("workspace", "=", workspace);
-  const decode = (row: { body: Buffer }): T => schema.parse(JSON.parse(cipher.open(row.body)));
+  const parse = (body: Buffer): T => schema.parse(JSON.parse(cipher.open(body)));
+  const decode = ({ body }: { body: Buffer }): T => (decoded ? decoded(body, parse) : parse(body));
   const encode = (record: T): { body: Buffer } => ({ ...columns?.(record), body: cipher.seal(JSON.stringify(record)) });
   const insert = (id: string, fields: { body: Buffer }) =>
     sql.insertInto(table).values({ workspace, id, revision: 1, created_at: clock().toISOString(), ...fields });

@@ -5,6 +5,7 @@ import { activeInvariants } from "../library/suite.ts";
 import { type Fixture, TaskFacts } from "../method/checks.ts";
 import type { Cost, Run, TraceEntry } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
+import { giveHeadStart } from "./head-start.ts";
 import { executeAndJudge, problemsOf } from "./invariants.ts";
 import { asksForNote } from "./inputs/extract.ts";
 import { livePort, recordedFirst } from "./port.ts";
@@ -73,13 +74,14 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
   const { method, version, number } = edition;
   const { run } = blankAttempt(knack, id, task, {});
   const started = performance.now();
+  const live = livePort(knack, task);
+  if (!records) await giveHeadStart(version.recipe, inputs, knack.tools, live);
   const [recalled, invariants] = await Promise.all([
     knack.memory.beforeRun(task),
     activeInvariants(knack.store, method.profile.id),
   ]);
   const timeZone = recalled.timeZone ?? task.asker.timeZone ?? undefined;
   const facts = records?.task ?? TaskFacts.parse({ now: run.startedAt, timeZone, recalled: recalled.facts });
-  const live = livePort(knack, task);
   const port = records ? recordedFirst(records.reads, live) : live;
   const judged = await executeAndJudge({ ...knack, recipe: version.recipe, inputs, task: facts, port }, invariants);
 

@@ -1,3 +1,5 @@
+import { isoDate } from "../../method/format.ts";
+
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const NAME = [...MONTHS, "sept", ...MONTHS.map((month) => month.slice(0, 3))].join("|");
 const WHOLE_NAME = new RegExp(`^(?:${NAME})$`);
@@ -23,7 +25,7 @@ export function isMonthName(word: string): boolean {
 
 /** Months are counted from the year 0, so that they compare and subtract as numbers. */
 function currentMonth({ now, timeZone }: Today): number {
-  const [year, month] = now.toLocaleDateString("sv-SE", { timeZone }).split("-");
+  const [year, month] = isoDate(now.getTime() / 1000, timeZone).split("-");
   return Number(year) * 12 + Number(month) - 1;
 }
 
