@@ -1,7 +1,9 @@
 import { causeOf, type Log } from "./base/log.ts";
+import type { Person } from "./base/task.ts";
 import type { Members } from "./library/sight.ts";
 import type { SlackDirectory } from "./slack/directory.ts";
 import type { Intercom } from "./tools/intercom/index.ts";
+import type { Admin } from "./tools/intercom/records.ts";
 import { cached } from "./tools/slack/cached.ts";
 
 const TTL_MS = 5 * 60_000;
@@ -18,13 +20,16 @@ export function createMembers(
       log.warn({ cause: causeOf(error) }, "going on without Intercom's teams");
     }),
   );
+  async function seatOf(person: Person | undefined): Promise<Admin | undefined> {
+    const address = person?.email?.toLowerCase();
+    return address ? (await teammates())?.find(({ email }) => email?.toLowerCase() === address) : undefined;
+  }
   return {
     async person(id) {
       const person = await directory?.person(id);
-      const address = person?.email?.toLowerCase();
-      const teammate = address ? (await teammates())?.find(({ email }) => email?.toLowerCase() === address) : undefined;
-      return person && { ...person, intercomTeams: teammate?.team_ids ?? [] };
+      return person && { ...person, intercomTeams: (await seatOf(person))?.team_ids ?? [] };
     },
+    isInIntercom: async (person) => (await seatOf(person)) !== undefined,
     dmOf: async (id) => (await directory?.dmOf(id)) ?? id,
     channelsOf: async (id) => (await directory?.channelsOf(id)) ?? new Map(),
     userGroups: async () => (await directory?.userGroups()) ?? new Map(),

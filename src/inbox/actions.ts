@@ -1,13 +1,15 @@
 import { KnackError } from "../base/errors.ts";
 import { type Message, notice } from "../base/message.ts";
 import { placeKey } from "../base/task.ts";
+import { approve, decline } from "../learn/approval.ts";
 import { confirmRun } from "../learn/confirm.ts";
-import { agree, approve, decline, dismiss, restoreCheck, retireCheck, undo, withdraw } from "../learn/decisions.ts";
+import { agree, dismiss, restoreCheck, retireCheck, undo, withdraw } from "../learn/decisions.ts";
 import { switchDigest } from "../learn/digest.ts";
 import { requireMethod } from "../library/methods.ts";
 import { isOwner, mayUse, requireTools } from "../library/scope.ts";
 import type { Run } from "../store/run-records.ts";
-import { hasOpenCorrection, refreshAnswer } from "../work/answer.ts";
+import { refreshAnswer } from "../work/answer.ts";
+import { hasOpenCorrection, refuseIfShownWrong } from "../work/doubts.ts";
 import { draftForCustomer, whyNoDraft } from "../work/draft.ts";
 import { explainRun } from "../work/explain.ts";
 import { outOfScope } from "../work/take-task.ts";
@@ -37,6 +39,7 @@ const write = onRun(async (knack, run, press) => {
   const { isDryRun } = await knack.store.tasks.require(run.taskId);
   if (run.status !== "answered" || run.standing === "disputed" || run.supersededBy || isDryRun)
     throw new KnackError("refused", "That answer is disputed or has been replaced, so I will not write it down.");
+  await refuseIfShownWrong(knack, run);
   const tools = run.writes.map(({ tool }) => tool);
   requireTools(tools, knack.tools, standpointAt(press));
   await sendWrites(
@@ -49,6 +52,7 @@ const write = onRun(async (knack, run, press) => {
 });
 
 const draft = onRun(async (knack, run) => {
+  await refuseIfShownWrong(knack, run);
   const isInDoubt = run.method && run.standing !== "confirmed" && (await hasOpenCorrection(knack, run.method.id));
   const refusal =
     whyNoDraft(run) ?? (isInDoubt ? "its method has an open correction, and nobody has confirmed it" : undefined);

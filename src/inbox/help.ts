@@ -50,6 +50,11 @@ async function help(knack: Workplace, task: Task): Promise<Message> {
     return `${title}: ${description.trim()}${example ? ` For example: “${example}”` : ""}`;
   });
   const ways = [
+    ...(knack.model && worksHere(knack, task)
+      ? [
+          "Ask for other work too. I try it with my tools and mark the answer as unchecked. Once you confirm or correct it, it becomes a method.",
+        ]
+      : []),
     knack.model
       ? "Reply to an answer to correct it. I check a revision before I reuse it."
       : "Reply to an answer with the right figures, as name=amount, to correct it. Corrections in words need a model, and none is set.",

@@ -7,6 +7,7 @@ import { sumsByKey } from "../method/report.ts";
 import { describeFigures } from "../observe/figures.ts";
 import { caseFrom, type MethodRun, recordObservation } from "../observe/record.ts";
 import type { Run } from "../store/run-records.ts";
+import { refuseIfShownWrong } from "../work/doubts.ts";
 import { targetOf } from "../work/expectations.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { bindCheck, otherPeoplesRivals } from "./correct.ts";
@@ -36,6 +37,7 @@ export async function confirmRun(knack: Workplace, answer: Run, by: Person): Pro
   const refusal = whyNotConfirmable(answer);
   const run = await asMethodRun(knack.store, answer);
   if (refusal || !run) throw new KnackError("refused", refusal ?? "No method gave that answer.");
+  await refuseIfShownWrong(knack, run);
   if (run.standing === "confirmed") return;
   if (!(await knack.store.fixtures.get(run.id))) throw new KnackError("refused", "That run's records have expired.");
   const title = `Confirmed: ${describeFigures(sumsByKey(run.report), run.report)}`;

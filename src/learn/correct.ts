@@ -10,6 +10,7 @@ import { describeFigures, expectationsFor, withFigures } from "../observe/figure
 import { caseFrom, checkIdFor, type MethodRun, recordObservation, rivalsOf } from "../observe/record.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
+import { shownWrongBy } from "../work/doubts.ts";
 import { latestOf, predecessorsOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { queueLearning } from "./jobs.ts";
@@ -128,7 +129,11 @@ export async function correctFigures(
     state: "proposed",
   });
 
-  const isNoChange = own.status === "answered" && haveSameFigures(withFigures(own.report, figures, {}), own.report);
+  // Standing by an answer that a later version has changed is a correction of that version.
+  const isNoChange =
+    own.status === "answered" &&
+    !(await shownWrongBy(knack, own)) &&
+    haveSameFigures(withFigures(own.report, figures, {}), own.report);
   const against = isNoChange || isOwnersWord ? undefined : await contradictionOf(knack, own, figures);
   const reasons = isOwnersWord ? [] : [...(against?.reasons ?? []), ...(await otherPeoplesRivals(knack, check))];
   const state = reasons.length > 0 ? "held" : "learning";

@@ -6,6 +6,7 @@ import { plural } from "../base/text.ts";
 import { lateFetchFor, replay } from "../check/replay.ts";
 import { holdCase } from "../check/result.ts";
 import { type Edition, loadEdition, requireMethod } from "../library/methods.ts";
+import { INTERCOM } from "../library/scope.ts";
 import { activeChecks, activeInvariants, changeSuite, type SuiteEntry, withFixtures } from "../library/suite.ts";
 import type { Scope } from "../method/profile.ts";
 import { sumsByKey, type Sums } from "../method/report.ts";
@@ -94,6 +95,21 @@ async function moveCase(
   return hasOwnKeys && isSame ? "met" : "unmet";
 }
 
+const isEverywhere = ({ channels, intercomTeams }: Scope): boolean => channels.length + intercomTeams.length === 0;
+
+/** An empty list can mean "all", and adding to such a list would narrow it. */
+function placesOfBoth(kept: Scope, other: Scope): Partial<Scope> {
+  if (isEverywhere(kept)) return {};
+  const isAllOfSlack = kept.channels.length === 0 && kept.userGroups.length > 0;
+  const isAllOfIntercom = [kept, other].some(
+    ({ channels, intercomTeams }) => channels.includes(INTERCOM) && intercomTeams.length === 0,
+  );
+  return {
+    channels: isAllOfSlack ? [] : [...new Set([...kept.channels, ...other.channels])],
+    intercomTeams: isAllOfIntercom ? [] : [...new Set([...kept.intercomTeams, ...other.intercomTeams])],
+  };
+}
+
 /** Retires one method, and hands its requests, channels and cases to another, which must give the same figures. */
 export async function mergeMethods(knack: Workplace, fromId: string, intoId: string, owner: Person): Promise<void> {
   const { store } = knack;
@@ -104,6 +120,8 @@ export async function mergeMethods(knack: Workplace, fromId: string, intoId: str
   if (fromId === intoId) throw refusal("they are one method.");
   if (from.isRetired || into.method.isRetired) throw refusal(`${from.isRetired ? fromId : intoId} is retired.`);
   if (!mayShow(into.method.audience, from.audience)) throw refusal(`${intoId} is private. Open it to the team first.`);
+  if (isEverywhere(from.profile.scope) && !isEverywhere(into.method.profile.scope))
+    throw refusal(`${fromId} works everywhere, and ${intoId} does not. Widen its scope first.`);
 
   const moved: Awaited<ReturnType<typeof moveCase>>[] = [];
   for (const entry of await withFixtures(store, await activeChecks(store, fromId)))
@@ -119,13 +137,12 @@ export async function mergeMethods(knack: Workplace, fromId: string, intoId: str
       if (fixture) await tables.fixtures.put(fixture.id, fixture);
       await tables.checks.put(check.id, check);
     }
-    const own = method.profile.scope.channels;
-    const channels = own.length > 0 ? [...new Set([...own, ...from.profile.scope.channels])] : [];
+    const places = placesOfBoth(method.profile.scope, from.profile.scope);
     const taughtRouting = {
       ...method.taughtRouting,
       examples: [...new Set([...method.taughtRouting.examples, ...examples])],
     };
-    await tables.methods.put(intoId, { ...method, profile: withScope(method, { channels }), taughtRouting });
+    await tables.methods.put(intoId, { ...method, profile: withScope(method, places), taughtRouting });
     await tables.methods.update(fromId, (old) => ({ ...old, isRetired: true }));
   });
 }

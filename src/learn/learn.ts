@@ -1,5 +1,7 @@
+import { z } from "zod";
 import { KnackError, ServiceError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
+import { causeOf } from "../base/log.ts";
 import { notice } from "../base/message.ts";
 import { mayShow } from "../base/task.ts";
 import { holdCase } from "../check/result.ts";
@@ -15,11 +17,8 @@ import { holdForOwner } from "./correct.ts";
 import { queueLearning } from "./jobs.ts";
 import { askForApproval, tellOwners } from "./owners.ts";
 import { queueLookBack } from "./past-answers.ts";
-import { postTheirFigures, reissue } from "./reissue.ts";
+import { binds, postTheirFigures, reissue } from "./reissue.ts";
 import { tryNewMethod, welcome } from "./teach.ts";
-
-/** These say that an answer is wrong, so their checks bind whether or not a revision passes them. */
-const binds = ({ kind }: Observation): boolean => kind === "correction" || kind === "review";
 
 /** Moves an observation on, unless it was withdrawn or replaced in the meantime. */
 function moveOn(
@@ -80,15 +79,29 @@ async function act(knack: Workplace, observation: Observation, result: Result): 
   }
 }
 
+/**
+ * Closes the open corrections that a new version passes, before any answer could warn of them. The mark lets a repeat
+ * find them again. Resolves to their ids.
+ */
+async function closeMetCorrections(knack: Workplace, { id, candidate: { methodId } }: Verdict): Promise<string[]> {
+  const { marks, observations } = knack.store;
+  const met = z.array(z.string()).parse((await marks.get(`met:${id}`)) ?? []);
+  const edition = await loadEdition(knack.store, methodId);
+  for (const open of await observations.list({ method_id: methodId, state: "open" })) {
+    if (holdCase(open.expect, await replayObserved(knack, open, edition)).outcome !== "pass") continue;
+    met.push(open.id);
+    await marks.put(`met:${id}`, met);
+    await moveOn(knack, open, "learned");
+  }
+  return met;
+}
+
 /** A new version may show earlier answers to be wrong, and may pass corrections that were waiting for one. */
 export async function afterPromotion(knack: Workplace, verdict: Verdict): Promise<void> {
-  const { methodId } = verdict.candidate;
   await queueLookBack(knack, verdict);
-  const edition = await loadEdition(knack.store, methodId);
-  for (const open of await knack.store.observations.list({ method_id: methodId, state: "open" })) {
-    if (holdCase(open.expect, await replayObserved(knack, open, edition)).outcome !== "pass") continue;
-    await reissue(knack, open, verdict.id);
-    await moveOn(knack, open, "learned");
+  for (const id of await closeMetCorrections(knack, verdict)) {
+    const observation = await knack.store.observations.require(id);
+    if (observation.state === "learned") await reissue(knack, observation, verdict.id);
   }
 }
 
@@ -109,6 +122,7 @@ export async function followThrough(knack: Workplace, observationId: string): Pr
       place,
       lessonMessage(verdict, edition, parent?.recipe, audience),
     );
+    await closeMetCorrections(knack, verdict);
   }
   if (kind !== "waste" && kind !== "confirmation") await reissue(knack, observation, verdictId ?? "");
   if (verdict) await afterPromotion(knack, verdict);
@@ -122,9 +136,12 @@ export async function learnFrom(knack: Workplace, observationId: string, { isLas
     const isNew = !(await knack.store.methods.get(observation.methodId));
     const propose = isNew ? tryNewMethod : observation.kind === "waste" ? tryShortcut : tryRevisions;
     const result = await propose(knack, observation).catch((error: unknown): Result => {
-      const mayPass = error instanceof ServiceError && error.isTransient && !isLast;
-      if (mayPass || !(error instanceof KnackError)) throw error;
-      return { kind: "unlearned", why: error.message };
+      const mayPass = error instanceof ServiceError ? error.isTransient : !(error instanceof KnackError);
+      if (mayPass && !isLast) throw error;
+      if (error instanceof KnackError) return { kind: "unlearned", why: error.message };
+      // Giving up is still better than leaving the answer disputed for good.
+      knack.log.error({ observationId, cause: causeOf(error) }, "learning failed");
+      return { kind: "unlearned", why: "Something went wrong on my side. The cause is in my log." };
     });
     const { state } = await knack.store.observations.require(observationId);
     if (state === "learning") await act(knack, observation, result);

@@ -55,7 +55,7 @@ export async function waitingFor(store: Tables, sight: Sight): Promise<Waiting> 
     store.observations.list({ state: "held" }),
   ]);
   return {
-    verdicts: verdicts.filter(({ candidate }) => sight.owns(candidate.methodId)),
+    verdicts: verdicts.filter(({ candidate, approvedBy }) => !approvedBy && sight.owns(candidate.methodId)),
     corrections: held.filter(({ methodId }) => sight.owns(methodId)),
   };
 }

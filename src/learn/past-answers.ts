@@ -1,4 +1,5 @@
 // After a promotion: which earlier answers were wrong, and putting each right.
+import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { hashOf, idFor } from "../base/json.ts";
@@ -7,7 +8,9 @@ import { type Audience, mayShow, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { lateFetchFor, replay } from "../check/replay.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
+import { rollBack } from "../library/promotion.ts";
 import { activeInvariants } from "../library/suite.ts";
+import type { Invariant } from "../method/checks.ts";
 import { formatAmount, haveSameFigures, type Report, sumsByKey } from "../method/report.ts";
 import { describeFigures } from "../observe/figures.ts";
 import { isMethodRun, type MethodRun } from "../observe/record.ts";
@@ -15,6 +18,8 @@ import type { Verdict } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
+import { refreshAnswer } from "../work/answer.ts";
+import { setShownWrong, shownWrongBy } from "../work/doubts.ts";
 import { attemptMethod, saveAttempt } from "../work/run-method.ts";
 import { finishRun } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -32,12 +37,22 @@ interface Wrong {
 }
 
 /** It has a group of its own, so that thousands of replays do not hold up the method's next lesson. */
-export async function queueLookBack({ store }: Workplace, { id, candidate, approvedBy }: Verdict): Promise<void> {
+async function queue({ store }: Workplace, methodId: string, key: string): Promise<void> {
+  await store.queue.add(LOOK_BACK, methodId, { key, group: `look-back:${methodId}` });
+}
+
+export async function queueLookBack(knack: Workplace, { id, candidate, approvedBy }: Verdict): Promise<void> {
   const { kind, parentId, methodId } = candidate;
   // The gate lets these change no figure, unless an owner says so.
   const keepsFigures = kind === "shortcut" || (kind === "rework" && !approvedBy);
-  if (parentId && !keepsFigures)
-    await store.queue.add(LOOK_BACK, methodId, { key: id, group: `look-back:${methodId}` });
+  if (parentId && !keepsFigures) await queue(knack, methodId, id);
+}
+
+/** What the version showed to be wrong no longer counts as wrong. Resolves to the restored edition. */
+export async function takeVersionBack(knack: Workplace, methodId: string, versionId: string): Promise<Edition> {
+  const restored = await rollBack(knack.store, methodId, versionId);
+  await queue(knack, methodId, randomUUID());
+  return restored;
 }
 
 /** A disputed answer is being put right by its own correction. */
@@ -48,10 +63,10 @@ const isStanding = (run: Run): run is MethodRun =>
   !run.attributedTo &&
   run.standing !== "disputed";
 
-async function* olderAnswers(store: Store, { method, version }: Edition): AsyncGenerator<MethodRun> {
+async function* standingAnswers(store: Store, methodId: string): AsyncGenerator<MethodRun> {
   for (let skip = 0; ; skip += PAGE) {
-    const runs = await store.runs.list({ method_id: method.profile.id }, { limit: PAGE, skip });
-    yield* runs.filter(isStanding).filter((run) => run.method.versionId !== version.id);
+    const runs = await store.runs.list({ method_id: methodId }, { limit: PAGE, skip });
+    yield* runs.filter(isStanding);
     if (runs.length < PAGE) return;
   }
 }
@@ -59,22 +74,47 @@ async function* olderAnswers(store: Store, { method, version }: Edition): AsyncG
 const toldMark = ({ run, report }: Wrong): string =>
   `told-wrong:${run.id}:${hashOf([sumsByKey(report), report.unexplained]).slice(0, 12)}`;
 
+/** What this version reports on an older version's records, where that differs. */
+async function secondOpinion(
+  knack: Workplace,
+  edition: Edition,
+  invariants: Invariant[],
+  run: MethodRun,
+): Promise<Report | "stands" | "unsure" | "skipped"> {
+  // After a rollback, or a promotion that has just landed, some answers are newer than this version.
+  if (run.method.version >= edition.number) return "stands";
+  const [stored, task] = await Promise.all([knack.store.fixtures.get(run.id), knack.store.tasks.get(run.taskId)]);
+  if (!stored || !task || task.isDryRun) return "skipped";
+  const fetchLate = lateFetchFor(knack, stored, edition.method.profile.scope.tools);
+  const now = await replay({ ...knack, invariants }, edition.version.recipe, stored.fixture, fetchLate);
+  const { report } = now.evidence;
+  if (!report || now.status !== "answered" || now.unavailable.length > 0) return "unsure";
+  return haveSameFigures(report, run.report) ? "stands" : report;
+}
+
+/** Marks each wrong answer where it was given, and resolves to those that nobody has been told of. */
 async function findWrong(knack: Workplace, edition: Edition): Promise<{ wrong: Wrong[]; unsure: number }> {
   const { store } = knack;
-  const { id, scope } = edition.method.profile;
-  const rig = { ...knack, invariants: await activeInvariants(store, id) };
+  const { id } = edition.method.profile;
+  const invariants = await activeInvariants(store, id);
   const wrong: Wrong[] = [];
   let unsure = 0;
-  for await (const run of olderAnswers(store, edition)) {
-    const [stored, task] = await Promise.all([store.fixtures.get(run.id), store.tasks.get(run.taskId)]);
-    if (!stored || !task || task.isDryRun) continue;
-    const now = await replay(rig, edition.version.recipe, stored.fixture, lateFetchFor(knack, stored, scope.tools));
-    const { report } = now.evidence;
-    if (!report || now.status !== "answered" || now.unavailable.length > 0) unsure++;
-    else if (!haveSameFigures(report, run.report) && !(await store.marks.get(toldMark({ run, report }))))
-      wrong.push({ run, report });
+  for await (const run of standingAnswers(store, id)) {
+    const report = await secondOpinion(knack, edition, invariants, run);
+    const wasWrong = (await shownWrongBy(knack, run)) !== undefined;
+    if (report === "unsure") unsure++;
+    if (report === "stands" && wasWrong) await showAs(knack, run, undefined);
+    if (typeof report === "string") continue;
+    const isNews = !(await store.marks.get(toldMark({ run, report })));
+    if (isNews) wrong.push({ run, report });
+    if (isNews || !wasWrong) await showAs(knack, run, labelOf(edition));
   }
   return { wrong, unsure };
+}
+
+async function showAs(knack: Workplace, run: Run, wrongBy: string | undefined): Promise<void> {
+  await setShownWrong(knack, run, wrongBy);
+  await refreshAnswer(knack, run.id);
 }
 
 function figuresOf(report: Report): string {
@@ -125,7 +165,10 @@ export async function lookBack(knack: Workplace, methodId: string): Promise<void
     const cause = hashOf([edition.version.id, from, page.map(toldMark)]);
     await tellOwners(knack, methodId, cause, () => listing(heading, page, footnotes));
   }
-  for (const one of wrong) await knack.store.marks.put(toldMark(one), true);
+  // All or none, so that a repeat makes the same pages and sends none of them twice.
+  await knack.store.transaction(async ({ marks }) => {
+    for (const one of wrong) await marks.put(toldMark(one), true);
+  });
 }
 
 async function correctedRun(knack: Workplace, run: Run): Promise<Run> {

@@ -10,6 +10,9 @@ import { type Attempt, attemptMethod, costOf, latestOf, saveAttempt } from "../w
 import { finishRun } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 
+/** These say that an answer is wrong, so their checks bind whether or not a revision passes them. */
+export const binds = ({ kind }: Observation): boolean => kind === "correction" || kind === "review";
+
 export const isUnsettled = ({ state }: Observation): boolean =>
   state === "held" || state === "learning" || state === "open";
 
@@ -103,7 +106,7 @@ export function postTheirFigures(knack: Workplace, observation: Observation): Pr
 /** Once nothing stands against an answer any more, Knack's own answer stands again. */
 export async function release(knack: Workplace, observation: Observation): Promise<void> {
   const others = await knack.store.observations.list({ run_id: observation.runId });
-  if (others.some((other) => other.id !== observation.id && other.kind !== "waste" && isUnsettled(other))) return;
+  if (others.some((other) => other.id !== observation.id && binds(other) && isUnsettled(other))) return;
   const latest = await latestOf(knack.store, await knack.store.runs.require(observation.runId));
   if (latest.id !== observation.runId) await reissue(knack, observation, "released");
   else if (latest.standing === "disputed") await setStanding(knack, latest.id, "unreviewed");

@@ -66,6 +66,7 @@ async function reviewAgainstRecords(
   const { model, policy, store, tools } = knack;
   const id = idFor("obs", run.id, "review");
   const known = await store.observations.get(id);
+  if (known?.state === "learning") await setStanding(knack, run.id, "disputed");
   if (known) return queueLearning(knack, known);
   const isDue =
     policy.modelReview &&
@@ -95,6 +96,9 @@ async function reviewAgainstRecords(
   };
   const check = await caseFrom(knack, run, { ...plan, origin: "review", by: null, state: "active" });
   if ((await rivalsOf(store, check)).length > 0) return;
+  // Stored first: a disputed answer with no observation behind it would stay disputed.
+  const sighting = { id, kind: "review", text: finding.explanation, by: null, state: "learning" } as const;
+  const observation = await recordObservation(knack, run, sighting, check);
   await setStanding(knack, run.id, "disputed");
   await knack.outbox.post(idFor("msg", id, "found"), run.place, {
     kind: "notice",
@@ -113,15 +117,7 @@ async function reviewAgainstRecords(
     ],
     actions: [],
   });
-  await queueLearning(
-    knack,
-    await recordObservation(
-      knack,
-      run,
-      { id, kind: "review", text: finding.explanation, by: null, state: "learning" },
-      check,
-    ),
-  );
+  await queueLearning(knack, observation);
 }
 
 /** Knack's look at its own run, after the answer has gone out. A dry run and a failed one teach nothing. */

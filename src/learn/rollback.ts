@@ -3,13 +3,13 @@ import { notice } from "../base/message.ts";
 import { mayShow, placeKey } from "../base/task.ts";
 import { lateFetchFor, replay } from "../check/replay.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
-import { rollBack } from "../library/promotion.ts";
 import { activeInvariants, changeSuite, setCheckState } from "../library/suite.ts";
 import { caseFrom, type MethodRun } from "../observe/record.ts";
 import type { Observation } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { queueLearning } from "./jobs.ts";
 import { tellOwners } from "./owners.ts";
+import { takeVersionBack } from "./past-answers.ts";
 
 async function passesOnSameRecords(knack: Workplace, run: MethodRun, { method, version }: Edition): Promise<boolean> {
   const stored = await knack.store.fixtures.require(run.id);
@@ -48,7 +48,7 @@ export async function rollBackIfWorse(knack: Workplace, run: MethodRun, edition:
     const check = await caseFrom(knack, run, { id, title, expect: {}, origin: "review", by: null, state: "active" });
     await changeSuite(store, methodId, (tables) => tables.checks.put(id, check));
   }
-  if (isCurrent) await rollBack(store, methodId, version.id);
+  if (isCurrent) await takeVersionBack(knack, methodId, version.id);
 
   const text = `${labelOf(edition)} broke an invariant that v${parent.number} keeps on the same records, so I rolled it back. ${labelOf(parent)} is the default again.`;
   await outbox.post(idFor("msg", id), run.place, notice(text));

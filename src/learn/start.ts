@@ -1,6 +1,6 @@
 import { REVIEW } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { promoteApproved } from "./decisions.ts";
+import { promoteApproved } from "./approval.ts";
 import { APPROVE, LEARN } from "./jobs.ts";
 import { learnFrom } from "./learn.ts";
 import { LOOK_BACK, lookBack } from "./past-answers.ts";
@@ -12,7 +12,7 @@ export function handleLearning(knack: Workplace): void {
   const { queue } = knack.store;
   queue.handle(REVIEW, (runId) => reviewRun(knack, runId));
   queue.handle(LEARN, (observationId, attempt) => learnFrom(knack, observationId, attempt));
-  queue.handle(APPROVE, (approval) => promoteApproved(knack, approval));
+  queue.handle(APPROVE, (approval, attempt) => promoteApproved(knack, approval, attempt));
   queue.handle(LOOK_BACK, (methodId) => lookBack(knack, methodId));
   queue.every("upkeep", DAY_MS, () => keepUp(knack));
 }

@@ -5,7 +5,7 @@ import { Scope } from "../method/profile.ts";
 import type { Method } from "../store/library-records.ts";
 import type { Store } from "../store/store.ts";
 import { requireMethod } from "./methods.ts";
-import { type Defaults, INTERCOM, isOwner, namedOwners } from "./scope.ts";
+import { type Defaults, INTERCOM, isOwner, namedOwners, slackChannelsAmong } from "./scope.ts";
 import type { Members } from "./sight.ts";
 import { changeSuite } from "./suite.ts";
 
@@ -44,6 +44,8 @@ export function changeScope(
     // A folder that waits for approval carries the old scope, and would bring it back.
     for (const verdict of await tables.verdicts.list({ method_id: methodId, state: "waiting" })) {
       const reasons = ["The scope changed while this was waiting, so it has to be proposed again."];
+      if (verdict.candidate.profile && verdict.approvedBy)
+        throw new KnackError("refused", `I am checking an approved change to ${methodId}. Try again in a moment.`);
       if (verdict.candidate.profile) await tables.verdicts.put(verdict.id, { ...verdict, state: "stale", reasons });
     }
     return changed;
@@ -60,7 +62,7 @@ export async function describeAccess(
   const [channelNames, handles] = await Promise.all([members.channelsOf(reader.id), members.userGroups()]);
   const named = (ids: string[], names: Map<string, string>, mark: string): string =>
     ids.map((id) => (names.has(id) ? mark + names.get(id) : id)).join(", ");
-  const channels = own.length > 0 ? own.filter((id) => id !== INTERCOM) : policy.channels;
+  const channels = own.length > 0 ? slackChannelsAmong(own) : policy.channels;
   const who = userGroups.length > 0 ? named(userGroups, handles, "@") : "everyone";
   const inSlack = `${who} in ${channels.length > 0 ? named(channels, channelNames, "#") : "Slack"}`;
   const isSlackShut = own.length > 0 ? channels.length === 0 : intercomTeams.length > 0 && userGroups.length === 0;
@@ -70,11 +72,12 @@ export async function describeAccess(
     !isSlackShut && inSlack,
     intercomTeams.length > 0 ? `Intercom team ${intercomTeams.join(", ")}` : inIntercom,
   ];
+  const users = ways.filter(Boolean).join(" and ") || "the command line alone";
   const owners = await Promise.all(
     namedOwners(method, policy).map(async (id) => (id.includes("@") ? id : ((await members.person(id))?.name ?? id))),
   );
   return {
-    users: method.audience === "team" ? ways.filter(Boolean).join(" and ") : "those who were there when it was taught",
+    users: method.audience === "team" ? users : "those who were there when it was taught",
     owners: owners.join(", ") || "the workspace's admins",
   };
 }

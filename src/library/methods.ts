@@ -1,4 +1,5 @@
 import { KnackError } from "../base/errors.ts";
+import { TEAM } from "../base/task.ts";
 import type { Method, Version } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 
@@ -27,7 +28,9 @@ export async function editionOf(store: Tables, method: Method, versionId: string
 export async function requireMethod(store: Tables, id: string): Promise<Method> {
   const method = await store.methods.get(id);
   if (method) return method;
-  const known = (await store.methods.list()).map(({ profile }) => profile.id);
+  const known = (await store.methods.list()).flatMap(({ profile, audience }) =>
+    audience === TEAM ? [profile.id] : [],
+  );
   throw new KnackError("refused", `There is no method "${id}". There are: ${known.join(", ") || "none"}.`);
 }
 

@@ -24,6 +24,11 @@ export const OPERATOR_AS_OWNER: Person = { ...OPERATOR, isAdmin: true };
 
 /** In a list of channels, it admits Intercom's conversations. */
 export const INTERCOM = "intercom";
+/** The one channel of a method that was taught on the command line. */
+const TERMINAL = "terminal";
+
+export const slackChannelsAmong = (channels: string[]): string[] =>
+  channels.filter((id) => id !== INTERCOM && id !== TERMINAL);
 
 export const standpointOf = ({ asker, place, audience }: Task): Standpoint => ({ person: asker, place, audience });
 

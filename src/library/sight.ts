@@ -13,6 +13,8 @@ export interface Members {
   channelsOf(id: string): Promise<Map<string, string>>;
   /** The id of Knack's DM with them. */
   dmOf(id: string): Promise<string>;
+  /** Whether they have a seat in Intercom, in a team or not. */
+  isInIntercom(person: Person): Promise<boolean>;
   /** Each user group's handle by its id. */
   userGroups(): Promise<Map<string, string>>;
 }
@@ -61,7 +63,7 @@ export async function sightFrom({ store, policy }: Library, person: Person, plac
   };
 }
 
-/** For a page that only this person sees: their own DM, each of their channels, and Intercom if they are in a team there. */
+/** For a page that only this person sees: their own DM, each of their channels, and Intercom if they work there. */
 export async function sightOf(library: Library, members: Members, person: Person): Promise<Sight> {
   const at = (surface: Standpoint["place"]["surface"], channel: string, audience: Audience): Standpoint => ({
     person,
@@ -69,10 +71,14 @@ export async function sightOf(library: Library, members: Members, person: Person
     audience,
   });
   if (person.id === OPERATOR.id) return sightFrom(library, person, [at("terminal", "terminal", TEAM)]);
-  const [dm, channels] = await Promise.all([members.dmOf(person.id), members.channelsOf(person.id)]);
+  const [dm, channels, isInIntercom] = await Promise.all([
+    members.dmOf(person.id),
+    members.channelsOf(person.id),
+    members.isInIntercom(person),
+  ]);
   return sightFrom(library, person, [
     at("slack", dm, `person:${person.id}`),
     ...channels.keys().map((channel) => at("slack", channel, `channel:${channel}`)),
-    ...(person.intercomTeams.length > 0 ? [at("intercom", "", TEAM)] : []),
+    ...(isInIntercom ? [at("intercom", "", TEAM)] : []),
   ]);
 }

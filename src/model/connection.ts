@@ -96,6 +96,9 @@ function quote(text: string, { apiKey }: ModelOptions): string {
   return `"${shorten(apiKey ? text.replaceAll(apiKey, "[key]") : text, 300).replace(/\.$/, "")}"`;
 }
 
+/** The error code of a server that only plays recordings. */
+export const NOT_RECORDED = "not_recorded";
+
 function refusal(error: InstanceType<typeof OpenAI.APIError>, options: ModelOptions): KnackError {
   const { status = 0, code, type, headers } = error;
   const lasting = (message: string): ServiceError => new ServiceError(message, { isTransient: false });
@@ -105,6 +108,7 @@ function refusal(error: InstanceType<typeof OpenAI.APIError>, options: ModelOpti
   if (code === "context_length_exceeded") {
     return new KnackError("model", `The request is too long for the model ${options.model}.`);
   }
+  if (code === NOT_RECORDED) return lasting("There is no recorded reply to that, so this needs a model.");
   if (status === 401) return lasting("The model's server did not accept the key. Check OPENAI_API_KEY.");
   if (status === 404) {
     return lasting(`The model's server does not know ${options.model}. Check the model's name and OPENAI_BASE_URL.`);

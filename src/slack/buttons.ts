@@ -39,7 +39,9 @@ export function listenForButtons(app: App, reception: Reception): void {
       await ack();
       return openForm(reception, origin, { runId: target, triggerId: trigger_id });
     }
-    await queue.add(PRESS_JOB, { origin, name, target }, { key: origin.key, group: placeKey(placeOf(origin)) });
+    // Each owner has this button in a DM of their own, and two at once must not both write the note.
+    const group = name === "put-right" ? `put-right:${target}` : placeKey(placeOf(origin));
+    await queue.add(PRESS_JOB, { origin, name, target }, { key: origin.key, group });
     await ack();
   });
 

@@ -3,7 +3,7 @@ import type { Household } from "../inbox/home.ts";
 import { requireOwner } from "../learn/decisions.ts";
 import { type Access, accessHash } from "../library/change-scope.ts";
 import { requireMethod } from "../library/methods.ts";
-import { INTERCOM } from "../library/scope.ts";
+import { INTERCOM, slackChannelsAmong } from "../library/scope.ts";
 import type { Method } from "../store/library-records.ts";
 import { isDm } from "../tools/slack/client.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
@@ -47,7 +47,7 @@ async function toView({ directory }: Reception, method: Method, origin: Origin):
         "With any, it works only there: not in DMs, nor in Intercom without a team below.",
         {
           type: "multi_conversations_select",
-          initial_conversations: scope.channels.filter((channel) => channel !== INTERCOM && !isDm(channel)),
+          initial_conversations: slackChannelsAmong(scope.channels).filter((channel) => !isDm(channel)),
           filter: { include: ["public", "private", "mpim"], exclude_external_shared_channels: true },
         },
       ),

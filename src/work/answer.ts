@@ -3,6 +3,7 @@ import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { layOutReport } from "../method/lay-out.ts";
 import { plural } from "../base/text.ts";
 import type { Question, Run } from "../store/run-records.ts";
+import { doubtAbout, shownWrongBy } from "./doubts.ts";
 import { whyNoDraft } from "./draft.ts";
 import type { Workplace } from "./workplace.ts";
 import { isAlreadyNoted, isDue, type PlannedWrite, plannedWrites, retractStrayNotes, sendWrites } from "./writes.ts";
@@ -10,11 +11,6 @@ import { isAlreadyNoted, isDue, type PlannedWrite, plannedWrites, retractStrayNo
 const text = (words: string): Block => ({ kind: "text", text: words });
 const strong = (words: string): Block => ({ kind: "text", text: words, isStrong: true });
 const actionOn = (run: Run, name: string, label: string): Action => ({ name, target: run.id, label });
-
-export async function hasOpenCorrection({ store }: Workplace, methodId: string): Promise<boolean> {
-  const open = await store.observations.list({ method_id: methodId, state: "open" });
-  return open.some(({ kind }) => kind === "correction" || kind === "review");
-}
 
 function warningsOn(run: Run): Block[] {
   if (run.supersededBy) return [strong("Superseded: a newer answer replaces this one. Do not pass these figures on.")];
@@ -40,15 +36,17 @@ export function describeWrite(planned: PlannedWrite, run: Run, isDryRun: boolean
     ];
   if (isAlreadyNoted(planned, run)) return ["The earlier note has these figures already."];
   if (isDryRun) return isDue(planned, run) ? [`Dry run: ${what} was not sent.`] : [];
-  if (!isNote) return [`Waiting for a click: ${write.tool} with ${JSON.stringify(write.args)}`];
+  const again = earlier ? ["It was tried for the earlier answer too, so a click may make it a second time."] : [];
+  if (!isNote) return [`Waiting for a click: ${write.tool} with ${JSON.stringify(write.args)}`, ...again];
   return isDue(planned, run) ? [`Waiting for a click: ${what}.`] : [];
 }
 
-function actionsOn(run: Run, edition: Edition | undefined, unsent: PlannedWrite[]): Action[] {
+function actionsOn(run: Run, edition: Edition | undefined, unsent: PlannedWrite[], isShownWrong: boolean): Action[] {
   const explain = actionOn(run, "explain", "How did you get that?");
   if (run.supersededBy) return [explain];
-  const isUsable = run.status === "answered" && run.standing !== "disputed";
+  const isUsable = run.status === "answered" && run.standing !== "disputed" && !isShownWrong;
   const offered: [boolean, Action][] = [
+    [isShownWrong && run.standing !== "disputed", actionOn(run, "put-right", "Post the corrected answer")],
     [
       isUsable && run.standing === "unreviewed" && !run.attributedTo,
       { ...actionOn(run, "confirm", "Looks right"), style: "primary" },
@@ -58,7 +56,10 @@ function actionsOn(run: Run, edition: Edition | undefined, unsent: PlannedWrite[
       isUsable && unsent.length > 0,
       actionOn(run, "write", unsent.every(({ isNote }) => isNote) ? "Add note" : "Go ahead"),
     ],
-    [!!edition?.method.profile.customerDraft && !whyNoDraft(run), actionOn(run, "draft", "Draft for customer")],
+    [
+      isUsable && !!edition?.method.profile.customerDraft && !whyNoDraft(run),
+      actionOn(run, "draft", "Draft for customer"),
+    ],
     [true, explain],
   ];
   return offered.flatMap(([isOffered, action]) => (isOffered ? [action] : []));
@@ -104,23 +105,21 @@ export async function messageFor(knack: Workplace, run: Run): Promise<Message> {
   const unsent = writes.filter(
     (planned) => !isDryRun && planned.entry?.state !== "sent" && !isAlreadyNoted(planned, run),
   );
-  const isInDoubt =
-    run.method && !run.attributedTo && !run.supersededBy && (await hasOpenCorrection(knack, run.method.id));
+  const doubt = await doubtAbout(knack, run);
+  const isShownWrong = doubt !== undefined && (await shownWrongBy(knack, run)) !== undefined;
   return {
     kind: "answer",
     runId: run.id,
     blocks: [
       ...warningsOn(run),
-      ...(isInDoubt
-        ? [strong("This method has an open correction that it does not pass yet, so check these figures.")]
-        : []),
+      ...(doubt ? [strong(doubt)] : []),
       ...run.remarks.map(text),
       ...layOutReport(run.report, { ...(edition?.version ?? run.draft)?.recipe, asTable: run.asTable }),
       ...writes.flatMap((planned) => describeWrite(planned, run, isDryRun)).map(text),
       ...noNote,
       footnoteOn(run, edition),
     ],
-    actions: actionsOn(run, edition, unsent),
+    actions: actionsOn(run, edition, unsent, isShownWrong),
   };
 }
 

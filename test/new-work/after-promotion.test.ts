@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { takeTask } from "../../src/work/take-task.ts";
 import { MAYA, OLIVE } from "../support/team.ts";
+import { signIn } from "../web/support.ts";
 import { NOTING, propose, startWithMethod } from "./folders.ts";
 import { GIVING_UP, HARBOR_LATE, LATE, lateScript, revision } from "./support.ts";
 
@@ -97,4 +98,60 @@ it("keeps a version whose parent breaks the invariant on those records too", asy
   await propose(team, { script: `${BRITTLE}\n// The same again.` });
   expect((await team.ask(HARBOR_LATE)).text()).not.toContain("rolled");
   expect(await team.version("late-parcels")).toBe(2);
+});
+
+async function withWrongAnswer(env) {
+  const replies = { revise_method: [revision({ "answer.js": WITH_LOST }), GIVING_UP] };
+  const team = await startWithMethod(NOTING, { replies, env });
+  const harbor = await team.ask(HARBOR_LATE);
+  const acme = await team.ask(LATE);
+  await acme.reply("late=3");
+  return Object.assign(team, { harbor, acme, wrong: await harbor.run() });
+}
+
+it("warns on an answer that a later version shows to be wrong, and keeps it out of notes and checks until that is undone", async () => {
+  await using team = await withWrongAnswer();
+  const { harbor, wrong } = team;
+  const warning = "late-parcels v2 shows that this answer was wrong";
+  expect(harbor.replies()[0].text).toContain(warning);
+  expect(harbor.replies()[0].buttons).toEqual(["Post the corrected answer", "Correct this", "How did you get that?"]);
+  expect((await (await signIn(team, MAYA)).get(`/runs/${wrong.id}`)).text).toContain(warning);
+  for (const name of ["write", "confirm", "draft"]) {
+    const press = { key: name, from: wrong.asker, place: wrong.place, audience: "team", name, target: wrong.id };
+    expect((await team.app.inbox.press(press)).blocks[0].text).toContain("that answer was wrong");
+  }
+  expect(team.notes()).toEqual([]);
+
+  await team.acme.click("Undo");
+  expect(harbor.text()).not.toContain("was wrong");
+  expect(harbor.replies()[0].buttons).toContain("Add note");
+  expect(ownersMail(team)).not.toContain("v1 shows");
+});
+
+it("takes the old figures of such an answer as a correction of the later version", async () => {
+  await using team = await withWrongAnswer();
+  await team.harbor.reply("late=3");
+  expect(team.harbor.text()).toMatch(/looking for a revision[^]*Nothing changed/);
+
+  await team.ask(`${JUNIPER_LATE} Leave a note.`);
+  expect(team.notes().at(-1)).toContain("open correction");
+});
+
+it("writes one correcting note when an owner and a teammate click at once", async () => {
+  const replies = { revise_method: [revision({ "answer.js": WITH_LOST })] };
+  await using team = await startWithMethod(NOTING, { replies });
+  const harbor = await team.ask(`${HARBOR_LATE} Leave a note.`);
+  await (await team.ask(LATE)).reply("late=3");
+  const { id } = await harbor.run();
+  await Promise.all([team.clickInDm(OLIVE, `Correct ${id}`), harbor.click("Post the corrected answer")]);
+  expect(team.notes()).toHaveLength(2);
+});
+
+it("does not warn of an open correction on the very answer that meets it", async () => {
+  await using team = await startWithMethod({}, { replies: { revise_method: [GIVING_UP] } });
+  const thread = await team.ask(LATE);
+  await thread.reply("late=3");
+  await propose(team, { script: WITH_LOST });
+  expect(thread.lastReply()).toContain("Corrected answer");
+  expect(thread.lastReply()).not.toContain("open correction");
 });

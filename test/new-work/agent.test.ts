@@ -146,3 +146,15 @@ it("holds a method to the scope of its tools, however wide its own is", async ()
   );
   expect(team.carrier.calls()).toHaveLength(called);
 });
+
+it("lets no amount of money out through a question, however it is written", async () => {
+  const questions = [
+    "They owe 1,200 USD. Go on?",
+    "It is EUR 40. Go on?",
+    "That is 12 dollars. Go on?",
+    "It is 40 €. Go on?",
+  ];
+  const turns = [...questions, "Which of the 3 accounts?"].map((question) => call("knack.ask", { question }));
+  await using team = await startCarrierTeam({ turns });
+  expect((await team.ask(LATE)).text()).toContain("Which of the 3 accounts?");
+});

@@ -7,11 +7,23 @@ import { readToolsFile } from "../../src/tools/mcp/file.ts";
 import { openMcpServers } from "../../src/tools/mcp/index.ts";
 import { startCarrier } from "../support/mcp-server.ts";
 import { MAYA, SAM } from "../support/team.ts";
-import { answer, call, HARBOR_LATE, LATE, lookUps, startCarrierTeam, tempFiles } from "./support.ts";
+import { propose, RECIPE } from "./folders.ts";
+import {
+  answer,
+  call,
+  HARBOR_LATE,
+  LATE,
+  lateScript,
+  lookUps,
+  revision,
+  startCarrierTeam,
+  tempFiles,
+} from "./support.ts";
 
 const SERVER = join(import.meta.dirname, "../support/mcp-server.ts");
 const DOWN = () => ({ reply: { status: 503, body: "Down" } });
 const claiming = () => [...lookUps(), call("carrier.open_claim", { account_id: "acct_7Hq2Lm" }), answer()];
+const CLAIM = { id: "claim", tool: "carrier.open_claim", args: { account_id: "steps.findAccount.accounts[0].id" } };
 
 async function open(servers, env = {}) {
   const files = await tempFiles({ "tools.yaml": stringify({ servers }) });
@@ -117,4 +129,14 @@ it("starts, keeps and replays its methods while a server is down, and uses it ag
   team.carrier.mishap = () => undefined;
   await thread.click("Try again");
   expect(await thread.figures()).toMatchObject({ late: 3 });
+});
+
+it("says so when a corrected answer offers a write that the earlier one has made", async () => {
+  await using team = await startCarrierTeam({ turns: claiming() });
+  await propose(team, { steps: [...RECIPE.steps, CLAIM] });
+  team.model.replies.revise_method = [revision({ "answer.js": lateScript(["late", "lost"]) })];
+  const thread = await team.ask(LATE);
+  await thread.reply("late=3");
+  expect(thread.lastReply()).toContain("a click may make it a second time");
+  expect(team.carrier.data.claims).toHaveLength(1);
 });

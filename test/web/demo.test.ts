@@ -25,6 +25,7 @@ it("answers, takes clicks and a correction through the chat pane, and says what 
 
   await press("Send", { text: "<b>Write a poem</b>" });
   expect(browser.page.markup).toContain("&lt;b&gt;Write a poem");
+  expect(browser.page.text).not.toContain("server answered");
   expect(await press("Olive")).not.toContain("Only you see this");
   await press("Home tab", {}, "home");
   expect(await press("Roll back to v1", {}, "home")).toContain("Olive undid billing-support v2");

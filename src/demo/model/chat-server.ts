@@ -17,8 +17,8 @@ export function purposeOf(request: ChatRequest): string {
 }
 
 /** A 400, which no client retries. */
-export function refuse(message: string): StandInReply {
-  return { status: 400, body: { error: { message, type: "invalid_request_error" } } };
+export function refuse(message: string, code?: string): StandInReply {
+  return { status: 400, body: { error: { message, code, type: "invalid_request_error" } } };
 }
 
 /** A Chat Completions server on loopback. Its `url` is the base URL, with or without "/v1". */

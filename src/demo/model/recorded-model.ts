@@ -1,4 +1,4 @@
-import { postPatiently } from "../../model/connection.ts";
+import { NOT_RECORDED, postPatiently } from "../../model/connection.ts";
 import type { Loopback, StandInReply } from "../loopback.ts";
 import { type ChatRequest, purposeOf, refuse, startChatServer } from "./chat-server.ts";
 import { keyOf, readRecordings, RecordedReply, type Recording, saveRecording } from "./recordings.ts";
@@ -48,7 +48,7 @@ async function startPlayer(dir: string, onMiss: OnMiss): Promise<RecordedModel> 
 /** Replays the recordings in a folder. Each answers only the very request that it was made for. */
 export function startRecordedModel(dir: string): Promise<RecordedModel> {
   return startPlayer(dir, async (request) =>
-    refuse(`There is no recorded reply to this request (${purposeOf(request)}); this needs a model.`),
+    refuse(`There is no recorded reply to this request (${purposeOf(request)}); this needs a model.`, NOT_RECORDED),
   );
 }
 

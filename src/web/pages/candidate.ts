@@ -130,7 +130,7 @@ export async function candidatePage(visit: Visit, id: string): Promise<Page | un
     </p>
     ${await causeOf(visit, candidate)}
     ${reasons.length > 0 && html`<div class="notice ${state === "rejected" ? "bad" : "warn"}">${bullets(reasons)}</div>`}
-    ${isTheirsToDecide && buttons(visit, verdictActions(verdict))}
+    ${isTheirsToDecide && !verdict.approvedBy && buttons(visit, verdictActions(verdict))}
     ${section("checks", "Checks, before and after", "Each is replayed on the old version and on this one. No check that passed may fail.", await checksHtml(visit, verdict))}
     ${await changedAnswersHtml(visit, verdict)}
     ${section("changes", "What it changes", "", mayReadCode ? diffHtml(parent?.recipe, recipe, parent !== undefined) : empty("It was taught in private."))}`;

@@ -4,8 +4,8 @@ import { wordsOf } from "../../learn/overview.ts";
 import { layOutReport } from "../../method/lay-out.ts";
 import type { Recipe } from "../../method/recipe.ts";
 import type { Run, TraceEntry } from "../../store/run-records.ts";
-import { hasOpenCorrection } from "../../work/answer.ts";
 import { locateCitations } from "../../work/citations.ts";
+import { doubtAbout } from "../../work/doubts.ts";
 import { callsIn } from "../../work/expectations.ts";
 import { recipeBehind } from "../../work/recipe-behind.ts";
 import { plannedWrites } from "../../work/writes.ts";
@@ -80,10 +80,8 @@ async function timeLine(
 
 async function warningsOn(visit: Visit, run: Run): Promise<Html[]> {
   const { supersededBy, supersedes, standing, status, attributedTo, method, report } = run;
-  const isInDoubt =
-    report && method && !attributedTo && !supersededBy && (await hasOpenCorrection(visit.knack, method.id));
   const warnings = [
-    isInDoubt && "This method has an open correction that it does not pass yet, so check these figures.",
+    await doubtAbout(visit.knack, run),
     supersededBy &&
       html`${link(visit, `/runs/${supersededBy}`, "A newer answer")} replaces this one. Do not pass these figures on.`,
     !supersededBy && standing === "disputed" && "This answer is disputed. Do not pass these figures on.",
@@ -131,8 +129,8 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
     return html`<p class="hint">${isNote ? "The internal note" : write.tool}: ${outcome}.</p>`;
   });
   const answer = html`<div class="card">
-    ${report && blocksHtml(layOutReport(report, recipe))} ${question && html`<p>${question.text}</p>`}
-    ${problems.length > 0 && bullets(problems)} ${writes}
+    ${run.remarks.map((remark) => html`<p>${remark}</p>`)} ${report && blocksHtml(layOutReport(report, recipe))}
+    ${question && html`<p>${question.text}</p>`} ${problems.length > 0 && bullets(problems)} ${writes}
   </div>`;
   const steps = trace?.length
     ? await timeLine(visit, run, recipe, trace)

@@ -13,6 +13,12 @@ const NUMBER = String.raw`\d+(?:[.,]\d+)*`;
 /** A number as prose has it, with the sign or the word beside it. */
 const IN_PROSE = new RegExp(String.raw`(?:\p{Sc} ?|\p{L}+:? )(${NUMBER})|(${NUMBER})(?:%| \p{L}+)`, "gu");
 
+const CURRENCY = String.raw`(?:\p{Sc}|\b(?:${Intl.supportedValuesOf("currency").join("|")})\b)`;
+const MONEY = new RegExp(
+  String.raw`${CURRENCY} ?(${NUMBER})|(${NUMBER}) ?(?:${CURRENCY}|(?:dollar|euro|pound|cent|franc|rupee|peso)s?\b|yen\b|usd\b|eur\b|gbp\b)`,
+  "gu",
+);
+
 type Amount = Omit<Figure, "key"> & { key?: string };
 
 const amountsOf = ({ figures, total }: Report): Amount[] => [...figures, ...(total ? [total] : [])];
@@ -71,10 +77,15 @@ async function amountProblem(job: Job, reads: Read[], figure: Amount, code: stri
 }
 
 /** The numbers in this prose that stand word for word in what the model wrote, and that the teammate did not give. */
-export function typedNumbers(prose: string, written: string, request: string): string[] {
+function typedNumbers(prose: string, written: string, request: string): string[] {
   return [...prose.matchAll(IN_PROSE)]
     .filter(([phrase, first, second]) => written.includes(phrase) && !holdsWords(request, first ?? second ?? ""))
     .map(([phrase]) => phrase);
+}
+
+/** Whether the text gives an amount of money that the teammate did not. */
+export function statesMoney(text: string, request: string): boolean {
+  return text.matchAll(MONEY).some(([, first, second]) => !holdsWords(request, first ?? second ?? ""));
 }
 
 /** Each way in which the report rests on the model's word. */

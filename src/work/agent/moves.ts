@@ -5,7 +5,7 @@ import { canonical, type Json, JsonObject } from "../../base/json.ts";
 import type { RequestedCall } from "../../model/types.ts";
 import type { Run } from "../../store/run-records.ts";
 import { executeAndJudge, problemsOf } from "../invariants.ts";
-import { groundingProblems, typedNumbers } from "./grounding.ts";
+import { groundingProblems, statesMoney } from "./grounding.ts";
 import { OWN_TOOLS, type OwnArgs } from "./offer.ts";
 import {
   addStep,
@@ -59,8 +59,7 @@ async function answer(sheet: Worksheet, given: OwnArgs<"knack.answer">): Promise
 
 /** A question or a refusal reaches the teammate as the model wrote it, so it must not be a way to state amounts. */
 function withoutAmounts({ task }: Worksheet, text: string): string {
-  if (typedNumbers(text, text, task.text).some((phrase) => /\p{Sc}/u.test(phrase)))
-    throw new KnackError("method", "Give amounts only through knack.answer.");
+  if (statesMoney(text, task.text)) throw new KnackError("method", "Give amounts only through knack.answer.");
   return text;
 }
 
