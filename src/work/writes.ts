@@ -4,6 +4,7 @@ import type { Block } from "../base/message.ts";
 import { layOutReport } from "../method/lay-out.ts";
 import { haveSameFigures, Report } from "../method/report.ts";
 import type { OutboxEntry, Run, Write } from "../store/run-records.ts";
+import { doubtAbout } from "./doubts.ts";
 import { targetOf } from "./expectations.ts";
 import { recipeBehind } from "./recipe-behind.ts";
 import { predecessorsOf } from "./run-method.ts";
@@ -59,15 +60,17 @@ export function isDue(planned: PlannedWrite, run: Run): boolean {
 }
 
 async function noteLayout(
-  { store }: Workplace,
+  knack: Workplace,
   run: Run,
   corrects: Run | undefined,
 ): Promise<(report: Report) => Block[]> {
-  const recipe = await recipeBehind(store, run);
+  const recipe = await recipeBehind(knack.store, run);
+  const doubt = await doubtAbout(knack, run);
   const headings = [
     ...(corrects ? [`Correction: this replaces Knack's earlier note (${corrects.id}).`] : []),
     ...(run.attributedTo ? [`These figures are ${run.attributedTo}'s. Knack has not reproduced them.`] : []),
     ...(run.method ? [] : ["Unchecked: no tested method produced this."]),
+    ...(doubt ? [doubt] : []),
   ];
   const by = run.method ? `${run.method.id} v${run.method.version}` : "Knack";
   return (report) => [
