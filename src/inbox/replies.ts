@@ -17,6 +17,7 @@ import { takeTask } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { whyShutOut } from "./arrivals.ts";
 import { answerQuestion, askAgain, continueRun } from "./questions.ts";
+import { readAfterAsking } from "./replied-to.ts";
 import type { Incoming } from "./types.ts";
 
 export async function say(knack: Workplace, task: Task, text: string, actions: Action[] = []): Promise<void> {
@@ -162,7 +163,7 @@ export async function hearReply(
     return;
   }
   if (run.question && (await answerQuestion(knack, run, run.question, task, isAddressed))) return;
-  if (run.report) return actOn(knack, reply, await readReply(knack, reply));
+  if (run.report) return actOn(knack, reply, (await readAfterAsking(knack, reply)) ?? (await readReply(knack, reply)));
   // With no answer to correct, a reply can only put the request right or make a new one.
   const reading = readWithoutModel(reply);
   await actOn(knack, reply, reading.kind === "unclear" ? { kind: isAddressed ? "new_task" : "not_for_me" } : reading);

@@ -3,7 +3,7 @@ import type { JsonObject } from "../base/json.ts";
 import { inputsIn, withoutNulls } from "../work/choose-method.ts";
 import { figureKeyFor } from "./figures.ts";
 import { figureNamesOf, type Reading, type Reply } from "./reading.ts";
-import { gistOf, isThanks, saysOnly } from "./small-talk.ts";
+import { gistOf, isHoldingOn, isThanks, saysOnly } from "./small-talk.ts";
 
 const whole = (phrases: string): RegExp => new RegExp(`^(?:${phrases})[\\s.!]*$`, "iu");
 const IT_IS = "(?:(?:that|this|it)(?:'s| is| looks| seems)? )?";
@@ -62,8 +62,27 @@ export function readFixedForm({ task, run, edition }: Pick<Reply, "task" | "run"
   return typed && { kind: "figures", typed };
 }
 
+/** `isAll` is false where the reply only holds the inputs, among other things that it says. */
+function inputsAfter(cue: RegExp, { task, edition }: Reply): { inputs: JsonObject; isAll: boolean } {
+  const rest = tidy(task.text)
+    .replaceAll(new RegExp(cue, "gi"), " ")
+    .replace(/,?\s+not\s.*$/is, "");
+  const inputs = edition ? withoutNulls(inputsIn({ ...task, text: rest, earlier: [], links: [] }, edition)) : {};
+  return { inputs, isAll: saysOnly(rest, Object.values(inputs)) };
+}
+
+/** "It's Harbor", or "the month, October". A number could be a figure, and so is left for another reading. */
+export function readBareInputs(reply: Reply): Reading | undefined {
+  const { text } = reply.task;
+  if (/\d/.test(text) || isThanks(text) || isHoldingOn(text)) return undefined;
+  const { inputs, isAll } = inputsAfter(/\b(?:period|figure)\b/, reply);
+  const isFigure = gistOf(text).some((word) => figureKeyFor(word, figureNamesOf(reply)) !== undefined);
+  return isAll && !isFigure ? { kind: "wrong_input", inputs } : undefined;
+}
+
 /** The best that can be done for free text when no model is set. */
-export function readWithoutModel({ task, isAddressed, run, edition, others }: Reply): Reading {
+export function readWithoutModel(reply: Reply): Reading {
+  const { task, isAddressed, run, edition, others } = reply;
   const text = tidy(task.text);
   const lower = text.toLowerCase();
   const named = others.find(
@@ -79,22 +98,17 @@ export function readWithoutModel({ task, isAddressed, run, edition, others }: Re
   const typed = /\d/.test(advice.join(" ")) ? undefined : pairsIn(opening, names);
   if (typed) return { kind: "figures", typed };
 
-  const inputsAfter = (cue: RegExp): { inputs: JsonObject; isAll: boolean } => {
-    const rest = text.replaceAll(new RegExp(cue, "gi"), " ").replace(/,?\s+not\s.*$/is, "");
-    const inputs = edition ? withoutNulls(inputsIn({ ...task, text: rest, earlier: [], links: [] }, edition)) : {};
-    return { inputs, isAll: saysOnly(rest, Object.values(inputs)) };
-  };
   if (WRONG_INPUT.test(text)) {
-    const { inputs, isAll } = inputsAfter(WRONG_INPUT);
+    const { inputs, isAll } = inputsAfter(WRONG_INPUT, reply);
     if (isAddressed || isAll || OPENS_WITH_WRONG.test(text))
       return Object.keys(inputs).length > 0 ? { kind: "wrong_input", inputs } : { kind: "unclear" };
   }
   if (isAddressed && INSTEAD.test(text) && !/\d/.test(text)) {
-    const { inputs, isAll } = inputsAfter(INSTEAD);
+    const { inputs, isAll } = inputsAfter(INSTEAD, reply);
     if (isAll) return { kind: "wrong_input", inputs };
   }
   if (FOLLOW_UP.test(text) && (isAddressed || task.asker.id === run.asker.id) && text.length < 80) {
-    const { inputs, isAll } = inputsAfter(FOLLOW_UP);
+    const { inputs, isAll } = inputsAfter(FOLLOW_UP, reply);
     if (isAddressed ? Object.keys(inputs).length > 0 : isAll) return { kind: "follow_up", inputs };
   }
   const isObjection = OBJECTION.test(text) && (isAddressed || /\d/.test(text.replaceAll(TIME, "")));

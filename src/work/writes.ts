@@ -18,10 +18,14 @@ export interface PlannedWrite {
   entry: OutboxEntry | undefined;
   /** The newest run among those replaced whose write went, or may have gone, to the same target. */
   earlier: Run | undefined;
+  /** Whether a later note took that one back. */
+  isRetracted: boolean;
 }
 
 const sameTarget = (a: Write, b: Write): boolean => canonical(targetOf(a)) === canonical(targetOf(b));
 const markerFor = (run: Run, write: Write, index: number): string => `${run.id}/${write.step}-${index}`;
+
+const retractionMarker = (run: Run, write: Write): string => `${run.id}/${write.step}-retracted`;
 
 async function triedWrites({ store }: Workplace, run: Run): Promise<Map<string, OutboxEntry>> {
   return store.outbox.getMany(run.writes.map((write, index) => markerFor(run, write, index)));
@@ -39,18 +43,23 @@ async function earlierWrites(knack: Workplace, run: Run): Promise<{ by: Run; wri
 
 export async function plannedWrites(knack: Workplace, run: Run): Promise<PlannedWrite[]> {
   const [tried, earlier] = await Promise.all([triedWrites(knack, run), earlierWrites(knack, run)]);
+  const retracted = await knack.store.outbox.getMany(earlier.map(({ by, write }) => retractionMarker(by, write)));
+  const earlierTo = (write: Write): Pick<PlannedWrite, "earlier" | "isRetracted"> => {
+    const found = earlier.find((other) => sameTarget(other.write, write));
+    return { earlier: found?.by, isRetracted: !!found && retracted.has(retractionMarker(found.by, found.write)) };
+  };
   return run.writes.map((write, index) => ({
     marker: markerFor(run, write, index),
     write,
     isNote: knack.tools.get(write.tool)?.isNote ?? false,
     entry: tried.get(markerFor(run, write, index)),
-    earlier: earlier.find((other) => sameTarget(other.write, write))?.by,
+    ...earlierTo(write),
   }));
 }
 
 /** An earlier note with these very figures needs no correcting one. */
-export function isAlreadyNoted({ earlier, isNote }: PlannedWrite, { report }: Run): boolean {
-  return isNote && !!earlier?.report && !!report && haveSameFigures(earlier.report, report);
+export function isAlreadyNoted({ earlier, isNote, isRetracted }: PlannedWrite, { report }: Run): boolean {
+  return isNote && !isRetracted && !!earlier?.report && !!report && haveSameFigures(earlier.report, report);
 }
 
 /** Whether it goes out with no click. A correction never repeats a write other than a note. */
@@ -59,11 +68,7 @@ export function isDue(planned: PlannedWrite, run: Run): boolean {
   return planned.earlier ? !isAlreadyNoted(planned, run) : run.wantsNote;
 }
 
-async function noteLayout(
-  knack: Workplace,
-  run: Run,
-  corrects: Run | undefined,
-): Promise<(report: Report) => Block[]> {
+async function noteLayout(knack: Workplace, run: Run, corrects: Run | undefined): Promise<(report: Report) => Block[]> {
   const recipe = await recipeBehind(knack.store, run);
   const doubt = await doubtAbout(knack, run);
   const headings = [
@@ -110,6 +115,6 @@ export async function retractStrayNotes(knack: Workplace, run: Run): Promise<voi
     if (!knack.tools.get(write.tool)?.isNote || run.writes.some((kept) => sameTarget(kept, write))) continue;
     const report = Report.parse({ summary: `Please disregard Knack's earlier note (${by.id}). It was made in error.` });
     const retraction = { ...write, args: { ...write.args, report } };
-    await send(knack, run, `${by.id}/${write.step}-retracted`, retraction, layOutReport);
+    await send(knack, run, retractionMarker(by, write), retraction, layOutReport);
   }
 }

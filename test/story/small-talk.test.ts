@@ -118,3 +118,38 @@ it("offers its methods when a conversation is handed over with no request", asyn
   expect(question).toMatch(/Account brief.*Explain an invoice change/s);
   expect(answer).toContain("Harbor: Invoice RB27MW-0011");
 });
+
+it.each([
+  ["it's Juniper Labs", /^Corrected answer\s+Juniper Labs/],
+  ["the month, October", /^Corrected answer\s+Harbor: Invoice RB27MW-0010/],
+  ["one sec", /^What is wrong with it/],
+  ["the proration", /^What is wrong with it/],
+])("reads %j after it asked what is wrong", async (reply, expected) => {
+  const thread = await team.ask(HARBOR);
+  await thread.reply("that's wrong");
+  await thread.reply(reply);
+  expect(thread.lastReply()).toMatch(expected);
+});
+
+it("writes the note again on a contact where it had taken it back", async () => {
+  const thread = await team.ask(`${HARBOR} Leave a note.`);
+  const harbor = team.intercom.notes.at(-1).contactId;
+  await thread.reply("Wrong customer, I meant Juniper Labs");
+  await thread.reply("Sorry, I meant Harbor");
+  expect(team.intercom.notes.findLast(({ contactId }) => contactId === harbor).body).toContain("+$300.00");
+});
+
+it("takes an answer and a correction in a DM, outside their thread", async () => {
+  await team.dm(UNKNOWN);
+  expect((await team.dm("Harbor")).lastReply()).toMatch(/^Harbor: /);
+  expect((await team.dm("plan=300 credits=-75")).lastReply()).toContain("Those are my figures too");
+  expect((await team.dm("Why did Juniper Labs' invoice go up?")).lastReply()).toMatch(/^Juniper Labs: /);
+});
+
+it("does not settle on a first name when the company beside it is unknown", async () => {
+  const notes = team.notes().length;
+  const thread = await team.ask("Theo from Initech is asking why their invoice went up. Leave a note.");
+  expect(thread.lastReply()).toContain("could not find that customer");
+  expect(team.notes()).toHaveLength(notes);
+  expect((await team.ask("Theo is asking why their invoice went up")).lastReply()).toMatch(/^Harbor: /);
+});

@@ -52,10 +52,18 @@ function namedBy(members: Member[], phrase: string, isBest: boolean): Member[] {
   return mayBeShort ? [...new Set([...whole, ...members.filter(hasName(startsName))])] : whole;
 }
 
+function isFirstNameOf(phrase: string, { contact, company }: Member): boolean {
+  if (!company || startsName(phrase, company.name) || namesDomain(phrase, contact.email)) return false;
+  return startsName(phrase, contact.name) && !isSameName(phrase, contact.name);
+}
+
 function named(members: Member[], names: string[], mayShorten: boolean): Member[] {
-  const confirmed = names
-    .map((phrase, rank) => ({ phrase, members: namedBy(members, phrase, mayShorten && rank === 0) }))
-    .filter((hit) => hit.members.length > 0);
+  const hits = names.map((phrase, rank) => ({ phrase, members: namedBy(members, phrase, mayShorten && rank === 0) }));
+  const found = hits.filter((hit) => hit.members.length > 0);
+  const isRelated = (a: string, b: string): boolean => isPartOf(a, b) || isPartOf(b, a);
+  const hasStranger = names.some((name) => !found.some(({ phrase }) => phrase === name || isRelated(phrase, name)));
+  // "Dana from Initech" is not Acme's Dana, just because Initech is unknown or misspelt.
+  const confirmed = found.filter((hit) => !hasStranger || !hit.members.every((one) => isFirstNameOf(hit.phrase, one)));
   const longest = confirmed.filter(({ phrase }) => !confirmed.some((other) => isPartOf(phrase, other.phrase)));
   // "Dana at Acme" is the one whom both names fit.
   const inAll = members.filter((member) => longest.length > 1 && longest.every((hit) => hit.members.includes(member)));
