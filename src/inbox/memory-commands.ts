@@ -1,6 +1,6 @@
 import { KnackError } from "../base/errors.ts";
 import type { Block } from "../base/message.ts";
-import type { Task } from "../base/task.ts";
+import { placeKey, type Task } from "../base/task.ts";
 import { consentBlocks, forgettingBlocks, healthBlocks, knowledgeBlocks, reviewBlocks } from "../memory/blocks.ts";
 import { readStatement } from "../memory/facts/statements.ts";
 import { forgetSetting } from "../memory/forget.ts";
@@ -20,18 +20,22 @@ import {
 import { readQuestion } from "../memory/questions.ts";
 import { Scope } from "../memory/records.ts";
 import { NAMES_TIME_ZONE, rememberThread } from "../memory/remember.ts";
+import { readRemembering, startOfWork, withoutCourtesy } from "../memory/requests.ts";
 import type { Command } from "./commands.ts";
 
 type Reader = (memory: Memory, task: Task, text: string) => Promise<Block[] | undefined>;
 
 const MOST_REVIEWED = 10;
-const COURTESY =
-  /^(?:(?:hi|hey|hello|ok|okay|also|oh|fyi|btw|please|pls|(?:can|could|would) you(?= (?:please )?(?:remember|forget|tell)))[\s,:!]+)+/i;
 const USAGE =
   "After “memory”, say review, changes, health, accept ID, decline ID, undo ID, forget ID, consent, withdraw SCOPE or grant SCOPE.";
 
 const say = (words: string): Block[] => words.split("\n").map((text) => ({ kind: "text", text }));
 const DRY_RUN = say("Dry run: memory was not changed.");
+
+function tellable(error: unknown): string {
+  if (error instanceof KnackError && ["usage", "refused"].includes(error.fault)) return error.message;
+  throw error;
+}
 
 /** Only a tag that the vocabulary declares is taken off the end, since `#billing` may well be a channel. */
 function splitTags(memory: Memory, words: string): { text: string; tags: string[] } {
@@ -41,27 +45,37 @@ function splitTags(memory: Memory, words: string): { text: string; tags: string[
   return { text: rest.text, tags: [...rest.tags, tag.toLowerCase()] };
 }
 
-const remembering: Reader = async (memory, task, text) => {
-  const [, opening, words] =
-    /^(?:remember|don['’]?t forget|do not forget|keep in mind)\b((?: (?:that|this)\b)?[\s:,]*)(.*)$/is.exec(text) ?? [];
-  if (words === undefined) return undefined;
-  // "Remember to add a note" is an instruction, and "remember when …?" a question.
-  const isAskedPolitely = /^(?:can|could|would) you/i.test(task.text.trim());
-  if ((opening?.trim() === "" && /^(to|when|how|what)\b/i.test(words)) || (/\w\?$/.test(words) && !isAskedPolitely))
+/** With a task after it, a statement is kept and the message goes on to be answered. */
+async function keep(memory: Memory, task: Task, statement: string, hasWork: boolean): Promise<Block[] | undefined> {
+  if (task.isDryRun) return hasWork ? undefined : DRY_RUN;
+  const { text, tags } = splitTags(memory, statement);
+  const { receipt, needsAnswer } = await remember(memory, viewerOf(task), text, { tags }).catch((error: unknown) => ({
+    receipt: tellable(error),
+    needsAnswer: true,
+  }));
+  if (!hasWork) return say(receipt);
+  return needsAnswer ? say(`${receipt}\nI have not done the rest of your message. Send it on its own.`) : undefined;
+}
+
+const remembering: Reader = async (memory, task) => {
+  const request = readRemembering(task.text);
+  if (!request) return undefined;
+  const { statement, hasWork, isAdvice } = request;
+  if (isAdvice && (await memory.store.runs.list({ place: placeKey(task.place) }, { limit: 1 })).length > 0)
     return undefined;
-  if (task.isDryRun) return DRY_RUN;
-  if (/^(it|please)?[.!?]*$/i.test(words)) return say((await rememberThread(memory, viewerOf(task))).receipt);
-  // In "remember this customer is …", "this" belongs to the statement.
-  const statement = /^ this $/i.test(opening ?? "") ? `This ${words}` : words;
-  const { text: bare, tags } = splitTags(memory, statement.replace(/\?$/, ""));
-  return say((await remember(memory, viewerOf(task), bare, { tags })).receipt);
+  if (statement) return keep(memory, task, statement, hasWork);
+  return task.isDryRun ? DRY_RUN : say((await rememberThread(memory, viewerOf(task))).receipt);
 };
 
 const stating: Reader = async (memory, task, text) => {
-  const statement = readStatement(text, memory.vocabulary, memory.clock());
+  // Every task comes by here, and only what someone says of themselves can be a setting.
+  if (!/\b(?:i|im|me|my)\b/i.test(text)) return undefined;
+  const end = startOfWork(text);
+  const words = text.slice(0, end).trim();
+  const statement = readStatement(words, memory.vocabulary, memory.clock());
   const isSetting = statement && memory.vocabulary.predicates.get(statement.predicate)?.setting;
-  if (!isSetting && !NAMES_TIME_ZONE.test(text)) return undefined;
-  return task.isDryRun ? DRY_RUN : say((await remember(memory, viewerOf(task), text)).receipt);
+  const isUnreadZone = end === undefined && NAMES_TIME_ZONE.test(words);
+  return isSetting || isUnreadZone ? keep(memory, task, words, end !== undefined) : undefined;
 };
 
 const asking: Reader = async (memory, task, text) => {
@@ -74,14 +88,15 @@ const asking: Reader = async (memory, task, text) => {
 const forgetting: Reader = async (memory, task, text) => {
   const [, opening = "", words] = /^(?:memory )?forget\b((?: about)?(?: that)?[\s:]*)(.*?)[.!?]*$/is.exec(text) ?? [];
   // "Forget it" and "forget my last correction" are about the work in hand.
-  if (!words || /^(it|this|what i said|my (last )?correction)\b/i.test(words) || /^[,;]/.test(words)) return undefined;
+  if (!words || /^(it|this|what i said|my (last )?correction)\b/i.test(words) || /^[,;.!–—-]/.test(words))
+    return undefined;
   if (task.isDryRun) return DRY_RUN;
   const viewer = viewerOf(task);
   if (/^(my|i) /i.test(words) && (await forgetSetting(memory, viewer, words)))
     return say("Forgotten. I will no longer go by that.");
   const result = await forget(memory, viewer, words);
-  const isAside = result.kind === "unknown" && !opening.includes("that") && /[,;.] /.test(words);
-  return isAside ? undefined : forgettingBlocks(result, "memory");
+  const goesOn = startOfWork(words, { isEager: true }) || (!opening.includes("that") && /[,;.] /.test(words));
+  return result.kind === "unknown" && goesOn ? undefined : forgettingBlocks(result, "memory");
 };
 
 const curating: Reader = async (memory, task, text) => {
@@ -118,12 +133,9 @@ const curating: Reader = async (memory, task, text) => {
 /** "Remember that …", "what do you know about …?", "forget …", a teammate's own settings, and "memory …". No model. */
 export function memoryCommand(memory: Memory): Command {
   return async (task) => {
-    const text = task.text.trim().replace(COURTESY, "");
+    const text = withoutCourtesy(task.text);
     for (const read of [remembering, forgetting, asking, curating, stating]) {
-      const blocks = await read(memory, task, text).catch((error: unknown) => {
-        if (error instanceof KnackError && ["usage", "refused"].includes(error.fault)) return say(error.message);
-        throw error;
-      });
+      const blocks = await read(memory, task, text).catch((error: unknown) => say(tellable(error)));
       if (blocks) return { kind: "notice", blocks, actions: [] };
     }
     return undefined;

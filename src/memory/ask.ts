@@ -4,7 +4,7 @@ import { believe, entitiesFor, entitiesIn, factsAbout, isSelf, relationsTo } fro
 import type { Belief, Clocks } from "./facts/timeline.ts";
 import { type Guard, guarded } from "./guard.ts";
 import { entityTerm } from "./search/note-index.ts";
-import { personEntity } from "./names.ts";
+import { mentions, personEntity } from "./names.ts";
 import type { Hit } from "./notes/rank.ts";
 import { activeNotes, searchNotes } from "./notes/search.ts";
 import type { AuditEntry, Entity, Item, Note } from "./records.ts";
@@ -100,7 +100,10 @@ export function knowledgeAbout(
         tokens,
       );
     const hits = isSelf(guard, topic) ? undefined : await searchNotes(guard, topic, { limit: MOST_NOTES, entities });
-    const notes = hits?.filter(isRelevant).map(({ note }) => note) ?? (await notesAbout(guard, entities, MOST_NOTES));
+    // A note that is older than the first fact about someone has their name, but no link to them.
+    const names = [topic, ...entities.map(({ name }) => name)];
+    const bears = (hit: Hit): boolean => isRelevant(hit) || names.some((name) => mentions(hit.note.text, name));
+    const notes = hits?.filter(bears).map(({ note }) => note) ?? (await notesAbout(guard, entities, MOST_NOTES));
     // A note has only the one clock, so it answers for a period by when it was written.
     const isInTime = ({ learnedAt }: Note): boolean =>
       learnedAt <= (knownAt ?? learnedAt) &&

@@ -50,6 +50,12 @@ export function subjectOf(trace: TraceEntry[]): Found | undefined {
   return another ? undefined : only;
 }
 
+/** The customer of the newest answer in the viewer's thread. */
+export async function subjectOfThread({ store }: Memory, { thread }: Viewer): Promise<Entity | undefined> {
+  const [run] = thread ? await store.runs.list({ place: thread }, { limit: 1, newestFirst: true }) : [];
+  return run?.status === "answered" ? subjectOf((await store.traces.get(run.id))?.entries ?? [])?.entity : undefined;
+}
+
 function valuesOf({ record, type }: Predicate, data: JsonObject): Pick<Assertion, "object" | "objectId">[] {
   const found = [record ? evaluate(record, data) : null].flat();
   return found.flatMap((value) => {

@@ -1,9 +1,12 @@
+import { retireDenials } from "./corrections.ts";
 import { proposeChange } from "./curation/changes.ts";
 import { proposeSplit } from "./curation/split.ts";
 import { asLine, describeItem, showFact } from "./describe.ts";
 import { believe, factsAbout, resolveEntity } from "./facts/read.ts";
 import { type Statement } from "./facts/statements.ts";
+import { valueSchema } from "./facts/values.ts";
 import { type Assertion, assertFact, type Outcome, supersede } from "./facts/write.ts";
+import { forgetSetting } from "./forget.ts";
 import { type Guard, sourceOf } from "./guard.ts";
 import { isSameName, namedEntity } from "./names.ts";
 import { addNotes, type Draft } from "./notes/add.ts";
@@ -19,6 +22,8 @@ export interface Labels {
 export interface Kept {
   ids: string[];
   receipt: string;
+  /** Set where it does not count until a person decides. */
+  needsAnswer?: boolean;
 }
 
 const howToDecide = (id: string): string =>
@@ -31,7 +36,7 @@ export async function receiptFor(guard: Guard, { kind, fact, rivals }: Outcome):
   if (kind === "held") {
     const change = await proposeChange(guard, { kind: "contradiction", activates: [fact], keeps: rivals });
     const receipt = `I have set that aside, since it disagrees with what I have${old && `: ${old}`}.`;
-    return { ids: [fact.id], receipt: change ? `${receipt} ${howToDecide(change.id)}` : receipt };
+    return { ids: [fact.id], receipt: change ? `${receipt} ${howToDecide(change.id)}` : receipt, needsAnswer: true };
   }
   const isSetting = vocabulary.predicates.get(fact.predicate)?.setting;
   const isOnlyHere = !isSetting && rivals.some(({ audience }) => audience !== fact.audience);
@@ -55,7 +60,9 @@ export async function keepFact(
   const subject = perSpeaker ? namedEntity(name) : await resolveEntity(guard, name);
   const other = type === "entity" ? await resolveEntity(guard, value) : undefined;
   const assertion = { ...rest, subject, predicate, object: other?.name ?? value, objectId: other?.id, valid };
-  return receiptFor(guard, await assertFact(guard, assertion));
+  const outcome = await assertFact(guard, assertion);
+  if (outcome.kind === "added") await retireDenials(guard, outcome.fact);
+  return receiptFor(guard, outcome);
 }
 
 export async function keepNote(guard: Guard, draft: Draft): Promise<Kept> {
@@ -73,9 +80,16 @@ export async function keepNote(guard: Guard, draft: Draft): Promise<Kept> {
   return { ids: [note.id], receipt: [`Noted: ${draft.text}`, ...warnings].join("\n") };
 }
 
-/** "Is no longer" is kept as a note, and that note supersedes the fact. */
+/** "Is no longer" is kept as a note, and that note supersedes the fact. A setting is simply dropped. */
 export async function keepEnding(guard: Guard, statement: Statement, text: string, labels: Labels): Promise<Kept> {
-  const kept = await keepNote(guard, { text, source: sourceOf(guard.viewer, "told"), ...labels });
+  const { memory, viewer } = guard;
+  const predicate = memory.vocabulary.predicates.get(statement.predicate);
+  if (predicate?.setting) {
+    const value = valueSchema(predicate, memory.clock()).parse(statement.value);
+    await forgetSetting(memory, viewer, `my ${predicate.label} ${value}`);
+    return { ids: [], receipt: "I will not go by that." };
+  }
+  const kept = await keepNote(guard, { text, source: sourceOf(viewer, "told"), ...labels });
   for (const { fact } of believe(guard, await factsAbout(guard, [await resolveEntity(guard, statement.subject)]))) {
     const isMeant = fact.predicate === statement.predicate && isSameName(fact.object, statement.value);
     if (isMeant && fact.audience === guard.viewer.audience && fact.source.kind !== "record")

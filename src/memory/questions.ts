@@ -1,5 +1,6 @@
 import type { Asking } from "./ask.ts";
 import { readPeriod } from "./dates.ts";
+import { startOfWork } from "./requests.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 export interface MemoryQuestion extends Asking {
@@ -7,6 +8,9 @@ export interface MemoryQuestion extends Asking {
   /** It could as well be a task for a method, which gets it if memory has no answer. */
   mayBeTask: boolean;
 }
+
+const WHAT_IS_KNOWN =
+  /^(?:(?:tell me )?what (?:do )?(?:you|u|we) (?:know|remember)|what have (?:you|we) got(?= on)|do (?:you|u|we) (?:know|remember) anything)(?: (?:about|of|on) (.+))?$/i;
 
 /** The last moment of a day or month, but no later than now. */
 export function readKnownAt(text: string, now: Date): string | undefined {
@@ -43,9 +47,12 @@ export function readQuestion(sentence: string, vocabulary: Vocabulary, now: Date
   const text = sentence
     .replaceAll("’", "'")
     .replaceAll(/\s+/g, " ")
-    .replace(/ ?[?.!]*$/, "");
-  const known = /^(?:tell me )?what (?:do )?(?:you|we) (?:know|remember)(?: (?:about|of|on) (.+))?$/i.exec(text);
+    .replace(/ ?[?.!]*$/, "")
+    .replace(/^((?:in|during|back in) [^,]+), (.+)$/i, "$2 $1");
+  const known = WHAT_IS_KNOWN.exec(text);
   if (known) {
+    // "… about why it went up" and "… about Northwind? Explain their invoice" are for the live records.
+    if (startOfWork(known[1]?.replace("?", ".") ?? "", { isEager: true }) !== undefined) return undefined;
     const timed = splitTime(known[1] ?? "", now);
     return {
       topic: timed?.topic ?? known[1],

@@ -1,9 +1,11 @@
 import { KnackError } from "../base/errors.ts";
 import type { EarlierMessage } from "../base/task.ts";
+import { subjectOfThread } from "./confirmed.ts";
 import { grantedScopes } from "./consent.ts";
+import { factsLeftStanding } from "./corrections.ts";
 import { ownWords, PROMPT_VERSION, type Proposal, proposeAssertions } from "./facts/extract.ts";
 import { believe, factsAbout, isSelf } from "./facts/read.ts";
-import { readStatement } from "./facts/statements.ts";
+import { readStatement, type Statement } from "./facts/statements.ts";
 import { assertFact } from "./facts/write.ts";
 import { type Guard, guarded, sourceOf } from "./guard.ts";
 import { keepEnding, keepFact, keepNote, type Kept, type Labels, receiptFor } from "./keep.ts";
@@ -22,13 +24,39 @@ export const NAMES_TIME_ZONE = /^my time[ -]?zone is (\S+(?: \S+)?)$/i;
 const together = (kept: Kept[]): Kept => ({
   ids: kept.flatMap(({ ids }) => ids),
   receipt: kept.map(({ receipt }) => receipt).join("\n"),
+  needsAnswer: kept.some(({ needsAnswer }) => needsAnswer),
 });
+
+const UNNAMED = /^(?:they|their|(?:this|that) (?:customer|account))\b/i;
+
+/** Kept as it stands, "they pay by wire" would be recalled for any customer or for none. */
+async function withSubject(memory: Memory, viewer: Viewer, text: string): Promise<string> {
+  const [word] = UNNAMED.exec(text) ?? [];
+  if (!word) return text;
+  const subject = await subjectOfThread(memory, viewer);
+  if (!subject) throw new KnackError("usage", `I cannot tell who “${word}” is. Say it again with the name.`);
+  const rest = text.slice(word.length).replace(/^['’]re/, " are");
+  return `${subject.name}${/^their$/i.test(word) ? "'s" : ""}${rest}`;
+}
+
+/** "Northwind is on the Growth plan and pays by wire" holds a fact, which as part of a note could never be corrected. */
+function clausesOf(sentence: string, read: (text: string) => Statement | undefined): string[] {
+  const [, first = "", rest = ""] = /^(.+?)(?:,? and|;) (.+)$/s.exec(sentence) ?? [];
+  const statement = first && !read(sentence) ? read(first) : undefined;
+  if (!statement) return [sentence];
+  if (read(rest) || /^(?:they|their|it|its)\b/.test(rest)) return [first, ...clausesOf(rest, read)];
+  // After a value, "and" may only go on with it: "sales and events lead".
+  const isVerb = /^(?:is|has|was|will) /.test(rest) || (/^[a-z]+s /.test(rest) && !first.endsWith(statement.value));
+  return isVerb && !/^(?:i|my)$/i.test(statement.subject)
+    ? [first, ...clausesOf(`${statement.subject} ${rest}`, read)]
+    : [sentence];
+}
 
 /** Keeps what a teammate asks Knack to remember, with no model: as typed facts if it all reads so, or else as a note. */
 export function remember(memory: Memory, viewer: Viewer, words: string, labels: Labels = {}): Promise<Kept> {
-  const text = words.trim();
   const read = (sentence: string) => readStatement(sentence, memory.vocabulary, memory.clock());
   return guarded(memory, viewer, { action: "remember" }, async (guard) => {
+    const text = await withSubject(memory, viewer, words.trim());
     if (termsOf(text).length === 0) throw new KnackError("usage", "Say what I should remember.");
     if (text.length > LONGEST_NOTE)
       throw new KnackError(
@@ -42,7 +70,7 @@ export function remember(memory: Memory, viewer: Viewer, words: string, labels: 
         `I cannot tell which time zone “${zone}” is. Give one such as Europe/Berlin or UTC+2.`,
       );
     const source = sourceOf(viewer, "told");
-    const sentences = read(text) ? [text] : sentencesOf(text);
+    const sentences = read(text) ? [text] : sentencesOf(text).flatMap((sentence) => clausesOf(sentence, read));
     const kept: Kept[] = [];
     const rest: string[] = [];
     for (const sentence of sentences) {
@@ -55,8 +83,11 @@ export function remember(memory: Memory, viewer: Viewer, words: string, labels: 
     const subjects = sentences.flatMap((sentence) => read(sentence)?.subject ?? []);
     const leans = rest.some((sentence) => /\b(it|its|they|their|them|he|she|his|her)\b/i.test(sentence));
     const context = leans ? [...new Set(subjects)].filter((name) => !isSelf(guard, name)).join(", ") : "";
-    if (rest.length > 0)
-      kept.push(await keepNote(guard, { text: kept.length === 0 ? text : rest.join(" "), context, source, ...labels }));
+    if (rest.length > 0) {
+      const note = kept.length === 0 ? text : rest.join(" ");
+      kept.push(await keepNote(guard, { text: note, context, source, ...labels }));
+      kept.push(...(await factsLeftStanding(guard, note)).map((receipt) => ({ ids: [], receipt })));
+    }
     return together(kept);
   });
 }

@@ -44,6 +44,9 @@ it.each([
   ["my time zone is Mars/Olympus", "cannot tell which time zone"],
   ["remember that my time zone is IST", "cannot tell which time zone"],
   ["remember that", "Say what I should remember"],
+  ["remember that for next time", "Say what I should remember"],
+  ["remember that, thanks", "Say what I should remember"],
+  ["remember that they pay by wire", "cannot tell who “they” is"],
   ["remember ???", "Say what I should remember"],
   [`remember that ${"very long ".repeat(500)}`, "Import it as a document"],
   ["memory", "After “memory”"],
@@ -58,7 +61,19 @@ it.each([
   "Why did Globex's invoice change?",
   "Remember to leave a note",
   "remember when Globex churned?",
+  "remember: to check Globex's invoice",
+  "remember, check Globex's invoice and leave a note",
+  "Remember Globex? Their invoice jumped. Explain it.",
+  "remember that invoice from October, can you explain it",
+  "can you remember why Globex's invoice went up?",
+  "don't forget the note",
+  "what do you know about why Globex's bill went up?",
+  "what do you know about Globex? Also why did their invoice go up?",
   "forget it",
+  "forget it, why did Globex's bill go up?",
+  "forget that. explain Globex's invoice",
+  "forget Initech and check Globex instead",
+  "forget Initech - explain Globex's invoice",
   "forget the note, just explain Globex's invoice",
   "forget my correction",
   "Globex is on the Growth plan",
@@ -68,6 +83,38 @@ it.each([
 ])("leaves “%s” to the rest of Knack", async (text) => {
   await using knack = await startMemory();
   expect(await knack.say(text)).toBeUndefined();
+  expect(await knack.say("memory health")).toContain("0 facts and 0 notes");
+});
+
+it("keeps a statement that comes before a task, and leaves the task to be done", async () => {
+  await using knack = await startMemory();
+  expect(await knack.say("Remember that Globex pays late. Why did their invoice go up?")).toBeUndefined();
+  expect(await knack.say("I prefer tables. Explain Globex's invoice")).toBeUndefined();
+  expect(await knack.recall("Brief me on Globex")).toMatchObject({
+    prefersTables: true,
+    facts: ["Globex pays late. (said by Kim Okafor, 5 Nov 2026)"],
+  });
+  expect(await knack.say("remember that they have a coupon. Explain it")).toMatch(
+    /cannot tell who.*not done the rest/s,
+  );
+});
+
+it.each([
+  "Globex is touchy. Check with Raj before any refund.",
+  "if Globex calls, explain the coupon",
+  "Ann, who is their CFO, signs every order",
+  "we call Globex and check their address",
+])("keeps the whole of the rule “%s”", async (rule) => {
+  await using knack = await startMemory();
+  expect(await knack.say(`remember that ${rule}`)).toBe(`Noted: ${rule}`);
+});
+
+it("takes no thanks, please or emoji for a part of a command", async () => {
+  await using knack = await startMemory();
+  expect(await knack.say("remember that Globex pays by wire, thanks! :pray:")).toBe("Noted: Globex pays by wire");
+  for (const question of ["what do you know about Globex? thanks", "do you know anything about globex, please?"])
+    expect(await knack.say(question)).toContain("pays by wire");
+  expect(await knack.say("forget everything about Globex please")).toContain("Forgotten");
 });
 
 it("does the same message once however often it is delivered, and nothing on a dry run", async () => {

@@ -255,6 +255,10 @@ describe("reading a statement with no model", async () => {
       "saved_query",
       "status:open AND days > 30",
     ],
+    ["the saved filter open ones is state is not closed", "open ones", "saved_query", "state is not closed"],
+    ["• *Globex* is on the `Pro` plan", "Globex", "plan", "Pro"],
+    ["Globex's plan is the Pro plan", "Globex", "plan", "Pro"],
+    ["Globex is on the Pro plan (said by Kim, 5 Jan 2026; may be out of date)", "Globex", "plan", "Pro"],
     ["I’m on Pacific time", "I", "time_zone", "Pacific"],
     ["my timezone is UTC+5:30", "my", "time_zone", "UTC+5:30"],
     ["I prefer my answers as a table", "I", "layout", "a table"],
@@ -264,8 +268,8 @@ describe("reading a statement with no model", async () => {
   });
 
   it.each([
-    "Globex is not on the Growth plan",
-    "Globex's plan is not Growth",
+    "Globex is on the Growth plan, not sure",
+    "> Globex is on the Growth plan",
     "I think Globex is on the Growth plan",
     "Globex was on the Growth plan",
     "Globex will be on the Growth plan",

@@ -1,4 +1,5 @@
 import { readPeriod } from "../dates.ts";
+import { SOURCE_MARK } from "../describe.ts";
 import type { Period } from "../records.ts";
 import { phrasesOf, type Predicate, type Vocabulary } from "../vocabulary.ts";
 import { wordSet, wordsOf } from "../words.ts";
@@ -43,7 +44,7 @@ function patternOf(phrase: string): RegExp {
 function isPlain(text: string): boolean {
   const words = text.split(" ");
   const isClause = words.some((word) => word !== word.toUpperCase() && CLAUSE_WORDS.has(word.toLowerCase()));
-  const hasBreak = /[;:!?]|,(?! ?(\d|inc|llc|ltd))|\. | and /i.test(text);
+  const hasBreak = /[;:!?>]|,(?! ?(\d|inc|llc|ltd))|\. | and /i.test(text);
   return words.length <= MOST_NAME_WORDS && wordsOf(text).length > 0 && !isClause && !hasBreak;
 }
 
@@ -79,26 +80,61 @@ function fits(predicate: Predicate, value: string, now: Date): boolean {
   return valueSchema(predicate, now).safeParse(value).success;
 }
 
-const unquoted = (text: string): string => text.replace(/^["“`](.*)["”`]$/, "$1");
+const unquoted = (text: string): string => text.replace(/^["“`*](.*)["”`*]$/, "$1");
 const nameIn = (text: string): string => unquoted(text).replace(/^the (.+) (?:account|customer)$/i, "$1");
+
+/** "The Scale plan" is the plan "Scale". */
+function valueIn(text: string, { type, label }: Predicate): string {
+  const labelled = new RegExp(`^(?:the )?(?!the )(.+) ${RegExp.escape(label)}$`, "i");
+  return unquoted(type === "text" ? text.replace(labelled, "$1") : text);
+}
+
+const RECALLED_ENDING = new RegExp(String.raw` ${SOURCE_MARK.source}(?:[^()]*\))?$`);
+/** ", not Growth" names the old value, and ", not sure" does not. */
+const CONTRAST =
+  /(?:,(?: and)? not|,? instead of|,? rather than) (?:on |in )?(?:the )?(?:\p{Lu}\S*(?: \S+)?|(?!sure|certain|confirmed|final|yet)[a-z]+(?: plan)?)$/u;
+
+function tidied(text: string): string {
+  return text
+    .replaceAll(/\s+/g, " ")
+    .replaceAll("’", "'")
+    .replace(/^ | ?[.!]* ?$/g, "")
+    .replace(RECALLED_ENDING, "")
+    .replace(/^(?:[•◦*-] |(?:no|actually|correction|update|sorry)[,:] |actually )+/i, "")
+    .replace(/^I'?m /i, "I am ")
+    .replace(/^I'd /i, "I would ")
+    .replace(/,? (now|from now on|these days|please|thanks)$/i, "");
+}
+
+function withoutDenial(sentence: string): string {
+  return sentence
+    .replace(/^I (?:don'?t|do not) (?:want|like|prefer) (.+) any ?more$/i, "I prefer $1")
+    .replace(/ (?:no longer|(is|are|am)(?: not|n'?t)) (.+?)(?: any ?more)?$/i, " $1 $2")
+    .replace("  ", " ");
+}
 
 /** Reads one plain sentence as a typed fact, with no model. What it is not sure of, it leaves unread. */
 export function readStatement(text: string, vocabulary: Vocabulary, now: Date): Statement | undefined {
   if (text.length > LONGEST_STATEMENT || text.trim().endsWith("?")) return undefined;
-  const tidy = text
-    .replaceAll(/\s+/g, " ")
-    .replaceAll("’", "'")
-    .replace(/^ | ?[.!]* ?$/g, "")
-    .replace(/^I'?m /i, "I am ")
-    .replace(/^I'd /i, "I would ")
-    .replace(/,? (now|from now on|these days|please|thanks)$/i, "");
-  const sentence = tidy.replace(/ no longer /i, " ");
+  const sentence = tidied(text);
+  const whole = readClaim(sentence, vocabulary, now);
+  // A saved query may have any words in it.
+  if (whole && vocabulary.predicates.get(whole.predicate)?.type === "longText") return whole;
+  const denied = withoutDenial(sentence);
+  if (denied !== sentence) {
+    const ended = readClaim(denied, vocabulary, now);
+    return ended && { ...ended, isEnding: true };
+  }
+  return CONTRAST.test(sentence) ? readClaim(tidied(sentence.replace(CONTRAST, "")), vocabulary, now) : whole;
+}
+
+function readClaim(sentence: string, vocabulary: Vocabulary, now: Date): Statement | undefined {
   for (const { claim, valid } of readings(sentence, now)) {
     for (const [key, predicate] of vocabulary.predicates) {
       for (const phrase of predicate.told ? phrasesOf(predicate) : []) {
         const groups = patternOf(phrase).exec(`${claim} `)?.groups;
         if (!groups) continue;
-        const [subject, value] = [nameIn(groups.self ?? groups.subject ?? ""), unquoted(groups.value ?? "")];
+        const [subject, value] = [nameIn(groups.self ?? groups.subject ?? ""), valueIn(groups.value ?? "", predicate)];
         if (!(SELF.test(subject) || (isPlain(subject) && !predicate.setting)) || !fits(predicate, value, now)) continue;
         // "Was" needs an end and "will be" a start, or either would pass for the present.
         if ((groups.past && !valid?.to) || (groups.future && !valid?.from)) continue;
@@ -112,7 +148,7 @@ export function readStatement(text: string, vocabulary: Vocabulary, now: Date): 
           predicate: key,
           value,
           valid: isEvent ? { from: valid.from, to: null } : valid,
-          isEnding: sentence !== tidy,
+          isEnding: false,
         };
       }
     }
