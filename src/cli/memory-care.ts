@@ -55,9 +55,14 @@ function audit(runId: string | undefined, options: JsonOption & { limit: string 
   });
 }
 
-function describeErasure({ name, isDryRun, deleted, redacted, cases, recipes }: Erasure): string {
-  if (Object.keys({ ...deleted, ...redacted }).length + recipes.length === 0)
-    return `Nothing that is stored names ${name}.`;
+function describeErasure(erasure: Erasure): string {
+  const { name, isDryRun, deleted, redacted, cases, recipes, scopes, unfinishedJobs } = erasure;
+  const unfinished =
+    unfinishedJobs > 0
+      ? [`Not searched: ${plural(unfinishedJobs, "unfinished job")}. Erase again once knack serve has caught up.`]
+      : [];
+  if (Object.keys({ ...deleted, ...redacted }).length + recipes.length + scopes.length === 0)
+    return [`Nothing that is stored names ${name}.`, ...unfinished].join("\n");
   return [
     isDryRun ? `Erasing ${name} would do this. Add --yes to go ahead; it cannot be undone.` : `Erased ${name}.`,
     `Deleted: ${counted(deleted)}`,
@@ -67,6 +72,8 @@ function describeErasure({ name, isDryRun, deleted, redacted, cases, recipes }: 
     ...recipes.map(
       ({ methodId, versionId }) => `The recipe of ${methodId} (${versionId}) names them, and an owner has to edit it.`,
     ),
+    ...scopes.map((methodId) => `The owners or scope of ${methodId} name them, and an owner has to change that.`),
+    ...unfinished,
   ].join("\n");
 }
 

@@ -21,6 +21,16 @@ describe("memory changes the work", () => {
     expect(his.text()).toContain("Seats: 2 seats added");
   });
 
+  it("takes “they” under an answer for its customer, and leaves advice there to be learned", async () => {
+    await using team = await startTeam();
+    const thread = await team.ask(HARBOR);
+    const tell = (text) => thread.reply(`@Knack ${text}`);
+    await tell("remember that they're on the Growth plan");
+    expect(thread.lastReply()).toMatch(/Noted: Harbor.* is on the Growth plan/);
+    await tell("Remember, always show the credit first");
+    expect(thread.lastReply()).toContain("Reading a correction in words needs a model");
+  });
+
   it("does not ask again which customer was meant", async () => {
     const intercom = demoIntercomData();
     intercom.companies.push({ id: "6720b7f09a1d4c3e8b5fa209", name: "Acme GmbH", custom_attributes: {} });
@@ -76,7 +86,7 @@ describe("memory changes the work", () => {
 });
 
 describe("erasing", () => {
-  const TABLES = ["tasks", "runs", "traces", "fixtures", "checks", "observations", "verdicts", "versions", "outbox"];
+  const TABLES = "tasks runs traces fixtures methods checks observations verdicts versions outbox marks".split(" ");
 
   /** The tables in which a record still matches, decrypted. */
   async function holding({ knack, app }, pattern: RegExp) {
@@ -102,7 +112,15 @@ describe("erasing", () => {
 
   it("takes a customer out of every table, says which cases went, and leaves the others' work running", async () => {
     await using team = await busyTeam();
-    const traces = /Acme(?! EU)|Whitfield|acme\.example|6720c1a4e5b3f2a9d0c4e101/;
+    const { store } = team.knack;
+    const harbor = await team.harbor.run();
+    await store.runs.put("run_unfound", { ...harbor, id: "run_unfound", inputs: { customer: ["acme"] } });
+    const [lesson] = await store.observations.list();
+    const version = (await store.versions.list()).at(-1);
+    await store.versions.put(version.id, { ...version, observationId: lesson.id, reason: "Their seats cost $240" });
+    const taughtRouting = { examples: [ACME, HARBOR], declines: [] };
+    await store.methods.update("billing-support", (method) => ({ ...method, taughtRouting }));
+    const traces = /Acme(?! EU)|\["acme"\]|Whitfield|acme\.example|6720c1a4e5b3f2a9d0c4e101|seats cost|jumped by/;
     const before = await holding(team, traces);
     expect(before).toEqual(expect.arrayContaining(["tasks", "runs", "traces", "fixtures", "outbox", "facts", "notes"]));
     await expect(erasing(team, "Acme Inc", { by: kim })).rejects.toThrow("Only an admin");
@@ -118,6 +136,7 @@ describe("erasing", () => {
     expect(erasure.deleted.observations).toBeGreaterThan(0);
     expect(await holding(team, traces)).toEqual([]);
 
+    expect((await store.methods.get("billing-support")).taughtRouting.examples).toEqual([HARBOR]);
     expect((await team.ask("what do you know about Acme EU")).text()).toContain("Starter");
     expect(await team.harbor.run()).toMatchObject({ standing: "confirmed" });
     expect(await (await team.ask(HARBOR)).run()).toMatchObject({ status: "answered" });
@@ -126,8 +145,13 @@ describe("erasing", () => {
   it("takes a teammate out of every table, and keeps what they taught about others", async () => {
     await using team = await busyTeam();
     await (await team.dm("Why did Harbor's invoice change?")).click("Looks right");
+    const reader = (id) => ({ [id]: { audience: `person:${id}`, through: "2026-11-02T09:00:00.000Z" } });
+    await team.knack.store.marks.put("readers", { ...reader(MAYA), ...reader(SAM) });
+    await team.knack.store.queue.add({ name: "unhandled", lane: "work" }, MAYA, { key: "one" });
     const erasure = await erasing(team, MAYA);
 
+    expect(await team.knack.store.marks.get("readers")).toEqual(reader(SAM));
+    expect(erasure.unfinishedJobs).toBe(1);
     expect(erasure.cases).toContainEqual(expect.objectContaining({ title: expect.stringContaining("Confirmed") }));
     expect(await holding(team, /Maya|U0MAYA|maya@|is Europe.Lisbon|"object":"Europe|on leave/)).toEqual([]);
     const known = (await team.ask("what do you know about Acme", { user: SAM })).text();

@@ -13,6 +13,8 @@ import { findTarget, type Target } from "./target.ts";
 export interface Erasure extends Swept {
   name: string;
   isDryRun: boolean;
+  /** Jobs that had not ended. Their messages are out of reach, and may name them again. */
+  unfinishedJobs: number;
 }
 
 export interface EraseOptions {
@@ -76,7 +78,8 @@ async function channelsOf(guard: Guard, audience: Audience | undefined): Promise
 }
 
 /** SQLite keeps deleted rows in free pages and in its log, where the key would still open them. */
-async function reclaimSpace({ store: { database } }: Memory): Promise<void> {
+async function reclaimSpace({ store: { database }, index }: Memory): Promise<void> {
+  await index.compact();
   if (database.engine !== "sqlite") return;
   await sql`vacuum`.execute(database.db);
   await sql`pragma wal_checkpoint(truncate)`.execute(database.db);
@@ -96,7 +99,9 @@ export async function erase(memory: Memory, who: string, { by, tools, isDryRun }
       ? sweepRecords(memory.store, sweep)
       : memory.store.transaction((tables) => sweepRecords(tables, sweep)));
     await sweepMemory(guard, target, sweep, swept);
-    return { ...swept, name: target.entity.name, isDryRun };
+    const backlog = (await memory.store.jobs.backlog()).filter(({ lane }) => lane !== "schedule");
+    const unfinishedJobs = backlog.reduce((sum, { count }) => sum + count, 0);
+    return { ...swept, name: target.entity.name, isDryRun, unfinishedJobs };
   });
   if (!isDryRun) await reclaimSpace(memory);
   return erasure;

@@ -1,5 +1,7 @@
+import { isObject } from "../../base/json.ts";
 import { notice } from "../../base/message.ts";
 import type { Audience } from "../../base/task.ts";
+import type { Candidate } from "../../store/library-records.ts";
 import type { Tables } from "../../store/store.ts";
 import type { Table } from "../../store/table.ts";
 import { ERASED, type Redactor } from "./redactor.ts";
@@ -25,6 +27,8 @@ export interface Swept {
   cases: LostCase[];
   /** Versions whose recipe names them. A recipe is immutable, so an owner has to replace it. */
   recipes: { methodId: string; versionId: string }[];
+  /** Methods whose owners, scope or audience name them. Taking a name out could open one to others. */
+  scopes: string[];
 }
 
 /** A customer's runs and fixtures are made of their records, and go whole. A teammate is only taken out of them. */
@@ -54,9 +58,9 @@ async function findTheirs(
 /** Takes someone out of every table of the loop. */
 export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept> {
   const { redactor, ownAudience, ownChannels, isDryRun } = sweep;
-  const swept: Swept = { deleted: {}, redacted: {}, cases: [], recipes: [] };
+  const swept: Swept = { deleted: {}, redacted: {}, cases: [], recipes: [], scopes: [] };
   const theirs = await findTheirs(tables, sweep);
-  const lostChecks = new Set<string>();
+  const [lostChecks, lostObservations, lostRequests] = [new Set<string>(), new Set<string>(), new Set<string>()];
 
   /** `rewrite` gives the record that is to stand, or undefined to delete it. */
   async function each<T, Column extends string>(
@@ -74,22 +78,33 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
   }
   const unless = <T>(isGone: boolean, record: T): T | undefined => (isGone ? undefined : redactor.redact(record));
 
-  await each("tasks", tables.tasks, (task, id) => unless(theirs.tasks.has(id) || task.audience === ownAudience, task));
+  await each("tasks", tables.tasks, (task, id) => {
+    const isGone = theirs.tasks.has(id) || task.audience === ownAudience;
+    if (isGone) lostRequests.add(task.text);
+    return unless(isGone, task);
+  });
   await each("runs", tables.runs, (run, id) => unless(theirs.runs.has(id), run));
   await each("traces", tables.traces, (trace, id) => unless(theirs.runs.has(id), trace));
   await each("fixtures", tables.fixtures, (fixture, id) => unless(theirs.fixtures.has(id), fixture));
   await each("checks", tables.checks, (check, id) => {
-    const { definition, methodId, author } = check;
-    if (definition.kind === "invariant") return { ...check, author: redactor.redact(author) };
+    const { definition, methodId } = check;
+    if (definition.kind === "invariant") {
+      const title = redactor.redact(definition.title);
+      return { ...redactor.redact(check), definition: { ...definition, title } };
+    }
     if (!theirs.fixtures.has(definition.fixtureId)) return redactor.redact(check);
     lostChecks.add(id);
     swept.cases.push({ methodId, checkId: id, title: definition.title });
     return undefined;
   });
-  await each("observations", tables.observations, (observation) =>
-    unless(theirs.runs.has(observation.runId) || observation.audience === ownAudience, observation),
-  );
-  const privateReason = ({ audience }: { audience: Audience }) => (audience === ownAudience ? { reason: ERASED } : {});
+  await each("observations", tables.observations, (observation, id) => {
+    const isGone = theirs.runs.has(observation.runId) || observation.audience === ownAudience;
+    if (isGone) lostObservations.add(id);
+    return unless(isGone, observation);
+  });
+  // A reason retells its observation, amounts and all.
+  const privateReason = ({ audience, observationId }: Pick<Candidate, "audience" | "observationId">) =>
+    audience === ownAudience || lostObservations.has(observationId ?? "") ? { reason: ERASED } : {};
   await each("versions", tables.versions, (version) => {
     const { recipe, methodId, id } = version;
     if (redactor.names(recipe)) swept.recipes.push({ methodId, versionId: id });
@@ -112,10 +127,22 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     const isOvertaken = verdict.state === "waiting" && JSON.stringify(redacted) !== JSON.stringify(verdict);
     return isOvertaken ? { ...redacted, state: "stale" as const } : redacted;
   });
-  await each("methods", tables.methods, (method) => ({
-    ...method,
-    taughtRouting: redactor.redact(method.taughtRouting),
-  }));
+  await each("methods", tables.methods, (method, id) => {
+    if (redactor.identifies([method.profile, method.audience])) swept.scopes.push(id);
+    const kept = (requests: string[]): string[] => redactor.redact(requests.filter((text) => !lostRequests.has(text)));
+    const { examples, declines } = method.taughtRouting;
+    return {
+      ...method,
+      taughtRouting: { ...method.taughtRouting, examples: kept(examples), declines: kept(declines) },
+    };
+  });
+  // Such as their place among the digest's readers, and their sign-in to the console.
+  await each("marks", tables.marks, (mark) => {
+    const others = isObject(mark)
+      ? Object.fromEntries(Object.entries(mark).filter(([key]) => !redactor.identifies(key)))
+      : mark;
+    return redactor.identifies(others) ? undefined : others;
+  });
   await each("outbox", tables.outbox, (entry) => {
     const { content, place } = entry;
     const runId = content.kind === "write" ? content.runId : content.message.runId;

@@ -24,8 +24,8 @@ const oneOf = (texts: Iterable<string>): string =>
     .join("|") || NEVER;
 
 /** A status or a key, which a customer called "Open" or "Team" must not turn into nonsense. */
-const isMachineWord = (value: string, key: string): boolean =>
-  /^[a-z_.-]+$/.test(value) && !["text", "name", "object"].includes(key);
+const isMachineWord = (value: string, [key = "", parent = ""]: string[]): boolean =>
+  /^[a-z_.-]+$/.test(value) && !["text", "name", "object"].includes(key) && !["inputs", "args"].includes(parent);
 
 export function createRedactor({ entity, names, ids }: Target): Redactor {
   const idPattern = new RegExp(`${START}(?:${oneOf(ids)})${END}`, "giu");
@@ -52,21 +52,22 @@ export function createRedactor({ entity, names, ids }: Target): Redactor {
     return withoutNames(withoutIds(claim)) === claim ? withoutNames(withoutIds(text)) : `[${ERASED}]`;
   }
 
-  function walk(value: Json, key: string, hasNames: boolean): Json {
+  /** `keys` lead to the value, innermost first. */
+  function walk(value: Json, keys: string[], hasNames: boolean): Json {
     if (typeof value === "string")
-      return hasNames && !isMachineWord(value, key) ? withoutThem(value) : withoutIds(value);
-    if (Array.isArray(value)) return value.map((item) => walk(item, key, hasNames));
+      return hasNames && !isMachineWord(value, keys) ? withoutThem(value) : withoutIds(value);
+    if (Array.isArray(value)) return value.map((item) => walk(item, keys, hasNames));
     if (!isObject(value)) return value;
     return Object.fromEntries(
-      Object.entries(value).map(([name, item]) => [withoutIds(name), walk(item, name, hasNames)]),
+      Object.entries(value).map(([name, item]) => [withoutIds(name), walk(item, [name, ...keys], hasNames)]),
     );
   }
 
   const changes = (record: unknown, hasNames: boolean): boolean =>
-    JSON.stringify(walk(toJson(record), "", hasNames)) !== JSON.stringify(toJson(record));
+    JSON.stringify(walk(toJson(record), [], hasNames)) !== JSON.stringify(toJson(record));
   return {
     identifies: (record) => changes(record, false),
     names: (record) => changes(record, true),
-    redact: <T>(record: T) => walk(toJson(record), "", true) as T,
+    redact: <T>(record: T) => walk(toJson(record), [], true) as T,
   };
 }

@@ -26,5 +26,7 @@ export interface IndexEngine {
   matching(terms: WeightedTerm[], limit: number): Promise<string[]>;
   /** Ids, nearest first by Hamming distance. */
   nearest(sketch: Buffer, shelves: string[], limit: number): Promise<string[]>;
+  /** Drops what removed entries have left in the files, where the engine keeps any of its own. */
+  compact?(): Promise<void>;
   close(): Promise<void>;
 }

@@ -29,6 +29,7 @@ export interface NoteIndex {
   size(): Promise<number>;
   matching(terms: string[], audience: Audience, limit: number): Promise<TextMatches>;
   nearest(embedding: Embedding, audience: Audience, limit: number): Promise<string[]>;
+  compact(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -91,6 +92,7 @@ export async function openNoteIndex(database: Database, log: Log): Promise<NoteI
     matching,
     nearest: (embedding, audience, limit) =>
       engine.nearest(sketch(embedding), readableBy(audience).map(shelfOf), limit),
+    compact: async () => engine.compact?.(),
     close: () => engine.close(),
   };
 }

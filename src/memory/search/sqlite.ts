@@ -71,6 +71,11 @@ export function openSqliteIndex({ dataDir, workspace }: Database): IndexEngine {
         .sort((a, b) => a.distance - b.distance)
         .slice(0, limit)
         .map(({ id }) => id),
+    async compact() {
+      // FTS5 only marks a row as deleted, and keeps its words until their segment is merged.
+      file.exec("insert into words (words) values ('optimize')");
+      file.pragma("wal_checkpoint(truncate)");
+    },
     close: async () => void file.close(),
   };
 }
