@@ -3,10 +3,12 @@ import { randomUUID } from "node:crypto";
 import type { Command } from "commander";
 import type { App } from "../app.ts";
 import { KnackError } from "../base/errors.ts";
-import type { Message } from "../base/message.ts";
+import { type Message, notice } from "../base/message.ts";
 import { type Place, placeKey, TEAM } from "../base/task.ts";
 import type { Arrival } from "../inbox/types.ts";
+import { labelOf, loadEdition } from "../library/methods.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
+import type { Store } from "../store/store.ts";
 import { messagesAt } from "../work/outbox.ts";
 import { openInstalled } from "./open.ts";
 import { describeMessages, type JsonOption, print, printing } from "./output.ts";
@@ -15,6 +17,24 @@ interface Exchange extends JsonOption {
   isOwner?: boolean;
   /** The run that the command is about. */
   runId?: string | undefined;
+  /** What owners learn by DM, for the operator, who gets none. It is asked for once the work is done. */
+  outcome?: (() => Promise<Message>) | undefined;
+}
+
+async function heldAmong(store: Store, messages: Message[]): Promise<string | undefined> {
+  const id = messages.flatMap(({ actions }) => actions).find(({ name }) => name === "withdraw")?.target;
+  return id && (await store.observations.get(id))?.state === "held" ? id : undefined;
+}
+
+async function outcomeOfApproval(store: Store, verdictId: string): Promise<Message> {
+  const { state, candidate, hashes } = await store.verdicts.require(verdictId);
+  if (state === "approved")
+    return notice(`Promoted: ${labelOf(await loadEdition(store, candidate.methodId))} is the default.`);
+  const latest = (await store.verdicts.list({ method_id: candidate.methodId }, { newestFirst: true })).find(
+    (verdict) => verdict.hashes.candidate === hashes.candidate,
+  );
+  const reasons = latest && latest.id !== verdictId ? latest.reasons : [];
+  return { ...notice(["Not promoted.", ...reasons].join(" ")), kind: "failure" };
 }
 
 /** Does one thing as the operator, prints what Knack says as it says it, and waits for the learning that it starts. */
@@ -55,6 +75,7 @@ async function exchange(
   await store.queue.start({ withSchedules: false });
   await store.queue.idle();
   show(await takeNew());
+  if (options.outcome && reply?.kind !== "failure") show([await options.outcome()]);
 
   const [run] = await store.runs.list({ place: placeKey(about?.place ?? place) }, { limit: 1, newestFirst: true });
   const trace = run && (await store.traces.get(run.id));
@@ -63,6 +84,8 @@ async function exchange(
   const said = messages.map((message) => ({ kind: message.kind, text: describeMessages([message]) }));
   if (options.json) print(options, { ...run, calls, messages: said }, "");
   else if (run?.status === "asked") print({}, null, `\nAnswer with: knack correct ${run.id} "…"`);
+  const held = about && !options.json ? await heldAmong(store, messages) : undefined;
+  if (held) print({}, null, `\nAs an owner, decide with: knack approve ${held}, or knack decline ${held}`);
   const isUnanswered = run !== undefined && run.id !== about?.id && run.status !== "answered";
   if (isUnanswered || messages.some(({ kind }) => kind === "failure")) process.exitCode = 1;
 }
@@ -75,7 +98,10 @@ function wordsOf(words: string[]): string {
 
 export async function pressAsOwner(app: App, options: JsonOption, name: string, target: string): Promise<void> {
   const runId = target.startsWith("obs_") ? (await app.knack.store.observations.get(target))?.runId : target;
-  await exchange(app, { ...options, runId, isOwner: true }, (arrival) => app.inbox.press({ ...arrival, name, target }));
+  const outcome = name === "approve" ? () => outcomeOfApproval(app.knack.store, target) : undefined;
+  await exchange(app, { ...options, runId, outcome, isOwner: true }, (arrival) =>
+    app.inbox.press({ ...arrival, name, target }),
+  );
 }
 
 function addButton(program: Command, usage: string, description: string, nameFor: (target: string) => string): void {

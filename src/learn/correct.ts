@@ -67,7 +67,7 @@ export async function holdForOwner(
   await knack.outbox.post(idFor("msg", id, "held"), place, {
     kind: "notice",
     blocks: [
-      { kind: "text", text: `I cannot square ${by?.name}'s correction with what I have.`, isStrong: true },
+      { kind: "text", text: `${by?.name}'s correction does not square with what I have.`, isStrong: true },
       ...why,
       { kind: "text", text: "It binds only if an owner agrees. You can also send new figures, or withdraw it." },
       { kind: "footnote", text: id },

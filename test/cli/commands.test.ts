@@ -1,4 +1,4 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { appendFile, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { demoIntercomData } from "../../src/demo/intercom/index.ts";
@@ -30,6 +30,30 @@ it("searches on the first ask and not on the next, with no model and another att
   expect(third.stdout).toMatch(/\+\$360\.00 +Seats.*Dry run/s);
   expect(t.intercom.notes).toHaveLength(1);
   expect((await t.run("runs", "show", first.json().id)).stdout).toMatch(/4 new seats.*stripe\.customers\.search/s);
+});
+
+it("says what came of an approval, and fails when the change was not promoted", async () => {
+  await using t = await terminal();
+  const dir = join(tempDir(), "owed");
+  await t.run("methods", "new", "owed", dir);
+  const first = (await t.run("propose", dir, "--json")).json();
+  await appendFile(join(dir, "answer.js"), "// Another edit.\n");
+  const second = (await t.run("propose", dir, "--json")).json();
+
+  expect(await t.run("approve", second.id)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("Promoted: owed v1 is the default."),
+  });
+  expect(await t.run("approve", first.id)).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/Not promoted\. \S/),
+  });
+});
+
+it("names the commands that decide a held correction", async () => {
+  await using t = await terminal();
+  const { id } = (await t.run("ask", "Why did Acme's November invoice jump?", "--json")).json();
+  expect((await t.run("correct", id, "seats=123.47")).stdout).toMatch(/does not square.*knack approve obs_\w+/s);
 });
 
 it("takes a correction with no model, and a person's edit that passes it", async () => {
