@@ -121,6 +121,11 @@ it("passes over a customer who is named only to be ruled out", async () => {
   expect(await customersOf("Explain the invoice for Northstar Labs (not Northstar Media)")).toEqual(["Northstar Labs"]);
 });
 
+it("does not take a vendor whom an unknown customer left for that customer", async () => {
+  expect(await customersOf("Zyx wants to know why the invoice went up, they came over from Harbor")).toEqual([]);
+  expect(await customersOf("Acme is asking why the bill went up, and may switch to Harbor")).toEqual(["Acme Inc"]);
+});
+
 it("leaves the choice open where a name fits two customers, or two are named", async () => {
   expect(await customersOf("why did northstar's invoice go up")).toEqual(["Northstar Labs", "Northstar Media"]);
   expect(await customersOf("compare the invoices for acme and harbor")).toEqual(["Acme Inc", "Harbor"]);

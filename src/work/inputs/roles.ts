@@ -24,6 +24,10 @@ const BEFORE_QUALITY = wordSet("so very really too bit pretty quite super looks 
 const EXCLUDES =
   /(?:^| )(?:not|unlike|(?<!looks? |seems? |sounds? )like|than|same as|similar to|instead of)(?: for| with)?$/;
 
+/** A vendor that the customer has left or may leave for, which can be a customer too. */
+const RIVAL =
+  /(?:^| )(?:(?:came|come|coming|moved?|moving|switch(?:ed|ing)?|migrat(?:ed?|ing))(?: over| back)? (?:from|to)|(?:leave|leaving|left)(?: us)? for|compared (?:to|with)|competitor)$/;
+
 export const isCapitalised = (token: Token): boolean => /\p{Lu}/u.test(token.text);
 export const isNumber = (token: Token): boolean => /^q?[\d.-]+(?:st|nd|rd|th|x|k|am|pm)?$/.test(token.lower);
 /** It stands right after the word before it, with no punctuation between. */
@@ -38,7 +42,7 @@ export function roleOf(tokens: Token[], [start, end]: Span): Role {
   const before = follows(tokens[start]) ? tokens[start - 1] : undefined;
   const [lead, next] = [before?.lower ?? "", follows(tokens[end]) ? tokens[end].lower : ""];
   const leadingWords = before ? tokens.slice(Math.max(0, start - 3), start).map(({ lower }) => lower) : [];
-  if (EXCLUDES.test(leadingWords.join(" "))) return "excluded";
+  if ([EXCLUDES, RIVAL].some((lead) => lead.test(leadingWords.join(" ")))) return "excluded";
   if (tokens[end - 1]?.isPossessive) return "owner";
   if (lead === "for" && /^(?:invoice|bill)s?$/.test(tokens[start - 2]?.lower ?? "")) return "owner";
   // "It's Harbor" looks like a possessive and is none.
