@@ -38,7 +38,6 @@ const gone = (title, discount, wording) => ({
   title,
   invoices: [october([seats(2)], { discounts: [discount] }), november([seats(2)])],
   figures: { discounts: 700 },
-  isTestOnly: true,
   ...wording,
 });
 
@@ -99,7 +98,6 @@ export const adjustmentScenarios = {
     invoices: [october([flat("Basic", 2000)], { discounts: [onlyForBasic] }), november([flat("Pro", 3000)])],
     figures: { plan: 1000, discounts: 500 },
     says: ["covers nothing on this invoice"],
-    isTestOnly: true,
   },
   "item-and-invoice-discounts": {
     title: "Item and invoice discounts each count once, even with one coupon on both",
@@ -242,7 +240,6 @@ export const adjustmentScenarios = {
     figures: {},
     unexplained: -909,
     asks: ["The customer pays no tax"],
-    isTestOnly: true,
   },
   "starting-balance-missing": {
     title: "A starting balance that Stripe left out is named as the likely cause",
@@ -253,6 +250,5 @@ export const adjustmentScenarios = {
     figures: { credits: 500 },
     unexplained: -1500,
     asks: ["Its starting balance may be missing"],
-    isTestOnly: true,
   },
 };

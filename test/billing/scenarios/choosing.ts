@@ -67,6 +67,13 @@ export const choosingScenarios = {
     inputs: { invoice: ["TN41PK-260801", "TN41PK-261001"] },
     figures: { seats: 15_000 },
   },
+  "number-of-another-month": {
+    title: "An invoice that is named wins over the month, and the answer asks whether it is the right one",
+    invoices: history.slice(1),
+    inputs: { invoice: ["TN41PK-261101"], month: "2026-10" },
+    figures: { seats: 20_000 },
+    asks: ["it was not issued in 2026-10"],
+  },
   "number-unknown": {
     title: "A number that this customer does not have gets no answer about another invoice",
     invoices: history.slice(2),
@@ -98,6 +105,12 @@ export const choosingScenarios = {
     invoices: [...history.slice(1, 3), november([seats(8)], { status: "draft" })],
     inputs: { month: "2026-11" },
     stops: "in Nov 2026. Invoice in_Tn41pKwNorth1D261101 of 1 Nov 2026 is still a draft. Their latest is TN41PK-261001",
+  },
+  "month-before-first-invoice": {
+    title: "A month with no invoice of any kind gets no answer about another month",
+    invoices: history.slice(2),
+    inputs: { month: "2026-03" },
+    stops: "in Mar 2026. Their latest is TN41PK-261101",
   },
   "skips-what-is-not-comparable": {
     title: "Draft, void, one-off and mid-cycle invoices are passed over, and named",

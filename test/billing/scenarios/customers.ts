@@ -50,6 +50,17 @@ export const customerScenarios = {
     inputs: { customer: [customer.email] },
     asks: ["It has cus_Gone70aBcOld9, which is stale"],
   },
+  "id-stale-other-address": {
+    title: "A contact with a stale id gets the note when a search finds the customer by name alone",
+    ...answer,
+    contacts: holding({ stripe_customer_id: "cus_Gone70aBcOld9" }, { email: "ada@mail.example" }),
+    asks: ["which is stale"],
+  },
+  "id-held-other-address": {
+    title: "A contact who holds the id gets the note, whatever their address",
+    ...answer,
+    contacts: holding({ stripe_customer_id: customer.id }, { email: "ada@mail.example" }),
+  },
   "two-stripe-customers": {
     title: "Two possible Stripe customers get a question, never a guess",
     invoices,
@@ -168,6 +179,18 @@ export const customerScenarios = {
     contacts: holding({}),
     inputs: { customer: [customer.id] },
     calls: NO_SEARCH,
+  },
+  "pasted-id-and-stale-contact": {
+    title: "A contact with the pasted customer's address gets the note, though their own id is stale",
+    ...answer,
+    contacts: holding({ stripe_customer_id: "cus_Gone70aBcOld9" }),
+    inputs: { customer: [customer.id] },
+  },
+  "pasted-id-and-name": {
+    title: "A contact who is named beside a pasted id, and holds none, gets the note",
+    ...answer,
+    contacts: holding({}, { email: "ada@mail.example" }),
+    inputs: { customer: [customer.id, customer.name] },
   },
   "pasted-link-without-contact": {
     title: "A pasted customer link is answered even when Intercom has no one for the note",
