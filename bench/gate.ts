@@ -1,5 +1,5 @@
 // Sends generated revisions of the shipped methods through the gate, each as a teammate's edit with no approval.
-// Usage: npm run bench -- gate [--seed N] [--method ID] [--every-mutant] [--verbose]
+// Usage: npm run bench -- gate [--seed N] [--method ID] [--mutants N] [--verbose]
 import { parseArgs } from "node:util";
 import { KnackError } from "../src/base/errors.ts";
 import { shippedPath } from "../src/base/paths.ts";
@@ -28,7 +28,7 @@ const SHARES = {
 const OPTIONS = {
   seed: { type: "string", default: "1" },
   method: { type: "string" },
-  "every-mutant": { type: "boolean", default: false },
+  mutants: { type: "string" },
   verbose: { type: "boolean", default: false },
 } as const;
 
@@ -92,7 +92,7 @@ export default async function gate(args: string[]): Promise<Figure[]> {
     const folder = { ...shipped, profile: { ...shipped.profile, scope: { ...shipped.profile.scope, ...LIMITS } } };
     await using desk = await openDesk(standIns, folder, sandbox);
     for (const [kind, make] of Object.entries(
-      kindsFor(options["every-mutant"] ? { ...share, mutants: Infinity } : share),
+      kindsFor(options.mutants ? { ...share, mutants: wholeNumber("mutants", options.mutants) } : share),
     )) {
       const revisions = await make({
         folder,
