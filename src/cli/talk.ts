@@ -87,7 +87,7 @@ async function exchange(
   const held = about && !options.json ? await heldAmong(store, messages) : undefined;
   if (held) print({}, null, `\nAs an owner, decide with: knack approve ${held}, or knack decline ${held}`);
   const isUnanswered = run !== undefined && run.id !== about?.id && run.status !== "answered";
-  if (isUnanswered || messages.some(({ kind }) => kind === "failure")) process.exitCode = 1;
+  if (isUnanswered || messages.some(({ kind }) => kind === "failure" || kind === "question")) process.exitCode = 1;
 }
 
 function wordsOf(words: string[]): string {
