@@ -34,7 +34,11 @@ async function rowsOf(trial: Trial, { kind, targetCheckId }: Candidate, weigh: (
   ];
   // A first install changes nothing that a team relies on, and its own cases are enough to show that it works here.
   if (plain.some((row) => weigh(row) === "fault") || (kind === "shipped" && !trial.parent)) return plain;
-  return [...plain, ...(kind === "shipped" ? [] : [namingRow(trial)]), ...(await scrutinyRows(trial, targetCheckId))];
+  return [
+    ...plain,
+    ...(kind === "shipped" ? [] : [await namingRow(trial)]),
+    ...(await scrutinyRows(trial, targetCheckId)),
+  ];
 }
 
 /** A lesson that left no failing check behind can be lost without any row showing it. */

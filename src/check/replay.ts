@@ -13,6 +13,8 @@ export interface Rig extends Pick<Workplace, "tools" | "sandbox"> {
   invariants: Invariant[];
   /** Those of the invariants that are held and shown, but leave the run's status alone. */
   advisory?: Invariant[];
+  /** Awaited between replays, so that a long trial holds up no acknowledgement. */
+  giveWay?(): Promise<void>;
 }
 
 export interface Replayed extends Judged {
@@ -32,6 +34,7 @@ function statusOf({ status, findings }: Judged, { invariants, advisory = [] }: R
 
 /** The live runner on recorded reads. It plans writes and has no means of sending them. */
 export async function replay(rig: Rig, recipe: Recipe, fixture: Fixture, fetchLate?: LateFetch): Promise<Replayed> {
+  await rig.giveWay?.();
   const unavailable: string[] = [];
   let outage: unknown;
   const missing: Port = async (tool, args) => {

@@ -63,11 +63,15 @@ async function probeRows(trial: Trial, subject: Subject, targetCheckId: string |
   ];
 }
 
-export function namingRow({ parent, recipe, subjects, rig }: Trial): Row {
+export async function namingRow({ parent, recipe, subjects, rig }: Trial): Promise<Row> {
   const textOf = (version: Recipe | undefined): string =>
     version ? Object.values(recipeFiles(version)).join("\n") : "";
   const [before, after] = [textOf(parent), textOf(recipe)];
-  const isNamed = before !== after && subjects.some(({ stored }) => namesCustomer(before, after, stored, rig.tools));
+  let isNamed = false;
+  for (const { stored } of before === after ? [] : subjects) {
+    await rig.giveWay?.();
+    isNamed ||= namesCustomer(before, after, stored, rig.tools);
+  }
   const label = {
     checkId: "names-no-customer",
     title: "The method names no customer",

@@ -79,6 +79,7 @@ export async function holdTrial(knack: Workplace, plan: TrialPlan): Promise<Tria
   const rigExcusing = (...ids: (Set<string> | undefined)[]): Rig => ({
     tools: knack.tools,
     sandbox: knack.sandbox,
+    giveWay: knack.store.database.rush.giveWay,
     invariants: invariantsAmong(checks),
     advisory: invariantsAmong(checks.filter(({ id }) => ids.some((set) => set?.has(id)))),
   });

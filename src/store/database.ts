@@ -9,6 +9,7 @@ import { createFlusher } from "./flush.ts";
 import { KEY_FILE, unlock } from "./key.ts";
 import { type Engine, migrate, pendingMigrations } from "./migrations/index.ts";
 import { openPool, postgresDialect } from "./postgres.ts";
+import { type Rush, watchRush } from "./rush.ts";
 import { sqliteDialect } from "./sqlite.ts";
 
 export const DATABASE_FILE = "knack.db";
@@ -26,6 +27,7 @@ export interface Database {
   /** Every row carries it, and every query filters on it. */
   workspace: string;
   cipher: Cipher;
+  rush: Rush;
   /** Where the generated key is kept, when none was set. */
   keyFile: string | undefined;
   /** A commit survives a crash at once, and a power cut once this has resolved. On PostgreSQL there is no gap. */
@@ -78,6 +80,7 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
       dataDir,
       workspace,
       cipher,
+      rush: watchRush(),
       keyFile: encryptionKey ? undefined : keyFile,
       flush: async () => flusher?.flush(),
       async close(): Promise<void> {

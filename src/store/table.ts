@@ -54,9 +54,10 @@ export interface TableShape<T, Column extends string> {
 }
 
 const PAGE = 200;
+const DECODED_AT_ONCE = 25;
 
 export function openTable<T, Column extends string = never>(
-  { db, workspace, cipher }: Pick<Database, "db" | "workspace" | "cipher">,
+  { db, workspace, cipher, rush }: Pick<Database, "db" | "workspace" | "cipher" | "rush">,
   clock: Clock,
   { name, schema, columns, decoded, afterAdd }: TableShape<T, Column>,
 ): Table<T, Column> {
@@ -73,6 +74,15 @@ export function openTable<T, Column extends string = never>(
   async function get(id: string): Promise<T | undefined> {
     const row = await rows.where("id", "=", id).executeTakeFirst();
     return row && decode(row);
+  }
+
+  /** Thousands of records take seconds. Inside a transaction, though, a pause would hold up everyone else. */
+  async function decodeAll<R extends { body: Buffer }>(found: R[]): Promise<[R, T][]> {
+    const records: [R, T][] = [];
+    for (const row of found) {
+      if (records.push([row, decode(row)]) % DECODED_AT_ONCE === 0 && !db.isTransaction) await rush.giveWay();
+    }
+    return records;
   }
 
   function matching(where: Partial<Record<Column, string>>): typeof rows {
@@ -105,8 +115,8 @@ export function openTable<T, Column extends string = never>(
     async getMany(ids: string[]): Promise<Map<string, T>> {
       const found = new Map<string, T>();
       for (let start = 0; start < ids.length; start += PAGE) {
-        for (const row of await rows.where("id", "in", ids.slice(start, start + PAGE)).execute())
-          found.set(row.id, decode(row));
+        const page = await rows.where("id", "in", ids.slice(start, start + PAGE)).execute();
+        for (const [{ id }, record] of await decodeAll(page)) found.set(id, record);
       }
       return found;
     },
@@ -146,7 +156,8 @@ export function openTable<T, Column extends string = never>(
       { limit, newestFirst, skip = 0 }: ListOptions = {},
     ): Promise<T[]> {
       const query = matching(where).orderBy("seq", newestFirst ? "desc" : "asc");
-      return (await (limit === undefined ? query : query.limit(limit).offset(skip)).execute()).map(decode);
+      const found = await (limit === undefined ? query : query.limit(limit).offset(skip)).execute();
+      return (await decodeAll(found)).map(([, record]) => record);
     },
     async count(where: Partial<Record<Column, string>> = {}): Promise<number> {
       const counting = matching(where)
@@ -161,7 +172,7 @@ export function openTable<T, Column extends string = never>(
           .orderBy("seq")
           .limit(PAGE)
           .execute();
-        for (const row of page) yield [row.id, decode(row)];
+        for (const [{ id }, record] of await decodeAll(page)) yield [id, record];
         after = page.at(-1)?.seq;
       }
     },

@@ -46,7 +46,7 @@ export interface WorkerOptions {
 
 export function createQueue(
   jobs: JobStore,
-  { cipher, flush }: Database,
+  { cipher, flush, rush }: Database,
   { log, patience, onJob }: WorkerOptions,
 ): Queue {
   const { retryDelaysMs, overtimeDelayMs, stopGraceMs } = { ...DEFAULT_PATIENCE, ...patience };
@@ -130,7 +130,8 @@ export function createQueue(
     if (!isStarted || woken.has(lane)) return;
     woken.add(lane);
     // On a later turn, so that events that have come in are stored first.
-    setImmediate(() => {
+    setImmediate(async () => {
+      await rush.untilCalm();
       claiming = claiming.then(async () => {
         woken.delete(lane);
         await attemptChore(`claim ${lane}`, () => fill(lane));
@@ -139,6 +140,7 @@ export function createQueue(
   }
 
   async function add(lane: AnyLane, kind: string, key: string, group: string, payload: unknown): Promise<boolean> {
+    if (lane === "work") rush.noteEvent();
     const isNew = await jobs.insert({ lane, kind, key, group, payload: cipher.seal(JSON.stringify(payload ?? null)) });
     wake(lane);
     // Also for a known key, whose first offer may not be on the disk yet.
