@@ -1,6 +1,7 @@
 import { type Clock, systemClock } from "./base/clock.ts";
 import { createLog, type Log } from "./base/log.ts";
 import { shippedPath } from "./base/paths.ts";
+import { closeWith } from "./base/resources.ts";
 import { helpCommand } from "./inbox/help.ts";
 import { createInbox } from "./inbox/inbox.ts";
 import { memoryCommand } from "./inbox/memory-commands.ts";
@@ -23,9 +24,10 @@ import { connectServices, type Services } from "./services.ts";
 import type { Settings } from "./settings.ts";
 import { createSlackDirectory, type SlackDirectory } from "./slack/directory.ts";
 import { createSlackSurface } from "./slack/surface.ts";
-import { openStore } from "./store/store.ts";
+import { openStore, type Store } from "./store/store.ts";
+import type { McpServers } from "./tools/mcp/index.ts";
 import { createOutbox } from "./work/outbox.ts";
-import { createRecollection } from "./work/remember/recollection.ts";
+import { createRecollection } from "./work/recollect.ts";
 import { createRouter } from "./work/routing/router.ts";
 import type { People, Workplace } from "./work/workplace.ts";
 
@@ -52,15 +54,21 @@ export interface App extends AsyncDisposable {
 
 const NOBODY: People = { admins: async () => [], findByEmail: async () => undefined };
 
+/** The SDK is loaded only where a team has servers of its own. */
+async function openOwnTools(file: string, { marks }: Store): Promise<McpServers> {
+  const { openMcpServers } = await import("./tools/mcp/index.ts");
+  return openMcpServers(file, marks, process.env);
+}
+
 export async function openApp(settings: Settings, options: AppOptions = {}): Promise<App> {
   const { clock = systemClock, log = createLog(settings.logLevel) } = options;
   await using resources = new AsyncDisposableStack();
-  const closing = <T extends { close(): Promise<void> }>(opened: T): T => resources.adopt(opened, () => opened.close());
-  const sandbox = closing(createSandbox({ isLazy: true }));
+
+  const sandbox = closeWith(resources, createSandbox({ isLazy: true }));
   // Replays get a process of their own, so that an answer's scripts never wait behind them.
-  const learningSandbox = closing(createSandbox({ isLazy: true, restAfterMs: 10_000 }));
+  const learningSandbox = closeWith(resources, createSandbox({ isLazy: true, restAfterMs: 10_000 }));
   const metrics = createMetrics();
-  const store = closing(await openStore({ ...settings, clock, log, onJob: metrics.onJob }));
+  const store = closeWith(resources, await openStore({ ...settings, clock, log, onJob: metrics.onJob }));
 
   const services = connectServices(settings);
   const { slack, intercom } = services;
@@ -79,11 +87,11 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
   const embeddingModel = settings.model?.embeddingModel;
   const embedder =
     modelOptions && embeddingModel ? createEmbedder({ ...modelOptions, model: embeddingModel }) : undefined;
-  const memory = closing(await openMemory({ store, model, embedder, clock, log, vocabularyFile: settings.memoryFile }));
-  // The SDK is loaded only where a team has servers of its own.
-  const mcp = settings.toolsFile
-    ? closing(await (await import("./tools/mcp/index.ts")).openMcpServers(settings.toolsFile, store.marks, process.env))
-    : undefined;
+  const memory = closeWith(
+    resources,
+    await openMemory({ store, model, embedder, clock, log, vocabularyFile: settings.memoryFile }),
+  );
+  const mcp = settings.toolsFile ? closeWith(resources, await openOwnTools(settings.toolsFile, store)) : undefined;
   for (const problem of mcp?.problems ?? []) log.warn(problem);
   resources.defer(() => store.queue.stop());
 

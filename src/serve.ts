@@ -1,5 +1,6 @@
 import type { App } from "./app.ts";
 import { messageOf } from "./base/errors.ts";
+import { closeWith } from "./base/resources.ts";
 import { listenToIntercom } from "./intercom/index.ts";
 import { createHealthCheck, healthRoute } from "./ops/health.ts";
 import { metricsRoute } from "./ops/metrics.ts";
@@ -7,7 +8,7 @@ import { serveConsole } from "./serve-console.ts";
 import { listen } from "./server.ts";
 import { listenForHome, listenToSlack } from "./slack/index.ts";
 
-export interface Serving extends AsyncDisposable {
+interface Serving extends AsyncDisposable {
   url: string;
   /** Undefined if its port could not be opened. */
   consoleUrl: string | undefined;
@@ -38,7 +39,7 @@ export async function serve(app: App): Promise<Serving> {
   const health = createHealthCheck(store, slack, log);
   const ownRoutes = [healthRoute(health), metricsRoute(metrics, store, health, settings.metricsToken)];
   const routes = [slack?.route, intercom?.route, ...ownRoutes].filter((route) => route !== undefined);
-  const { url } = resources.adopt(await listen(routes, settings, log), (listening) => listening.close());
+  const { url } = closeWith(resources, await listen(routes, settings, log));
   const web = resources.use(
     await serveConsole(app).catch((error: unknown) => {
       log.warn({ cause: messageOf(error) }, "serving without the console");

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { KnackError, messageOf } from "./base/errors.ts";
-import { decodeText } from "./base/text.ts";
+import { codeOf, KnackError, messageOf } from "./base/errors.ts";
+import { isSlackId } from "./base/task.ts";
+import { decodeText, splitList } from "./base/text.ts";
 
 export interface Settings {
   slack?: { botToken: string; appToken?: string; signingSecret?: string; apiUrl?: string };
@@ -53,9 +54,9 @@ const wholeNumber = (least: number, most: number) =>
 const idList = (example: string) =>
   z
     .string()
-    .transform((text) => text.split(/[\s,;]+/).filter(Boolean))
+    .transform(splitList)
     .refine(
-      (ids) => ids.length > 0 && ids.every((id) => /^[A-Z][A-Z\d_]+$/.test(id)),
+      (ids) => ids.length > 0 && ids.every(isSlackId),
       `must list Slack ids such as ${example}, not names, with commas between them`,
     );
 const SWITCH = { truthy: ["on", "true", "yes", "1"], falsy: ["off", "false", "no", "0"], error: "must be on or off" };
@@ -124,7 +125,7 @@ function readEnvFile(path: string, problems: string[]): Env {
     text = decodeText(readFileSync(path));
   } catch (error) {
     // A folder of that name is someone's Python environment.
-    const isAbsent = ["ENOENT", "EISDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
+    const isAbsent = ["ENOENT", "EISDIR"].includes(codeOf(error));
     if (!isAbsent) problems.push(`${path} cannot be read: ${messageOf(error)}`);
   }
   const values: Env = {};

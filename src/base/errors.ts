@@ -1,7 +1,7 @@
 import type { z } from "zod";
 
 /** Who can mend it: the caller, an owner, a method's author, a service, the model, or whoever sets the limits. */
-export type Fault = "usage" | "refused" | "method" | "service" | "model" | "limit";
+type Fault = "usage" | "refused" | "method" | "service" | "model" | "limit";
 
 /** An error whose message is fit to show a teammate: it names the cause and, where there is one, the remedy. */
 export class KnackError extends Error {
@@ -34,6 +34,20 @@ export class ServiceError extends KnackError {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** A system or database error's code, such as "ENOENT", or "". */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+export function isOutage(error: unknown): error is ServiceError & { isTransient: true } {
+  return error instanceof ServiceError && error.isTransient;
+}
+
+/** An outage may pass, and so may an error that nobody foresaw. Any other known fault would only come again. */
+export function isWorthRetrying(error: unknown): boolean {
+  return isOutage(error) || !(error instanceof KnackError);
 }
 
 export function describeIssues(error: z.ZodError): string {

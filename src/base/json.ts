@@ -17,6 +17,15 @@ export function toJson(value: unknown): Json {
   return JSON.parse(JSON.stringify(value) ?? "null") as Json;
 }
 
+/** Undefined for text that is not JSON. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonical(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) =>
@@ -40,6 +49,14 @@ export function* leavesOf(value: Json, path: Path = []): Generator<[Path, Leaf]>
   if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* leavesOf(item, [...path, index]);
   else if (isObject(value)) for (const [key, item] of Object.entries(value)) yield* leavesOf(item, [...path, key]);
   else yield [path, value];
+}
+
+/** The value itself and everything inside it, each before what it holds. */
+export function* nodesOf(value: Json, path: Path = []): Generator<[Path, Json]> {
+  yield [path, value];
+  if (typeof value !== "object" || value === null) return;
+  const inner = Array.isArray(value) ? value.entries() : Object.entries(value);
+  for (const [key, item] of inner) yield* nodesOf(item, [...path, key]);
 }
 
 export function mapLeaves(value: Json, change: (leaf: Leaf, path: Path) => Json, path: Path = []): Json {

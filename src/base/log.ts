@@ -1,5 +1,5 @@
 import { type Logger, pino } from "pino";
-import { KnackError } from "./errors.ts";
+import { codeOf, KnackError } from "./errors.ts";
 
 export type Log = Logger;
 
@@ -13,7 +13,7 @@ export function causeOf(error: unknown): string {
   if (error instanceof KnackError && ["service", "limit"].includes(error.fault))
     return error.message.replace(/".*"/s, '"…"');
   if (!(error instanceof Error)) return `a thrown ${typeof error}`;
-  const detail = error instanceof KnackError ? error.fault : "code" in error ? String(error.code) : "";
+  const detail = error instanceof KnackError ? error.fault : codeOf(error);
   const frames = (error.stack ?? "")
     .replace(error.message, "")
     .matchAll(/^ +at .*?([^/\\]+[/\\][^/\\]+:\d+):\d+\)?$/gm);

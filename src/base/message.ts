@@ -37,8 +37,11 @@ export const Message = z.object({
 });
 export type Message = z.infer<typeof Message>;
 
-export function notice(text: string, actions: Action[] = []): Message {
-  return { kind: "notice", blocks: [{ kind: "text", text }], actions };
+export const textBlock = (text: string): Block => ({ kind: "text", text });
+export const strongBlock = (text: string): Block => ({ kind: "text", text, isStrong: true });
+
+export function notice(content: string | Block[], actions: Action[] = []): Message {
+  return { kind: "notice", blocks: typeof content === "string" ? [textBlock(content)] : content, actions };
 }
 
 /** Identifies one outgoing message or write across attempts. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
-import { ServiceError } from "./errors.ts";
+import { isOutage } from "./errors.ts";
 
 export interface Backoff {
   retries: number;
@@ -9,7 +9,7 @@ export interface Backoff {
   longestWaitMs: number;
 }
 
-export const DEFAULT_BACKOFF: Backoff = { retries: 3, firstDelayMs: 200, longestWaitMs: 30_000 };
+const DEFAULT_BACKOFF: Backoff = { retries: 3, firstDelayMs: 200, longestWaitMs: 30_000 };
 
 /** The one retry loop. The SDKs' own retries are switched off, since they resend writes blindly. */
 export function withBackoff<T>(call: (attempt: number) => Promise<T>, backoff: Backoff = DEFAULT_BACKOFF): Promise<T> {
@@ -19,7 +19,7 @@ export function withBackoff<T>(call: (attempt: number) => Promise<T>, backoff: B
     maxTimeout: backoff.longestWaitMs,
     randomize: true,
     shouldRetry: async ({ error }) => {
-      if (!(error instanceof ServiceError) || !error.isTransient) return false;
+      if (!isOutage(error)) return false;
       if ((error.retryAfterMs ?? 0) > backoff.longestWaitMs) return false;
       if (error.retryAfterMs) await sleep(error.retryAfterMs);
       return true;

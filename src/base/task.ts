@@ -13,6 +13,11 @@ export const Person = z.object({
 });
 export type Person = z.infer<typeof Person>;
 
+/** Whether it has the shape of the id of a Slack user, channel or group, and so is not a name. */
+export function isSlackId(text: string): boolean {
+  return /^[A-Z][A-Z\d_]+$/.test(text);
+}
+
 /** Where messages go. In Intercom, `channel` and `thread` are both the conversation's id. */
 export const Place = z.object({
   surface: z.enum(["slack", "intercom", "terminal"]),

@@ -1,14 +1,16 @@
 import { readFile } from "node:fs/promises";
 
+/** UTF-16 shows in its byte-order mark, or else in the zero byte of its first letter. */
+function encodingOf([first, second]: Uint8Array): string {
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
+  return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : "utf-8";
+}
+
 /** Decodes a file as people save it: UTF-8 or UTF-16, with or without a byte-order mark, with any line ending. */
 export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  const isLittleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const isBigEndian = (first === 0xfe && second === 0xff) || first === 0;
-  const encoding = isLittleEndian ? "utf-16le" : isBigEndian ? "utf-16be" : "utf-8";
   let text: string;
   try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {
     text = new TextDecoder("windows-1252").decode(bytes);
   }
@@ -40,4 +42,18 @@ export function freeName(wanted: string, taken: string[]): string {
   let name = base;
   for (let count = 2; taken.includes(name); count++) name = `${base}${count}`;
   return name;
+}
+
+/** The runs of letters and digits, in lower case. */
+export function wordsIn(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** A list as people type it, with commas, semicolons or spaces between the items. */
+export function splitList(typed: string): string[] {
+  return typed.split(/[\s,;]+/).filter(Boolean);
+}
+
+export function wordSet(text: string): ReadonlySet<string> {
+  return new Set(text.trim().split(/\s+/));
 }

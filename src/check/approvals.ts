@@ -1,10 +1,11 @@
 import { canonical } from "../base/json.ts";
+import { thoseThatHold } from "../base/lists.ts";
 import { TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { type Edition } from "../library/methods.ts";
 import { profileAfter } from "../library/promotion.ts";
 import { widenings } from "../library/scope.ts";
-import type { Recipe } from "../method/recipe.ts";
+import { isWrite, type Recipe } from "../method/recipe.ts";
 import { haveSameFigures } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Candidate, StoredCheck } from "../store/library-records.ts";
@@ -13,9 +14,7 @@ import type { SuiteChange } from "./suite-change.ts";
 import type { Trial } from "./trial.ts";
 
 function writesOf(recipe: Recipe | undefined, tools: Toolbox): string[] {
-  return (recipe?.steps ?? []).flatMap((step) =>
-    "tool" in step && tools.get(step.tool)?.effect === "write" ? [step.tool] : [],
-  );
+  return (recipe?.steps ?? []).flatMap((step) => ("tool" in step && isWrite(step, tools) ? [step.tool] : []));
 }
 
 function newWrites({ parent, recipe, rig, subjects }: Trial): string[] {
@@ -85,9 +84,5 @@ export function approvalsNeeded(
     [reread.length > 0, `It changes how ${reread.join(", ")} is read from a request, which no replay can check.`],
     [kind === "rework" && changesFigures(trial), "It was to change the way of working, and it changes figures too."],
   ];
-  return [
-    ...changesOfStanding(candidate, parent, change),
-    ...newWrites(trial),
-    ...conditions.flatMap(([holds, reason]) => (holds ? [reason] : [])),
-  ];
+  return [...changesOfStanding(candidate, parent, change), ...newWrites(trial), ...thoseThatHold(conditions)];
 }

@@ -1,7 +1,7 @@
 import { hashOf, isObject, type Json, type JsonObject, type Leaf, leavesOf, mapLeaves } from "../base/json.ts";
 import { type Case, type Expectations, type Fixture, MODEL_CALL, type Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { currencyOf, type Report } from "../method/report.ts";
+import { currencyFor, currencyOf, type Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import { asNumber } from "../work/citations.ts";
 import { unmetExpectations } from "../work/expectations.ts";
@@ -33,8 +33,7 @@ function disguiseInputs(inputs: JsonObject, recipe: Recipe, renaming: Renaming, 
 
 function scaleExpectations(expect: Expectations, report: Report | null, factor: number): Expectations {
   const isMoney = (key?: string): boolean =>
-    report !== null &&
-    (report.figures.find((figure) => figure.key === key) ?? { currency: currencyOf(report) }).currency !== null;
+    report !== null && (key === undefined ? currencyOf(report) : currencyFor(report, key)) !== null;
   const scale = (amount: number | undefined): number | undefined =>
     amount !== undefined && isMoney() ? amount * factor : amount;
   const figures = Object.entries(expect.figures ?? {}).map(([key, amount]) => [
@@ -67,8 +66,7 @@ function meets({ evidence }: Replayed, assertion: NonNullable<Expectations["asse
 export async function holdInDisguise(
   rig: Rig,
   recipe: Recipe,
-  fixture: Fixture,
-  expect: Expectations,
+  { fixture, expect }: Pick<Case, "fixture" | "expect">,
   plain: Replayed,
   parent?: Recipe,
 ): Promise<Result> {

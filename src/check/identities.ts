@@ -1,10 +1,11 @@
 import { hashOf, type Json, leavesOf, mapLeaves, type Path } from "../base/json.ts";
+import { wordSet } from "../base/text.ts";
 import type { Fixture } from "../method/checks.ts";
 import { type FieldKinds, matchesField, type Toolbox } from "../method/tool.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 
 /** Words that say what kind of name or address it is, and not whose. Methods may fairly read them. */
-const COMMON_WORDS = new Set("inc llc ltd gmbh corp co com org net io example the and of".split(" "));
+const COMMON_WORDS = wordSet("inc llc ltd gmbh corp co com org net io example the and of");
 const WORD = /[\p{L}\p{N}]+/gu;
 const TOKEN = /[\p{L}\p{N}_-]+/gu;
 const NAME_OR_HOST = /(?<![\p{L}\p{N}_])\p{Lu}[\p{L}\p{N}]+|(?<=\/\/|www\.)[\w.-]+/gu;
@@ -15,13 +16,13 @@ export function isField(tools: Toolbox, tool: string, kind: keyof FieldKinds, pa
   return patterns !== undefined && matchesField(patterns, path);
 }
 
-export interface Identities {
+interface Identities {
   ids: Set<string>;
   personal: Set<string>;
 }
 
 /** The values that tell whose records these are, as the tools declare them. */
-export function identitiesIn({ reads }: Fixture, tools: Toolbox): Identities {
+function identitiesIn({ reads }: Fixture, tools: Toolbox): Identities {
   const found: Identities = { ids: new Set(), personal: new Set() };
   for (const { tool, result } of reads) {
     for (const [path, leaf] of leavesOf(result)) {

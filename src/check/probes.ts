@@ -20,11 +20,16 @@ const raised = (value: number): number => value + Math.max(1, Math.round(Math.ab
 /** Small enough to be taken for rounding. */
 const lowered = (value: number): number => value - 1;
 
+interface Probed {
+  rig: Rig;
+  recipe: Recipe;
+  fixture: Fixture;
+  /** The same version's replay on the records as they are. */
+  plain: Replayed;
+}
+
 function replayAltered(
-  rig: Rig,
-  recipe: Recipe,
-  fixture: Fixture,
-  plain: Replayed,
+  { rig, recipe, fixture, plain }: Probed,
   cite: string,
   altered: (value: number) => number = raised,
 ): Promise<Replayed> {
@@ -58,7 +63,7 @@ export async function probeCitations(rig: Rig, recipe: Recipe, fixture: Fixture,
     ),
   );
   for (const cite of cites) {
-    const { status, evidence } = await replayAltered(rig, recipe, fixture, plain, cite);
+    const { status, evidence } = await replayAltered({ rig, recipe, fixture, plain }, cite);
     if (status === "answered" && evidence.report && haveSameFigures(evidence.report, report))
       problems.push(`${cite} is cited, but altering it changes nothing`);
   }
@@ -79,7 +84,7 @@ export async function probeTotal(rig: Rig, recipe: Recipe, fixture: Fixture, pla
   const cite = report?.total?.cites[0];
   if (!report || cite === undefined || plain.status !== "answered") return SKIPPED;
   for (const altered of [raised, lowered]) {
-    const after = (await replayAltered(rig, recipe, fixture, plain, cite, altered)).evidence.report;
+    const after = (await replayAltered({ rig, recipe, fixture, plain }, cite, altered)).evidence.report;
     if (after && !haveSameFigures({ ...after, total: report.total, unexplained: report.unexplained }, report))
       return resultOf([`altering only ${cite} moved a figure; the difference must show as unexplained`]);
   }

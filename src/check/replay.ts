@@ -1,4 +1,6 @@
-import { KnackError, ServiceError } from "../base/errors.ts";
+import { isOutage, KnackError } from "../base/errors.ts";
+import type { Edition } from "../library/methods.ts";
+import { activeInvariants } from "../library/suite.ts";
 import { type Fixture, type Invariant, MODEL_CALL, type Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { StoredFixture } from "../store/run-records.ts";
@@ -39,7 +41,7 @@ export async function replay(rig: Rig, recipe: Recipe, fixture: Fixture, fetchLa
   let outage: unknown;
   const missing: Port = async (tool, args) => {
     const read = await fetchLate?.(tool, args).catch((error: unknown) => {
-      if (error instanceof ServiceError && error.isTransient) outage = error;
+      if (isOutage(error)) outage = error;
       else if (!(error instanceof KnackError)) throw error;
     });
     if (!read) unavailable.push(tool);
@@ -99,4 +101,16 @@ export function sameReplies(calls: Read[]): LateFetch {
   const replies = calls.filter(({ tool }) => tool === MODEL_CALL);
   return async (tool, args) =>
     tool === MODEL_CALL ? replies.find((reply) => reply.args.prompt === args.prompt) : undefined;
+}
+
+/** A method's version on stored records, under the method's own invariants and with its own tools for late reads. */
+export async function replayEdition(
+  knack: Workplace,
+  { method, version }: Edition,
+  stored: StoredFixture,
+  recipe: Recipe = version.recipe,
+): Promise<Replayed> {
+  const { id, scope } = method.profile;
+  const rig = { ...knack, invariants: await activeInvariants(knack.store, id) };
+  return replay(rig, recipe, stored.fixture, lateFetchFor(knack, stored, scope.tools));
 }

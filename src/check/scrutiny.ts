@@ -35,7 +35,7 @@ async function disguiseRows(trial: Trial, subject: Subject): Promise<Row[]> {
   const rows = subject.cases.map(({ label, expect }) =>
     rowFor(trial, subject, label, "disguise", async (rig, recipe, plain) =>
       holdCase(expect, plain).outcome === "pass"
-        ? holdInDisguise(rig, recipe, subject.stored.fixture, expect, plain, trial.parent)
+        ? holdInDisguise(rig, recipe, { fixture: subject.stored.fixture, expect }, plain, trial.parent)
         : SKIPPED,
     ),
   );

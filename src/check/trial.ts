@@ -36,7 +36,7 @@ export interface Trial {
   subjects: Subject[];
 }
 
-export interface TrialPlan {
+interface TrialPlan {
   parent: Recipe | undefined;
   recipe: Recipe;
   suite: SuiteEntry[];

@@ -7,7 +7,7 @@ import type { Trial } from "./trial.ts";
 /** `lost` is a check that an owner may give up, and `deferred` one that can be replayed only after their approval. */
 export type Weight = "fine" | "fault" | "lost" | "deferred" | "overruled";
 
-export interface Scales {
+interface Scales {
   trial: Trial;
   kind: Candidate["kind"];
   mustPass: Set<string>;

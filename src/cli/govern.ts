@@ -1,14 +1,15 @@
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
+import { isSlackId } from "../base/task.ts";
+import { splitList } from "../base/text.ts";
 import { accessHash } from "../library/change-scope.ts";
 import { requireMethod } from "../library/methods.ts";
+import { INTERCOM } from "../library/scope.ts";
 import { openInstalled } from "./open.ts";
 import { type JsonOption, printing } from "./output.ts";
 import { pressAsOwner } from "./talk.ts";
 
 type Lists = Partial<Record<"channels" | "userGroups" | "intercomTeams" | "owners", string[]>>;
-
-const toList = (typed: string): string[] => typed.split(/[\s,;]+/).filter(Boolean);
 
 async function press(options: JsonOption, name: string, target: string): Promise<void> {
   await using app = await openInstalled();
@@ -19,7 +20,7 @@ async function rescope(methodId: string, { json, ...lists }: JsonOption & Lists)
   if (Object.keys(lists).length === 0)
     throw new KnackError("usage", "Give --channels, --user-groups, --intercom-teams or --owners.");
   const named = [...(lists.channels ?? []), ...(lists.userGroups ?? [])].find(
-    (id) => !/^([A-Z][A-Z\d_]+|intercom)$/.test(id),
+    (id) => !isSlackId(id) && id !== INTERCOM,
   );
   if (named) throw new KnackError("usage", `"${named}" is not a Slack id. Give ids such as C024BE91L, not names.`);
   await using app = await openInstalled();
@@ -42,9 +43,9 @@ export function addGovernCommands(methods: Command): void {
     (id: string, into: string, options: JsonOption) => press(options, "merge", `${id}:${into}`),
   );
   printing(methods, "scope <id>", 'change who may use a method; "" lifts a limit')
-    .option("--channels <ids>", "Slack channel ids, with commas between them", toList)
-    .option("--user-groups <ids>", "Slack user group ids", toList)
-    .option("--intercom-teams <ids>", "Intercom team ids", toList)
-    .option("--owners <people>", "Slack user ids or e-mail addresses", toList)
+    .option("--channels <ids>", "Slack channel ids, with commas between them", splitList)
+    .option("--user-groups <ids>", "Slack user group ids", splitList)
+    .option("--intercom-teams <ids>", "Intercom team ids", splitList)
+    .option("--owners <people>", "Slack user ids or e-mail addresses", splitList)
     .action(rescope);
 }

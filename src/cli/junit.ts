@@ -24,7 +24,8 @@ function fault(tag: "error" | "failure", problems: string[]): string {
 }
 
 function rowCase(id: string, row: Row): string {
-  const body = isFailing(row) ? fault("failure", row.problems) : row.after === "skipped" ? "<skipped/>" : "";
+  const skipped = row.after === "skipped" ? "<skipped/>" : "";
+  const body = isFailing(row) ? fault("failure", row.problems) : skipped;
   return testCase(id, `${ASPECT_NAMES[row.aspect]}: ${row.title}`, body);
 }
 

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { z } from "zod";
 import "../ops/small-heap.ts";
 import { Command, CommanderError } from "commander";
 import { KnackError } from "../base/errors.ts";
@@ -17,7 +18,9 @@ import { addRunCommands } from "./runs.ts";
 import { addServeCommand } from "./serve.ts";
 import { addTalkCommands } from "./talk.ts";
 
-const { version } = JSON.parse(readFileSync(shippedPath("package.json"), "utf8")) as { version: string };
+const { version } = z
+  .object({ version: z.string() })
+  .parse(JSON.parse(readFileSync(shippedPath("package.json"), "utf8")));
 
 const program = new Command("knack")
   .description("A Slack and Intercom agent that learns from corrections, and reuses only what passes its checks.")

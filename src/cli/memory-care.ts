@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
+import { isSlackId } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import type { Erasure } from "../memory/erasure/erase.ts";
 import type { AuditEntry } from "../memory/records.ts";
 import { toText } from "../method/render.ts";
-import { addressed, type MemoryOptions, readCount, readScopes, withMemory } from "./memory-open.ts";
-import { columns, type JsonOption, printing } from "./output.ts";
+import { addressed, type MemoryOptions, readScopes, withMemory } from "./memory-open.ts";
+import { columns, type JsonOption, printing, readCount } from "./output.ts";
 
 const counted = (counts: object): string =>
   Object.entries(counts)
@@ -87,7 +88,7 @@ function erase(words: string[], options: JsonOption & { yes?: boolean }): Promis
 
 function consent(personId: string, options: JsonOption & { grant?: string; withdraw?: string }): Promise<void> {
   return withMemory(options, async ({ app: { memory }, api, viewer }) => {
-    if (!/^[A-Z][A-Z\d_]+$/.test(personId) && personId !== viewer.person.id)
+    if (!isSlackId(personId) && personId !== viewer.person.id)
       throw new KnackError("usage", "Give the person's Slack id, such as U024BE7LH, not their name.");
     const [granting, withdrawing] = [options.grant, options.withdraw].map((text) =>
       text === undefined ? [] : readScopes(text),

@@ -39,11 +39,6 @@ export async function withMemory(
   print(options, value, typeof shown === "string" ? shown : toText(shown));
 }
 
-export function readCount(option: string, text: string): number {
-  if (!/^[1-9]\d{0,6}$/.test(text)) throw new KnackError("usage", `${option} must be a whole number above 0.`);
-  return Number(text);
-}
-
 export function readList(text: string | undefined): string[] {
   return (text ?? "")
     .toLowerCase()

@@ -6,7 +6,8 @@ import { readText } from "../base/text.ts";
 import type { Imported } from "../memory/notes/documents.ts";
 import type { Labels } from "../memory/keep.ts";
 import { addMemoryCareCommands } from "./memory-care.ts";
-import { addressed, type MemoryOptions, readCount, readList, readScopes, withMemory } from "./memory-open.ts";
+import { addressed, type MemoryOptions, readList, readScopes, withMemory } from "./memory-open.ts";
+import { readCount } from "./output.ts";
 
 const MARKDOWN = /\.(md|markdown)$/i;
 const DOCUMENT = /\.(md|markdown|txt|text)$/i;

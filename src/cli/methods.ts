@@ -2,7 +2,15 @@ import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import { exportFolder } from "../learn/export.ts";
-import { type Edition, editionNumbered, editionOf, labelOf, loadEdition, numberOf } from "../library/methods.ts";
+import {
+  type Edition,
+  editionNumbered,
+  editionOf,
+  labelOf,
+  loadEdition,
+  numberOf,
+  stateSuffix,
+} from "../library/methods.ts";
 import { activeChecks } from "../library/suite.ts";
 import { diffRecipes, recipeFiles, writeFiles } from "../method/files.ts";
 import { withSchemas } from "../method/schema.ts";
@@ -18,7 +26,16 @@ function versionNumber(typed: string): number {
   return Number(typed.replace("v", ""));
 }
 
-async function summaryOf(store: Store, { method, number, isProvisional }: Edition) {
+interface Summary {
+  id: string;
+  title: string;
+  version: number;
+  isProvisional: boolean;
+  isRetired: boolean;
+  checks: number;
+}
+
+async function summaryOf(store: Store, { method, number, isProvisional }: Edition): Promise<Summary> {
   const { id, title } = method.profile;
   return {
     id,
@@ -38,7 +55,7 @@ async function list(options: JsonOption): Promise<void> {
   );
   const rows = methods.map(({ id, title, version, isProvisional, isRetired, checks }) => [
     id,
-    `v${version}${isRetired ? " (retired)" : isProvisional ? " (provisional)" : ""}`,
+    `v${version}${stateSuffix({ isRetired, isProvisional })}`,
     plural(checks, "check"),
     title,
   ]);
@@ -103,11 +120,8 @@ async function diff(id: string, from: string | undefined, to: string | undefined
   const { store } = app.knack;
   const after = to ? await editionNumbered(store, id, versionNumber(to)) : await loadEdition(store, id);
   const { parentId } = after.version;
-  const before = from
-    ? await editionNumbered(store, id, versionNumber(from))
-    : parentId
-      ? await loadEdition(store, id, parentId)
-      : after;
+  const parent = parentId ? await loadEdition(store, id, parentId) : after;
+  const before = from ? await editionNumbered(store, id, versionNumber(from)) : parent;
   const patch = diffRecipes(before.version.recipe, after.version.recipe);
   print(
     options,

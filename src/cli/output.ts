@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { KnackError } from "../base/errors.ts";
 import type { Message } from "../base/message.ts";
 import { stripControls, toText } from "../method/render.ts";
 
@@ -33,4 +34,9 @@ export function columns(rows: string[][]): string {
         .trimEnd(),
     )
     .join("\n");
+}
+
+export function readCount(option: string, text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new KnackError("usage", `${option} must be a whole number above 0.`);
+  return Number(text);
 }

@@ -11,7 +11,7 @@ import { readSavedInvoice } from "../tools/stripe/saved-invoice.ts";
 const ENTRY = "reconcile.js";
 const Reconciled = Report.extend({ total: z.object({ amount: z.int(), currency: z.string() }) });
 
-export interface Reconciliation {
+interface Reconciliation {
   currency: string;
   /** The change in the amount due: the sum of the parts and `unexplained`. */
   delta: number;

@@ -5,15 +5,12 @@ import { toText } from "../method/render.ts";
 import { messageFor } from "../work/answer.ts";
 import { explainRun } from "../work/explain.ts";
 import { openInstalled } from "./open.ts";
-import { columns, type JsonOption, print, printing } from "./output.ts";
+import { columns, type JsonOption, print, printing, readCount } from "./output.ts";
 
 async function list(options: JsonOption & { limit: string; method?: string }): Promise<void> {
-  if (!/^[1-9]\d{0,8}$/.test(options.limit)) throw new KnackError("usage", "--limit must be a whole number above 0.");
+  const limit = readCount("--limit", options.limit);
   await using app = await openInstalled();
-  const runs = await app.knack.store.runs.list(
-    { method_id: options.method },
-    { limit: Number(options.limit), newestFirst: true },
-  );
+  const runs = await app.knack.store.runs.list({ method_id: options.method }, { limit, newestFirst: true });
   const rows = runs.map(({ id, startedAt, method, status, report, question, problems }) => [
     id,
     startedAt.slice(0, 16).replace("T", " "),

@@ -1,13 +1,15 @@
+import { HOUR_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import { shippedPath } from "../base/paths.ts";
+import { closeWith } from "../base/resources.ts";
 import type { Settings } from "../settings.ts";
 import { type RecordedModel, startRecordedModel, startRecorder } from "./model/recorded-model.ts";
 import { FIRST_ATTEMPT, type Running, type StandIns, startOn, startStandIns } from "./stage.ts";
 
 export const RECORDINGS = shippedPath("fixtures", "demo", "recordings");
-const RECORDING_TIMEOUT_MS = 3_600_000;
+const RECORDING_TIMEOUT_MS = HOUR_MS;
 
-export interface DemoOptions {
+interface DemoOptions {
   isSelfReview: boolean;
   /** A real model, in place of the recorded replies. */
   live?: Settings["model"];
@@ -28,15 +30,14 @@ export function requireLiveModel({ model }: Settings): Settings["model"] {
   return model;
 }
 
+function playRecordings(upstreamUrl: string | undefined): Promise<RecordedModel> {
+  return upstreamUrl ? startRecorder({ dir: RECORDINGS, upstreamUrl }) : startRecordedModel(RECORDINGS);
+}
+
 export async function startDemo({ isSelfReview, live, recordFrom }: DemoOptions): Promise<Demo> {
   await using resources = new AsyncDisposableStack();
   const standIns = resources.use(await startStandIns());
-  const player = live
-    ? undefined
-    : recordFrom
-      ? startRecorder({ dir: RECORDINGS, upstreamUrl: recordFrom })
-      : startRecordedModel(RECORDINGS);
-  const recorded = resources.adopt(await player, (server) => server?.close());
+  const recorded = live ? undefined : closeWith(resources, await playRecordings(recordFrom));
   const model = live ?? { baseUrl: recorded?.url, model: "recorded", timeoutMs: RECORDING_TIMEOUT_MS };
   const settings = { model, modelReview: isSelfReview, methodsDir: FIRST_ATTEMPT };
   const { app, url } = resources.use(await startOn(standIns, { settings }));

@@ -1,9 +1,7 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { type App, type AppOptions, openApp } from "../app.ts";
 import { KnackError } from "../base/errors.ts";
 import { shippedPath } from "../base/paths.ts";
+import { closeWith, temporaryFolder } from "../base/resources.ts";
 import { serve } from "../serve.ts";
 import { loadSettings, type Settings } from "../settings.ts";
 import { demoIntercomData, type IntercomData, type IntercomStandIn, startIntercom } from "./intercom/index.ts";
@@ -29,14 +27,11 @@ export interface StandIns extends AsyncDisposable {
 
 export async function startStandIns(data: WorkspaceData = {}): Promise<StandIns> {
   await using resources = new AsyncDisposableStack();
-  const closing = <T extends { close(): Promise<void> }>(standIn: T): T =>
-    resources.adopt(standIn, () => standIn.close());
-  const dataDir = resources.adopt(await mkdtemp(join(tmpdir(), "knack-")), (dir) =>
-    rm(dir, { recursive: true, force: true }),
-  );
-  const slack = closing(await startSlack(data.slack ?? demoSlackData()));
-  const intercom = closing(await startIntercom(data.intercom ?? demoIntercomData()));
-  const stripe = closing(await startStripe(data.stripe ?? demoStripeData()));
+
+  const dataDir = await temporaryFolder(resources, "knack-");
+  const slack = closeWith(resources, await startSlack(data.slack ?? demoSlackData()));
+  const intercom = closeWith(resources, await startIntercom(data.intercom ?? demoIntercomData()));
+  const stripe = closeWith(resources, await startStripe(data.stripe ?? demoStripeData()));
   const env = {
     SLACK_API_URL: slack.apiUrl,
     SLACK_BOT_TOKEN: slack.botToken,
@@ -60,7 +55,7 @@ export interface Running extends AsyncDisposable {
   url: string;
 }
 
-export interface StartOptions extends AppOptions {
+interface StartOptions extends AppOptions {
   env?: Record<string, string | undefined>;
   settings?: Partial<Settings>;
 }

@@ -7,6 +7,7 @@ import { pageOf } from "./slack/screen.ts";
 
 const WIDTH = 104;
 const LONGEST_DIFF = 45;
+const DIFF_COLOURS: Record<string, "green" | "red"> = { "+": "green", "-": "red" };
 
 export interface Transcript {
   heading(text: string): void;
@@ -53,7 +54,7 @@ export function createTranscript(slack: SlackStandIn, write: (text: string) => v
       const lines = stripControls(patch).split("\n");
       const coloured = lines
         .slice(0, LONGEST_DIFF)
-        .map((line) => `  ${styleText(line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim", line)}`);
+        .map((line) => `  ${styleText(DIFF_COLOURS[line.charAt(0)] ?? "dim", line)}`);
       write(
         [
           "",

@@ -1,4 +1,5 @@
 import { KnackError, messageOf } from "../base/errors.ts";
+import { closeWith } from "../base/resources.ts";
 import { loadVocabulary } from "../memory/vocabulary.ts";
 import { createSandbox } from "../sandbox/sandbox.ts";
 import type { Sandbox } from "../sandbox/types.ts";
@@ -51,7 +52,7 @@ async function examineSandbox(sandbox: Sandbox): Promise<Finding> {
 /** Tests the whole set-up. It writes nothing, to a service or to the store. */
 export async function examine(readSettings: () => Settings): Promise<AreaFinding[]> {
   await using resources = new AsyncDisposableStack();
-  const sandbox = resources.adopt(createSandbox({ isLazy: true }), (opened) => opened.close());
+  const sandbox = closeWith(resources, createSandbox({ isLazy: true }));
   const sandboxFinding = await examineSandbox(sandbox);
   let settings: Settings;
   try {

@@ -1,4 +1,4 @@
-import { KnackError, messageOf, ServiceError } from "../base/errors.ts";
+import { isOutage, KnackError, messageOf } from "../base/errors.ts";
 
 /** Knack works in spite of a `warning`, but does less or less safely. */
 export type Finding =
@@ -12,8 +12,8 @@ export const failed = (text: string, fix: string): Finding => ({ status: "failed
 
 /** An outage says nothing about a credential, so it gets a fix of its own. */
 export function failure(error: unknown, fix: string, urlSetting?: string): Finding {
-  const isOutage = urlSetting && error instanceof ServiceError && error.isTransient;
-  return failed(messageOf(error), isOutage ? `Try again, then check the network and ${urlSetting}.` : fix);
+  const mayBeNetwork = urlSetting && isOutage(error);
+  return failed(messageOf(error), mayBeNetwork ? `Try again, then check the network and ${urlSetting}.` : fix);
 }
 
 /** Resolves to the error that the work ended in, if it did. */

@@ -69,11 +69,9 @@ export async function examineSlack({ slack: settings, channels, owners }: Settin
   if (!settings) return [skipped("SLACK_BOT_TOKEN is not set.")];
   const slack = connectSlack(settings);
   const { appToken, signingSecret } = settings;
-  const transport = appToken
-    ? [await examineAppToken(slack, appToken)]
-    : signingSecret
-      ? [skipped("SLACK_SIGNING_SECRET is set. Only an event from Slack can test it.")]
-      : [];
+  const transport: Finding[] = [];
+  if (appToken) transport.push(await examineAppToken(slack, appToken));
+  else if (signingSecret) transport.push(skipped("SLACK_SIGNING_SECRET is set. Only an event from Slack can test it."));
   let signIn: z.infer<typeof SignIn>;
   try {
     signIn = await slack.call("sign in to Slack", SignIn, (web) => web.auth.test());

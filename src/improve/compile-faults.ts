@@ -1,7 +1,8 @@
 // One case cannot show that a method only answers the request that taught it. Its text can.
 import { leavesOf } from "../base/json.ts";
+import { thoseThatHold } from "../base/lists.ts";
 import { type Task, TEAM } from "../base/task.ts";
-import { holdsWords } from "../base/text.ts";
+import { holdsWords, wordsIn } from "../base/text.ts";
 import { mappingsOf, type Recipe } from "../method/recipe.ts";
 import { findReferences } from "../work/inputs/references.ts";
 import type { Compiled } from "./compile.ts";
@@ -10,8 +11,6 @@ import type { Compiled } from "./compile.ts";
 const QUOTATION = 6;
 
 const READS_MONTH = /\binputs\W{1,3}month\b|\bmonth\b[^{}]*\}\s*=\s*\S*inputs\b|\binputs:\s*\{[^{}]*\bmonth\b/;
-
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** All that the author of a recipe chose, without the limits and the descriptions that the host adds. */
 function writingOf({ steps, scripts, figures, guidance }: Recipe): string {
@@ -26,7 +25,7 @@ function writingOf({ steps, scripts, figures, guidance }: Recipe): string {
 }
 
 function quotes(text: string, request: string): boolean {
-  const [words, written] = [wordsOf(request), ` ${wordsOf(text).join(" ")} `];
+  const [words, written] = [wordsIn(request), ` ${wordsIn(text).join(" ")} `];
   return words.slice(QUOTATION - 1).some((_, at) => written.includes(` ${words.slice(at, at + QUOTATION).join(" ")} `));
 }
 
@@ -40,7 +39,8 @@ export function withNumbersAsInputs(compiled: Compiled, { text }: Task): Compile
   )) {
     const value = Number(digits);
     if (value < 2 || held.has(value) || !holdsWords(writing, digits)) continue;
-    const name = `number${held.add(value).size}`;
+    held.add(value);
+    const name = `number${held.size}`;
     recipe.inputs[name] = {
       type: "number",
       description: `The number of ${next || "things"} asked about.`,
@@ -72,5 +72,5 @@ export function leftoversIn(recipe: Recipe, { inputs, strays }: Compiled, task: 
       "It quotes the request, which was made in private. Use other words.",
     ],
   ];
-  return [...new Set(faults.flatMap(([holds, fault]) => (holds ? [fault] : [])))];
+  return [...new Set(thoseThatHold(faults))];
 }

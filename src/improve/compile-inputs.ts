@@ -11,7 +11,7 @@ const KINDS = ["email", "link", "id", "code", "name"] as const;
 /** Argument names that say nothing of what is looked for. */
 const VAGUE = /^(candidates|name|q|query|search|term|text)$/i;
 
-export interface InputBinder {
+interface InputBinder {
   declared: Recipe["inputs"];
   values: JsonObject;
   /** A mapping for a value that the teammate gave, or undefined if they did not. */

@@ -1,12 +1,21 @@
 // From the agent loop's steps to a method, with no model: each written-out argument becomes a mapping to where it came from.
-import { canonical, isObject, type Json, type JsonObject, leavesOf, type Path, valueAt } from "../base/json.ts";
+import {
+  canonical,
+  isObject,
+  type Json,
+  type JsonObject,
+  leavesOf,
+  nodesOf,
+  type Path,
+  valueAt,
+} from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import { freeName, holdsWords } from "../base/text.ts";
 import { withoutDeadEnds } from "../method/data-flow.ts";
 import { evaluate, namesUnder, toConstant, toMapping } from "../method/mapping.ts";
-import { mappingsOf, type Recipe, type Step, type ToolStep } from "../method/recipe.ts";
+import { isWrite, mappingsOf, type Recipe, type Step, type ToolStep } from "../method/recipe.ts";
 import { matchesField, type Toolbox } from "../method/tool.ts";
-import { ANSWER, isWrite } from "../work/agent/worksheet.ts";
+import { ANSWER } from "../work/agent/worksheet.ts";
 import { CONFIRM, GUARD_SCRIPTS, matchListIn, ONLY } from "./compile-guards.ts";
 import { createInputBinder } from "./compile-inputs.ts";
 import { isTelling } from "./shortcut.ts";
@@ -39,12 +48,6 @@ interface Origin {
 const isIdName = (name: unknown): boolean => /(^|_)ids?$|Ids?$/.test(String(name));
 const isDate = (value: Json): boolean => /^\d{4}-\d\d|^1\d{9}(\d{3})?$/.test(String(value));
 const isConstant = (mapping: string): boolean => /^('[^']*'|`[^`]*`)$/.test(mapping.trim());
-
-function* nodesOf(value: Json, path: Path = []): Generator<[Path, Json]> {
-  yield [path, value];
-  const inner = Array.isArray(value) ? value.entries() : isObject(value) ? Object.entries(value) : [];
-  for (const [key, item] of inner) yield* nodesOf(item, [...path, key]);
-}
 
 /** A path passes through a list only where that has one item, since any other pick was the model's own judgement. */
 function pathTo({ step, result }: Origin, argument: string, value: Json, tools: Toolbox): Path | undefined {

@@ -7,7 +7,7 @@ import { parseDocumentAs } from "../method/document.ts";
 import { recipeFiles } from "../method/files.ts";
 import { type Files, METHOD_FILE } from "../method/folder.ts";
 import { scriptsUsedBy } from "../method/imports.ts";
-import { Recipe, recipeFields, recipeHash, ScriptName } from "../method/recipe.ts";
+import { entryScriptsOf, Recipe, recipeFields, recipeHash, ScriptName } from "../method/recipe.ts";
 import type { Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import { recipeProblems } from "../method/validate.ts";
@@ -62,7 +62,7 @@ export type Proposal =
 export type Rejection = Pick<Verdict, "reasons" | "rows">;
 
 /** One conversation about one observation. */
-export interface Proposer {
+interface Proposer {
   propose(): Promise<Proposal>;
   /** Tells it why its last revision was turned down. */
   reject(verdict: Rejection): void;
@@ -102,11 +102,7 @@ function showBrief({ edition, observation, fixture, report, problems, invariants
   ].join("\n\n");
 }
 
-export function applyEdit(
-  parent: Recipe | undefined,
-  edited: { path: string; content: string }[],
-  tools: Toolbox,
-): Recipe {
+function applyEdit(parent: Recipe | undefined, edited: { path: string; content: string }[], tools: Toolbox): Recipe {
   const stray = edited.find(({ path }) => path !== METHOD_FILE && !ScriptName.safeParse(path).success);
   if (stray)
     throw new KnackError("method", `${stray.path}: only ${METHOD_FILE} and .js files beside it can be changed`);
@@ -116,12 +112,9 @@ export function applyEdit(
   };
   const { [METHOD_FILE]: text = "", ...scripts } = files;
   const fields = parseDocumentAs(RecipeFile, METHOD_FILE, text, (file) => recipeProblems({ ...file, scripts }, tools));
-  const entries = fields.steps.flatMap((step) => ("script" in step ? [step.script] : []));
+  const entries = entryScriptsOf(fields.steps);
   // A script that no step used before may be there for a command, so only those that this edit orphans are dropped.
-  const usedBefore = scriptsUsedBy(
-    parent?.steps.flatMap((step) => ("script" in step ? [step.script] : [])) ?? [],
-    parent?.scripts ?? {},
-  );
+  const usedBefore = scriptsUsedBy(entryScriptsOf(parent?.steps ?? []), parent?.scripts ?? {});
   const spare = Object.keys(parent?.scripts ?? {}).filter((name) => !(name in usedBefore));
   return Recipe.parse({ ...fields, scripts: scriptsUsedBy([...entries, ...spare], scripts) });
 }

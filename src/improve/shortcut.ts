@@ -12,7 +12,7 @@ import type { TraceEntry } from "../store/run-records.ts";
 const SHORTEST_DECLARED = 4;
 const SHORTEST_UNDECLARED = 8;
 
-export interface Shortcut {
+interface Shortcut {
   /** The same for the same idea, whichever run or version showed it. */
   signature: string;
   /** The field that had the value, without any value. */

@@ -1,5 +1,5 @@
 import { KnackError } from "../base/errors.ts";
-import { type Message, notice } from "../base/message.ts";
+import { type Message, notice, textBlock } from "../base/message.ts";
 import { placeKey } from "../base/task.ts";
 import { approve, decline } from "../learn/approval.ts";
 import { confirmRun } from "../learn/confirm.ts";
@@ -59,8 +59,10 @@ const draft = onRun(async (knack, run) => {
   if (refusal || !run.report || !run.method)
     throw new KnackError("refused", `There is no draft for that answer: ${refusal}.`);
   const { recipe } = await knack.store.versions.require(run.method.versionId);
-  const { blocks, ...message } = notice("A draft to paste. I have not sent it, and never will.");
-  return { ...message, blocks: [...blocks, { kind: "code", text: draftForCustomer(run.report, recipe.figures) }] };
+  return notice([
+    textBlock("A draft to paste. I have not sent it, and never will."),
+    { kind: "code", text: draftForCustomer(run.report, recipe.figures) },
+  ]);
 });
 
 const choose = onRun(async (knack, run, press) => {
@@ -99,7 +101,7 @@ export const ACTIONS: Record<string, ActionHandler> = {
     await confirmRun(knack, run, from);
     return notice("Thank you. I have kept that answer as a check.");
   }),
-  explain: onRun(async (knack, run) => ({ kind: "notice", blocks: await explainRun(knack.store, run), actions: [] })),
+  explain: onRun(async (knack, run) => notice(await explainRun(knack.store, run))),
   write,
   draft,
   choose,

@@ -1,6 +1,6 @@
 // Requests about Knack itself: help, the console, the digest, and how an answer came about. None needs a model.
 import { KnackError } from "../base/errors.ts";
-import { type Action, type Block, type Message, notice } from "../base/message.ts";
+import { type Action, type Message, notice } from "../base/message.ts";
 import { placeKey, type Task } from "../base/task.ts";
 import { switchDigest } from "../learn/digest.ts";
 import { isServed, mayUse, standpointOf } from "../library/scope.ts";
@@ -31,8 +31,6 @@ const DIGEST_OFF = digestSwitch("off", "stop|disable");
 
 export const SIGN_IN: Action = { name: "console", target: "", label: "Sign in to the console" };
 
-const saying = (blocks: Block[], actions: Action[] = []): Message => ({ kind: "notice", blocks, actions });
-
 export const asksHow = (text: string): boolean => HOW.test(text.trim());
 
 const worksHere = (knack: Workplace, task: Task): boolean => isServed(standpointOf(task), knack.policy);
@@ -62,7 +60,7 @@ async function help(knack: Workplace, task: Task): Promise<Message> {
     "“Remember that …”, “what do you know about …?” and “forget …” use my memory.",
     ...(isSlack ? ["“Digest on” brings a weekly digest of lessons here. My Home tab shows what I have learned."] : []),
   ];
-  return saying(
+  return notice(
     [
       items.length > 0
         ? { kind: "list", title: "What I can do for you here", items }
@@ -79,7 +77,7 @@ async function explainLatest(knack: Workplace, task: Task): Promise<Message> {
   if (!run) return notice("Ask me that in the thread of an answer.");
   const refusal = await whyShutOut(knack, run, standpointOf(task));
   if (refusal) throw new KnackError("refused", refusal);
-  return saying(await explainRun(knack.store, run));
+  return notice(await explainRun(knack.store, run));
 }
 
 function offerConsole({ place }: Task): Message {

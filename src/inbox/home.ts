@@ -1,18 +1,18 @@
 // What App Home says. The surface only lays it out.
-import type { Action, Block } from "../base/message.ts";
+import { type Action, type Block, strongBlock, textBlock } from "../base/message.ts";
 import { TEAM } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
 import { DIGEST_TIME, hasDigest, lessonLine } from "../learn/digest.ts";
 import * as overview from "../learn/overview.ts";
 import { describeAccess } from "../library/change-scope.ts";
-import { editionOf, labelOf } from "../library/methods.ts";
+import { editionOf, labelOf, stateSuffix } from "../library/methods.ts";
 import type { Members, Sight } from "../library/sight.ts";
 import { alone, asLine, type Memory, rememberedAbout } from "../memory/index.ts";
 import type { Method } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { SIGN_IN } from "./help.ts";
 
-export interface Card {
+interface Card {
   blocks: Block[];
   actions?: Action[];
 }
@@ -47,8 +47,8 @@ const MOST_REMEMBERED = 10;
 const MOST_CHECKS = 20;
 const MOST_CHARS = 500;
 
-const text = (words: string): Block => ({ kind: "text", text: shorten(words, MOST_CHARS) });
-const strong = (words: string): Block => ({ kind: "text", text: shorten(words, MOST_CHARS), isStrong: true });
+const text = (words: string): Block => textBlock(shorten(words, MOST_CHARS));
+const strong = (words: string): Block => strongBlock(shorten(words, MOST_CHARS));
 const footnote = (words: string): Block => ({ kind: "footnote", text: shorten(words, MOST_CHARS) });
 const only = (words: string): Card[] => [{ blocks: [text(words)] }];
 const turnTo = (page: Page, label: string): Action => ({ name: TURN_PAGE, target: JSON.stringify(page), label });
@@ -91,7 +91,7 @@ async function methodCard({ knack, members }: Household, sight: Sight, method: M
   const { id, title, description } = method.profile;
   const edition = await editionOf(knack.store, method);
   const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, sight.person);
-  const state = method.isRetired ? " (retired)" : edition.isProvisional ? " (provisional)" : "";
+  const state = stateSuffix({ isRetired: method.isRetired, isProvisional: edition.isProvisional });
   const forOwners = [
     ...(method.audience === TEAM ? [{ name: CHANGE_SCOPE, target: id, label: "Change scope" }] : []),
     ...overview.rollBackActions(method, edition.version),

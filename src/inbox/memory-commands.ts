@@ -1,5 +1,5 @@
 import { KnackError } from "../base/errors.ts";
-import type { Block } from "../base/message.ts";
+import { type Block, notice, textBlock } from "../base/message.ts";
 import { placeKey, type Task } from "../base/task.ts";
 import { consentBlocks, forgettingBlocks, healthBlocks, knowledgeBlocks, reviewBlocks } from "../memory/blocks.ts";
 import { readStatement } from "../memory/facts/statements.ts";
@@ -29,7 +29,7 @@ const MOST_REVIEWED = 10;
 const USAGE =
   "After “memory”, say review, changes, health, accept ID, decline ID, undo ID, forget ID, consent, withdraw SCOPE or grant SCOPE.";
 
-const say = (words: string): Block[] => words.split("\n").map((text) => ({ kind: "text", text }));
+const say = (words: string): Block[] => words.split("\n").map(textBlock);
 const DRY_RUN = say("Dry run: memory was not changed.");
 
 function tellable(error: unknown): string {
@@ -136,7 +136,7 @@ export function memoryCommand(memory: Memory): Command {
     const text = withoutCourtesy(task.text);
     for (const read of [remembering, forgetting, asking, curating, stating]) {
       const blocks = await read(memory, task, text).catch((error: unknown) => say(tellable(error)));
-      if (blocks) return { kind: "notice", blocks, actions: [] };
+      if (blocks) return notice(blocks);
     }
     return undefined;
   };

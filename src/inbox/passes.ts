@@ -1,9 +1,10 @@
 // Sign-in links and sessions of the console. They are in the store, so any process can issue or honour one.
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
+import { HOUR_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import { hashOf } from "../base/json.ts";
-import type { Message } from "../base/message.ts";
+import { type Message, notice } from "../base/message.ts";
 import type { Person } from "../base/task.ts";
 import type { Workplace } from "../work/workplace.ts";
 
@@ -12,9 +13,9 @@ export const SESSION_HOURS = 12;
 /** The mark under which a running console keeps its own address. */
 export const CONSOLE_ADDRESS = "console-address";
 
-const LIFE_MS = { link: LINK_MINUTES * 60_000, session: SESSION_HOURS * 3_600_000 };
+const LIFE_MS = { link: LINK_MINUTES * 60_000, session: SESSION_HOURS * HOUR_MS };
 const PREFIX = "console-pass:";
-const SWEEP_MS = 3_600_000;
+const SWEEP_MS = HOUR_MS;
 
 type Kind = keyof typeof LIFE_MS;
 type Keeper = Pick<Workplace, "store" | "clock">;
@@ -63,9 +64,5 @@ export async function signInLink(knack: Workplace, person: Person): Promise<stri
 export async function signInMessage(knack: Workplace, person: Person): Promise<Message> {
   const url = await signInLink(knack, person);
   const title = `This link signs you in. It works once, within ${LINK_MINUTES} minutes. Do not pass it on`;
-  return {
-    kind: "notice",
-    blocks: [{ kind: "links", title, items: [{ label: "Open the console", url }] }],
-    actions: [],
-  };
+  return notice([{ kind: "links", title, items: [{ label: "Open the console", url }] }]);
 }

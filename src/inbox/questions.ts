@@ -1,8 +1,9 @@
 import type { Json } from "../base/json.ts";
 import { placeKey, type Task } from "../base/task.ts";
+import { wordsIn } from "../base/text.ts";
 import { loadEdition } from "../library/methods.ts";
 import { isVisible, standpointOf } from "../library/scope.ts";
-import { gistOf, isHoldingOn, saysOnly, wordsOf } from "../observe/small-talk.ts";
+import { gistOf, isHoldingOn, saysOnly } from "../observe/small-talk.ts";
 import type { Choice, Question, Run } from "../store/run-records.ts";
 import { MORE_DETAIL } from "../work/agent/moves.ts";
 import { readingOptions, routingProfile } from "../work/choose-method.ts";
@@ -60,12 +61,12 @@ function choiceIn(text: string, choices: Choice[]): Choice | undefined {
   if (choices[place - 1]) return choices[place - 1];
   const fitting = (wanted: string[]): Choice | undefined => {
     const [one, other] = choices.filter(({ label, value }) =>
-      wanted.every((word) => wordsOf(`${label} ${value}`).includes(word)),
+      wanted.every((word) => wordsIn(`${label} ${value}`).includes(word)),
     );
     return wanted.length > 0 && !other ? one : undefined;
   };
   // A word that is mostly padding can be the one that tells two names apart: "Acme One", "Acme Company".
-  return words.length > 0 && !/^no\b/i.test(text) ? (fitting(words) ?? fitting(wordsOf(text))) : undefined;
+  return words.length > 0 && !/^no\b/i.test(text) ? (fitting(words) ?? fitting(wordsIn(text))) : undefined;
 }
 
 /** A reply that named nobody gets a new question, and the choices before it still stand. */

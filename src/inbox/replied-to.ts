@@ -1,4 +1,5 @@
 // What a reply is a reply to, where that is not simply the newest run in its thread.
+import { HOUR_MS } from "../base/clock.ts";
 import { placeKey, type Task } from "../base/task.ts";
 import { loadEdition } from "../library/methods.ts";
 import { readBareInputs, readFixedForm } from "../observe/read-plainly.ts";
@@ -9,7 +10,7 @@ import { messagesAt } from "../work/outbox.ts";
 import type { Workplace } from "../work/workplace.ts";
 
 const MOST_LOOKED_BACK = 20;
-const STILL_TALKING_MS = 3_600_000;
+const STILL_TALKING_MS = HOUR_MS;
 const LONGEST_ANSWER_WORDS = 3;
 
 async function fixedFormFor({ store }: Workplace, task: Task, run: Run): Promise<Reading | undefined> {

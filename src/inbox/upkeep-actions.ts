@@ -1,16 +1,13 @@
-import { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
 import { notice } from "../base/message.ts";
 import { mergeMethods, reinstateMethod, retireMethod, widenMethod } from "../learn/govern.ts";
 import { putRight } from "../learn/past-answers.ts";
-import { Access, changeScope } from "../library/change-scope.ts";
+import { changeScope, ScopeChange } from "../library/change-scope.ts";
 import { isOwner } from "../library/scope.ts";
 import { refreshAnswer } from "../work/answer.ts";
 import { plannedWrites } from "../work/writes.ts";
 import type { ActionHandler } from "./actions.ts";
 import { requireRun } from "./arrivals.ts";
-
-const ScopeChange = z.object({ methodId: z.string(), access: Access, seen: z.string() });
 
 function governing(decide: typeof widenMethod, receipt: string): ActionHandler {
   return async (knack, { target, from }) => {

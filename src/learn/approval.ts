@@ -66,7 +66,8 @@ async function recheck(knack: Workplace, asked: Verdict, { verdictId, ownerId, o
   const isLive = promoted && (await store.methods.get(methodId))?.currentId === versionIdOf(promoted);
   const isTakenBack =
     observation?.state === "withdrawn" || (await store.checks.get(targetCheckId ?? ""))?.state === "retired";
-  const verdict = isLive ? promoted : isTakenBack ? undefined : await submit(knack, candidate, ownerId);
+  let verdict = isLive ? promoted : undefined;
+  if (!isLive && !isTakenBack) verdict = await submit(knack, candidate, ownerId);
 
   let outcome = `was not promoted. ${verdict?.reasons.join(" ") ?? "Its correction has been withdrawn or set aside."}`;
   if (verdict?.state === "promoted") {

@@ -2,7 +2,7 @@
 import { idFor } from "../base/json.ts";
 import { plural } from "../base/text.ts";
 import { submit } from "../check/gate.ts";
-import { lateFetchFor, type Replayed, replay } from "../check/replay.ts";
+import { type Replayed, replayEdition } from "../check/replay.ts";
 import { holdCase, whyEnded } from "../check/result.ts";
 import { type Brief, type Rejection, startProposer } from "../improve/revise.ts";
 import { callsCheck, findShortcuts } from "../improve/shortcut.ts";
@@ -26,13 +26,11 @@ export type Result =
 
 export async function replayObserved(
   knack: Workplace,
-  { runId, methodId }: Observation,
+  { runId }: Observation,
   edition: Edition,
-  recipe: Recipe = edition.version.recipe,
+  recipe?: Recipe,
 ): Promise<Replayed> {
-  const stored = await knack.store.fixtures.require(runId);
-  const rig = { ...knack, invariants: await activeInvariants(knack.store, methodId) };
-  return replay(rig, recipe, stored.fixture, lateFetchFor(knack, stored, edition.method.profile.scope.tools));
+  return replayEdition(knack, edition, await knack.store.fixtures.require(runId), recipe);
 }
 
 function candidateFor(

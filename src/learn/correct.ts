@@ -19,7 +19,7 @@ import { tellOwners } from "./owners.ts";
 import { asMethodRun } from "./pupil.ts";
 import { release, setStanding } from "./reissue.ts";
 
-export const observationIdOf = (reply: Task): string => idFor("obs", reply.id);
+const observationIdOf = (reply: Task): string => idFor("obs", reply.id);
 
 /** The newest answer that is Knack's own work, which is what a correction is held against. */
 export async function ownAnswer(knack: Workplace, run: Run): Promise<MethodRun> {

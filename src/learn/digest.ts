@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { DAY_MS } from "../base/clock.ts";
 import { idFor } from "../base/json.ts";
 import { causeOf } from "../base/log.ts";
-import type { Block, Message } from "../base/message.ts";
+import { type Block, type Message, notice } from "../base/message.ts";
 import { Audience, Person } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
 import { labelOf } from "../library/methods.ts";
@@ -12,7 +13,7 @@ import type { Workplace } from "../work/workplace.ts";
 import { type Lesson, lessonsIn, waitingFor } from "./overview.ts";
 
 const MARK = "digests";
-const WEEK_MS = 7 * 86_400_000;
+const WEEK_MS = 7 * DAY_MS;
 const A_MONDAY_MORNING = Date.parse("2024-01-01T09:00:00Z");
 const LOOK_EVERY_MS = 15 * 60_000;
 const MOST_LESSONS = 20;
@@ -79,7 +80,7 @@ async function digestFor(store: Tables, sight: Sight, from: string, until: strin
       .map(([count, noun, rest]): Block => ({ kind: "text", text: `${plural(count, noun)} ${rest}.` })),
     { kind: "footnote", text: "Say “digest off” to me here to stop these." },
   ];
-  return { kind: "notice", blocks, actions: [] };
+  return notice(blocks);
 }
 
 /** A channel's digest is for all its members, so it holds only what one who is in no group and owns nothing may see. */

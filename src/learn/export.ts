@@ -20,10 +20,9 @@ export async function exportFolder(
   // Never stored, so that nobody can try names until one gives the same disguise.
   const salt = randomUUID();
   const checks = shared.flatMap((entry) => {
-    const check = toCheck(entry) ?? [];
-    return "kind" in check && check.kind === "case" && entry.fixture?.runId
-      ? anonymise(check, version.recipe, tools, salt)
-      : check;
+    const check = toCheck(entry);
+    if (!check) return [];
+    return check.kind === "case" && entry.fixture?.runId ? anonymise(check, version.recipe, tools, salt) : check;
   });
   return {
     files: folderFiles({ profile: method.profile, recipe: version.recipe, checks }),

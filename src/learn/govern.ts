@@ -3,11 +3,11 @@ import { KnackError } from "../base/errors.ts";
 import { idFor, type JsonObject } from "../base/json.ts";
 import { mayShow, type Person, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
-import { lateFetchFor, replay } from "../check/replay.ts";
+import { replayEdition } from "../check/replay.ts";
 import { holdCase } from "../check/result.ts";
 import { type Edition, loadEdition, requireMethod } from "../library/methods.ts";
 import { INTERCOM } from "../library/scope.ts";
-import { activeChecks, activeInvariants, changeSuite, type SuiteEntry, withFixtures } from "../library/suite.ts";
+import { activeChecks, changeSuite, type SuiteEntry, withFixtures } from "../library/suite.ts";
 import type { Scope } from "../method/profile.ts";
 import { sumsByKey, type Sums } from "../method/report.ts";
 import type { Method } from "../store/library-records.ts";
@@ -82,8 +82,7 @@ async function moveCase(
     reads: [...fixture.fixture.reads],
   };
   const stored = { id, runId: fixture.runId, fixture: records };
-  const rig = { ...knack, invariants: await activeInvariants(knack.store, profile.id) };
-  const replayed = await replay(rig, recipe, records, lateFetchFor(knack, stored, profile.scope.tools));
+  const replayed = await replayEdition(knack, into, stored);
   const definition = { ...check.definition, expect, fixtureId: id };
   if (holdCase(expect, replayed).outcome === "pass")
     return { check: { ...check, id, methodId: profile.id, definition }, fixture: stored };

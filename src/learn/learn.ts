@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { KnackError, ServiceError } from "../base/errors.ts";
+import { isWorthRetrying, KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import { causeOf } from "../base/log.ts";
 import { notice } from "../base/message.ts";
@@ -134,10 +134,10 @@ export async function learnFrom(knack: Workplace, observationId: string, { isLas
   if (!observation) return;
   if (observation.state === "learning") {
     const isNew = !(await knack.store.methods.get(observation.methodId));
-    const propose = isNew ? tryNewMethod : observation.kind === "waste" ? tryShortcut : tryRevisions;
+    const improve = observation.kind === "waste" ? tryShortcut : tryRevisions;
+    const propose = isNew ? tryNewMethod : improve;
     const result = await propose(knack, observation).catch((error: unknown): Result => {
-      const mayPass = error instanceof ServiceError ? error.isTransient : !(error instanceof KnackError);
-      if (mayPass && !isLast) throw error;
+      if (isWorthRetrying(error) && !isLast) throw error;
       if (error instanceof KnackError) return { kind: "unlearned", why: error.message };
       // Giving up is still better than leaving the answer disputed for good.
       knack.log.error({ observationId, cause: causeOf(error) }, "learning failed");

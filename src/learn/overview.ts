@@ -29,13 +29,17 @@ export function storyOf(
   return sight.canRead(audience) ? { author, reason } : { author: "A teammate", reason: "It was taught in private." };
 }
 
+function standingIn(lineage: Version[], version: Version): Lesson["standing"] {
+  if (lineage[0]?.id === version.id) return "current";
+  return lineage.some(({ id }) => id === version.id) ? "earlier" : "undone";
+}
+
 /** Every version of a method, newest first. */
 export async function lessonsOf(store: Tables, sight: Sight, method: Method): Promise<Lesson[]> {
   const versions = await store.versions.list({ method_id: method.profile.id }, { newestFirst: true });
   const lineage = await lineageOf(store, await store.versions.require(method.currentId));
   return versions.map((version) => {
-    const age = lineage.findIndex(({ id }) => id === version.id);
-    const standing = age === 0 ? "current" : age > 0 ? "earlier" : "undone";
+    const standing = standingIn(lineage, version);
     return { method, version, number: numberOf(method, version.id), ...storyOf(sight, version), standing };
   });
 }

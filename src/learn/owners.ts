@@ -6,6 +6,7 @@ import { namedOwners } from "../library/scope.ts";
 import { diffRecipes } from "../method/files.ts";
 import type { Method, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { verdictActions } from "./overview.ts";
 
 async function ownerIds({ policy, people }: Workplace, method: Method | undefined): Promise<string[]> {
   const named = namedOwners(method, policy);
@@ -31,7 +32,8 @@ export async function tellOwners(
     );
 }
 
-export async function askForApproval(knack: Workplace, { id, candidate, reasons, rows }: Verdict): Promise<void> {
+export async function askForApproval(knack: Workplace, verdict: Verdict): Promise<void> {
+  const { id, candidate, reasons, rows } = verdict;
   const { methodId, parentId, recipe, author, reason, audience } = candidate;
   const diff = diffRecipes(parentId ? (await knack.store.versions.require(parentId)).recipe : undefined, recipe);
   const passed = rows.filter(({ after }) => after === "pass").length;
@@ -44,9 +46,6 @@ export async function askForApproval(knack: Workplace, { id, candidate, reasons,
       ...(diff ? [{ kind: "code", text: diff } satisfies Block] : []),
       { kind: "footnote", text: `${passed} of ${plural(rows.length, "replayed row")} pass · ${id}` },
     ],
-    actions: [
-      { name: "approve", target: id, label: "Approve", style: "primary" },
-      { name: "decline", target: id, label: "Decline", style: "danger" },
-    ],
+    actions: verdictActions(verdict),
   }));
 }

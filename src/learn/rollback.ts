@@ -1,9 +1,9 @@
 import { idFor } from "../base/json.ts";
 import { notice } from "../base/message.ts";
 import { mayShow, placeKey } from "../base/task.ts";
-import { lateFetchFor, replay } from "../check/replay.ts";
+import { replayEdition } from "../check/replay.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
-import { activeInvariants, changeSuite, setCheckState } from "../library/suite.ts";
+import { changeSuite, setCheckState } from "../library/suite.ts";
 import { caseFrom, type MethodRun } from "../observe/record.ts";
 import type { Observation } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -11,11 +11,8 @@ import { queueLearning } from "./jobs.ts";
 import { tellOwners } from "./owners.ts";
 import { takeVersionBack } from "./past-answers.ts";
 
-async function passesOnSameRecords(knack: Workplace, run: MethodRun, { method, version }: Edition): Promise<boolean> {
-  const stored = await knack.store.fixtures.require(run.id);
-  const rig = { ...knack, invariants: await activeInvariants(knack.store, run.method.id) };
-  const fetchLate = lateFetchFor(knack, stored, method.profile.scope.tools);
-  const { status, unavailable } = await replay(rig, version.recipe, stored.fixture, fetchLate);
+async function passesOnSameRecords(knack: Workplace, run: MethodRun, edition: Edition): Promise<boolean> {
+  const { status, unavailable } = await replayEdition(knack, edition, await knack.store.fixtures.require(run.id));
   return status === "answered" && unavailable.length === 0;
 }
 

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../base/clock.ts";
 import { REVIEW } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { promoteApproved } from "./approval.ts";
@@ -5,7 +6,7 @@ import { APPROVE, LEARN } from "./jobs.ts";
 import { learnFrom } from "./learn.ts";
 import { LOOK_BACK, lookBack } from "./past-answers.ts";
 import { reviewRun } from "./review.ts";
-import { DAY_MS, keepUp } from "./upkeep.ts";
+import { keepUp } from "./upkeep.ts";
 
 /** Learning has its own lane in the queue, so it never delays an answer. */
 export function handleLearning(knack: Workplace): void {

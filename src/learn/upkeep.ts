@@ -1,4 +1,5 @@
-import { hashOf, leavesOf } from "../base/json.ts";
+import { DAY_MS } from "../base/clock.ts";
+import { hashOf, type Leaf, leavesOf } from "../base/json.ts";
 import { type Action, notice } from "../base/message.ts";
 import { mayShow } from "../base/task.ts";
 import { isField } from "../check/identities.ts";
@@ -13,18 +14,22 @@ import { similarity } from "../work/routing/router.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { tellOwners } from "./owners.ts";
 
-export const DAY_MS = 86_400_000;
 const KEPT_OF_A_KIND = 3;
 const UNUSED_DAYS = 60;
 const OVERLAP = 0.5;
+
+/** A number counts by its sign, and a text only where it looks like a status. */
+function stateOf(leaf: Leaf, isCustomers: boolean): Leaf {
+  if (typeof leaf === "number") return Math.sign(leaf);
+  return typeof leaf !== "string" || (!isCustomers && /^[a-z_]{1,30}$/.test(leaf)) ? leaf : "text";
+}
 
 /** All of a case but its names and amounts: the steps, the figures' signs, and the fields and states in its records. */
 function kindOf({ trace, evidence: { report, calls, writes } }: Replayed, tools: Toolbox): string {
   const fields = calls.flatMap(({ tool, result }) =>
     [...leavesOf(result)].map(([path, leaf]) => {
       const isOwn = isField(tools, tool, "ids", path) || isField(tools, tool, "personal", path);
-      const isState = typeof leaf !== "string" || (!isOwn && /^[a-z_]{1,30}$/.test(leaf));
-      const state = typeof leaf === "number" ? Math.sign(leaf) : isState ? leaf : "text";
+      const state = stateOf(leaf, isOwn);
       // A list counts as one item or several.
       return [tool, ...path.map((key) => (typeof key === "number" ? Math.min(key, 1) : key)), state].join();
     }),

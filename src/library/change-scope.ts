@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { canonical, hashOf } from "../base/json.ts";
 import type { Person } from "../base/task.ts";
@@ -13,12 +14,13 @@ import { changeSuite } from "./suite.ts";
 export const Access = Scope.omit({ tools: true });
 export type Access = Omit<Scope, "tools">;
 
-export interface ScopeChange {
-  methodId: string;
-  access: Access;
+export const ScopeChange = z.object({
+  methodId: z.string(),
+  access: Access,
   /** The `accessHash` of what the owner was looking at. */
-  seen: string;
-}
+  seen: z.string(),
+});
+export type ScopeChange = z.infer<typeof ScopeChange>;
 
 function accessOf({ profile }: Method): Access {
   const { tools: _tools, ...access } = profile.scope;

@@ -50,6 +50,12 @@ export function labelOf({ method, number }: Pick<Edition, "method" | "number">):
   return `${method.profile.id} v${number}`;
 }
 
+/** What follows a version's number in a list. */
+export function stateSuffix({ isRetired, isProvisional }: { isRetired: boolean; isProvisional: boolean }): string {
+  if (isRetired) return " (retired)";
+  return isProvisional ? " (provisional)" : "";
+}
+
 /** From this version back to the first. */
 export async function lineageOf(store: Tables, version: Version): Promise<Version[]> {
   const parent = version.parentId ? await store.versions.require(version.parentId) : undefined;

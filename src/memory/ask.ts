@@ -1,3 +1,4 @@
+import { distinctById } from "../base/lists.ts";
 import { TEAM } from "../base/task.ts";
 import { describeBelief, describeItem, type Remembered, withinBudget } from "./describe.ts";
 import { believe, entitiesFor, entitiesIn, factsAbout, isSelf, relationsTo } from "./facts/read.ts";
@@ -131,7 +132,7 @@ export function rememberedAbout(memory: Memory, viewer: Viewer): Promise<Remembe
       ...(await notesAbout(guard, entities, MOST_OWN_NOTES)),
       ...said.filter(({ state }) => state === "active"),
     ];
-    return handOver(guard, beliefs, [...new Map(notes.map((note) => [note.id, note])).values()], Infinity).items;
+    return handOver(guard, beliefs, distinctById(notes), Infinity).items;
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Block } from "../base/message.ts";
+import { type Block, textBlock } from "../base/message.ts";
 import { plural } from "../base/text.ts";
 import type { Knowledge } from "./ask.ts";
 import { UNDO_DAYS } from "./curation/changes.ts";
@@ -10,7 +10,6 @@ import { Scope } from "./records.ts";
 
 const MOST_SHOWN = 20;
 
-const text = (words: string): Block => ({ kind: "text", text: words });
 const withId = (item: Remembered): string => `${asLine(item)} [${item.id}]`;
 
 function listOf(items: Remembered[], title: string, show = asLine): Block[] {
@@ -19,7 +18,7 @@ function listOf(items: Remembered[], title: string, show = asLine): Block[] {
 }
 
 export function knowledgeBlocks({ items, omitted }: Knowledge): Block[] {
-  if (items.length === 0) return [text("I have nothing on that.")];
+  if (items.length === 0) return [textBlock("I have nothing on that.")];
   const more = omitted > 0 ? `${omitted} more did not fit; ask something narrower. ` : "";
   return [
     { kind: "list", items: items.map(asLine) },
@@ -29,26 +28,32 @@ export function knowledgeBlocks({ items, omitted }: Knowledge): Block[] {
 
 /** `command` is how the reader gives Knack a memory command where they are. */
 export function forgettingBlocks(forgetting: Forgetting, command: string): Block[] {
-  if (forgetting.kind === "unknown") return [text("I found nothing like that to forget.")];
+  if (forgetting.kind === "unknown") return [textBlock("I found nothing like that to forget.")];
   if (forgetting.kind === "unclear")
     return [
       ...listOf(forgetting.items, "Several things fit, so I forgot nothing", withId),
-      text(`Pick one with “${command} forget ID”.`),
+      textBlock(`Pick one with “${command} forget ID”.`),
     ];
   const undo = `“${command} undo ${forgetting.changeId}” brings it back. After ${UNDO_DAYS} days it is deleted for good.`;
   return [...listOf(forgetting.items, "Forgotten"), { kind: "footnote", text: undo }];
 }
 
+/** What accepting a change would do to each of its items. */
+export function sidesOf({ kind, retires, activates, keeps }: ReviewItem): [label: string, items: Remembered[]][] {
+  const isHeldFact = kind === "contradiction" && activates.length > 0;
+  return [
+    ["Out", retires],
+    [isHeldFact ? "Out" : "Stays", keeps],
+    ["In", activates],
+  ];
+}
+
 export function reviewBlocks(queue: ReviewItem[]): Block[] {
-  return queue.flatMap(({ id, kind, title, retires, activates, keeps }): Block[] => {
-    const isHeldFact = kind === "contradiction" && activates.length > 0;
-    const labelled = (label: string, items: Remembered[]): string[] =>
-      items.slice(0, MOST_SHOWN).map((item) => `${label}: ${asLine(item)}`);
-    const items = [
-      ...labelled("Out", retires),
-      ...labelled(isHeldFact ? "Out" : "Stays", keeps),
-      ...labelled("In", activates),
-    ];
+  return queue.flatMap((change): Block[] => {
+    const { id, title } = change;
+    const items = sidesOf(change).flatMap(([label, side]) =>
+      side.slice(0, MOST_SHOWN).map((item) => `${label}: ${asLine(item)}`),
+    );
     return [
       { kind: "text", text: `${title} [${id}]`, isStrong: true },
       { kind: "list", items },
@@ -58,7 +63,7 @@ export function reviewBlocks(queue: ReviewItem[]): Block[] {
 
 export function healthBlocks({ facts, notes, ...faults }: Health): Block[] {
   const rows = Object.entries(faults).map(([name, count]) => ({ value: String(count), name, detail: "" }));
-  return [text(`${plural(facts, "fact")} and ${plural(notes, "note")}.`), { kind: "figures", rows }];
+  return [textBlock(`${plural(facts, "fact")} and ${plural(notes, "note")}.`), { kind: "figures", rows }];
 }
 
 const SCOPE_MEANINGS: Record<Scope, string> = {

@@ -1,5 +1,6 @@
 import type { Choice } from "../store/run-records.ts";
 import { believe } from "./facts/read.ts";
+import type { Belief } from "./facts/timeline.ts";
 import { assertFact, supersede } from "./facts/write.ts";
 import { type Guard, guarded, sourceOf } from "./guard.ts";
 import { fullName, namedEntity, possibleNames, recordEntity, shortName } from "./names.ts";
@@ -24,7 +25,7 @@ function sharedNames(names: string[], choices: Choice[]): string[] {
   return names.filter((name) => labels.every((label) => label.includes(` ${shortName(name)} `)));
 }
 
-async function earlierChoices(guard: Guard, names: string[], choices: Choice[]) {
+async function earlierChoices(guard: Guard, names: string[], choices: Choice[]): Promise<Belief[]> {
   const beliefs = believe(guard, await guard.facts({ name: sharedNames(names, choices).map(shortName) }));
   return beliefs.filter(({ fact }) => choiceOf(fact, choices));
 }

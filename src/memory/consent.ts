@@ -3,7 +3,7 @@ import { guarded } from "./guard.ts";
 import { Scope } from "./records.ts";
 import type { Memory, Viewer } from "./types.ts";
 
-export interface ConsentChange {
+interface ConsentChange {
   personId: string;
   change: "grant" | "withdraw";
   scopes: Scope[];

@@ -1,8 +1,7 @@
 import { casual } from "chrono-node/en";
+import { DAY_MS } from "../base/clock.ts";
 import { formatDate } from "../method/format.ts";
 import type { Period } from "./records.ts";
-
-export const DAY_MS = 86_400_000;
 
 export type ClosedPeriod = { from: string; to: string };
 
@@ -18,7 +17,8 @@ function readQuarterOrYear(text: string, now: Date): ClosedPeriod | undefined {
   const [, number, ofYear] = /^q([1-4])(?:,? (?:of )?(\d{4}))?$/.exec(text) ?? [];
   if (number) {
     const index = Number(number) - 1;
-    return months(ofYear ? Number(ofYear) : index > quarter ? year - 1 : year, index * 3, 3);
+    const latestYear = index > quarter ? year - 1 : year;
+    return months(ofYear ? Number(ofYear) : latestYear, index * 3, 3);
   }
   const [, which, unit] = /^(last|this) (quarter|year)$/.exec(text) ?? [];
   const back = which === "last" ? 1 : 0;

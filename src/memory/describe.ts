@@ -62,7 +62,8 @@ function showNote(note: Note): string {
 
 export function describeBelief(vocabulary: Vocabulary, belief: Belief): Remembered {
   const { fact, isStale } = belief;
-  const caveat = isStale ? "may be out of date" : fact.level === "session" ? "for this thread only" : null;
+  const limit = fact.level === "session" ? "for this thread only" : null;
+  const caveat = isStale ? "may be out of date" : limit;
   return { ...describeItem(vocabulary, fact), text: showFact(vocabulary, fact, belief), caveat };
 }
 
@@ -75,8 +76,8 @@ export function withinBudget(items: Remembered[], tokens: number): Remembered[] 
   let left = tokens;
   return items.filter((item) => {
     const cost = Math.ceil(asLine(item).length / 4);
-    if (cost <= left) left -= cost;
-    else return false;
+    if (cost > left) return false;
+    left -= cost;
     return true;
   });
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { KnackError } from "../base/errors.ts";
+import { distinctById } from "../base/lists.ts";
 import { notesAbout } from "./ask.ts";
 import { applyChange, proposeChange } from "./curation/changes.ts";
 import { describeItem, type Remembered } from "./describe.ts";
@@ -34,7 +35,7 @@ async function everythingAbout(guard: Guard, name: string): Promise<Item[]> {
   const named = hits.map(({ note }) => note).filter(({ context, text }) => mentions(`${context}. ${text}`, name));
   const facts = (await factsAbout(guard, entities)).filter(({ state }) => state === "active" || state === "parked");
   const items = [...facts, ...named, ...(await notesAbout(guard, entities, MOST_NOTES))];
-  return [...new Map(items.map((item) => [item.id, item])).values()];
+  return distinctById(items);
 }
 
 /** What has every word of the request in it. A near miss is not forgotten. */
@@ -70,7 +71,9 @@ async function forgetAs(guard: Guard, words: string): Promise<Forgetting> {
     ?.slice(1)
     .join("");
   const byId = (await guard.items([words])).filter(({ state }) => state === "active");
-  const items = name ? await everythingAbout(guard, name) : byId.length > 0 ? byId : await matching(guard, words);
+  let items = byId;
+  if (name) items = await everythingAbout(guard, name);
+  else if (byId.length === 0) items = await matching(guard, words);
   if (items.length === 0) return { kind: "unknown" };
   guard.disclose(items);
   const described = items.map((item) => describeItem(guard.memory.vocabulary, item));

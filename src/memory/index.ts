@@ -1,11 +1,11 @@
 export { auditTrail, findNotes, inspect, knowledgeAbout, rememberedAbout } from "./ask.ts";
-export { consentBlocks, forgettingBlocks, healthBlocks, knowledgeBlocks, reviewBlocks } from "./blocks.ts";
+export { consentBlocks, forgettingBlocks, healthBlocks, knowledgeBlocks, reviewBlocks, sidesOf } from "./blocks.ts";
 export { grantedScopes, setConsent } from "./consent.ts";
 export { health } from "./curation/health.ts";
 export { decide, recentChanges, type ReviewItem, reviewQueue } from "./curation/review.ts";
 export { tidy } from "./curation/tidy.ts";
 export { readPeriod } from "./dates.ts";
-export { asLine, type Remembered } from "./describe.ts";
+export { asLine } from "./describe.ts";
 export { erase } from "./erasure/erase.ts";
 export { forget } from "./forget.ts";
 export { reindex } from "./search/reindex.ts";

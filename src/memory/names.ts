@@ -1,5 +1,6 @@
+import { wordSet } from "../base/text.ts";
 import type { Entity } from "./records.ts";
-import { CALENDAR_WORDS, STOP_WORDS, wordSet, wordsOf } from "./words.ts";
+import { CALENDAR_WORDS, STOP_WORDS, wordsOf } from "./words.ts";
 
 const LEGAL_FORMS = wordSet("inc llc ltd limited co corp corporation gmbh ag sa sas bv nv plc pty oy ab kk");
 const LONGEST_NAME = 5;

@@ -1,9 +1,8 @@
-import type { Clock } from "../base/clock.ts";
+import { type Clock, DAY_MS } from "../base/clock.ts";
 import type { Log } from "../base/log.ts";
 import type { Embedder, Model } from "../model/types.ts";
 import type { Store } from "../store/store.ts";
 import { tidy } from "./curation/tidy.ts";
-import { DAY_MS } from "./dates.ts";
 import { migrateFacts } from "./facts/migrate.ts";
 import { openNoteIndex } from "./search/note-index.ts";
 import { mendIndex } from "./search/reindex.ts";

@@ -1,6 +1,6 @@
 import { mayShow } from "../base/task.ts";
 import { isTeammate, personEntity } from "./names.ts";
-import type { Item, Scope } from "./records.ts";
+import { entitiesOf, type Item, type Scope } from "./records.ts";
 import type { Viewer } from "./types.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -13,7 +13,7 @@ export interface Policy {
 
 /** The teammates whose consent an item needs: whoever said it, and whoever it is about. */
 function peopleOf(item: Item): string[] {
-  const about = item.kind === "fact" ? [item.subject, { id: item.objectId ?? "", name: item.object }] : item.entities;
+  const about = entitiesOf(item);
   return [...about.filter(isTeammate), ...(item.source.by ? [personEntity(item.source.by)] : [])].map(({ id }) => id);
 }
 

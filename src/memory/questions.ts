@@ -3,7 +3,7 @@ import { readPeriod } from "./dates.ts";
 import { startOfWork } from "./requests.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
-export interface MemoryQuestion extends Asking {
+interface MemoryQuestion extends Asking {
   topic: string | undefined;
   /** It could as well be a task for a method, which gets it if memory has no answer. */
   mayBeTask: boolean;

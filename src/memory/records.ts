@@ -94,6 +94,11 @@ export function headingOf({ history, context }: Note): string {
 
 export type Item = Fact | Note;
 
+/** Whom or what an item is about. */
+export function entitiesOf(item: Item): Entity[] {
+  return item.kind === "fact" ? [item.subject, { id: item.objectId ?? "", name: item.object }] : item.entities;
+}
+
 /** One step of curation. It holds ids alone, so whatever shows it has to pass the guard. */
 export const Change = z.object({
   id: z.string(),

@@ -40,7 +40,7 @@ export function startOfWork(text: string, { isEager = false } = {}): number | un
   return undefined;
 }
 
-export interface Remembering {
+interface Remembering {
   /** Empty for a bare "remember that". */
   statement: string;
   /** Whether a task comes after it. */

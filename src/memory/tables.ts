@@ -1,10 +1,11 @@
+import type { Kysely } from "kysely";
 import type { Clock } from "../base/clock.ts";
 import type { Database } from "../store/database.ts";
 import { openTable, type Table } from "../store/table.ts";
 import { isBareName, shortName } from "./names.ts";
 import { AuditEntry, Change, Consent, Fact, Note } from "./records.ts";
 
-export type FactColumn = "subject" | "name" | "first_word" | "alias" | "thread" | "audience";
+type FactColumn = "subject" | "name" | "first_word" | "alias" | "thread" | "audience";
 type NoteColumn = "state" | "document" | "speaker";
 
 /** Only the guard reads or writes `facts` and `notes`. */
@@ -66,7 +67,7 @@ export function openMemoryTables(database: Database, clock: Clock): MemoryTables
 
 type Searched = Record<FactColumn | NoteColumn | "workspace" | "id", string> & { seq: number };
 
-function searchable({ db }: Database) {
+function searchable({ db }: Database): Kysely<Record<"memory_facts" | "memory_notes", Searched>> {
   return db.withTables<Record<"memory_facts" | "memory_notes", Searched>>();
 }
 

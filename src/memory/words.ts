@@ -1,9 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
-
-export function wordSet(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
-}
+import { wordSet } from "../base/text.ts";
 
 export const STOP_WORDS = wordSet(`
   a an the this that these those some any each every all both such other no not nor

@@ -1,5 +1,5 @@
 import { scriptsUsedBy } from "./imports.ts";
-import { mappingsOf, type Recipe, type Step, stepsReadBy } from "./recipe.ts";
+import { entryScriptsOf, mappingsOf, type Recipe, type Step, stepsReadBy } from "./recipe.ts";
 
 /** The ids of the steps that these mappings read, directly or through other steps. */
 export function ancestorsOf(mappings: string[], steps: Step[]): Set<string> {
@@ -14,6 +14,6 @@ export function ancestorsOf(mappings: string[], steps: Step[]): Set<string> {
 export function withoutDeadEnds(recipe: Recipe, kept: Step[]): Recipe {
   const needed = ancestorsOf(kept.flatMap(mappingsOf), recipe.steps);
   const steps = recipe.steps.filter((step) => kept.includes(step) || needed.has(step.id));
-  const entries = steps.flatMap((step) => ("script" in step ? [step.script] : []));
-  return { ...recipe, steps, scripts: scriptsUsedBy(entries, recipe.scripts) };
+
+  return { ...recipe, steps, scripts: scriptsUsedBy(entryScriptsOf(steps), recipe.scripts) };
 }

@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { KnackError } from "../base/errors.ts";
-import { type Path, toJson } from "../base/json.ts";
+import { type Path, toJson, tryJson } from "../base/json.ts";
 import { toMapping } from "./mapping.ts";
 
 export interface Problem {
@@ -21,6 +21,11 @@ function problemsOf(issues: z.core.$ZodIssue[], prefix: Path = []): Problem[] {
   });
 }
 
+function describeAbsence(input: unknown): string | undefined {
+  if (input === undefined) return "is missing";
+  return input === null ? "is empty" : undefined;
+}
+
 /** Parses YAML or JSON, and throws every problem at once as `file:line: path: cause`. */
 export function parseDocumentAs<T>(
   schema: z.ZodType<T>,
@@ -28,6 +33,7 @@ export function parseDocumentAs<T>(
   text: string,
   findProblems: (value: T) => Problem[] = () => [],
 ): T {
+  // Fixtures are large, and the YAML parser is only needed to say where one is broken.
   const quick = file.endsWith(".json") ? schema.safeParse(tryJson(text)) : undefined;
   if (quick?.success && findProblems(quick.data).length === 0) return quick.data;
 
@@ -71,20 +77,11 @@ export function parseDocumentAs<T>(
     throw refuse([[0, String(error)]]);
   }
   const parsed = schema.safeParse(value, {
-    error: ({ input }) => (input === undefined ? "is missing" : input === null ? "is empty" : undefined),
+    error: ({ input }) => describeAbsence(input),
   });
   const problems = parsed.success ? findProblems(parsed.data) : problemsOf(parsed.error.issues);
   if (parsed.success && problems.length === 0) return parsed.data;
   throw refuse(
     problems.map(({ path, message }) => [offsetOf(path), path.length > 0 ? `${toMapping(path)}: ${message}` : message]),
   );
-}
-
-/** Fixtures are large, and the YAML parser is only needed to say where one is broken. */
-function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

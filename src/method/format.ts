@@ -8,7 +8,8 @@ const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 export function currencyDecimals(currency: string): number {
   const code = currency.toLowerCase();
-  return NO_DECIMALS.includes(code) ? 0 : THREE_DECIMALS.includes(code) ? 3 : 2;
+  if (NO_DECIMALS.includes(code)) return 0;
+  return THREE_DECIMALS.includes(code) ? 3 : 2;
 }
 
 /** 4.8 dollars is 480. */
@@ -22,7 +23,8 @@ export function formatMoney(amount: number, currency: string, options: { signed?
   const digits = String(Math.abs(Math.round(amount))).padStart(decimals + 1, "0");
   const whole = digits.slice(0, digits.length - decimals).replaceAll(/\B(?=(\d{3})+$)/g, ",");
   const fraction = decimals > 0 ? `.${digits.slice(-decimals)}` : "";
-  const sign = amount < 0 ? "−" : options.signed && amount > 0 ? "+" : "";
+  const plus = options.signed && amount > 0 ? "+" : "";
+  const sign = amount < 0 ? "−" : plus;
   return `${sign}${SYMBOLS[currency.toLowerCase()] ?? `${currency.toUpperCase()} `}${whole}${fraction}`;
 }
 

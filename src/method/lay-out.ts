@@ -2,7 +2,7 @@ import type { Block } from "../base/message.ts";
 import { type Recipe, Section } from "./recipe.ts";
 import { formatAmount, type Report } from "./report.ts";
 
-export type Presentation = Partial<Pick<Recipe, "figures" | "layout">> & { asTable?: boolean };
+type Presentation = Partial<Pick<Recipe, "figures" | "layout">> & { asTable?: boolean };
 
 function figureBlocks({ figures, total, unexplained }: Report, { figures: names, asTable }: Presentation): Block[] {
   // Parts of a whole are changes, and carry a sign. Figures that stand alone do not.

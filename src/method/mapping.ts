@@ -1,4 +1,5 @@
 import { compile, TreeInterpreter } from "@jmespath-community/jmespath";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { KnackError, messageOf } from "../base/errors.ts";
 import { isObject, type Json, type JsonObject, type Path } from "../base/json.ts";
@@ -8,14 +9,9 @@ type Tree = ReturnType<typeof compile>;
 /** The nodes whose right side is evaluated on what their left side found. */
 const LOOKS_INSIDE = /^(Subexpression|IndexExpression|.*Projection)$/;
 const MOST_CACHED_TREES = 5000;
-const trees = new Map<string, Tree>();
+const trees = new LRUCache<string, Tree>({ max: MOST_CACHED_TREES, memoMethod: (expression) => compile(expression) });
 
-function parse(expression: string): Tree {
-  if (trees.size > MOST_CACHED_TREES) trees.clear();
-  const tree = trees.get(expression) ?? compile(expression);
-  trees.set(expression, tree);
-  return tree;
-}
+const parse = (expression: string): Tree => trees.memo(expression);
 
 function negatesTooLittle(node: unknown): boolean {
   if (Array.isArray(node)) return node.some(negatesTooLittle);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { hashOf } from "../base/json.ts";
 import { Mapping, namesUnder } from "./mapping.ts";
+import type { Toolbox } from "./tool.ts";
 
 export const MOST_ITEMS = 100;
 
@@ -40,7 +41,7 @@ const stepFields = {
 
 export const ToolStep = z.strictObject({ ...stepFields, tool: z.string() });
 /** A script gets `args` as one object. It may end the run by returning `{ stop: "the reason" }`. */
-export const ScriptStep = z.strictObject({ ...stepFields, script: ScriptName });
+const ScriptStep = z.strictObject({ ...stepFields, script: ScriptName });
 export const ModelStep = z.strictObject({
   ...stepFields,
   prompt: z.string(),
@@ -87,4 +88,13 @@ export function stepsReadBy(mappings: string[], earlier: Step[]): string[] {
 
 export function toolsOf(recipe: Recipe): string[] {
   return [...new Set(recipe.steps.flatMap((step) => ("tool" in step ? [step.tool] : [])))];
+}
+
+/** The scripts that steps name, without those that they import. */
+export function entryScriptsOf(steps: Step[]): string[] {
+  return steps.flatMap((step) => ("script" in step ? [step.script] : []));
+}
+
+export function isWrite(step: Step, tools: Toolbox): boolean {
+  return "tool" in step && tools.get(step.tool)?.effect === "write";
 }

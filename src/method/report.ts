@@ -64,6 +64,11 @@ export function currencyOf(report: Report): string | null {
   return report.total?.currency ?? report.figures.find((figure) => figure.currency)?.currency ?? null;
 }
 
+/** A figure that the report lacks has the currency of the whole. */
+export function currencyFor(report: Report, key: string): string | null {
+  return (report.figures.find((figure) => figure.key === key) ?? { currency: currencyOf(report) }).currency;
+}
+
 export function formatAmount(amount: number, currency: string | null, signed: boolean = true): string {
   return currency ? formatMoney(amount, currency, { signed }) : String(amount);
 }

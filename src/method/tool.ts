@@ -19,7 +19,7 @@ export interface FieldKinds {
   money: string[];
 }
 
-export interface ToolContext extends Delivery {
+interface ToolContext extends Delivery {
   task: Task;
   /** Lays a report out as a note, with the method's version and any word on what it corrects. */
   layOut(report: Report): Block[];
@@ -49,15 +49,23 @@ export interface Tool extends ToolFacts {
 
 export type Toolbox = ReadonlyMap<string, Tool>;
 
+export function parseArguments<Schema extends z.ZodType>(
+  tool: string,
+  schema: Schema,
+  args: unknown,
+): z.output<Schema> {
+  const parsed = schema.safeParse(args);
+  if (!parsed.success) throw new KnackError("method", `${tool} was given ${describeIssues(parsed.error)}`);
+  return parsed.data;
+}
+
 export function defineTool<Input extends z.ZodType>(
   tool: ToolFacts & { input: Input; run(args: z.output<Input>, context: ToolContext): Promise<unknown> },
 ): Tool {
   return {
     ...tool,
     async run(args: JsonObject, context: ToolContext): Promise<Json> {
-      const parsed = tool.input.safeParse(args);
-      if (!parsed.success) throw new KnackError("method", `${tool.name} was given ${describeIssues(parsed.error)}`);
-      return toJson(await tool.run(parsed.data, context));
+      return toJson(await tool.run(parseArguments(tool.name, tool.input, args), context));
     },
   };
 }

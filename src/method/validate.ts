@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Path } from "../base/json.ts";
 import type { Problem } from "./document.ts";
 import { namesUnder, rootsOf } from "./mapping.ts";
-import type { Recipe, Step, ToolStep } from "./recipe.ts";
+import { isWrite, type Recipe, type Step, type ToolStep } from "./recipe.ts";
 import type { Toolbox } from "./tool.ts";
 
 function mappingProblems(recipe: Recipe, path: Path, mapping: string, readable: Step[], tools?: Toolbox): Problem[] {
@@ -12,8 +12,7 @@ function mappingProblems(recipe: Recipe, path: Path, mapping: string, readable: 
   for (const id of namesUnder("steps", mapping).filter((name) => name !== "*")) {
     const step = readable.find((earlier) => earlier.id === id);
     if (!step) messages.push(`no step "${id}" comes before this`);
-    else if ("tool" in step && tools?.get(step.tool)?.effect === "write")
-      messages.push(`"${id}" is a write, and writes come last`);
+    else if (tools && isWrite(step, tools)) messages.push(`"${id}" is a write, and writes come last`);
   }
   return messages.map((message) => ({ path, message }));
 }

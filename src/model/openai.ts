@@ -1,6 +1,8 @@
 import type { OpenAI } from "openai";
 import { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
+import { tryJson } from "../base/json.ts";
+import { batchesOf } from "../base/lists.ts";
 import { shorten } from "../base/text.ts";
 import { connect, type ModelOptions } from "./connection.ts";
 import type { Embedder, Model, Question, Reply, ToolQuestion, Usage } from "./types.ts";
@@ -50,13 +52,8 @@ function unusable(purpose: string, why: string): KnackError {
 function parseContent(purpose: string, content: string): unknown {
   const text = content.replace(/^\s*<think>.*?<\/think>/s, "").trim();
   const fenced = /^```(?:json)?(.*)```$/ims.exec(text)?.[1];
-  for (const candidate of [text, fenced ?? ""]) {
-    try {
-      return JSON.parse(candidate);
-    } catch {
-      continue;
-    }
-  }
+  const value = [text, fenced ?? ""].map(tryJson).find((parsed) => parsed !== undefined);
+  if (value !== undefined) return value;
   throw unusable(purpose, text ? "is not valid JSON" : "was empty");
 }
 
@@ -148,9 +145,7 @@ export function createEmbedder(options: ModelOptions): Embedder {
     name: options.model,
     async embed(texts: string[]): Promise<Float32Array[]> {
       const vectors: Float32Array[] = [];
-      for (let start = 0; start < texts.length; start += TEXTS_PER_REQUEST) {
-        vectors.push(...(await embedBatch(texts.slice(start, start + TEXTS_PER_REQUEST))));
-      }
+      for (const batch of batchesOf(texts, TEXTS_PER_REQUEST)) vectors.push(...(await embedBatch(batch)));
       if (new Set(vectors.map(({ length }) => length)).size > 1)
         throw unusable("embed", "mixes vectors of several sizes");
       return vectors;

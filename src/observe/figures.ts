@@ -1,6 +1,6 @@
 import type { Expectations } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { currencyOf, formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
+import { currencyFor, formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
 import { parseAmount } from "../work/inputs/extract.ts";
 
 export type TypedFigures = { figures: Sums } | { problems: Record<string, string> };
@@ -10,10 +10,6 @@ const plain = (name: string): string =>
     .toLowerCase()
     .replaceAll(/[^\p{L}\p{N}]/gu, "")
     .replace(/s$/, "");
-
-export function currencyFor(report: Report, key: string): string | null {
-  return (report.figures.find((figure) => figure.key === key) ?? { currency: currencyOf(report) }).currency;
-}
 
 /** People type a key, or the name that they saw, in the singular or the plural. */
 export function figureKeyFor(typed: string, names: Recipe["figures"]): string | undefined {

@@ -32,7 +32,7 @@ export interface Reviewed {
   fixture: Fixture;
 }
 
-export interface ReviewFinding {
+interface ReviewFinding {
   explanation: string;
   figures: Sums;
   cites: string[];

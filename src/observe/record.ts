@@ -15,7 +15,7 @@ export function isMethodRun(run: Run): run is MethodRun {
   return run.method !== null && run.report !== null;
 }
 
-export interface CasePlan {
+interface CasePlan {
   id: string;
   title: string;
   expect: Expectations;

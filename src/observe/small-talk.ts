@@ -1,6 +1,6 @@
 // What tells a reply that is meant for Knack from talk between teammates that happens to hold a name.
 import type { Json } from "../base/json.ts";
-import { wordSet } from "../work/inputs/english.ts";
+import { wordSet, wordsIn } from "../base/text.ts";
 import { isMonthName } from "../work/inputs/month.ts";
 import { withoutNoteRequest } from "../work/inputs/note.ts";
 
@@ -18,16 +18,14 @@ const PRAISE = wordSet(
 const HOLD_ON =
   /^(?:(?:hm+|um+|ok|okay|oh|sorry)\W+)*(?:(?:just |give me )?(?:one|1|a) (?:sec(?:ond)?|min(?:ute)?|mo(?:ment)?)|(?:hold|hang) on|brb|checking|good question|never ?mind|nvm|dunno|idk|unsure)\W*$/i;
 
-export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-
 /** The words that say something, apart from whether a note is wanted. */
 export function gistOf(text: string): string[] {
-  return wordsOf(withoutNoteRequest(text.replaceAll("’", "'"))).filter((word) => !PADDING.has(word));
+  return wordsIn(withoutNoteRequest(text.replaceAll("’", "'"))).filter((word) => !PADDING.has(word));
 }
 
 /** "Globex, sorry" and "Hank at Globex" give a value. "Let me check with Globex" only holds one. */
 export function saysOnly(text: string, values: Json[]): boolean {
-  const spellings = values.flat().map((value) => wordsOf(JSON.stringify(value)));
+  const spellings = values.flat().map((value) => wordsIn(JSON.stringify(value)));
   return text.split(/\s(?:at|from)\s/i).every((part) => {
     const words = gistOf(part).filter((word) => !isMonthName(word) && !/^\d/.test(word));
     return spellings.some((spelling) => words.every((word) => spelling.includes(word)));
@@ -37,6 +35,6 @@ export function saysOnly(text: string, values: Json[]): boolean {
 export const isHoldingOn = (text: string): boolean => HOLD_ON.test(text.trim());
 
 export function isThanks(text: string): boolean {
-  const words = wordsOf(text.replaceAll(/:[\w+-]+:/g, " thanks "));
+  const words = wordsIn(text.replaceAll(/:[\w+-]+:/g, " thanks "));
   return words.length > 0 && words.every((word) => COURTESIES.has(word) || PRAISE.has(word));
 }

@@ -7,7 +7,7 @@ import type { Store } from "../store/store.ts";
 const MARK = "model-spend";
 const Spend = z.object({ day: z.string(), tokens: z.number() });
 
-export interface Budget {
+interface Budget {
   /** Throws once the day's tokens are spent. Calls that are under way then still finish. */
   beforeCall(): Promise<void>;
   onUsage(usage: Usage): Promise<void>;

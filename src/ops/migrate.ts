@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { systemClock } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
+import { closeWith } from "../base/resources.ts";
 import { openMemory } from "../memory/index.ts";
 import { DATABASE_FILE, type DatabaseOptions } from "../store/database.ts";
-import { openStore } from "../store/store.ts";
+import { openStore, type Store } from "../store/store.ts";
 import { type Transfer, transfer } from "../store/transfer.ts";
 
 export interface Migrated extends Transfer {
@@ -20,9 +21,9 @@ export async function migrateStore(settings: DatabaseOptions & { memoryFile?: st
   if (!settings.databaseUrl) throw new KnackError("usage", "Set KNACK_DATABASE_URL to the database to move to.");
   if (!existsSync(path)) throw new KnackError("refused", `There is no store at ${path}. Check KNACK_DATA_DIR.`);
 
-  await using closing = new AsyncDisposableStack();
-  const open = async (databaseUrl: string | undefined) =>
-    closing.adopt(await openStore({ ...settings, databaseUrl, clock: systemClock, log }), (store) => store.close());
+  await using resources = new AsyncDisposableStack();
+  const open = async (databaseUrl: string | undefined): Promise<Store> =>
+    closeWith(resources, await openStore({ ...settings, databaseUrl, clock: systemClock, log }));
   const source = await open(undefined);
   const target = await open(settings.databaseUrl);
   const moved = await transfer(source, target);

@@ -1,14 +1,14 @@
-import type { Clock } from "../base/clock.ts";
+import { type Clock, DAY_MS, HOUR_MS } from "../base/clock.ts";
+import { batchesOf } from "../base/lists.ts";
 import type { Log } from "../base/log.ts";
 import { fixtureIdOf } from "../library/suite.ts";
 import type { Store, Tables } from "../store/store.ts";
 
-const DAY_MS = 86_400_000;
-const EVERY_MS = 3_600_000;
+const EVERY_MS = HOUR_MS;
 /** Answers wait for the store while a batch is removed. */
 const BATCH = 1000;
 
-export interface Expired {
+interface Expired {
   traces: number;
   fixtures: number;
   messages: number;
@@ -29,17 +29,16 @@ async function stillNeeded({ checks, observations }: Tables): Promise<Needs> {
   return needs;
 }
 
-function* batchesOf(ids: string[]): Generator<string[]> {
-  for (let start = 0; start < ids.length; start += BATCH) yield ids.slice(start, start + BATCH);
-}
-
 /** The outbox's record of a write stays with its run: without it, a late click would write the note again. */
-export async function expireBefore(store: Store, cutoff: Date): Promise<Expired> {
+async function expireBefore(store: Store, cutoff: Date): Promise<Expired> {
   const expired: Expired = { traces: 0, fixtures: 0, messages: 0 };
   const needs = await stillNeeded(store);
   for (const name of ["traces", "fixtures"] as const) {
     const old = await store[name].idsBefore(cutoff);
-    for (const batch of batchesOf(old.filter((id) => !needs[name].has(id)))) {
+    for (const batch of batchesOf(
+      old.filter((id) => !needs[name].has(id)),
+      BATCH,
+    )) {
       expired[name] += await store.transaction(async (tables) => {
         // A teammate may have confirmed or corrected one of these runs meanwhile.
         const needed = (await stillNeeded(tables))[name];
@@ -48,7 +47,7 @@ export async function expireBefore(store: Store, cutoff: Date): Promise<Expired>
     }
   }
   for (const state of ["sent", "failed"]) {
-    for (const batch of batchesOf(await store.outbox.idsBefore(cutoff, { kind: "message", state }))) {
+    for (const batch of batchesOf(await store.outbox.idsBefore(cutoff, { kind: "message", state }), BATCH)) {
       expired.messages += await store.outbox.removeMany(batch);
     }
   }

@@ -56,7 +56,10 @@ function evaluate(request: Request, inputText: string): string {
   const files = new Map(request.files);
   const modules = new Map<string, IsolatedVm.Module>();
   const handles: { release(): void }[] = [];
-  const hold = <T extends { release(): void }>(handle: T): T => (handles.push(handle), handle);
+  const hold = <T extends { release(): void }>(handle: T): T => {
+    handles.push(handle);
+    return handle;
+  };
 
   // A module belongs to one context, so it is compiled each time. V8 finds the same text in the isolate's code cache.
   function load(name: string, source: string): IsolatedVm.Module {

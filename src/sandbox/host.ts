@@ -20,7 +20,7 @@ export interface Host {
   stop(): Promise<void>;
 }
 
-export interface HostEvents {
+interface HostEvents {
   onRoom(): void;
   /** `unrun` were sent to the child and are not to blame for its death. */
   onDeath(unrun: Evaluation[]): void;

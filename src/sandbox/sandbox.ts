@@ -4,14 +4,14 @@ import { type Evaluation, type Host, type Outcome, startHost } from "./host.ts";
 import type { Sandbox, ScriptCall } from "./types.ts";
 import type { Limits } from "./wire.ts";
 
-export const DEFAULT_LIMITS: Limits = {
+const DEFAULT_LIMITS: Limits = {
   timeoutMs: 5000,
   memoryMb: 128,
   mostResultBytes: 16 * 1024 * 1024,
   mostResultDepth: 64,
 };
 
-export interface SandboxOptions extends Partial<Limits> {
+interface SandboxOptions extends Partial<Limits> {
   /** Start the process at the first script, not at once. */
   isLazy?: boolean;
   /** End the process after this long with no script. The next script starts another. */

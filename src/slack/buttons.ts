@@ -6,14 +6,17 @@ import { ACTION_ID } from "./blocks.ts";
 import { openForm } from "./form.ts";
 import { admit, giveUpOrRetry, Origin, placeOf, type Reception, whisper } from "./reception.ts";
 
-const Click = z.object({
+export const AnyClick = z.object({
   trigger_id: z.string(),
   user: z.object({ id: z.string() }),
+  actions: z.tuple([z.object({ action_id: z.string(), value: z.string().default(""), action_ts: z.string() })]),
+});
+
+const Click = AnyClick.extend({
   channel: z.object({ id: z.string() }).nullish(),
   // An ephemeral message comes with a container alone.
   container: z.object({ thread_ts: z.string().optional() }).optional(),
   message: z.object({ ts: z.string(), thread_ts: z.string().optional() }).optional(),
-  actions: z.tuple([z.object({ action_id: z.string(), value: z.string().default(""), action_ts: z.string() })]),
 });
 
 const Pressed = z.object({ origin: Origin, name: z.string(), target: z.string() });

@@ -5,6 +5,7 @@ import type { Members } from "../library/sight.ts";
 import { cached } from "../tools/slack/cached.ts";
 import type { Identity, Slack } from "../tools/slack/client.ts";
 import { isRefusal, SlackError } from "../tools/slack/errors.ts";
+import { Paged, pagesOf } from "../tools/slack/pages.ts";
 
 /** Knows only the workspace's full members: a guest, an outsider, a bot or someone who has left is undefined. */
 export interface SlackDirectory extends Omit<Members, "isInIntercom"> {
@@ -31,7 +32,6 @@ const User = z.object({
 });
 type User = z.infer<typeof User>;
 
-const Paged = z.object({ response_metadata: z.object({ next_cursor: z.string().nullish() }).optional() });
 const UserPage = Paged.extend({ members: z.array(User) });
 const ChannelPage = Paged.extend({
   channels: z.array(z.object({ id: z.string(), name: z.string().nullish(), is_ext_shared: flag })),
@@ -65,17 +65,6 @@ function toPerson(user: User, groups: Group[]): Person {
     userGroups: groups.filter(({ users }) => users.includes(user.id)).map(({ id }) => id),
     intercomTeams: [],
   };
-}
-
-async function* pagesOf<Page extends z.infer<typeof Paged>>(
-  read: (cursor?: string) => Promise<Page>,
-): AsyncGenerator<Page> {
-  let cursor: string | undefined;
-  do {
-    const page = await read(cursor);
-    yield page;
-    cursor = page.response_metadata?.next_cursor || undefined;
-  } while (cursor !== undefined);
 }
 
 export function createSlackDirectory(slack: Slack): SlackDirectory {

@@ -1,19 +1,17 @@
 import type { App } from "@slack/bolt";
 import type { InputBlock, ModalView } from "@slack/web-api";
 import { z } from "zod";
-import { KnackError } from "../base/errors.ts";
 import { causeOf } from "../base/log.ts";
 import { placeKey } from "../base/task.ts";
-import type { Arrival, CorrectionForm } from "../inbox/types.ts";
+import type { CorrectionForm } from "../inbox/types.ts";
 import type { JobKind } from "../store/queue.ts";
-import { SlackError } from "../tools/slack/errors.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
+import { modalFrame, openModal } from "./modal.ts";
 import { admit, explain, giveUpOrRetry, Origin, placeOf, type Reception } from "./reception.ts";
 
 const CALLBACK_ID = "knack:correction";
 const FIGURE = "figure:";
 const COMMENT = "comment";
-const MOST_TITLE_CHARS = 24;
 const MOST_LABEL_CHARS = 2000;
 
 const Subject = z.object({ origin: Origin, runId: z.string() });
@@ -42,34 +40,15 @@ function input(id: string, label: string, element: { initial_value?: string; mul
 
 function toView({ runId, intro, fields }: CorrectionForm, origin: Origin): ModalView {
   return {
-    type: "modal",
+    ...modalFrame("Correct this answer", "Send"),
     callback_id: CALLBACK_ID,
     private_metadata: JSON.stringify({ origin, runId }),
-    title: plainText("Correct this answer", MOST_TITLE_CHARS),
-    submit: plainText("Send", MOST_TITLE_CHARS),
-    close: plainText("Cancel", MOST_TITLE_CHARS),
     blocks: [
       ...toBlockKit([{ kind: "text", text: intro }]),
       ...fields.map(({ key, label, value }) => input(FIGURE + key, label, value ? { initial_value: value } : {})),
       input(COMMENT, "What should Knack do differently?", { multiline: true }),
     ],
   };
-}
-
-export async function openModal(
-  reception: Reception,
-  origin: Origin,
-  triggerId: string,
-  viewFor: (arrival: Arrival) => Promise<ModalView>,
-): Promise<void> {
-  try {
-    const view = await viewFor(await admit(reception, origin));
-    await reception.slack.call("open the form", z.unknown(), (web) => web.views.open({ trigger_id: triggerId, view }));
-  } catch (error) {
-    const isLate = error instanceof SlackError && error.code === "expired_trigger_id";
-    const cause = isLate ? new KnackError("limit", "The form took too long to open. Please click again.") : error;
-    await giveUpOrRetry(reception, origin, cause, { isLast: true });
-  }
 }
 
 export function openForm(

@@ -7,6 +7,7 @@ import { CHANGE_SCOPE, FRONT_PAGE, type Household, homePage, type Section, TURN_
 import { sightOf } from "../library/sight.ts";
 import type { Attempt, JobKind } from "../store/queue.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
+import { AnyClick } from "./buttons.ts";
 import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } from "./reception.ts";
 import { listenForScopes } from "./scope-form.ts";
 import { openScopeForm } from "./scope-view.ts";
@@ -16,12 +17,7 @@ const MOST_HEADING_CHARS = 150;
 
 const Page = z.object({ methodId: z.string(), from: z.int().min(0) });
 const Opened = z.object({ user: z.string(), tab: z.literal("home"), event_ts: z.string() });
-const Click = z.object({
-  trigger_id: z.string(),
-  user: z.object({ id: z.string() }),
-  view: z.object({ private_metadata: z.string() }),
-  actions: z.tuple([z.object({ action_id: z.string(), value: z.string().default(""), action_ts: z.string() })]),
-});
+const Click = AnyClick.extend({ view: z.object({ private_metadata: z.string() }) });
 
 const Visit = z.object({
   origin: Origin,

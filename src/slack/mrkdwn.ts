@@ -43,7 +43,8 @@ export function split(escaped: string, most: number): string[] {
     const lineEnd = room.lastIndexOf("\n");
     const wordEnd = room.lastIndexOf(" ");
     const isWordEndFit = wordEnd > most / 2 && wordEnd > room.lastIndexOf(">");
-    const end = lineEnd > 0 ? lineEnd : isWordEndFit ? wordEnd : room.length;
+    const endWithinLine = isWordEndFit ? wordEnd : room.length;
+    const end = lineEnd > 0 ? lineEnd : endWithinLine;
     pieces.push(rest.slice(0, end));
     rest = rest.slice(end).replace(/^[ \n]/, "");
   }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { KnackError, ServiceError } from "../base/errors.ts";
+import { isOutage, isWorthRetrying, KnackError } from "../base/errors.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import { type Message, notice } from "../base/message.ts";
 import { withBackoff } from "../base/retry.ts";
@@ -84,12 +84,12 @@ export async function giveUpOrRetry(
   error: unknown,
   { isLast }: Pick<Attempt, "isLast">,
 ): Promise<void> {
-  const mayPass = error instanceof ServiceError ? error.isTransient : !(error instanceof KnackError);
+  const mayPass = isWorthRetrying(error);
   if (mayPass && !isLast) throw error;
   if (!isTurnedAway(error)) log.error({ key: origin.key, cause: causeOf(error) }, "a Slack request failed");
   await whisper(slack, origin, notice(explain(error))).catch((failure: unknown) => {
     log.warn({ key: origin.key, cause: causeOf(failure) }, "a person could not be told why");
     // Slack itself is down, so the queue keeps the request until it is back.
-    if (mayPass && failure instanceof ServiceError && failure.isTransient) throw failure;
+    if (mayPass && isOutage(failure)) throw failure;
   });
 }

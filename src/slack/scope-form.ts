@@ -2,6 +2,7 @@ import type { App } from "@slack/bolt";
 import { z } from "zod";
 import { causeOf } from "../base/log.ts";
 import { type Message, notice } from "../base/message.ts";
+import { splitList } from "../base/text.ts";
 import type { Household } from "../inbox/home.ts";
 import { tellOwners } from "../learn/owners.ts";
 import { Access, accessHash, changeScope, describeAccess } from "../library/change-scope.ts";
@@ -14,7 +15,7 @@ import { ALL_TEAMS, CALLBACK_ID } from "./scope-view.ts";
 const Subject = z.object({ origin: Origin, methodId: z.string(), seen: z.string() });
 const field = <T extends z.ZodType>(state: T) => z.object({ typed: state });
 const Typed = field(z.object({ value: z.string().nullish() })).transform(({ typed }) => [
-  ...new Set((typed.value ?? "").split(/[\s,;]+/).filter(Boolean)),
+  ...new Set(splitList(typed.value ?? "")),
 ]);
 const Submission = z.object({
   user: z.object({ id: z.string() }),

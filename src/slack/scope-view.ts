@@ -7,12 +7,11 @@ import { INTERCOM, slackChannelsAmong } from "../library/scope.ts";
 import type { Method } from "../store/library-records.ts";
 import { isDm } from "../tools/slack/client.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
-import { openModal } from "./form.ts";
+import { modalFrame, openModal } from "./modal.ts";
 import type { Origin, Reception } from "./reception.ts";
 
 export const CALLBACK_ID = "knack:scope";
 export const ALL_TEAMS = "all";
-const MOST_TITLE_CHARS = 24;
 const MOST_LABEL_CHARS = 150;
 
 function input(id: keyof Access, label: string, hint: string, element: InputBlock["element"]): InputBlock {
@@ -33,12 +32,9 @@ async function toView({ directory }: Reception, method: Method, origin: Origin):
   );
   const groups = scope.userGroups.map((group) => (handles.has(group) ? `@${handles.get(group)}` : group));
   return {
-    type: "modal",
+    ...modalFrame("Change scope", "Save"),
     callback_id: CALLBACK_ID,
     private_metadata: JSON.stringify({ origin, methodId: id, seen: accessHash(method) }),
-    title: plainText("Change scope", MOST_TITLE_CHARS),
-    submit: plainText("Save", MOST_TITLE_CHARS),
-    close: plainText("Cancel", MOST_TITLE_CHARS),
     blocks: [
       ...toBlockKit([{ kind: "text", text: `Who may use and teach “${title}”?` }]),
       input(

@@ -1,3 +1,4 @@
+import type { MessageMetadata } from "@slack/web-api";
 import { z } from "zod";
 import { ServiceError } from "../base/errors.ts";
 import type { Surface } from "../base/message.ts";
@@ -10,7 +11,7 @@ import { type Post, toPosts } from "./posts.ts";
 const EVENT_TYPE = "knack_message";
 const Posted = z.object({ ts: z.string() });
 
-const metadataOf = (marker: string) => ({ event_type: EVENT_TYPE, event_payload: { marker } });
+const metadataOf = (marker: string): MessageMetadata => ({ event_type: EVENT_TYPE, event_payload: { marker } });
 const partMarker = (marker: string, index: number): string => `${marker}/part-${index + 1}`;
 
 export function createSlackSurface(slack: Slack): Surface {

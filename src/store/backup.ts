@@ -4,9 +4,8 @@ import { chmod, copyFile, mkdir, open, readdir, rename, rm } from "node:fs/promi
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
-import { KnackError, messageOf } from "../base/errors.ts";
+import { codeOf, KnackError, messageOf } from "../base/errors.ts";
 import { DATABASE_FILE, type DatabaseOptions } from "./database.ts";
-import { codeOf } from "./failures.ts";
 import { KEY_FILE } from "./key.ts";
 
 const DUMP_FILE = "knack.dump";

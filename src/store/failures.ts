@@ -1,4 +1,4 @@
-import { KnackError, messageOf, ServiceError } from "../base/errors.ts";
+import { codeOf, KnackError, messageOf, ServiceError } from "../base/errors.ts";
 
 const FULL = /^(SQLITE_FULL|SQLITE_IOERR_SHMSIZE|ENOSPC|EDQUOT|53100)$/;
 const UNWRITABLE = /^(SQLITE_(IOERR|READONLY|CANTOPEN|PERM).*|EACCES|EPERM|EROFS|ENOTDIR|EEXIST)$/;
@@ -9,10 +9,6 @@ const TURNED_AWAY = /^(28\w{3}|3D000)$/;
 const UNREACHABLE = /^(ECONN\w+|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|08\w{3}|57P0\d|53300)$/;
 /** node-postgres gives these no code. */
 const CUT_OFF = /^(Connection terminated|timeout exceeded when trying|Client has encountered a connection error)/;
-
-export function codeOf(error: unknown): string {
-  return error instanceof Error && "code" in error ? String(error.code) : "";
-}
 
 /** Puts a failure that an operator can mend into words. Any other error comes back as it is. */
 export function explainFailure(error: unknown): unknown {

@@ -1,7 +1,7 @@
 import { type FileHandle, open } from "node:fs/promises";
 import { throwExplained } from "./failures.ts";
 
-export interface Flusher {
+interface Flusher {
   flush(): Promise<void>;
   close(): Promise<void>;
 }

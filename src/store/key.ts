@@ -2,15 +2,14 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { link, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import type { Kysely } from "kysely";
-import { KnackError } from "../base/errors.ts";
+import { codeOf, KnackError } from "../base/errors.ts";
 import { readText } from "../base/text.ts";
 import { type Cipher, createCipher } from "./cipher.ts";
-import { codeOf } from "./failures.ts";
+import type { Connection } from "./database.ts";
 
 export const KEY_FILE = "encryption.key";
 
-export async function readKeyFile(path: string): Promise<string> {
+async function readKeyFile(path: string): Promise<string> {
   const key = (await readText(path)).trim();
   if (key === "") throw new KnackError("refused", `The key file ${path} is empty. Put the store's key back in it.`);
   return key;
@@ -32,7 +31,7 @@ async function createKeyFile(path: string): Promise<void> {
 
 /** A workspace is bound to its first key, so that a wrong one is refused before it writes anything. */
 export async function unlock(
-  db: Kysely<Record<never, never>>,
+  db: Connection,
   { workspace, encryptionKey, keyFile }: { workspace: string; encryptionKey: string | undefined; keyFile: string },
 ): Promise<Cipher> {
   const sql = db.withTables<{ keys: { workspace: string; fingerprint: string } }>();

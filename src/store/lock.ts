@@ -1,7 +1,6 @@
-import { type Kysely, sql } from "kysely";
+import { sql } from "kysely";
+import type { Connection } from "./database.ts";
 import type { Engine } from "./migrations/migration.ts";
-
-type Connection = Kysely<Record<never, never>>;
 
 /** A transaction that no other of the same name overlaps, in any process. On SQLite that holds for all of them. */
 export function exclusively<T>(

@@ -12,7 +12,7 @@ export interface JobKind<Payload> {
   payload: z.ZodType<Payload>;
 }
 
-export interface JobOptions {
+interface JobOptions {
   /** A key is accepted once for each kind of job, however often it is offered. */
   key: string;
   /** Jobs of one group run one at a time, in the order in which they were added. */
@@ -26,7 +26,7 @@ export interface Attempt {
   isLast: boolean;
 }
 
-export type JobHandler<Payload> = (payload: Payload, attempt: Attempt) => Promise<void>;
+type JobHandler<Payload> = (payload: Payload, attempt: Attempt) => Promise<void>;
 
 export interface Queue {
   /** Resolves once the job is stored; to false if its key was known. */

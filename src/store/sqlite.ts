@@ -9,7 +9,8 @@ import {
   SqliteDialect,
 } from "kysely";
 import { LRUCache } from "lru-cache";
-import { codeOf, explainFailure } from "./failures.ts";
+import { codeOf } from "../base/errors.ts";
+import { explainFailure } from "./failures.ts";
 
 const LONGEST_LOCK_WAIT_MS = 30_000;
 

@@ -2,6 +2,7 @@ import type { Generated, Kysely } from "kysely";
 import type { z } from "zod";
 import type { Clock } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
+import { batchesOf } from "../base/lists.ts";
 import type { Database } from "./database.ts";
 import type { Decoded } from "./decoded.ts";
 
@@ -14,7 +15,7 @@ interface Row {
   body: Buffer;
 }
 
-export interface ListOptions {
+interface ListOptions {
   limit?: number;
   newestFirst?: boolean;
   /** How many to pass over. It needs a `limit`. */
@@ -44,7 +45,7 @@ export interface Table<T, Column extends string = never> {
   removeMany(ids: string[]): Promise<number>;
 }
 
-export interface TableShape<T, Column extends string> {
+interface TableShape<T, Column extends string> {
   name: string;
   schema: z.ZodType<T>;
   columns?: (record: T) => Record<Column, string | null>;
@@ -95,11 +96,8 @@ export function openTable<T, Column extends string = never>(
 
   async function removeMany(ids: string[]): Promise<number> {
     let count = 0;
-    for (let start = 0; start < ids.length; start += PAGE) {
-      const page = sql
-        .deleteFrom(table)
-        .where("workspace", "=", workspace)
-        .where("id", "in", ids.slice(start, start + PAGE));
+    for (const batch of batchesOf(ids, PAGE)) {
+      const page = sql.deleteFrom(table).where("workspace", "=", workspace).where("id", "in", batch);
       count += Number((await page.executeTakeFirst()).numDeletedRows);
     }
     return count;
@@ -114,8 +112,8 @@ export function openTable<T, Column extends string = never>(
     },
     async getMany(ids: string[]): Promise<Map<string, T>> {
       const found = new Map<string, T>();
-      for (let start = 0; start < ids.length; start += PAGE) {
-        const page = await rows.where("id", "in", ids.slice(start, start + PAGE)).execute();
+      for (const batch of batchesOf(ids, PAGE)) {
+        const page = await rows.where("id", "in", batch).execute();
         for (const [{ id }, record] of await decodeAll(page)) found.set(id, record);
       }
       return found;

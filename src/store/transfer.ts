@@ -71,14 +71,8 @@ export async function transfer(source: Store, target: Store): Promise<Transfer> 
       const [reader, writer] = [from, to] as unknown as [AnyTables, AnyTables];
       const rows: Record<string, number> = {};
       for (const table of tables) {
-        if (
-          await writer
-            .selectFrom(table)
-            .select("workspace")
-            .where("workspace", "=", workspace)
-            .limit(1)
-            .executeTakeFirst()
-        ) {
+        const present = writer.selectFrom(table).select("workspace").where("workspace", "=", workspace).limit(1);
+        if (await present.executeTakeFirst()) {
           const remedy = "Nothing was copied: point KNACK_DATABASE_URL at an empty database.";
           throw new KnackError(
             "refused",

@@ -5,7 +5,7 @@ import type { Recipe } from "../method/recipe.ts";
 import { toHtml } from "../method/render.ts";
 import type { Html, Visit } from "./visit.ts";
 
-export type Tone = "good" | "bad" | "warn" | "plain";
+type Tone = "good" | "bad" | "warn" | "plain";
 export type Badge = [label: string, tone: Tone];
 
 export const badge = ([label, tone]: Badge): Html => html`<span class="badge ${tone}">${label}</span>`;

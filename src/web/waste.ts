@@ -6,7 +6,7 @@ import type { Run, TraceEntry } from "../store/run-records.ts";
 import { readKey } from "../work/port.ts";
 import type { Workplace } from "../work/workplace.ts";
 
-export interface Waste {
+interface Waste {
   calls: Set<TraceEntry>;
   /** The fields that already had what these calls went looking for. */
   fields: string[];

@@ -1,4 +1,5 @@
-import type { Action, Block, Message } from "../base/message.ts";
+import { thoseThatHold } from "../base/lists.ts";
+import { type Action, type Block, type Message, strongBlock, textBlock } from "../base/message.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { layOutReport } from "../method/lay-out.ts";
 import { plural } from "../base/text.ts";
@@ -8,22 +9,22 @@ import { whyNoDraft } from "./draft.ts";
 import type { Workplace } from "./workplace.ts";
 import { isAlreadyNoted, isDue, type PlannedWrite, plannedWrites, retractStrayNotes, sendWrites } from "./writes.ts";
 
-const text = (words: string): Block => ({ kind: "text", text: words });
-const strong = (words: string): Block => ({ kind: "text", text: words, isStrong: true });
 const actionOn = (run: Run, name: string, label: string): Action => ({ name, target: run.id, label });
 
 function warningsOn(run: Run): Block[] {
-  if (run.supersededBy) return [strong("Superseded: a newer answer replaces this one. Do not pass these figures on.")];
+  if (run.supersededBy)
+    return [strongBlock("Superseded: a newer answer replaces this one. Do not pass these figures on.")];
   if (run.standing === "disputed")
-    return [strong("Disputed: this answer is being corrected. Do not pass these figures on.")];
+    return [strongBlock("Disputed: this answer is being corrected. Do not pass these figures on.")];
   if (run.status === "unconfirmed") {
-    const warning = strong("I could not confirm these figures. Do not pass them on.");
+    const warning = strongBlock("I could not confirm these figures. Do not pass them on.");
     return [warning, { kind: "list", title: "What did not hold", items: run.problems }];
   }
   if (run.attributedTo)
-    return [strong(`These figures are ${run.attributedTo}'s. I have not reproduced them from the records.`)];
-  if (!run.method) return [strong("Unchecked: no tested method fits this task, so look it over before you use it.")];
-  return run.supersedes ? [strong("Corrected answer")] : [];
+    return [strongBlock(`These figures are ${run.attributedTo}'s. I have not reproduced them from the records.`)];
+  if (!run.method)
+    return [strongBlock("Unchecked: no tested method fits this task, so look it over before you use it.")];
+  return run.supersedes ? [strongBlock("Corrected answer")] : [];
 }
 
 export function describeWrite(planned: PlannedWrite, run: Run, isDryRun: boolean): string[] {
@@ -62,7 +63,7 @@ function actionsOn(run: Run, edition: Edition | undefined, unsent: PlannedWrite[
     ],
     [true, explain],
   ];
-  return offered.flatMap(([isOffered, action]) => (isOffered ? [action] : []));
+  return thoseThatHold(offered);
 }
 
 function footnoteOn(run: Run, edition: Edition | undefined): Block {
@@ -80,7 +81,7 @@ function questionMessage(run: Run, { text: question, choices }: Question): Messa
   return {
     kind: "question",
     runId: run.id,
-    blocks: [text(question), ...(items.length > 0 ? [{ kind: "list", items } satisfies Block] : [])],
+    blocks: [textBlock(question), ...(items.length > 0 ? [{ kind: "list", items } satisfies Block] : [])],
     actions: choices.map(({ label }, index) => ({ name: "choose", target: `${run.id}:${index}`, label })),
   };
 }
@@ -88,9 +89,9 @@ function questionMessage(run: Run, { text: question, choices }: Question): Messa
 /** What a run's message says now. It follows from the store alone, so that it can be brought up to date. */
 export async function messageFor(knack: Workplace, run: Run): Promise<Message> {
   if (run.question) return questionMessage(run, run.question);
-  const noNote = run.wantsNote && run.writes.length === 0 ? [text("No note was written.")] : [];
+  const noNote = run.wantsNote && run.writes.length === 0 ? [textBlock("No note was written.")] : [];
   if (!run.report) {
-    const blocks = [...run.problems.map(text), ...noNote, { kind: "footnote", text: run.id } satisfies Block];
+    const blocks = [...run.problems.map(textBlock), ...noNote, { kind: "footnote", text: run.id } satisfies Block];
     return {
       kind: "failure",
       runId: run.id,
@@ -112,10 +113,10 @@ export async function messageFor(knack: Workplace, run: Run): Promise<Message> {
     runId: run.id,
     blocks: [
       ...warningsOn(run),
-      ...(doubt ? [strong(doubt)] : []),
-      ...run.remarks.map(text),
+      ...(doubt ? [strongBlock(doubt)] : []),
+      ...run.remarks.map(textBlock),
       ...layOutReport(run.report, { ...(edition?.version ?? run.draft)?.recipe, asTable: run.asTable }),
-      ...writes.flatMap((planned) => describeWrite(planned, run, isDryRun)).map(text),
+      ...writes.flatMap((planned) => describeWrite(planned, run, isDryRun)).map(textBlock),
       ...noNote,
       footnoteOn(run, edition),
     ],

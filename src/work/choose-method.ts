@@ -10,6 +10,7 @@ import type { TraceEntry } from "../store/run-records.ts";
 import { type ExtractOptions, extractInputs, parseInput } from "./inputs/extract.ts";
 
 const EARLIER_SHOWN = 10;
+const MOST_EARLIER_CHARS = 1000;
 
 const INSTRUCTIONS = `Choose the method that does what a teammate asks, and fill its inputs.
 Choose null unless one does exactly that job: a method that explains something cannot change, refund or send it.
@@ -52,6 +53,10 @@ export function parseInputTexts(texts: z.infer<typeof InputTexts>, edition: Edit
   return withoutNulls(Object.fromEntries(parsed));
 }
 
+export function earlierForModel({ earlier }: Task): Task["earlier"] {
+  return earlier.slice(-EARLIER_SHOWN).map(({ from, text }) => ({ from, text: shorten(text, MOST_EARLIER_CHARS) }));
+}
+
 export function describeMethod({ method: { profile }, version }: Edition): JsonObject {
   const inputs = Object.entries(version.recipe.inputs).map(([name, { description }]) => [name, description]);
   return { id: profile.id, description: profile.description, inputs: Object.fromEntries(inputs) };
@@ -66,7 +71,7 @@ export interface ModelChoice {
 /** The one model call that routes a request and fills its inputs. */
 export async function chooseByModel(model: Model, task: Task, editions: Edition[]): Promise<ModelChoice> {
   const started = performance.now();
-  const earlier = task.earlier.slice(-EARLIER_SHOWN).map(({ from, text }) => ({ from, text: shorten(text, 1000) }));
+  const earlier = earlierForModel(task);
   const { value, usage } = await model.ask({
     purpose: "route",
     instructions: INSTRUCTIONS,

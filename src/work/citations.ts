@@ -2,7 +2,7 @@ import { isObject, type Json, type Path, valueAt } from "../base/json.ts";
 import type { Read } from "../method/checks.ts";
 
 /** Where a cited field is: which read, and the path within its result. */
-export interface Spot {
+interface Spot {
   read: number;
   path: Path;
   value: number;

@@ -6,7 +6,8 @@ import type { Store } from "../store/store.ts";
 const MOST_CITES = 6;
 
 function describeEntry({ step, kind, name, args, error, durationMs }: TraceEntry, about: string | undefined): string {
-  const call = kind === "tool" ? `${name} ${shorten(JSON.stringify(args), 160)}` : kind === "script" ? name : kind;
+  const title = kind === "script" ? name : kind;
+  const call = kind === "tool" ? `${name} ${shorten(JSON.stringify(args), 160)}` : title;
   return `${about?.trim() ?? step} [${call}, ${Math.round(durationMs)} ms]${error ? ` Failed: ${error}` : ""}`;
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Clock } from "../base/clock.ts";
+import { type Clock, DAY_MS } from "../base/clock.ts";
 import { messageOf, ServiceError } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import { causeOf, type Log } from "../base/log.ts";
@@ -29,7 +29,7 @@ interface OutboxOptions {
 
 const RESEND: JobKind<string> = { name: "resend", lane: "work", payload: z.string() };
 const SWEEP_MS = 5 * 60_000;
-const GIVE_UP_AFTER_MS = 24 * 3_600_000;
+const GIVE_UP_AFTER_MS = DAY_MS;
 
 export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Outbox {
   const record = (marker: string, place: Place, content: OutboxEntry["content"]): Promise<boolean> =>

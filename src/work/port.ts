@@ -21,7 +21,7 @@ export function readKey(tool: string, args: JsonObject): string {
   return `${tool} ${canonical(args)}`;
 }
 
-export const ModelCall = z.object({
+const ModelCall = z.object({
   prompt: z.string(),
   guidance: z.string(),
   result: ModelStep.shape.result,

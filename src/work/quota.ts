@@ -1,9 +1,8 @@
+import { HOUR_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import type { Task } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import type { Workplace } from "./workplace.ts";
-
-const HOUR_MS = 3_600_000;
 
 /** Stops a runaway automation before it spends the services' own limits. The task itself is stored already. */
 export async function assertWithinQuota({ store, policy, clock }: Workplace, { asker }: Task): Promise<void> {

@@ -3,9 +3,9 @@ import { describeIssues, KnackError, messageOf } from "../base/errors.ts";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { MODEL_CALL, type TaskFacts } from "../method/checks.ts";
 import { evaluate, isTruthy } from "../method/mapping.ts";
-import { mappingsOf, type Recipe, type Step, stepsReadBy, type ToolStep } from "../method/recipe.ts";
+import { isWrite, mappingsOf, type Recipe, type Step, stepsReadBy, type ToolStep } from "../method/recipe.ts";
 import { Report } from "../method/report.ts";
-import type { Toolbox } from "../method/tool.ts";
+import { parseArguments, type Toolbox } from "../method/tool.ts";
 import type { Sandbox } from "../sandbox/types.ts";
 import type { Question, TraceEntry, Write } from "../store/run-records.ts";
 import { confirmInput, questionFor } from "./confirm.ts";
@@ -23,7 +23,7 @@ export interface Job {
   tools: Toolbox;
 }
 
-export type Ending =
+type Ending =
   | { kind: "reported"; report: Report; writes: Write[] }
   | { kind: "asked"; question: Question }
   /** The method itself says that there is no answer. */
@@ -92,7 +92,12 @@ function perform(step: Step, args: JsonObject, { recipe, port, sandbox, task }: 
 async function forEachItem(calls: JsonObject[], call: (args: JsonObject) => Promise<Json>): Promise<Json[]> {
   const failures = new Map<number, unknown>();
   const results = await pLimit(ITEMS_AT_ONCE).map(calls, (args, index) =>
-    failures.size > 0 ? null : call(args).catch((error: unknown) => (failures.set(index, error), null)),
+    failures.size > 0
+      ? null
+      : call(args).catch((error: unknown) => {
+          failures.set(index, error);
+          return null;
+        }),
   );
   if (failures.size > 0) throw failures.get(Math.min(...failures.keys()));
   return results;
@@ -100,8 +105,8 @@ async function forEachItem(calls: JsonObject[], call: (args: JsonObject) => Prom
 
 function planWrites(step: ToolStep, data: JsonObject, tools: Toolbox): Write[] {
   return (argumentsOf(step, data) ?? []).map((args) => {
-    const parsed = tools.get(step.tool)?.input.safeParse(args);
-    if (parsed?.error) throw new KnackError("method", `${step.tool} was given ${describeIssues(parsed.error)}`);
+    const tool = tools.get(step.tool);
+    if (tool) parseArguments(step.tool, tool.input, args);
     return { step: step.id, tool: step.tool, args };
   });
 }
@@ -157,10 +162,10 @@ export async function execute(job: Job): Promise<Execution> {
     return confirmed.match;
   }
 
-  const isWrite = (step: Step): step is ToolStep => "tool" in step && tools.get(step.tool)?.effect === "write";
+  const isWriteStep = (step: Step): step is ToolStep => isWrite(step, tools);
   const pending = new Map<string, Promise<Ending | undefined>>();
   for (const [index, step] of recipe.steps.entries()) {
-    if (isWrite(step)) continue;
+    if (isWriteStep(step)) continue;
     const needs = stepsReadBy(mappingsOf(step), recipe.steps.slice(0, index)).map((id) => pending.get(id));
     const work = Promise.all(needs).then(async (endings) => {
       const earlier = endings.find(Boolean);
@@ -180,7 +185,7 @@ export async function execute(job: Job): Promise<Execution> {
   try {
     const report = Report.safeParse(evaluate(recipe.report, data));
     if (!report.success) throw new KnackError("method", `it is not a Report: ${describeIssues(report.error)}`);
-    const writes = recipe.steps.filter(isWrite).flatMap((step) => {
+    const writes = recipe.steps.filter(isWriteStep).flatMap((step) => {
       current = step.id;
       return planWrites(step, data, tools);
     });

@@ -1,6 +1,6 @@
 import { KnackError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
-import type { Block } from "../base/message.ts";
+import { type Block, strongBlock } from "../base/message.ts";
 import { layOutReport } from "../method/lay-out.ts";
 import { haveSameFigures, Report } from "../method/report.ts";
 import type { OutboxEntry, Run, Write } from "../store/run-records.ts";
@@ -79,7 +79,7 @@ async function noteLayout(knack: Workplace, run: Run, corrects: Run | undefined)
   ];
   const by = run.method ? `${run.method.id} v${run.method.version}` : "Knack";
   return (report) => [
-    ...headings.map((text): Block => ({ kind: "text", text, isStrong: true })),
+    ...headings.map(strongBlock),
     ...layOutReport(report, recipe),
     { kind: "footnote", text: `${by}, for ${run.asker.name}` },
   ];

@@ -29,7 +29,7 @@ it.each(cases)("passes $name as it is, in disguise, and with its cited numbers a
   const plain = await replay(rig, recipe, check.fixture);
   const results = [
     holdCase(check.expect, plain),
-    await holdInDisguise(rig, recipe, check.fixture, check.expect, plain),
+    await holdInDisguise(rig, recipe, check, plain),
     await probeCitations(rig, recipe, check.fixture, plain),
     await probeTotal(rig, recipe, check.fixture, plain),
   ];

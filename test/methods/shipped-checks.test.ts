@@ -47,7 +47,7 @@ describe.each(METHODS)("$id", async ({ id, sample, key }) => {
     const plain = await replay(rig, recipe, check.fixture);
     expect(plain.unavailable).toEqual([]);
     expect(holdCase(check.expect, plain).problems).toEqual([]);
-    expect((await holdInDisguise(rig, recipe, check.fixture, check.expect, plain)).problems).toEqual([]);
+    expect((await holdInDisguise(rig, recipe, check, plain)).problems).toEqual([]);
     expect((await probeCitations(rig, recipe, check.fixture, plain)).problems).toEqual([]);
   });
 

@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
+import { DAY_MS } from "../../src/base/clock.ts";
 import { DEMO_NOW } from "../../src/demo/stage.ts";
 import { restoreCheck } from "../../src/learn/decisions.ts";
 import { mergeMethods, retireMethod } from "../../src/learn/govern.ts";
-import { DAY_MS, keepUp } from "../../src/learn/upkeep.ts";
+import { keepUp } from "../../src/learn/upkeep.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../../src/library/scope.ts";
 import { activeChecks } from "../../src/library/suite.ts";
 import { OLIVE, startTeam } from "../support/team.ts";

@@ -10,7 +10,7 @@ export interface RecordedModel extends Loopback {
   unused(): string[];
 }
 
-export interface RecorderOptions {
+interface RecorderOptions {
   dir: string;
   /** The base URL of a compatible server. */
   upstreamUrl: string;

@@ -1,4 +1,4 @@
-export interface SlackUser {
+interface SlackUser {
   id: string;
   team_id: string;
   real_name: string;

@@ -20,7 +20,7 @@ export interface Shown extends At, Page {
   reactions: string[];
 }
 
-export interface ShownForm {
+interface ShownForm {
   text: string;
   /** By label. */
   fields: Record<string, string>;

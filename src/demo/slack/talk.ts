@@ -1,8 +1,9 @@
 import type { Courier, Payload } from "./courier.ts";
+import type { SlackChannel } from "./data.ts";
 import type { At } from "./screen.ts";
 import { dmOf, type StoredMessage, type Workspace } from "./workspace.ts";
 
-export interface Saying {
+interface Saying {
   user: string;
   channel: string;
   /** As typed. "@Knack" and "@Sam" become mentions, and addresses and URLs become links. */
@@ -26,6 +27,12 @@ export interface Talk {
 
 const LINKS = /(https?:\/\/\S*[^\s.,;:!?)])|([\w.+-]+@[\w-]+(?:\.[\w-]+)+)|(?<!\w)@(\w+)/g;
 
+function typeOf(channel: SlackChannel | undefined): string {
+  if (!channel) return "im";
+  if (channel.is_mpim) return "mpim";
+  return channel.is_private ? "group" : "channel";
+}
+
 export function createTalk(workspace: Workspace, courier: Courier): Talk {
   const { data } = workspace;
   const sent = new Map<string, Payload[]>();
@@ -43,11 +50,11 @@ export function createTalk(workspace: Workspace, courier: Courier): Talk {
   /** A mention in a channel arrives twice: as `app_mention`, which has no `channel_type`, and as `message`. */
   function eventsFor(message: StoredMessage, asMessage: object = message): Payload[] {
     const channel = data.channels.find(({ id }) => id === message.channel);
-    const kind = !channel ? "im" : channel.is_mpim ? "mpim" : channel.is_private ? "group" : "channel";
+
     const teams = channel?.is_ext_shared && { user_team: data.users.find(({ id }) => id === message.user)?.team_id };
     const events = [
       ...(channel && message.text.includes(`<@${data.bot.userId}>`) ? [{ ...message, type: "app_mention" }] : []),
-      { ...asMessage, type: "message", channel_type: kind },
+      { ...asMessage, type: "message", channel_type: typeOf(channel) },
     ];
     return events.map((event) => ({
       type: "event_callback",

@@ -4,7 +4,7 @@ import Stripe from "stripe";
 export const unixTime = (iso: string): number => Math.floor(Date.parse(iso) / 1000);
 const LONG_AGO = unixTime("2025-01-01");
 
-export interface PriceSpec {
+interface PriceSpec {
   id: string;
   /** The product's name. Prices with the same name share a product. */
   name: string;
@@ -42,7 +42,7 @@ export function buildPrice(spec: PriceSpec): Stripe.Price {
   };
 }
 
-export interface DiscountSpec {
+interface DiscountSpec {
   /** The coupon's id and name. */
   coupon: string;
   id?: string;
@@ -113,7 +113,7 @@ export function buildCustomer(fields: Pick<Stripe.Customer, "id"> & Partial<Stri
 export type Sketch<T> = { id: string } & Some<T>;
 type Some<T> = T extends object ? { [Key in keyof T]?: Some<T[Key]> } : T;
 
-export interface SubscriptionSpec {
+interface SubscriptionSpec {
   id: string;
   customer: string;
   status?: Stripe.Subscription.Status;

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from "../../base/json.ts";
 
-export const EMBEDDED_LINES = 10;
+const EMBEDDED_LINES = 10;
 const EXPANDABLE = /(^|\.)(customer|discounts|\w+_amounts\.discount|source\.coupon|price_details\.price|product)$/;
 const ONLY_ON_REQUEST = /(^|\.)(subscriptions|payments|applies_to)$/;
 

@@ -47,6 +47,13 @@ function monthsAfter(seconds: number, months: number): number {
   return date.setUTCMonth(date.getUTCMonth() + months) / 1000;
 }
 
+/** Prorations and usage are billed for the month behind, and a price for its interval ahead. */
+function usualPeriod({ price, isProration }: LineSpec, created: number): number[] {
+  if (isProration || price?.recurring?.usage_type === "metered") return [monthsAfter(created, -1), created];
+  if (!price) return [created, created];
+  return [created, monthsAfter(created, price.recurring?.interval === "year" ? 12 : 1)];
+}
+
 function buildLine(
   spec: InvoiceSpec,
   subscription: string | null,
@@ -58,11 +65,7 @@ function buildLine(
   const product = price?.product as Stripe.Product | undefined;
   const amount = line.amount ?? Math.round(quantity * Number(price?.unit_amount_decimal?.toString() ?? 0));
   const created = unixTime(spec.created);
-  const [start = created, end = created] =
-    line.period?.map(unixTime) ??
-    (proration || price?.recurring?.usage_type === "metered"
-      ? [monthsAfter(created, -1), created]
-      : [created, monthsAfter(created, price?.recurring?.interval === "year" ? 12 : price ? 1 : 0)]);
+  const [start = created, end = created] = line.period?.map(unixTime) ?? usualPeriod(line, created);
   const details = { proration, proration_details: null, subscription, invoice_item: `ii_${suffix}` };
   const parent: Stripe.InvoiceLineItem.Parent =
     price && subscription

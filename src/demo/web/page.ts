@@ -12,12 +12,12 @@ import { kitHtml, markupHtml, type Reading } from "./blocks.ts";
 
 export const CHANNEL = "C0SUPPORT";
 export const CAST = { U0MAYA: "Maya", U0SAM: "Sam", U0OLIVE: "Olive, an owner" };
-export const PANES = { channel: "#support", dm: "Direct messages", home: "Home tab" };
+const PANES = { channel: "#support", dm: "Direct messages", home: "Home tab" };
 export type Pane = keyof typeof PANES;
 
 const MOST_VERDICTS = 6;
 
-export interface Scene {
+interface Scene {
   demo: Demo;
   visit: Visit;
   pane: Pane;
@@ -25,7 +25,7 @@ export interface Scene {
   problems: Record<string, string>;
 }
 
-export interface Suggestion {
+interface Suggestion {
   user: string;
   text: string;
   thread: string | undefined;

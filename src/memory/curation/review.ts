@@ -21,7 +21,7 @@ export interface ReviewItem {
   at: string;
 }
 
-export type Decision = "accept" | "decline" | "undo";
+type Decision = "accept" | "decline" | "undo";
 
 const TITLES: Record<Change["kind"], [waiting: string, done: string]> = {
   forget: ["Forget this?", "Forgotten on request"],

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { batchesOf } from "../../base/lists.ts";
 import { daysAfter } from "../dates.ts";
 import { believe } from "../facts/read.ts";
 import { type Guard, guarded, KEEPER } from "../guard.ts";
@@ -50,8 +51,8 @@ async function tidyNotes(guard: Guard, done: Tidied): Promise<void> {
     const isDue = note.state === "active" && (!note.isTended || lacksEmbedding(guard, note));
     if (isDue && due.push(note.id) === MOST_NOTES_A_ROUND) break;
   }
-  for (let start = 0; start < due.length; start += EMBEDDED_AT_ONCE) {
-    const notes = await activeNotes(guard, due.slice(start, start + EMBEDDED_AT_ONCE));
+  for (const batch of batchesOf(due, EMBEDDED_AT_ONCE)) {
+    const notes = await activeNotes(guard, batch);
     for (const [at, note] of (await withEmbeddings(guard, notes)).entries()) {
       if (note.embedding === notes[at]?.embedding) continue;
       await guard.update(note, (latest) => ({ ...latest, embedding: note.embedding }));

@@ -4,7 +4,7 @@ import type { Audience, Person } from "../../base/task.ts";
 import type { Toolbox } from "../../method/tool.ts";
 import { type Guard, guarded, KEEPER } from "../guard.ts";
 import { isSameEntity, isTeammate } from "../names.ts";
-import { headingOf, type Item } from "../records.ts";
+import { entitiesOf, headingOf, type Item } from "../records.ts";
 import { alone, type Memory } from "../types.ts";
 import { type Sweep, sweepRecords, type Swept } from "./records.ts";
 import { createRedactor } from "./redactor.ts";
@@ -17,7 +17,7 @@ export interface Erasure extends Swept {
   unfinishedJobs: number;
 }
 
-export interface EraseOptions {
+interface EraseOptions {
   by: Person;
   /** Their field notes say which of a record's fields are a customer's ids. */
   tools: Toolbox;
@@ -25,7 +25,7 @@ export interface EraseOptions {
 }
 
 function concerns(item: Item, { entity }: Target, { redactor, ownAudience }: Sweep): boolean {
-  const about = item.kind === "fact" ? [item.subject, { id: item.objectId ?? "", name: item.object }] : item.entities;
+  const about = entitiesOf(item);
   const content =
     item.kind === "fact"
       ? [item.subject.name, { object: item.object }]

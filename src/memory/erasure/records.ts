@@ -14,7 +14,7 @@ export interface Sweep {
   isDryRun: boolean;
 }
 
-export interface LostCase {
+interface LostCase {
   methodId: string;
   checkId: string;
   title: string;

@@ -69,7 +69,8 @@ async function readDirectory(guard: Guard, tools: Toolbox): Promise<Target[]> {
   const { store } = guard.memory;
   const directory = new Directory();
   for await (const { subject, object, objectId, isAlias, source } of guard.scan("fact")) {
-    directory.note(subject, isAlias ? (isTelling(object) ? { ids: [object] } : { names: [object] }) : {});
+    const alias = isTelling(object) ? { ids: [object] } : { names: [object] };
+    directory.note(subject, isAlias ? alias : {});
     if (objectId && isBareName({ id: objectId, name: object })) directory.note({ id: objectId, name: object });
     if (source.by) directory.note(personEntity(source.by));
   }

@@ -1,4 +1,5 @@
 import { KnackError } from "../../base/errors.ts";
+import { distinctById } from "../../base/lists.ts";
 import type { Guard } from "../guard.ts";
 import {
   fullName,
@@ -28,16 +29,12 @@ export async function factsAbout(guard: Guard, entities: Entity[]): Promise<Fact
   return facts.filter(({ subject }) => entities.some((entity) => isSameEntity(entity, subject)));
 }
 
-function distinct(entities: Entity[]): Entity[] {
-  return [...new Map(entities.map((entity) => [entity.id, entity])).values()];
-}
-
 /** Aliases are facts, so one that was given in a DM names nothing outside it. */
 async function entitiesWhere(guard: Guard, names: string[], fits: (name: string) => boolean): Promise<Entity[]> {
   const facts = (await guard.facts({ name: names, alias: names })).filter(({ state }) => state === "active");
   const aliases = facts.filter((fact) => fact.isAlias && fits(fact.object));
   const current = believe(guard, aliases).map(({ fact }) => fact);
-  return distinct([...facts.filter(({ subject }) => fits(subject.name)), ...current].map(({ subject }) => subject));
+  return distinctById([...facts.filter(({ subject }) => fits(subject.name)), ...current].map(({ subject }) => subject));
 }
 
 export function entitiesIn(guard: Guard, text: string): Promise<Entity[]> {
@@ -50,14 +47,16 @@ function entitiesCalled(guard: Guard, name: string): Promise<Entity[]> {
 
 async function entitiesStarting(guard: Guard, word: string): Promise<Entity[]> {
   const facts = await guard.facts({ first_word: [fullName(word)] });
-  return distinct(facts.filter(({ state }) => state === "active").map(({ subject }) => subject));
+  return distinctById(facts.filter(({ state }) => state === "active").map(({ subject }) => subject));
 }
 
 /** The relations that point at a name: whose contact, company or owner it is. */
 export async function relationsTo(guard: Guard, name: string, clocks: Clocks): Promise<Belief[]> {
   const pointsThere = ({ objectId, object }: Fact): boolean => objectId !== null && isSameName(object, name);
   const subjects = (await guard.facts({ alias: [shortName(name)] })).filter(pointsThere).map(({ subject }) => subject);
-  return believe(guard, await factsAbout(guard, distinct(subjects)), clocks).filter(({ fact }) => pointsThere(fact));
+  return believe(guard, await factsAbout(guard, distinctById(subjects)), clocks).filter(({ fact }) =>
+    pointsThere(fact),
+  );
 }
 
 export function isSelf({ viewer: { person } }: Guard, name: string): boolean {

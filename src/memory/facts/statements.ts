@@ -1,8 +1,9 @@
+import { wordSet } from "../../base/text.ts";
 import { readPeriod } from "../dates.ts";
 import { SOURCE_MARK } from "../describe.ts";
 import type { Period } from "../records.ts";
 import { phrasesOf, type Predicate, type Vocabulary } from "../vocabulary.ts";
-import { wordSet, wordsOf } from "../words.ts";
+import { wordsOf } from "../words.ts";
 import { valueSchema } from "./values.ts";
 
 export interface Statement {

@@ -1,4 +1,4 @@
-import { DAY_MS } from "../dates.ts";
+import { DAY_MS } from "../../base/clock.ts";
 import { isSameEntity } from "../names.ts";
 import type { Fact, Period } from "../records.ts";
 import type { Vocabulary } from "../vocabulary.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { DAY_MS, readPeriod } from "../dates.ts";
+import { DAY_MS } from "../../base/clock.ts";
+import { readPeriod } from "../dates.ts";
 import { fullName } from "../names.ts";
 import type { Predicate } from "../vocabulary.ts";
 import { readTimeZone } from "./time-zones.ts";

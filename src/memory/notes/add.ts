@@ -1,5 +1,6 @@
 import { KnackError } from "../../base/errors.ts";
 import { idFor } from "../../base/json.ts";
+import { distinctById } from "../../base/lists.ts";
 import { entitiesIn } from "../facts/read.ts";
 import type { Guard } from "../guard.ts";
 import { mentions, personEntity } from "../names.ts";
@@ -46,7 +47,7 @@ async function noteFrom(guard: Guard, draft: Draft): Promise<Note> {
     context,
     history: [],
     keywords: keywordsFor(text),
-    entities: [...new Map(entities.map((entity) => [entity.id, entity])).values()],
+    entities: distinctById(entities),
     before: [],
     after: [],
     links: [],

@@ -4,7 +4,7 @@ import { headingOf, type Note } from "../records.ts";
 import { CALENDAR_WORDS, STOP_WORDS, termsOf, wordsOf } from "../words.ts";
 
 /** `duplicate` is safe to merge. `similar` and `contradicts` are for a person to judge. */
-export type Relation = "duplicate" | "similar" | "contradicts" | "related" | "unrelated";
+type Relation = "duplicate" | "similar" | "contradicts" | "related" | "unrelated";
 
 const SAME_CLAIM = 0.75;
 const SAME_TOPIC = 0.25;

@@ -10,7 +10,7 @@ import { activeNotes } from "./search.ts";
 
 const LONGEST_PASSAGE = 800;
 
-export interface Document {
+interface Document {
   /** Importing the same name again replaces what came from it. */
   name: string;
   text: string;

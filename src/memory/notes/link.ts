@@ -13,7 +13,7 @@ const MOST_LINKS = 8;
 const MOST_TERMS = 40;
 const MOST_HISTORY = 20;
 
-export interface Tended {
+interface Tended {
   linked: number;
   /** What came of comparing it, each with the other note. */
   changes: { change: Change; other: Note }[];

@@ -49,10 +49,8 @@ function evidenceOf(notes: Note[], { weights, embedding }: Query): Map<string, E
       const all = texts[at] ?? [];
       const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * all.length) / usualLength);
       const terms = new Map<string, number>();
-      for (const [term, { length }] of Map.groupBy(
-        all.filter((one) => weights.has(one)),
-        String,
-      ))
+      const wanted = all.filter((term) => weights.has(term));
+      for (const [term, { length }] of Map.groupBy(wanted, (term) => term))
         terms.set(term, ((weights.get(term) ?? 0) * length) / (length + damping));
       const isComparable = asked && note.embedding?.model === embedding.model;
       const similarity = isComparable && note.embedding ? Math.max(0, cosine(asked, unpack(note.embedding.vector))) : 0;

@@ -14,7 +14,7 @@ const BY_MEANING = 60;
 /** How many of the best candidates bring in the notes around them and those that they link to. */
 const FOLLOWED = 20;
 
-export interface SearchOptions {
+interface SearchOptions {
   limit: number;
   /** Leaves out the embedding model, which is a call over the network. */
   isLocal?: boolean;

@@ -14,7 +14,7 @@ const MOST_POSTINGS = 5000;
 
 type Embedding = NonNullable<Note["embedding"]>;
 
-export interface TextMatches {
+interface TextMatches {
   ids: string[];
   /** How rare each term is among the notes that this audience can read. */
   weights: Map<string, number>;

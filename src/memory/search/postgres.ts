@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
+import { batchesOf } from "../../base/lists.ts";
 import type { Log } from "../../base/log.ts";
 import type { Database } from "../../store/database.ts";
 import { type IndexEngine, SKETCH_BITS } from "./engine.ts";
@@ -39,8 +40,8 @@ export async function openPostgresIndex(database: Database, log: Log): Promise<I
 
   return {
     async put(entries) {
-      for (let start = 0; start < entries.length; start += ROWS_AT_ONCE) {
-        const rows = entries.slice(start, start + ROWS_AT_ONCE).map(({ id, shelf, terms, sketch }) => {
+      for (const batch of batchesOf(entries, ROWS_AT_ONCE)) {
+        const rows = batch.map(({ id, shelf, terms, sketch }) => {
           return sql`(${workspace}, ${id}, ${shelf}, ${[...new Set(terms)]}::text[], ${sketch && asBits(sketch)})`;
         });
         await sql`insert into memory_index values ${sql.join(rows)} on conflict (workspace, id)

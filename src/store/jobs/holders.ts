@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { codeOf } from "../failures.ts";
+import { codeOf } from "../../base/errors.ts";
 
 // A process that works on jobs keeps a file locked, and the system frees the lock when the process dies. Unlike a
 // lease, that is seen at once and never taken from a process that is only slow. Unlike a process id, it is not reused,

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../base/clock.ts";
 import type { Lane } from "../queue.ts";
 
 /** The runs of schedules are jobs too, in a lane of their own. */
@@ -5,7 +6,7 @@ export type AnyLane = Lane | "schedule";
 export const LANES: AnyLane[] = ["work", "learn", "schedule"];
 
 /** How long a finished job's key is remembered. Slack and Intercom stop sending an event again within a day. */
-export const KEY_MEMORY_MS = 14 * 86_400_000;
+export const KEY_MEMORY_MS = 14 * DAY_MS;
 
 export interface Job {
   lane: AnyLane;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ServiceError } from "../../base/errors.ts";
+import { isOutage, ServiceError } from "../../base/errors.ts";
 import { causeOf, type Log } from "../../base/log.ts";
 import type { Database } from "../database.ts";
 import { type Attempt, HANDED_BACK_FOR_MS, type Queue } from "../queue.ts";
@@ -12,7 +12,7 @@ const TEND_MS = 1000;
 /** It bounds overtime, and stops a job that ends the process each time it runs. */
 const MOST_STARTS = 35;
 
-export interface Patience {
+interface Patience {
   /** The pause after each failed attempt. The attempt after the last pause is told that it is the last. */
   retryDelaysMs: number[];
   /** An answer is owed even after that, so while a service is down, work is tried again at this interval. */
@@ -81,7 +81,7 @@ export function createQueue(
 
   /** Undefined when the job is not to be tried again. */
   function delayAfter({ lane, attempt }: Claim, error: unknown): number | undefined {
-    const outage = error instanceof ServiceError && error.isTransient ? error : undefined;
+    const outage = isOutage(error) ? error : undefined;
     const overtime = outage && lane === "work" && attempt < MOST_STARTS ? overtimeDelayMs : undefined;
     const delayMs = lane === "schedule" ? undefined : (retryDelaysMs[attempt - 1] ?? overtime);
     return delayMs === undefined ? undefined : Math.max(delayMs, outage?.retryAfterMs ?? 0);

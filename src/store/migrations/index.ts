@@ -1,5 +1,6 @@
-import { type Kysely, sql } from "kysely";
+import { sql } from "kysely";
 import { KnackError } from "../../base/errors.ts";
+import type { Connection } from "../database.ts";
 import { exclusively } from "../lock.ts";
 import { createLoopTables } from "./001-loop.ts";
 import { createMemoryTables } from "./002-memory.ts";
@@ -14,7 +15,7 @@ const MIGRATIONS: Record<string, Migration> = {
 };
 
 interface Target {
-  db: Kysely<Record<never, never>>;
+  db: Connection;
   engine: Engine;
 }
 

@@ -1,8 +1,9 @@
-import type { CreateTableBuilder, Kysely } from "kysely";
+import type { CreateTableBuilder } from "kysely";
+import type { Connection } from "../database.ts";
 
 export type Engine = "sqlite" | "postgres";
 
-export type Migration = (db: Kysely<Record<never, never>>, engine: Engine) => Promise<void>;
+export type Migration = (db: Connection, engine: Engine) => Promise<void>;
 
 export function bytesType(engine: Engine): "blob" | "bytea" {
   return engine === "sqlite" ? "blob" : "bytea";

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../base/json.ts";
+import { batchesOf } from "../../base/lists.ts";
 import type { Identity, Intercom } from "./client.ts";
 import { confirm, type Member, stripeIdsOfMember } from "./confirm.ts";
 import { gather, type Gathered } from "./gather.ts";
@@ -24,9 +25,9 @@ const IDS_PER_SEARCH = 100;
 /** By contact id, when their newest open conversation last moved. */
 async function openConversations(intercom: Intercom, members: Member[]): Promise<Map<string, number>> {
   const ids = [...new Set(members.map(({ contact }) => contact.id))];
-  const batches = Map.groupBy(ids, (_, index) => Math.floor(index / IDS_PER_SEARCH));
+
   const pages = await Promise.all(
-    [...batches.values()].map((value) =>
+    [...batchesOf(ids, IDS_PER_SEARCH)].map((value) =>
       intercom.searchConversations(
         {
           operator: "AND",

@@ -1,3 +1,4 @@
+import { batchesOf } from "../../base/lists.ts";
 import type { Filter, Intercom, Query } from "./client.ts";
 import type { Guesses } from "./guesses.ts";
 import { coreOf, domainHints, isSameName, startsName, titleCase } from "./names.ts";
@@ -21,10 +22,7 @@ const MOST_COMPANIES = 30;
 /** Intercom takes 15 filters in a group, and groups two deep. */
 function anyOf(filters: Filter[]): Query {
   if (filters.length <= GROUP) return { operator: "OR", value: filters };
-  const groups = Array.from({ length: Math.min(GROUP, Math.ceil(filters.length / GROUP)) }, (_, index) => ({
-    operator: "OR" as const,
-    value: filters.slice(index * GROUP, (index + 1) * GROUP),
-  }));
+  const groups = [...batchesOf(filters, GROUP)].slice(0, GROUP).map((value) => ({ operator: "OR" as const, value }));
   return { operator: "OR", value: groups };
 }
 

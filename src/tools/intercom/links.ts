@@ -1,6 +1,6 @@
 import type { Identity } from "./client.ts";
 
-export type Linked = { kind: "contact" | "conversation" | "company"; id: string };
+type Linked = { kind: "contact" | "conversation" | "company"; id: string };
 
 export function contactUrl({ appUrl, appId }: Identity, id: string): string {
   return `${appUrl}/a/apps/${appId}/users/${id}/all-conversations`;

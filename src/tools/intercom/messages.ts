@@ -2,7 +2,7 @@ import { shorten } from "../../base/text.ts";
 import { markerOf, toPlainText } from "./notes.ts";
 import { type Conversation, isNote, type Part } from "./records.ts";
 
-export interface ConversationMessage {
+interface ConversationMessage {
   id: string;
   from: "customer" | "teammate" | "bot";
   author: string | null;

@@ -1,13 +1,13 @@
-const words = (list: string): Set<string> => new Set(list.split(" "));
+import { wordSet } from "../../base/text.ts";
 
-const LEGAL_FORMS = words(
+const LEGAL_FORMS = wordSet(
   "ab ag aps as bv co company corp corporation gmbh inc incorporated kg kk limited llc llp lp ltd ltda nv oy plc pte pty sa sarl sas spa srl",
 );
 /** Mailboxes are often named for their role, and requests name the services. Neither names a customer. */
-const GENERIC = words(
+const GENERIC = wordSet(
   "a account accounting accounts admin an billing contact customer finance hello help info intercom invoice invoices knack note payable payment payments sales slack stripe support team the",
 );
-const MAIL_PROVIDERS = words(
+const MAIL_PROVIDERS = wordSet(
   "aol fastmail gmail gmx googlemail hey hotmail icloud live mail me msn outlook proton protonmail qq web yahoo yandex zoho",
 );
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { KnackError, messageOf } from "../../base/errors.ts";
+import { thoseThatHold } from "../../base/lists.ts";
 import { readText } from "../../base/text.ts";
 import { parseDocumentAs, type Problem } from "../../method/document.ts";
 import { Scope } from "../../method/profile.ts";
@@ -43,7 +44,7 @@ function problemsOf({ servers }: z.infer<typeof ToolsFile>): Problem[] {
       [!command && Object.keys({ ...env, ...args }).length > 0, "env and args go with a command"],
       [!url && Object.keys(headers).length > 0, "headers go with a url"],
     ];
-    return faults.flatMap(([holds, message]) => (holds ? [{ path: ["servers", name], message }] : []));
+    return thoseThatHold(faults).map((message) => ({ path: ["servers", name], message }));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { messageOf, ServiceError } from "../../base/errors.ts";
-import { type Json, JsonObject, toJson } from "../../base/json.ts";
+import { type Json, JsonObject, toJson, tryJson } from "../../base/json.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
 import type { Connection } from "./connection.ts";
 import type { Server } from "./file.ts";
@@ -41,11 +41,8 @@ function textOf({ content }: CallToolResult): string {
 function dataOf(result: CallToolResult): Json {
   if (result.structuredContent !== undefined) return toJson(result.structuredContent);
   const text = textOf(result);
-  try {
-    return toJson(JSON.parse(text));
-  } catch {
-    return { text };
-  }
+  const data = tryJson(text);
+  return data === undefined ? { text } : toJson(data);
 }
 
 async function call({ name, server, connection }: Source, tool: string, args: unknown): Promise<Json> {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { cached } from "./cached.ts";
 import { toSlackError } from "./errors.ts";
 
-export interface SlackOptions {
+interface SlackOptions {
   botToken: string;
   apiUrl?: string | undefined;
   timeoutMs?: number;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Identity, Slack } from "./client.ts";
 import { isFromPerson, markupWithin, SlackMessage } from "./markup.ts";
+import { Paged, pagesOf } from "./pages.ts";
 
 const PastMessage = SlackMessage.extend({
   metadata: z
@@ -10,10 +11,7 @@ const PastMessage = SlackMessage.extend({
 });
 type PastMessage = z.infer<typeof PastMessage>;
 
-const Page = z.object({
-  messages: z.array(PastMessage),
-  response_metadata: z.object({ next_cursor: z.string().nullish() }).optional(),
-});
+const Page = Paged.extend({ messages: z.array(PastMessage) });
 
 const PAGE_SIZE = 200;
 const MOST_PAGES = 10;
@@ -23,16 +21,13 @@ const MOST_REMARKS = 50;
 export async function readMessages(slack: Slack, channel: string, thread: string | null): Promise<PastMessage[]> {
   // Slack repeats a thread's first message on every page.
   const messages = new Map<string, PastMessage>();
-  let cursor: string | undefined;
-  for (let pages = 0; pages < MOST_PAGES; pages++) {
+  const pages = pagesOf((cursor) => {
     const query = { channel, cursor, limit: PAGE_SIZE, include_all_metadata: true };
-    const page = await slack.call("read the Slack thread", Page, (web) =>
+    return slack.call("read the Slack thread", Page, (web) =>
       thread === null ? web.conversations.history(query) : web.conversations.replies({ ...query, ts: thread }),
     );
-    for (const message of page.messages) messages.set(message.ts, message);
-    cursor = page.response_metadata?.next_cursor || undefined;
-    if (cursor === undefined) break;
-  }
+  }, MOST_PAGES);
+  for await (const page of pages) for (const message of page.messages) messages.set(message.ts, message);
   return [...messages.values()];
 }
 

@@ -9,7 +9,7 @@ export const some = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodOptional<z
   z.object(shape).nullish();
 export const many = <T extends z.ZodType>(item: T): z.ZodOptional<z.ZodNullable<z.ZodArray<T>>> =>
   z.array(item).nullish();
-export const idOr = <T extends z.ZodType>(record: T): z.ZodUnion<[z.ZodString, T]> => z.union([z.string(), record]);
+const idOr = <T extends z.ZodType>(record: T): z.ZodUnion<[z.ZodString, T]> => z.union([z.string(), record]);
 export const listOf = <T extends z.ZodType>(item: T): z.ZodObject<{ data: z.ZodArray<T>; has_more: z.ZodBoolean }> =>
   z.object({ data: z.array(item), has_more: z.boolean() });
 

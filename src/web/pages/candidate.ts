@@ -18,7 +18,7 @@ const COLUMNS = ["Check", "Before", "After"];
 const isMended = ({ before, after }: Row): boolean => before === "fail" && after === "pass";
 
 /** The correction or finding behind a change, with a way to its run. */
-export async function causeOf(
+export async function originHtml(
   visit: Visit,
   { observationId }: Pick<Candidate, "observationId">,
 ): Promise<Html | undefined> {
@@ -128,7 +128,7 @@ export async function candidatePage(visit: Visit, id: string): Promise<Page | un
     <p class="hint">
       ${[author, versions.filter(Boolean).join(" ")].filter(Boolean).join(" · ")} · ${moment(visit, verdict.createdAt)}
     </p>
-    ${await causeOf(visit, candidate)}
+    ${await originHtml(visit, candidate)}
     ${reasons.length > 0 && html`<div class="notice ${state === "rejected" ? "bad" : "warn"}">${bullets(reasons)}</div>`}
     ${isTheirsToDecide && !verdict.approvedBy && buttons(visit, verdictActions(verdict))}
     ${section("checks", "Checks, before and after", "Each is replayed on the old version and on this one. No check that passed may fail.", await checksHtml(visit, verdict))}

@@ -1,6 +1,7 @@
 import { html } from "hono/html";
+import { DAY_MS } from "../../base/clock.ts";
 import { plural } from "../../base/text.ts";
-import { alone, asLine, type Remembered, type ReviewItem, reviewQueue } from "../../memory/index.ts";
+import { alone, asLine, type ReviewItem, reviewQueue, sidesOf } from "../../memory/index.ts";
 import type { Observation } from "../../store/library-records.ts";
 import type { Run } from "../../store/run-records.ts";
 import { columnChart } from "../charts.ts";
@@ -10,7 +11,6 @@ import type { Html, Page, Visit } from "../visit.ts";
 const MOST_RUNS = 1000;
 const MOST_CHARTED = 40;
 const MOST_WEEKS = 12;
-const DAY_MS = 86_400_000;
 
 /** A task, by its first run. Later runs only put its answer right. */
 interface Tally {
@@ -99,10 +99,11 @@ async function trendsHtml(visit: Visit): Promise<Html[]> {
   ];
 }
 
-function reviewCard(visit: Visit, { id, kind, title, retires, activates, keeps }: ReviewItem): Html {
-  const isHeldFact = kind === "contradiction" && activates.length > 0;
-  const lines = (label: string, items: Remembered[]): Html[] =>
-    items.map((item) => html`<li><b>${label}:</b> ${asLine(item)}</li>`);
+function reviewCard(visit: Visit, change: ReviewItem): Html {
+  const { id, title } = change;
+  const lines = sidesOf(change).flatMap(([label, items]) =>
+    items.map((item) => html`<li><b>${label}:</b> ${asLine(item)}</li>`),
+  );
   const choices = buttons(visit, [
     { name: "memory-accept", target: id, label: "Yes", style: "primary" },
     { name: "memory-decline", target: id, label: "No, leave it" },
@@ -113,7 +114,7 @@ function reviewCard(visit: Visit, { id, kind, title, retires, activates, keeps }
       ${choices}
     </header>
     <ul>
-      ${lines("Out", retires)}${lines(isHeldFact ? "Out" : "Stays", keeps)}${lines("In", activates)}
+      ${lines}
     </ul>
   </article>`;
 }

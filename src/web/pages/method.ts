@@ -3,13 +3,14 @@ import { plural } from "../../base/text.ts";
 import * as overview from "../../learn/overview.ts";
 import { describeAccess } from "../../library/change-scope.ts";
 import { type Edition, editionOf } from "../../library/methods.ts";
-import type { Recipe, Step } from "../../method/recipe.ts";
+import { isWrite, type Recipe, type Step } from "../../method/recipe.ts";
+import type { Toolbox } from "../../method/tool.ts";
 import type { StoredCheck } from "../../store/library-records.ts";
 import { expectedOf } from "../expected.ts";
 import { type Badge, badge, buttons, code, diffHtml, empty, fold, link, moment, section, table } from "../parts.ts";
 import type { Html, Page, Visit } from "../visit.ts";
 import { CHANGE_KINDS } from "../words.ts";
-import { candidateTable, causeOf } from "./candidate.ts";
+import { candidateTable, originHtml } from "./candidate.ts";
 
 const MOST_UNFOLDED_VERSIONS = 4;
 const MOST_UNFOLDED_CHECKS = 10;
@@ -38,7 +39,7 @@ async function versionCard(visit: Visit, lesson: overview.Lesson, parent: Recipe
       ${author} · ${moment(visit, version.createdAt)}
       ${version.verdictId && html`· ${link(visit, `/candidates/${version.verdictId}`, "Checks before and after")}`}
     </p>
-    ${await causeOf(visit, version)}
+    ${await originHtml(visit, version)}
     <p>${reason}</p>
     ${parent && diffHtml(parent, version.recipe, false)}
   </article>`;
@@ -56,14 +57,13 @@ async function versionsHtml(visit: Visit, { method }: Edition): Promise<Html> {
   return html`${cards}${older.length > 0 && fold(plural(older.length, "older version"), older, isCurrentOld)}`;
 }
 
+function describeStep(step: Step, tools: Toolbox): string {
+  if ("tool" in step) return `${isWrite(step, tools) ? "Writes" : "Reads"} with ${step.tool}`;
+  return "script" in step ? `Runs ${step.script}` : "Asks the model";
+}
+
 function stepHtml({ knack }: Visit, step: Step): Html {
-  const isWrite = "tool" in step && knack.tools.get(step.tool)?.effect === "write";
-  const what =
-    "tool" in step
-      ? `${isWrite ? "Writes" : "Reads"} with ${step.tool}`
-      : "script" in step
-        ? `Runs ${step.script}`
-        : "Asks the model";
+  const what = describeStep(step, knack.tools);
   const { when, each, args } = step;
   const wiring = [
     ...(when ? [`only when: ${when}`] : []),

@@ -18,6 +18,7 @@ import { OBSERVATION_STATES, standingOf } from "../words.ts";
 const PAGE_SIZE = 50;
 const MOST_SCANNED = 2000;
 const MOST_JSON_CHARS = 20_000;
+const WRITE_STATES = { sent: "sent", sending: "being sent", failed: "could not be sent" };
 
 const json = (value: unknown): Html => code(shorten(JSON.stringify(value, null, 2), MOST_JSON_CHARS));
 
@@ -26,7 +27,8 @@ function amountBefore({ report }: Run, trace: TraceEntry[]): number | undefined 
   const locate = locateCitations(callsIn(trace));
   const [a, b, more] = (report?.total?.cites ?? []).map((cite) => locate(cite)[0]?.value);
   if (a === undefined || b === undefined || more !== undefined) return undefined;
-  return b - a === report?.total?.amount ? a : a - b === report?.total?.amount ? b : undefined;
+  if (b - a === report?.total?.amount) return a;
+  return a - b === report?.total?.amount ? b : undefined;
 }
 
 async function timeLine(
@@ -123,9 +125,7 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
     (one) => html`<blockquote>${wordsOf(visit.sight, one)} ${badge(OBSERVATION_STATES[one.state])}</blockquote>`,
   );
   const writes = (await plannedWrites(visit.knack, run)).map(({ write, isNote, entry }) => {
-    const outcome = { sent: "sent", sending: "being sent", failed: "could not be sent", none: "not sent" }[
-      entry?.state ?? "none"
-    ];
+    const outcome = entry ? WRITE_STATES[entry.state] : "not sent";
     return html`<p class="hint">${isNote ? "The internal note" : write.tool}: ${outcome}.</p>`;
   });
   const answer = html`<div class="card">

@@ -1,6 +1,6 @@
 // A script that only repeats the model's own sums would pass for arithmetic done in the sandbox. These tests tell them apart.
 import { KnackError } from "../../base/errors.ts";
-import { isObject, type Json, type Path, withValueAt } from "../../base/json.ts";
+import { type Json, nodesOf, type Path, withValueAt } from "../../base/json.ts";
 import { holdsWords } from "../../base/text.ts";
 import { MODEL_CALL, type Read } from "../../method/checks.ts";
 import type { Figure, Report } from "../../method/report.ts";
@@ -51,14 +51,12 @@ async function followsCites(job: Job, reads: Read[], figure: Amount): Promise<bo
   return !after || lacks(after, figure);
 }
 
-function* listsIn(value: Json, path: Path = []): Generator<Path> {
-  if (Array.isArray(value) && value.length > 0) yield path;
-  const inner = Array.isArray(value) ? value.entries() : isObject(value) ? Object.entries(value) : [];
-  for (const [key, item] of inner) yield* listsIn(item, [...path, key]);
+function listsIn(value: Json): Path[] {
+  return [...nodesOf(value)].flatMap(([path, node]) => (Array.isArray(node) && node.length > 0 ? [path] : []));
 }
 
 async function followsLists(job: Job, reads: Read[], figure: Amount): Promise<boolean> {
-  const lists = reads.flatMap(({ result }, read) => [...listsIn(result)].map((path) => ({ read, path })));
+  const lists = reads.flatMap(({ result }, read) => listsIn(result).map((path) => ({ read, path })));
   for (const { read, path } of lists.sort((a, b) => a.path.length - b.path.length).slice(0, MOST_LISTS_PROBED)) {
     const after = await amountsOn(job, withAltered(reads, read, path, []));
     if (after && lacks(after, figure)) return true;

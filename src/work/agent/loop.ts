@@ -1,10 +1,11 @@
-import { KnackError, ServiceError } from "../../base/errors.ts";
+import { isOutage, KnackError } from "../../base/errors.ts";
 import type { Task } from "../../base/task.ts";
 import { shorten } from "../../base/text.ts";
 import { mayCall, standpointOf } from "../../library/scope.ts";
 import { TaskFacts } from "../../method/checks.ts";
 import type { Model, RequestedCall, ToolTurn } from "../../model/types.ts";
 import type { Run } from "../../store/run-records.ts";
+import { earlierForModel } from "../choose-method.ts";
 import { callsIn } from "../expectations.ts";
 import { livePort, type Port } from "../port.ts";
 import { type Attempt, blankAttempt, costOf } from "../run-method.ts";
@@ -15,7 +16,6 @@ import { record, startWorksheet, type Worksheet } from "./worksheet.ts";
 
 const BOUNDS: AgentBounds = { turns: 12, steps: 30, tokens: 250_000, timeMs: 300_000 };
 
-const EARLIER_SHOWN = 10;
 const LONGEST_RESULT = 24_000;
 /** The trace's name for one turn of the model. */
 const TURN = "agent";
@@ -24,7 +24,7 @@ const gaveUp = (limit: string): KnackError =>
   new KnackError("limit", `I did not reach an answer within my limit of ${limit}. A narrower request may work.`);
 
 function opening({ task, facts, inputs }: Worksheet): ToolTurn {
-  const earlier = task.earlier.slice(-EARLIER_SHOWN).map(({ from, text }) => ({ from, text: shorten(text, 1000) }));
+  const earlier = earlierForModel(task);
   return {
     role: "user",
     content: JSON.stringify({ ...facts, earlier, links: task.links, inputs, request: task.text }),
@@ -36,7 +36,7 @@ async function tryMove(sheet: Worksheet, call: RequestedCall): Promise<Move> {
   try {
     return await makeMove(sheet, call);
   } catch (error) {
-    if (!(error instanceof KnackError) || (error instanceof ServiceError && error.isTransient)) throw error;
+    if (!(error instanceof KnackError) || isOutage(error)) throw error;
     return { reply: { error: error.message } };
   }
 }

@@ -1,7 +1,9 @@
 // What each of the model's calls does.
 import type { z } from "zod";
-import { describeIssues, KnackError } from "../../base/errors.ts";
-import { canonical, type Json, JsonObject } from "../../base/json.ts";
+import { KnackError } from "../../base/errors.ts";
+import { canonical, type Json, JsonObject, tryJson } from "../../base/json.ts";
+import { isWrite } from "../../method/recipe.ts";
+import { parseArguments } from "../../method/tool.ts";
 import type { RequestedCall } from "../../model/types.ts";
 import type { Run } from "../../store/run-records.ts";
 import { executeAndJudge, problemsOf } from "../invariants.ts";
@@ -11,7 +13,6 @@ import {
   addStep,
   ANSWER,
   eachStep,
-  isWrite,
   jobFor,
   readingStep,
   recipeWith,
@@ -64,15 +65,9 @@ function withoutAmounts({ task }: Worksheet, text: string): string {
 }
 
 function parse<T>(schema: z.ZodType<T>, { name, argumentsText }: RequestedCall): T {
-  let value: unknown;
-  try {
-    value = JSON.parse(argumentsText);
-  } catch {
-    throw new KnackError("method", `The arguments of ${name} are not valid JSON.`);
-  }
-  const parsed = schema.safeParse(value);
-  if (!parsed.success) throw new KnackError("method", `${name} was given ${describeIssues(parsed.error)}`);
-  return parsed.data;
+  const value = tryJson(argumentsText);
+  if (value === undefined) throw new KnackError("method", `The arguments of ${name} are not valid JSON.`);
+  return parseArguments(name, schema, value);
 }
 
 async function callTool(sheet: Worksheet, call: RequestedCall): Promise<Json> {

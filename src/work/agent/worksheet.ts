@@ -1,5 +1,5 @@
 // The agent's work is kept as the steps of a recipe, with its arguments written out, and is run by the one runner.
-import { describeIssues, KnackError } from "../../base/errors.ts";
+import { KnackError } from "../../base/errors.ts";
 import type { Json, JsonObject } from "../../base/json.ts";
 import type { Task } from "../../base/task.ts";
 import { freeName, holdsWords } from "../../base/text.ts";
@@ -7,7 +7,7 @@ import type { TaskFacts } from "../../method/checks.ts";
 import { withoutDeadEnds } from "../../method/data-flow.ts";
 import { toConstant } from "../../method/mapping.ts";
 import { MOST_ITEMS, type Recipe, type Step, type ToolStep } from "../../method/recipe.ts";
-import type { Tool, Toolbox } from "../../method/tool.ts";
+import { parseArguments, type Tool, type Toolbox } from "../../method/tool.ts";
 import { recipeProblems } from "../../method/validate.ts";
 import type { Sandbox } from "../../sandbox/types.ts";
 import type { TraceEntry } from "../../store/run-records.ts";
@@ -56,9 +56,6 @@ export function startWorksheet(basis: Pick<Worksheet, "task" | "facts" | "tools"
   };
 }
 
-export const isWrite = (step: Step, tools: Toolbox): boolean =>
-  "tool" in step && tools.get(step.tool)?.effect === "write";
-
 function freeId({ steps }: Worksheet, name: string): string {
   return freeName(name.replace(/^[^.]+\./, ""), [...RESERVED, ...steps.map(({ id }) => id)]);
 }
@@ -97,8 +94,7 @@ export async function addStep(sheet: Worksheet, step: Step): Promise<Json> {
 }
 
 export function toolStep(sheet: Worksheet, tool: Tool, args: JsonObject): ToolStep {
-  const parsed = offeredInput(tool).safeParse(args);
-  if (!parsed.success) throw new KnackError("method", `${tool.name} was given ${describeIssues(parsed.error)}`);
+  parseArguments(tool.name, offeredInput(tool), args);
   const written = Object.entries(args).map(([name, value]) => [name, toConstant(value)]);
   const report = tool.isNote ? { report: `steps.${ANSWER}` } : {};
   return { id: freeId(sheet, tool.name), tool: tool.name, args: { ...Object.fromEntries(written), ...report } };

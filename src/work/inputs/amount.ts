@@ -58,9 +58,14 @@ function markedCurrencies({ before, after }: Record<string, string | undefined>)
   return first?.filter((currency) => second?.includes(currency) ?? true) ?? null;
 }
 
+function powerOf(scale: string | undefined): number {
+  if (scale === undefined) return 0;
+  return /k|thousand/i.test(scale) ? 3 : 6;
+}
+
 function readDigits(typed: string, scale: string | undefined, decimals: number): number | { problem: string } {
   const digits = typed.replaceAll(/[ '’]/g, "");
-  const power = scale === undefined ? 0 : /k|thousand/i.test(scale) ? 3 : 6;
+  const power = powerOf(scale);
   // One separator before three digits is a thousands mark to some readers and a decimal mark to others.
   if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits) && digits.includes(decimals === 3 ? "," : ".")) {
     const [whole, part] = digits.split(/[.,]/);

@@ -1,6 +1,4 @@
-export function wordSet(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
-}
+import { wordSet } from "../../base/text.ts";
 
 export const DETERMINERS = wordSet(
   "a an the this that these those their his her its our my your some any each every no",

@@ -1,4 +1,5 @@
-import { COMPANY_SUFFIXES, GRAMMAR, PLACES_OF_WORK, wordSet } from "./english.ts";
+import { wordSet } from "../../base/text.ts";
+import { COMPANY_SUFFIXES, GRAMMAR, PLACES_OF_WORK } from "./english.ts";
 import { isMonthName } from "./month.ts";
 import { BELONGING, follows, isCapitalised, isNumber, isPlain, type Role, roleOf, type Span, SPEAKS } from "./roles.ts";
 import { proseOf, type Token, tokenize } from "./tokens.ts";
@@ -133,7 +134,8 @@ function unfamiliar(words: Words): Find[] {
     const role = roleOf(tokens, span);
     const isInflected = end - start === 1 && /(?:ly|ed|ing)$/.test(tokens[start]?.lower ?? "");
     const isPlaced = role === "owner" || role === "subject" || (role === "object" && !isInflected);
-    const strength = isPlaced ? "firm" : role === null && !isInflected ? "loose" : "faint";
+    const unplaced = role === null && !isInflected ? "loose" : "faint";
+    const strength = isPlaced ? "firm" : unplaced;
     if (strength === "faint" && role !== "object") return [];
     const before = follows(tokens[start]) ? tokens[start - 1] : undefined;
     const readings: Span[] = [];

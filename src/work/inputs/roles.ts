@@ -1,4 +1,5 @@
-import { DETERMINERS, GRAMMAR, isEveryday, wordSet } from "./english.ts";
+import { wordSet } from "../../base/text.ts";
+import { DETERMINERS, GRAMMAR, isEveryday } from "./english.ts";
 import { isMonthName } from "./month.ts";
 import type { Token } from "./tokens.ts";
 

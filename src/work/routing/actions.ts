@@ -1,4 +1,4 @@
-import { wordSet } from "../inputs/english.ts";
+import { wordSet } from "../../base/text.ts";
 
 /**
  * Verbs that change something or reach someone, with those that mean much the same on one line. One such word turns a

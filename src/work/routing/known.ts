@@ -20,7 +20,7 @@ export interface Known {
 }
 
 /** How well a wording fits a method's examples, and each of its near misses. All reach 1 at most. */
-export interface Fit {
+interface Fit {
   examples: number;
   declines: number[];
 }

@@ -15,7 +15,7 @@ export interface Router {
   route(text: string, methods: Profile[]): Promise<Route>;
 }
 
-export interface RouterOptions {
+interface RouterOptions {
   embedder?: Embedder | null | undefined;
   log?: Log | undefined;
   /** How long a request waits for embeddings before it is routed by words alone. */

@@ -1,5 +1,6 @@
 import { stemmer } from "stemmer";
-import { GRAMMAR, PLACES_OF_WORK, wordSet } from "../inputs/english.ts";
+import { wordSet } from "../../base/text.ts";
+import { GRAMMAR, PLACES_OF_WORK } from "../inputs/english.ts";
 import { isMonthName } from "../inputs/month.ts";
 import { tokenize } from "../inputs/tokens.ts";
 

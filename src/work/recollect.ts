@@ -1,12 +1,12 @@
-import { KnackError } from "../../base/errors.ts";
-import type { Task } from "../../base/task.ts";
-import { keepChoice, recallChoice } from "../../memory/choices.ts";
-import { recordRun } from "../../memory/confirmed.ts";
-import { type Memory, viewerOf } from "../../memory/index.ts";
-import { recallFor, settingsOf } from "../../memory/recall.ts";
-import { keepStatement } from "../../memory/remember.ts";
-import { findNames } from "../inputs/names.ts";
-import type { Recollection } from "../recollection.ts";
+import { KnackError } from "../base/errors.ts";
+import type { Task } from "../base/task.ts";
+import { keepChoice, recallChoice } from "../memory/choices.ts";
+import { recordRun } from "../memory/confirmed.ts";
+import { type Memory, viewerOf } from "../memory/index.ts";
+import { recallFor, settingsOf } from "../memory/recall.ts";
+import { keepStatement } from "../memory/remember.ts";
+import { findNames } from "./inputs/names.ts";
+import type { Recollection } from "./recollection.ts";
 
 /** The request first, then the thread from its newest message back. */
 const textOf = ({ text, earlier }: Task): string =>
