@@ -12,6 +12,7 @@ export function blocks(row: Row, mustPass: Set<string>): boolean {
 }
 
 const ASPECT_FAULTS: Record<Exclude<Row["aspect"], "case">, string> = {
+  loading: "One of its scripts does not load.",
   invariant: "It breaks an invariant.",
   disguise: "It memorises a customer: it fails with other names and amounts, or writes them down.",
   cited: "A figure does not come from the fields that it cites.",

@@ -1,8 +1,9 @@
 import { hashOf, idFor } from "../base/json.ts";
+import { thoseThatHold } from "../base/lists.ts";
 import { plural } from "../base/text.ts";
 import { type Edition, editionOf, lineageOf } from "../library/methods.ts";
-import { promote } from "../library/promotion.ts";
-import { suiteHash, withFixtures } from "../library/suite.ts";
+import { promote, type Swap } from "../library/promotion.ts";
+import { type SuiteEntry, suiteHash, withFixtures } from "../library/suite.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Row, Verdict } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
@@ -10,7 +11,7 @@ import type { Store } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { approvalsNeeded, changesOfStanding } from "./approvals.ts";
 import { reasonsFor } from "./decide.ts";
-import { caseRows, changedAnswers, invariantRows, parityRows, supportingCases } from "./rows.ts";
+import { caseRows, changedAnswers, invariantRows, loadingRows, parityRows, supportingCases } from "./rows.ts";
 import { namingRow, scrutinyRows } from "./scrutiny.ts";
 import { suiteChangeOf } from "./suite-change.ts";
 import { holdTrial, type Trial } from "./trial.ts";
@@ -26,8 +27,15 @@ async function recentFixtures(store: Store, methodId: string): Promise<StoredFix
   return answered.flatMap((id) => fixtures.get(id) ?? []);
 }
 
-async function rowsOf(trial: Trial, { kind, targetCheckId }: Candidate, weigh: (row: Row) => Weight): Promise<Row[]> {
+async function rowsOf(
+  trial: Trial,
+  candidate: Candidate,
+  incoming: SuiteEntry[],
+  weigh: (row: Row) => Weight,
+): Promise<Row[]> {
+  const { kind, targetCheckId } = candidate;
   const plain = [
+    ...(await loadingRows(trial, candidate, incoming)),
     ...caseRows(trial),
     ...invariantRows(trial),
     ...(kind === "shortcut" ? parityRows(trial, targetCheckId) : []),
@@ -126,7 +134,7 @@ export async function judge(
     barredTools,
     mayOverrule: approvedBy !== null && !asked,
   });
-  const rows = await rowsOf(trial, candidate, weigh);
+  const rows = await rowsOf(trial, candidate, incoming, weigh);
   const weighed = Object.groupBy(rows, weigh);
   const lost = [...new Set(weighed.lost?.map(({ checkId }) => checkId))];
   const isRelease = kind === "shipped";
@@ -139,10 +147,7 @@ export async function judge(
     [isRelease && (await hasUncheckedChanges(store, parent)), "It would replace changes that your team made."],
     [weighed.overruled, "It fails in disguise, which an owner has overruled."],
   ];
-  const asks = [
-    ...approvalsNeeded(candidate, parent, trial, change),
-    ...remarks.flatMap(([holds, remark]) => (holds ? [remark] : [])),
-  ];
+  const asks = [...approvalsNeeded(candidate, parent, trial, change), ...thoseThatHold(remarks)];
 
   return {
     id: idFor("vrd", hashes.candidate, hashes.suite, approvedBy ?? ""),
@@ -159,6 +164,11 @@ export async function judge(
   };
 }
 
+function afterSwap(verdict: Verdict, swap: Swap): Verdict {
+  if (swap === "promoted") return { ...verdict, state: "promoted" };
+  return { ...verdict, state: "stale", reasons: ["The method changed while this was being checked."] };
+}
+
 /** The one way to change a method. A `stale` verdict means that the parent has moved, and the change must be proposed again. */
 export async function submit(
   knack: Workplace,
@@ -169,12 +179,7 @@ export async function submit(
     const verdict = await judge(knack, candidate, approvedBy);
     const swap = verdict.state === "passed" ? await promote(knack.store, verdict) : undefined;
     if (swap === "suite-moved" && round < MOST_RECHECKS) continue;
-    const outcome: Verdict =
-      swap === undefined
-        ? verdict
-        : swap === "promoted"
-          ? { ...verdict, state: "promoted" }
-          : { ...verdict, state: "stale", reasons: ["The method changed while this was being checked."] };
+    const outcome = swap ? afterSwap(verdict, swap) : verdict;
     // Two processes that start together offer the same folder, and the slower one finds its own verdict promoted.
     const twin = swap === "parent-moved" ? await knack.store.verdicts.get(outcome.id) : undefined;
     if (twin?.state === "promoted") return twin;

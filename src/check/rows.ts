@@ -1,12 +1,27 @@
-// The rows that plain replays give: cases, invariants, and a shortcut's parity with its parent.
+// The rows that need no altered records: loading, cases, invariants, and a shortcut's parity with its parent.
 import { canonical } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
+import { invariantsAmong, type SuiteEntry } from "../library/suite.ts";
 import { haveSameFigures, sumsByKey } from "../method/report.ts";
-import type { ChangedAnswer, Row } from "../store/library-records.ts";
+import { scriptProblems } from "../sandbox/loading.ts";
+import type { Candidate, ChangedAnswer, Row } from "../store/library-records.ts";
 import { SOUND_REPORT } from "../work/invariants.ts";
 import type { Replayed } from "./replay.ts";
 import { holdCase, type Result, resultOf, SKIPPED, whyEnded } from "./result.ts";
 import { type Subject, toRow, type Trial } from "./trial.ts";
+
+/** A script that no case reaches would otherwise fail for the first time in front of a teammate. No row if all load. */
+export async function loadingRows(
+  { rig, recipe, parent }: Trial,
+  { audience }: Candidate,
+  incoming: SuiteEntry[],
+): Promise<Row[]> {
+  const checks = invariantsAmong(incoming.map(({ check }) => check));
+  const problems = await scriptProblems(rig.sandbox, { recipe, checks }, parent);
+  // A script's error can quote its text, which may have been written from private records.
+  const label = { checkId: "scripts-load", title: "Every script loads", isHidden: false, audience };
+  return problems.length > 0 ? [toRow(label, "loading", SKIPPED, resultOf(problems))] : [];
+}
 
 export function caseRows({ subjects }: Trial): Row[] {
   return subjects.flatMap(({ cases, before, after }) =>

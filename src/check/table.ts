@@ -3,6 +3,7 @@ import { plural } from "../base/text.ts";
 import type { Outcome, Row } from "../store/library-records.ts";
 
 export const ASPECT_NAMES: Record<Row["aspect"], string> = {
+  loading: "loading",
   case: "case",
   invariant: "invariant",
   disguise: "in disguise",

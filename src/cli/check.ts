@@ -1,19 +1,19 @@
-import { mkdtemp, rm, stat } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
+import { temporaryFolder } from "../base/resources.ts";
 import { plural } from "../base/text.ts";
 import { audit } from "../check/audit.ts";
 import { describeRows, isFailing } from "../check/table.ts";
 import { foldersIn, proposeFolder } from "../learn/folders.ts";
-import { editionOf, labelOf, loadEdition } from "../library/methods.ts";
+import { type Edition, editionOf, labelOf, loadEdition } from "../library/methods.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
 import { activeChecks, entryFor, invariantsAmong, withFixtures } from "../library/suite.ts";
 import { writeFiles } from "../method/files.ts";
 import { loadFolder, type MethodFolder } from "../method/folder.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
-import type { Method, Row } from "../store/library-records.ts";
+import type { Method, Row, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { type Checked, toJunit } from "./junit.ts";
 import { openBare, openInstalled, readSettings } from "./open.ts";
@@ -53,9 +53,7 @@ async function checkFolders(dir: string): Promise<Checked[]> {
   const folders = await foldersIn(dir);
   if (folders.length === 0) throw new KnackError("refused", `There is no method.yaml in ${dir}, or in its folders.`);
   await using resources = new AsyncDisposableStack();
-  const dataDir = resources.adopt(await mkdtemp(join(tmpdir(), "knack-check-")), (made) =>
-    rm(made, { recursive: true, force: true }),
-  );
+  const dataDir = await temporaryFolder(resources, "knack-check-");
   const { knack } = resources.use(await openBare({ ...readSettings(), dataDir, databaseUrl: undefined }));
   const results: Checked[] = [];
   for (const [index, folder] of folders.entries()) {
@@ -108,10 +106,16 @@ async function check(dir: string | undefined, options: CheckOptions): Promise<vo
   if (results.some(({ passed }) => !passed)) process.exitCode = 1;
 }
 
+function describeOutcome({ id, state }: Verdict, promoted: Edition | undefined): string {
+  if (promoted) return `Promoted: ${labelOf(promoted)} is the default.`;
+  if (state === "waiting") return `Not promoted yet: it needs an owner's approval. Run "knack approve ${id}".`;
+  return "Rejected: nothing changed.";
+}
+
 async function propose(dir: string, options: JsonOption & { approve?: boolean; reason: string }): Promise<void> {
   await using app = await openInstalled();
   const { knack } = app;
-  const folder = await loadWithScripts(knack, dir);
+  const folder = await loadFolder(dir, knack.tools);
   const verdict = await withProgress(`Replaying the checks of ${folder.profile.id}`, () =>
     proposeFolder(knack, folder, options.approve ? OPERATOR_AS_OWNER : OPERATOR, options.reason),
   );
@@ -120,11 +124,7 @@ async function propose(dir: string, options: JsonOption & { approve?: boolean; r
 
   const { id, state, reasons, rows, changedAnswers, hashes } = verdict;
   const edition = state === "promoted" ? await loadEdition(knack.store, folder.profile.id) : undefined;
-  const outcome = edition
-    ? `Promoted: ${labelOf(edition)} is the default.`
-    : state === "waiting"
-      ? `Not promoted yet: it needs an owner's approval. Run "knack approve ${id}".`
-      : "Rejected: nothing changed.";
+  const outcome = describeOutcome(verdict, edition);
   const changed =
     changedAnswers.length > 0
       ? [`It answers differently in: ${changedAnswers.map(({ runId }) => runId).join(", ")}`]

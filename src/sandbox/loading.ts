@@ -1,14 +1,22 @@
 import { KnackError } from "../base/errors.ts";
-import type { MethodFolder } from "../method/folder.ts";
+import { canonical } from "../base/json.ts";
+import type { Files, MethodFolder } from "../method/folder.ts";
+import { scriptsUsedBy } from "../method/imports.ts";
+import { entryScriptsOf, type Recipe } from "../method/recipe.ts";
 import type { Sandbox } from "./types.ts";
 
 /** No method's file can have this name. */
 const LOADER = "(loader).js";
 const ANY_TIME = "2000-01-01T00:00:00.000Z";
 
-async function problemsIn(sandbox: Sandbox, files: Record<string, string>, entries: string[]): Promise<string[]> {
+async function problemsIn(
+  sandbox: Sandbox,
+  files: Files,
+  entries: string[],
+  names: string[] = Object.keys(files),
+): Promise<string[]> {
   const problems: string[] = [];
-  for (const name of Object.keys(files)) {
+  for (const name of names) {
     const loader = `import * as script from "./${name}"; export default () => typeof script.default;`;
     try {
       const type = await sandbox.run({
@@ -32,13 +40,28 @@ async function problemsIn(sandbox: Sandbox, files: Record<string, string>, entri
   return problems;
 }
 
-/** Loads each script without calling it, which finds what no case happens to reach. Gives `file:line: cause`. */
+/** A script can stop loading through what it imports, or by becoming a step's own, while its text stays the same. */
+function changedScripts(recipe: Recipe, parent: Recipe | undefined): string[] {
+  const stateIn = ({ steps, scripts }: Recipe, name: string): string =>
+    canonical([entryScriptsOf(steps).includes(name), scriptsUsedBy([name], scripts)]);
+  return Object.keys(recipe.scripts).filter((name) => !parent || stateIn(recipe, name) !== stateIn(parent, name));
+}
+
+/**
+ * Loads each script without calling it, which finds what no case happens to reach. Gives `file:line: cause`.
+ * With a `parent`, the recipe's scripts that are as they were there are left out.
+ */
 export async function scriptProblems(
   sandbox: Sandbox,
   { recipe, checks }: Pick<MethodFolder, "recipe" | "checks">,
+  parent?: Recipe,
 ): Promise<string[]> {
-  const entries = recipe.steps.flatMap((step) => ("script" in step ? [step.script] : []));
-  const problems = await problemsIn(sandbox, recipe.scripts, entries);
+  const problems = await problemsIn(
+    sandbox,
+    recipe.scripts,
+    entryScriptsOf(recipe.steps),
+    changedScripts(recipe, parent),
+  );
   for (const check of checks) {
     if (check.kind !== "invariant" || !check.script) continue;
     problems.push(...(await problemsIn(sandbox, check.scripts, [check.script])).map((problem) => `checks/${problem}`));

@@ -21,7 +21,7 @@ export const Method = z.object({
 export type Method = z.infer<typeof Method>;
 
 /** A `fix` changes answers. A `rework` changes the way of working or the wording, and should leave figures alone. */
-export const ChangeKind = z.enum(["shipped", "edit", "fix", "rework", "shortcut", "new"]);
+const ChangeKind = z.enum(["shipped", "edit", "fix", "rework", "shortcut", "new"]);
 
 const changeFields = {
   methodId: z.string(),
@@ -102,7 +102,7 @@ export type Outcome = z.infer<typeof Outcome>;
 export const Row = z.object({
   checkId: z.string(),
   title: z.string(),
-  aspect: z.enum(["case", "invariant", "disguise", "cited", "control", "parity"]),
+  aspect: z.enum(["loading", "case", "invariant", "disguise", "cited", "control", "parity"]),
   before: Outcome,
   after: Outcome,
   /** Expected and actual values, for the version under test. */

@@ -32,6 +32,7 @@ export const OUTCOMES: Record<Outcome, Badge> = {
 };
 
 export const ASPECTS: Record<Row["aspect"], string> = {
+  loading: "Is loaded even where no case reaches it",
   case: "Replayed on its records",
   invariant: "Must hold on every run",
   disguise: "Has memorised no customer",

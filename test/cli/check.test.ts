@@ -48,7 +48,8 @@ it("says so when --junit has swallowed the folder", async () => {
 
 it("does not promote a script that does not parse", async () => {
   const env = { KNACK_DATA_DIR: join(dir, "data"), KNACK_METHODS_DIR: shippedPath("fixtures", "starter") };
-  const { status, stderr } = await knack(env, "propose", broken, "--approve");
+  const { status, stdout, stderr } = await knack(env, "propose", broken, "--approve");
   expect(status).toBe(1);
-  expect(stderr).toMatch(/^Installing the methods.*answer\.js:2: SyntaxError/s);
+  expect(stderr).toMatch(/^Installing the methods/);
+  expect(stdout).toMatch(/answer\.js:2: SyntaxError.*Rejected.*One of its scripts does not load\./s);
 });
