@@ -19,7 +19,7 @@ export interface StandInReply {
 }
 
 /** `{ reply }` answers in place of the service. "lose-reply" does the work and then drops the connection. */
-type Mishap = { reply: StandInReply } | "lose-reply" | "hang";
+export type Mishap = { reply: StandInReply } | "lose-reply" | "hang";
 
 /** A service's stand-in on 127.0.0.1. */
 export interface Loopback {
