@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { codeOf, KnackError, messageOf } from "./base/errors.ts";
+import { KnackError } from "./base/errors.ts";
 import { isSlackId } from "./base/task.ts";
-import { decodeText, splitList } from "./base/text.ts";
+import { splitList } from "./base/text.ts";
+import { type Env, readEnvFile } from "./env-file.ts";
 
 export interface Settings {
   slack?: { botToken: string; appToken?: string; signingSecret?: string; apiUrl?: string };
@@ -31,19 +31,18 @@ export interface Settings {
   logLevel: string;
 }
 
-type Env = Record<string, string | undefined>;
-
 // No message quotes a value, since it may be a secret that was pasted into the wrong line.
 const secret = z.string().regex(/^[!-~]+$/, "has a space or an unusual character in it; copy it again");
-const secretOtherThan = (prefix: RegExp, problem: string) => secret.refine((value) => !prefix.test(value), problem);
+const secretOtherThan = (prefix: RegExp, problem: string): z.ZodString =>
+  secret.refine((value) => !prefix.test(value), problem);
 const webUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });
 const baseUrl = webUrl.transform((url) => url.replace(/\/+$/, ""));
-const oneOf = <const T extends string>(...choices: T[]) =>
+const oneOf = <const T extends string>(...choices: T[]): z.ZodType<T, string> =>
   z
     .string()
     .toLowerCase()
     .pipe(z.enum(choices, `must be one of ${choices.join(", ")}`));
-const wholeNumber = (least: number, most: number) =>
+const wholeNumber = (least: number, most: number): z.ZodType<number, string> =>
   z
     .string()
     .refine(
@@ -51,7 +50,7 @@ const wholeNumber = (least: number, most: number) =>
       `must be a whole number from ${least} to ${most}`,
     )
     .transform(Number);
-const idList = (example: string) =>
+const idList = (example: string): z.ZodType<string[], string> =>
   z
     .string()
     .transform(splitList)
@@ -115,41 +114,11 @@ const NEEDS: [Name, Name[]][] = [
   ["KNACK_EMBEDDING_MODEL", ["OPENAI_API_KEY", "OPENAI_BASE_URL"]],
 ];
 
-const ASSIGNMENT = /^(?:export\s+)?([\w.-]+)\s*=(.*)$/;
-const QUOTED = /^\s*(?:"(.*?)"|'(.*?)'|“(.*?)”|‘(.*?)’)\s*(?:#.*)?$/;
-
-/** `util.parseEnv` will not do: it skips a bad line without a word, and reads `KNACK_CHANNELS=#billing` as unset. */
-function readEnvFile(path: string, problems: string[]): Env {
-  let text = "";
-  try {
-    text = decodeText(readFileSync(path));
-  } catch (error) {
-    // A folder of that name is someone's Python environment.
-    const isAbsent = ["ENOENT", "EISDIR"].includes(codeOf(error));
-    if (!isAbsent) problems.push(`${path} cannot be read: ${messageOf(error)}`);
-  }
-  const values: Env = {};
-  for (const [index, padded] of text.split("\n").entries()) {
-    const line = padded.trim();
-    if (line === "" || line.startsWith("#")) continue;
-    const complain = (problem: string): number => problems.push(`${path}, line ${index + 1}: ${problem}`);
-    const [, name, rest = ""] = ASSIGNMENT.exec(line) ?? [];
-    const quoted = QUOTED.exec(rest)?.slice(1).join("");
-    if (name === undefined) complain("expected NAME=value");
-    else if (!Object.hasOwn(Variables.shape, name)) {
-      if (Object.hasOwn(Variables.shape, name.toUpperCase())) complain(`write ${name} in capitals`);
-      else if (/^KNACK_/i.test(name)) complain(`there is no setting ${name}`);
-    } else if (quoted === undefined && /^\s*["'“‘]/.test(rest)) complain(`the quotes around ${name} do not match`);
-    else values[name] = quoted ?? rest.replace(/\s#(\s.*)?$|(?<=[^\s,;])\s+#.*$/, "");
-  }
-  return values;
-}
-
 /** The environment wins over the file, even where it is blank; a blank value counts as not set. */
 export function loadSettings(env: Env, { envFile }: { envFile?: string | undefined } = {}): Settings {
   const problems: string[] = [];
   const atHome = (path: string): string => (env.KNACK_HOME ? resolve(env.KNACK_HOME, path) : path);
-  const file = envFile === undefined ? {} : readEnvFile(atHome(envFile), problems);
+  const file = envFile === undefined ? {} : readEnvFile(atHome(envFile), SETTING_NAMES, problems);
   const given: Env = Object.fromEntries(
     SETTING_NAMES.map((name) => [name, (env[name] ?? file[name])?.trim() || undefined]),
   );

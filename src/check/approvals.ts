@@ -2,16 +2,18 @@ import { canonical } from "../base/json.ts";
 import { thoseThatHold } from "../base/lists.ts";
 import { TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
-import { type Edition } from "../library/methods.ts";
+import { type Edition, lineageOf } from "../library/methods.ts";
 import { profileAfter } from "../library/promotion.ts";
 import { widenings } from "../library/scope.ts";
 import { isWrite, type Recipe } from "../method/recipe.ts";
 import { haveSameFigures } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Candidate, StoredCheck } from "../store/library-records.ts";
+import type { Store } from "../store/store.ts";
 import { targetOf } from "../work/expectations.ts";
 import type { SuiteChange } from "./suite-change.ts";
 import type { Trial } from "./trial.ts";
+import { lostChecks, type Weighed } from "./weigh.ts";
 
 function writesOf(recipe: Recipe | undefined, tools: Toolbox): string[] {
   return (recipe?.steps ?? []).flatMap((step) => ("tool" in step && isWrite(step, tools) ? [step.tool] : []));
@@ -85,4 +87,28 @@ export function approvalsNeeded(
     [kind === "rework" && changesFigures(trial), "It was to change the way of working, and it changes figures too."],
   ];
   return [...changesOfStanding(candidate, parent, change), ...newWrites(trial), ...thoseThatHold(conditions)];
+}
+
+/** A lesson that left no failing check behind can be lost without any row showing it. */
+async function hasUncheckedChanges(store: Store, parent: Edition | undefined): Promise<boolean> {
+  const lineage = parent ? await lineageOf(store, parent.version) : [];
+  const newest = lineage.find(({ kind }) => kind !== "fix" && kind !== "shortcut");
+  return newest !== undefined && newest.kind !== "shipped";
+}
+
+/** What the rows themselves give an owner to approve, or to know. */
+export async function remarksOn(
+  store: Store,
+  { kind }: Candidate,
+  parent: Edition | undefined,
+  weighed: Weighed,
+): Promise<string[]> {
+  const isRelease = kind === "shipped";
+  const lost = lostChecks(weighed).length;
+  return thoseThatHold([
+    [weighed.deferred, "Some checks can be replayed only once it may use its new tools, and it has to pass them then."],
+    [isRelease && lost > 0, `It would lose what ${plural(lost, "check")} of yours hold${lost === 1 ? "s" : ""}.`],
+    [isRelease && (await hasUncheckedChanges(store, parent)), "It would replace changes that your team made."],
+    [weighed.overruled, "It fails in disguise, which an owner has overruled."],
+  ]);
 }

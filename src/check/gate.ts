@@ -1,7 +1,5 @@
 import { hashOf, idFor } from "../base/json.ts";
-import { thoseThatHold } from "../base/lists.ts";
-import { plural } from "../base/text.ts";
-import { type Edition, editionOf, lineageOf } from "../library/methods.ts";
+import { editionOf } from "../library/methods.ts";
 import { promote, type Swap } from "../library/promotion.ts";
 import { type SuiteEntry, suiteHash, withFixtures } from "../library/suite.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
@@ -9,13 +7,13 @@ import type { Candidate, Row, Verdict } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { approvalsNeeded, changesOfStanding } from "./approvals.ts";
+import { approvalsNeeded, changesOfStanding, remarksOn } from "./approvals.ts";
 import { reasonsFor } from "./decide.ts";
 import { caseRows, changedAnswers, invariantRows, loadingRows, parityRows, supportingCases } from "./rows.ts";
 import { namingRow, scrutinyRows } from "./scrutiny.ts";
 import { suiteChangeOf } from "./suite-change.ts";
 import { holdTrial, type Trial } from "./trial.ts";
-import { type Weight, weigher } from "./weigh.ts";
+import { lostChecks, weigher, type Weight } from "./weigh.ts";
 
 const PAST_RUNS = 20;
 const MOST_RECHECKS = 5;
@@ -47,13 +45,6 @@ async function rowsOf(
     ...(kind === "shipped" ? [] : [await namingRow(trial)]),
     ...(await scrutinyRows(trial, targetCheckId)),
   ];
-}
-
-/** A lesson that left no failing check behind can be lost without any row showing it. */
-async function hasUncheckedChanges(store: Store, parent: Edition | undefined): Promise<boolean> {
-  const lineage = parent ? await lineageOf(store, parent.version) : [];
-  const newest = lineage.find(({ kind }) => kind !== "fix" && kind !== "shortcut");
-  return newest !== undefined && newest.kind !== "shipped";
 }
 
 /** The verdict whose questions an approval answers. There is none for an owner's own edit. */
@@ -136,18 +127,11 @@ export async function judge(
   });
   const rows = await rowsOf(trial, candidate, incoming, weigh);
   const weighed = Object.groupBy(rows, weigh);
-  const lost = [...new Set(weighed.lost?.map(({ checkId }) => checkId))];
-  const isRelease = kind === "shipped";
-  const remarks: [unknown, string][] = [
-    [weighed.deferred, "Some checks can be replayed only once it may use its new tools, and it has to pass them then."],
-    [
-      isRelease && lost.length > 0,
-      `It would lose what ${plural(lost.length, "check")} of yours hold${lost.length === 1 ? "s" : ""}.`,
-    ],
-    [isRelease && (await hasUncheckedChanges(store, parent)), "It would replace changes that your team made."],
-    [weighed.overruled, "It fails in disguise, which an owner has overruled."],
+
+  const asks = [
+    ...approvalsNeeded(candidate, parent, trial, change),
+    ...(await remarksOn(store, candidate, parent, weighed)),
   ];
-  const asks = [...approvalsNeeded(candidate, parent, trial, change), ...thoseThatHold(remarks)];
 
   return {
     id: idFor("vrd", hashes.candidate, hashes.suite, approvedBy ?? ""),
@@ -158,7 +142,7 @@ export async function judge(
     changedAnswers: changedAnswers(trial),
     supportingCases: supportingCases(trial),
     adds,
-    retires: isRelease ? lost : [...dropped],
+    retires: kind === "shipped" ? lostChecks(weighed) : [...dropped],
     approvedBy,
     createdAt,
   };

@@ -48,3 +48,9 @@ export function weigher({
     return isLosable ? "lost" : "fault";
   };
 }
+
+export type Weighed = Partial<Record<Weight, Row[]>>;
+
+export function lostChecks({ lost = [] }: Weighed): string[] {
+  return [...new Set(lost.map(({ checkId }) => checkId))];
+}

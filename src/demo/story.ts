@@ -14,7 +14,7 @@ import type { StandIns } from "./stage.ts";
 import type { Transcript } from "./transcript.ts";
 
 const METHOD = "billing-support";
-const CHANNEL = "C0SUPPORT";
+export const CHANNEL = "C0SUPPORT";
 
 export const STORY = {
   acme: "Acme is asking in Intercom why their November invoice jumped by $480. Check Stripe and leave an internal billing note on their contact explaining the increase.",

@@ -1,7 +1,7 @@
 import { describeIssues, KnackError } from "../base/errors.ts";
 import { notice } from "../base/message.ts";
 import { mergeMethods, reinstateMethod, retireMethod, widenMethod } from "../learn/govern.ts";
-import { putRight } from "../learn/past-answers.ts";
+import { putRight } from "../learn/put-right.ts";
 import { changeScope, ScopeChange } from "../library/change-scope.ts";
 import { isOwner } from "../library/scope.ts";
 import { refreshAnswer } from "../work/answer.ts";

@@ -1,10 +1,9 @@
-// After a promotion: which earlier answers were wrong, and putting each right.
+// After a promotion: which earlier answers were wrong, and who has to be told.
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { KnackError } from "../base/errors.ts";
 import { hashOf, idFor } from "../base/json.ts";
 import type { Block, Message } from "../base/message.ts";
-import { type Audience, mayShow, TEAM } from "../base/task.ts";
+import { TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { lateFetchFor, replay } from "../check/replay.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
@@ -20,10 +19,7 @@ import type { Run } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
 import { refreshAnswer } from "../work/answer.ts";
 import { setShownWrong, shownWrongBy } from "../work/doubts.ts";
-import { attemptMethod, saveAttempt } from "../work/run-method.ts";
-import { finishRun } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { isAlreadyNoted, plannedWrites, retractStrayNotes, sendWrites } from "../work/writes.ts";
 import { tellOwners } from "./owners.ts";
 
 export const LOOK_BACK: JobKind<string> = { name: "look-back", lane: "learn", payload: z.string() };
@@ -56,7 +52,7 @@ export async function takeVersionBack(knack: Workplace, methodId: string, versio
 }
 
 /** A disputed answer is being put right by its own correction. */
-const isStanding = (run: Run): run is MethodRun =>
+export const isStanding = (run: Run): run is MethodRun =>
   isMethodRun(run) &&
   run.status === "answered" &&
   !run.supersededBy &&
@@ -169,33 +165,4 @@ export async function lookBack(knack: Workplace, methodId: string): Promise<void
   await knack.store.transaction(async ({ marks }) => {
     for (const one of wrong) await marks.put(toldMark(one), true);
   });
-}
-
-async function correctedRun(knack: Workplace, run: Run): Promise<Run> {
-  const { store } = knack;
-  if (!isStanding(run)) throw new KnackError("refused", "That answer has been replaced, or is being corrected.");
-  const stored = await store.fixtures.get(run.id);
-  if (!stored) throw new KnackError("refused", "That run's records have expired. Ask again for a new answer.");
-  const edition = await loadEdition(store, run.method.id);
-  const order = { id: idFor("run", run.id, "put-right"), task: await store.tasks.require(run.taskId), edition };
-  const attempt = await attemptMethod(knack, { ...order, inputs: run.inputs, records: stored.fixture });
-  const { status, report, problems } = attempt.run;
-  if (status !== "answered" || !report)
-    throw new KnackError("refused", `${labelOf(edition)} gives no answer on those records. ${problems.join(" ")}`);
-  if (haveSameFigures(report, run.report))
-    throw new KnackError("refused", `${labelOf(edition)} gives the same figures, so there is nothing to correct.`);
-  return saveAttempt(store, { ...attempt, run: { ...attempt.run, supersedes: run.id, wantsNote: run.wantsNote } });
-}
-
-/** The click is the consent to the correcting note, even where writes wait for one. Safe to repeat. */
-export async function putRight(knack: Workplace, run: Run, viewer: Audience): Promise<Run> {
-  if (!mayShow(run.audience, viewer)) throw new KnackError("refused", "That run was made in private.");
-  const corrected = (await knack.store.runs.get(idFor("run", run.id, "put-right"))) ?? (await correctedRun(knack, run));
-  if (!isStanding(corrected)) throw new KnackError("refused", "That answer has been replaced, or is being corrected.");
-  const notes = (await plannedWrites(knack, corrected)).filter(
-    (planned) => planned.isNote && planned.earlier && !isAlreadyNoted(planned, corrected),
-  );
-  await sendWrites(knack, corrected, notes);
-  await retractStrayNotes(knack, corrected);
-  return finishRun(knack, corrected);
 }

@@ -1,6 +1,6 @@
 import { DAY_MS } from "../base/clock.ts";
 import { hashOf, type Leaf, leavesOf } from "../base/json.ts";
-import { type Action, notice } from "../base/message.ts";
+import { type Message, notice } from "../base/message.ts";
 import { mayShow } from "../base/task.ts";
 import { isField } from "../check/identities.ts";
 import { type Replayed, replay } from "../check/replay.ts";
@@ -70,15 +70,9 @@ async function pruneCases(knack: Workplace, method: Method): Promise<number> {
 }
 
 /** Sent messages expire, so a mark keeps an offer from being made twice. */
-async function offer(
-  knack: Workplace,
-  methodIds: string[],
-  cause: string,
-  text: string,
-  actions: Action[],
-): Promise<void> {
+async function offer(knack: Workplace, methodIds: string[], cause: string, message: Message): Promise<void> {
   if (await knack.store.marks.get(`offered:${cause}`)) return;
-  for (const methodId of methodIds) await tellOwners(knack, methodId, cause, () => notice(text, actions));
+  for (const methodId of methodIds) await tellOwners(knack, methodId, cause, () => message);
   await knack.store.marks.put(`offered:${cause}`, true);
 }
 
@@ -89,7 +83,7 @@ async function offerToRetire(knack: Workplace, { profile: { id }, currentId }: M
   const days = Math.floor((knack.clock().getTime() - lastUsed) / DAY_MS);
   if (days < UNUSED_DAYS) return;
   const text = `Nobody has used ${id} for ${days} days. Retiring it deletes nothing, and it can be brought back.`;
-  await offer(knack, [id], `unused:${id}:${lastUsed}`, text, [{ name: "retire", target: id, label: "Retire" }]);
+  await offer(knack, [id], `unused:${id}:${lastUsed}`, notice(text, [{ name: "retire", target: id, label: "Retire" }]));
 }
 
 async function offerToMerge(knack: Workplace, older: Method, newer: Method): Promise<void> {
@@ -102,7 +96,7 @@ async function offerToMerge(knack: Workplace, older: Method, newer: Method): Pro
     { name: "merge", target: `${a}:${b}`, label: `Keep ${b}` },
   ];
   // One cause for both, so that someone who owns both gets one message.
-  await offer(knack, [a, b], `overlap:${a}:${b}`, text, actions);
+  await offer(knack, [a, b], `overlap:${a}:${b}`, notice(text, actions));
 }
 
 /** The daily round. It retires no method itself. */

@@ -13,7 +13,7 @@ import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } f
 import { ALL_TEAMS, CALLBACK_ID } from "./scope-view.ts";
 
 const Subject = z.object({ origin: Origin, methodId: z.string(), seen: z.string() });
-const field = <T extends z.ZodType>(state: T) => z.object({ typed: state });
+const field = <T extends z.ZodType>(state: T): z.ZodObject<{ typed: T }> => z.object({ typed: state });
 const Typed = field(z.object({ value: z.string().nullish() })).transform(({ typed }) => [
   ...new Set(splitList(typed.value ?? "")),
 ]);

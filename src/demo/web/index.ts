@@ -8,7 +8,8 @@ import type { Env } from "../../web/visit.ts";
 import type { Demo } from "../demo.ts";
 import { waitFor } from "../slack/screen.ts";
 import { dmOf } from "../slack/workspace.ts";
-import { CAST, CHANNEL, chatPage, nextLine, type Pane } from "./page.ts";
+import { CHANNEL } from "../story.ts";
+import { CAST, chatPage, nextLine, type Pane } from "./page.ts";
 import { CHAT_STYLE } from "./style.ts";
 
 const PaneName = z.enum(["channel", "dm", "home"]).catch("channel");

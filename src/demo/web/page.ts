@@ -7,10 +7,9 @@ import type { Demo } from "../demo.ts";
 import { display } from "../slack/block-kit.ts";
 import type { SeenMessage } from "../slack/screen.ts";
 import { dmOf, type OpenView } from "../slack/workspace.ts";
-import { STORY } from "../story.ts";
+import { CHANNEL, STORY } from "../story.ts";
 import { kitHtml, markupHtml, type Reading } from "./blocks.ts";
 
-export const CHANNEL = "C0SUPPORT";
 export const CAST = { U0MAYA: "Maya", U0SAM: "Sam", U0OLIVE: "Olive, an owner" };
 const PANES = { channel: "#support", dm: "Direct messages", home: "Home tab" };
 export type Pane = keyof typeof PANES;

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { type Kysely, sql } from "kysely";
 import { KnackError } from "../../base/errors.ts";
 import type { Connection } from "../database.ts";
 import { exclusively } from "../lock.ts";
@@ -19,7 +19,8 @@ interface Target {
   engine: Engine;
 }
 
-const ledger = (db: Target["db"]) => db.withTables<{ knack_migrations: { name: string } }>();
+const ledger = (db: Connection): Kysely<{ knack_migrations: { name: string } }> =>
+  db.withTables<{ knack_migrations: { name: string } }>();
 
 /** Only reads. It refuses a database that a newer release has changed. */
 export async function pendingMigrations({ db, engine }: Target): Promise<[string, Migration][]> {

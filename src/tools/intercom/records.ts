@@ -8,8 +8,8 @@ export const ConversationId = z.string().regex(/^\d+$/, "expected a conversation
 
 /** Intercom sends some ids as numbers. */
 export const Id = z.union([z.string().min(1), z.int().transform(String)]);
-const orNull = <T>(schema: z.ZodType<T>) => schema.nullish().transform((value) => value ?? null);
-const listOf = <T>(schema: z.ZodType<T>) =>
+const orNull = <T>(schema: z.ZodType<T>): z.ZodType<T | null> => schema.nullish().transform((value) => value ?? null);
+const listOf = <T>(schema: z.ZodType<T>): z.ZodType<T[]> =>
   z
     .array(schema)
     .nullish()

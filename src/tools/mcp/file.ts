@@ -8,7 +8,7 @@ import { Scope } from "../../method/profile.ts";
 const BUILT_IN = ["stripe", "intercom", "slack", "knack"];
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-const patterns = (...usual: string[]) => z.array(z.string()).default(usual);
+const patterns = (...usual: string[]): z.ZodDefault<z.ZodArray<z.ZodString>> => z.array(z.string()).default(usual);
 
 const Server = z.strictObject({
   command: z.string().min(1).optional(),
