@@ -165,6 +165,7 @@ export async function hearReply(
   if (run.question && (await answerQuestion(knack, run, run.question, task, isAddressed))) return;
   if (run.report) return actOn(knack, reply, (await readAfterAsking(knack, reply)) ?? (await readReply(knack, reply)));
   // With no answer to correct, a reply can only put the request right or make a new one.
-  const reading = readWithoutModel(reply);
+  const fixed = readFixedForm(reply);
+  const reading = fixed?.kind === "figures" ? fixed : readWithoutModel(reply);
   await actOn(knack, reply, reading.kind === "unclear" ? { kind: isAddressed ? "new_task" : "not_for_me" } : reading);
 }
