@@ -105,11 +105,15 @@ async function run(
   const { sent, busyKills } = await sendAmidKills(standIns, fleet, customers, random);
   await clickWhereTold(standIns, fleet, sent);
 
-  const outcomes = sent.map(({ at, contactId, delta, clicks }) => {
+  const outcomes = sent.map(({ at, asker, contactId, delta, clicks }) => {
     const total = `${formatMoney(delta, "usd", { signed: true })} Total`;
     const replies = slack.replies(at);
     const answers = replies.filter(({ text }) => text.includes(total)).length;
     const notes = intercom.notes.filter((note) => note.contactId === contactId).length;
+    if (answers !== 1 || notes !== 1) {
+      const seen = [...replies, ...slack.ephemerals(asker)].map(({ text }) => text);
+      console.error(`${at.ts} has ${answers} answers and ${notes} notes. Its asker saw:`, seen);
+    }
     return { isLost: answers === 0 || notes === 0, isRepeated: answers > 1 || replies.length > 1 + clicks, notes };
   });
   const clicked = sent.filter(({ clicks }) => clicks > 0).length;

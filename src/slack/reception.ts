@@ -42,7 +42,9 @@ export function placeOf({ channel, thread }: Origin): Place {
 export async function admit({ slack, directory }: Reception, origin: Origin): Promise<Arrival> {
   const { key, user, channel } = origin;
   const isAlone = isDm(channel) || channel === user;
-  const [from, room] = await Promise.all([directory.person(user), isAlone ? undefined : slack.channel(channel)]);
+  const [from, room] = await withBackoff(() =>
+    Promise.all([directory.person(user), isAlone ? undefined : slack.channel(channel)]),
+  );
   if (from === undefined || origin.isOutsider)
     throw new KnackError("refused", "I work only for full members of this workspace.");
   if (origin.isShared || room?.isShared) {

@@ -88,6 +88,24 @@ export function testQueue(newDatabase: NewDatabase) {
     expect(site.logged.join("")).not.toContain("Dana");
   });
 
+  it("does not count an attempt that was cut off against a job's retries", async () => {
+    const { queue, jobs } = await (await newSite(newDatabase)).open();
+    await queue.add(NOTE, "", { key: "k" });
+    for (const _restart of [1, 2, 3]) await jobs.postpone((await jobs.claim("work", ["note"], 1))[0], 0, 0);
+    const seen: unknown[] = [];
+    queue.handle(
+      NOTE,
+      (_text, { number, isLast }) => (seen.push([number, isLast]), Promise.reject(new Error("again"))),
+    );
+    await queue.start();
+    await queue.idle();
+    expect(seen).toEqual([
+      [4, false],
+      [5, false],
+      [6, true],
+    ]);
+  });
+
   it("keeps work, but not learning, through an outage that outlasts its attempts", async () => {
     const { queue } = await (await newSite(newDatabase)).open();
     const attempts = { note: 0, lesson: 0 };

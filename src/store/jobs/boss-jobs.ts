@@ -15,7 +15,13 @@ const DAY_SECONDS = 86_400;
 /** A running job that no process has vouched for in this long is handed to another. */
 const SILENCE_MS = 10_000;
 
-const Data = z.object({ kind: z.string(), payload: z.string(), earlierAttempts: z.int() });
+const Data = z.object({ kind: z.string(), payload: z.string(), earlierAttempts: z.int(), failures: z.int() });
+type Data = z.infer<typeof Data>;
+
+/** A claim comes back only to the store that gave it. */
+type BossClaim = Claim & JobAttempt & Pick<Data, "earlierAttempts">;
+
+const attemptOf = ({ id, retryCount }: BossClaim): JobAttempt => ({ id, retryCount });
 
 /** `key_strict_fifo` keeps a group in order. The workers decide when to give up: a failed job would block its group. */
 const QUEUE = {
@@ -41,8 +47,6 @@ export async function openBossJobs(database: Database, pool: Pool, log: Log): Pr
   const queueOf = (lane: AnyLane): string => `${lane}/${suffix}`;
   const laneOf = (queue: string): AnyLane => queue.split("/")[0] as AnyLane;
   const inWorkspace = sql`name in (${sql.join(LANES.map(queueOf))})`;
-  const attempts = new WeakMap<Claim, JobAttempt>();
-  const attemptOf = (claim: Claim): JobAttempt[] => [attempts.get(claim) ?? []].flat();
   let contact = { since: 0, last: 0 };
 
   await exclusively(database, "jobs", async () => {
@@ -53,13 +57,12 @@ export async function openBossJobs(database: Database, pool: Pool, log: Log): Pr
     throw error;
   });
 
-  function putBack(queue: string, attempt: JobAttempt[], delayMs: number): Promise<void> {
+  function putBack(queue: string, attempt: JobAttempt, later?: { delayMs: number; data: Data }): Promise<void> {
     return db.transaction().execute(async (inside) => {
       const together = { db: fromKysely(inside) };
       const { affected } = await boss.fail(queue, attempt, null, together);
-      const startAfter = new Date(Date.now() + delayMs);
-      if (affected > 0 && delayMs > 0)
-        await boss.update(queue, undefined, { id: attempt[0]?.id, startAfter, ...together });
+      if (affected === 0 || !later) return;
+      await boss.update(queue, later.data, { id: attempt.id, startAfter: later.delayMs / 1000, ...together });
     });
   }
 
@@ -71,38 +74,32 @@ export async function openBossJobs(database: Database, pool: Pool, log: Log): Pr
     const { rows } = await sql<JobAttempt & { name: string }>`
       select name, id, retry_count as "retryCount" from ${JOBS}
       where ${inWorkspace} and state = 'active' and heartbeat_on < now() - ${SILENCE_MS} * interval '1 ms'`.execute(db);
-    for (const { name, ...attempt } of rows) await putBack(name, [attempt], 0);
+    for (const { name, ...attempt } of rows) await putBack(name, attempt);
   }
 
   return {
     async insert({ lane, kind, key, group, payload }, earlierAttempts = 0): Promise<boolean> {
-      const data = { kind, payload: payload.toString("base64"), earlierAttempts };
+      const data: Data = { kind, payload: payload.toString("base64"), earlierAttempts, failures: 0 };
       const options = { id: uuidOf(kind, key), singletonKey: hashOf(group), group: { id: kind } };
       return (await boss.send(queueOf(lane), data, options)) !== null;
     },
-    async claim(lane, kinds, batchSize): Promise<Claim[]> {
+    async claim(lane, kinds, batchSize): Promise<BossClaim[]> {
       // pg-boss can leave kinds out but not choose them, so the waiting ones are looked up first.
       const { rows } = await sql<{ kind: string }>`
         select distinct group_id as kind from ${JOBS} where name = ${queueOf(lane)} and state < 'active'`.execute(db);
       const ignoreGroups = rows.map(({ kind }) => kind).filter((kind) => !kinds.includes(kind));
       if (ignoreGroups.length === rows.length) return [];
-      const claims: Claim[] = [];
+      const claims: BossClaim[] = [];
       for (const { id, retryCount, data } of await boss.fetch(queueOf(lane), { batchSize, ignoreGroups })) {
-        const { kind, payload, earlierAttempts } = Data.parse(data);
-        const claim = {
-          id,
-          lane,
-          kind,
-          attempt: earlierAttempts + retryCount + 1,
-          payload: Buffer.from(payload, "base64"),
-        };
-        attempts.set(claim, { id, retryCount });
-        if (kinds.includes(kind)) claims.push(claim);
-        else await putBack(queueOf(lane), attemptOf(claim), 0);
+        const { payload, ...job } = Data.parse(data);
+        const attempt = job.earlierAttempts + retryCount + 1;
+        const claim = { ...job, id, lane, attempt, retryCount, payload: Buffer.from(payload, "base64") };
+        if (kinds.includes(job.kind)) claims.push(claim);
+        else await putBack(queueOf(lane), attemptOf(claim));
       }
       return claims;
     },
-    async finish(claim): Promise<void> {
+    async finish(claim: BossClaim): Promise<void> {
       await db.transaction().execute(async (inside) => {
         const queue = queueOf(claim.lane);
         const { affected } = await boss.complete(queue, attemptOf(claim), null, { db: fromKysely(inside) });
@@ -111,12 +108,16 @@ export async function openBossJobs(database: Database, pool: Pool, log: Log): Pr
           await sql`update ${JOBS} set data = null where name = ${queue} and id = ${claim.id}`.execute(inside);
       });
     },
-    postpone: (claim, delayMs) => putBack(queueOf(claim.lane), attemptOf(claim), delayMs),
-    async tend(claims): Promise<void> {
+    postpone(claim: BossClaim, delayMs, failures): Promise<void> {
+      const { lane, kind, earlierAttempts, payload } = claim;
+      const data = { kind, payload: payload.toString("base64"), earlierAttempts, failures };
+      return putBack(queueOf(lane), attemptOf(claim), { delayMs, data });
+    },
+    async tend(claims: BossClaim[]): Promise<void> {
       // Either way it fails during an outage, which then shows as a gap in `contact`.
       if (claims.length === 0) await sql`select 1`.execute(db);
       for (const [lane, held] of Map.groupBy(claims, (claim) => claim.lane)) {
-        await boss.touch(queueOf(lane), held.flatMap(attemptOf));
+        await boss.touch(queueOf(lane), held.map(attemptOf));
       }
       await freeSilentJobs();
     },

@@ -21,6 +21,8 @@ export interface Claim extends Pick<Job, "lane" | "kind" | "payload"> {
   id: string;
   /** Counts from 1, and includes attempts that a crash cut off. */
   attempt: number;
+  /** The earlier attempts that threw. Only these use up its retries. */
+  failures: number;
 }
 
 export interface Backlog {
@@ -36,7 +38,7 @@ export interface JobStore {
   /** Only the oldest unfinished job of a group can be claimed. */
   claim(lane: AnyLane, kinds: string[], most: number): Promise<Claim[]>;
   finish(claim: Claim): Promise<void>;
-  postpone(claim: Claim, delayMs: number): Promise<void>;
+  postpone(claim: Claim, delayMs: number, failures: number): Promise<void>;
   /** Keeps this process's claims alive, and frees those of processes that have died. */
   tend(claims: Claim[]): Promise<void>;
   /** The jobs that are waiting or running. */

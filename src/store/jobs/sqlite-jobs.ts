@@ -12,6 +12,7 @@ export interface JobRow {
   group_key: string;
   state: "waiting" | "running" | "done";
   attempts: number;
+  failures: number;
   /** When a waiting job may start, or when a finished one ended. Real time, whatever the app's clock says. */
   due_at: number;
   holder: string | null;
@@ -42,7 +43,7 @@ export function openSqliteJobs({ db, workspace, dataDir }: Database): JobStore {
     async insert({ group, ...job }, attempts = 0): Promise<boolean> {
       const result = await sql
         .insertInto("jobs")
-        .values({ ...job, workspace, group_key: group, state: "waiting", attempts, due_at: 0 })
+        .values({ ...job, workspace, group_key: group, state: "waiting", attempts, failures: 0, due_at: 0 })
         .onConflict((conflict) => conflict.doNothing())
         .executeTakeFirst();
       return result.numInsertedOrUpdatedRows === 1n;
@@ -74,15 +75,9 @@ export function openSqliteJobs({ db, workspace, dataDir }: Database): JobStore {
         .updateTable("jobs")
         .set((row) => ({ state: "running", holder: id, attempts: row("attempts", "+", 1) }))
         .where("seq", "in", ready)
-        .returning(["seq", "kind", "attempts", "payload"])
+        .returning(["seq", "kind", "attempts", "failures", "payload"])
         .execute();
-      return rows.map(({ seq, kind, attempts, payload }) => ({
-        id: String(seq),
-        lane,
-        kind,
-        attempt: attempts,
-        payload,
-      }));
+      return rows.map(({ seq, attempts, ...row }) => ({ ...row, id: String(seq), lane, attempt: attempts }));
     },
     async finish(claim): Promise<void> {
       // The row stays, without its payload, so that its key is not accepted again.
@@ -90,9 +85,9 @@ export function openSqliteJobs({ db, workspace, dataDir }: Database): JobStore {
         .set({ state: "done", holder: null, payload: Buffer.alloc(0), due_at: Date.now() })
         .execute();
     },
-    async postpone(claim, delayMs): Promise<void> {
+    async postpone(claim, delayMs, failures): Promise<void> {
       await claimed(claim)
-        .set({ state: "waiting", holder: null, due_at: Date.now() + delayMs })
+        .set({ state: "waiting", holder: null, failures, due_at: Date.now() + delayMs })
         .execute();
     },
     async tend(): Promise<void> {

@@ -80,21 +80,21 @@ export function createQueue(
   }
 
   /** Undefined when the job is not to be tried again. */
-  function delayAfter({ lane, attempt }: Claim, error: unknown): number | undefined {
+  function delayAfter({ lane, attempt, failures }: Claim, error: unknown): number | undefined {
     const outage = isOutage(error) ? error : undefined;
     const overtime = outage && lane === "work" && attempt < MOST_STARTS ? overtimeDelayMs : undefined;
-    const delayMs = lane === "schedule" ? undefined : (retryDelaysMs[attempt - 1] ?? overtime);
+    const delayMs = lane === "schedule" ? undefined : (retryDelaysMs[failures] ?? overtime);
     return delayMs === undefined ? undefined : Math.max(delayMs, outage?.retryAfterMs ?? 0);
   }
 
   /** Resolves to the pause before the next attempt, if there is to be one. */
   async function runHandler(claim: Claim): Promise<number | undefined> {
-    const { kind, attempt, payload } = claim;
+    const { kind, attempt, failures, payload } = claim;
     const started = performance.now();
     const report = (outcome: JobEnding["outcome"]): void => onJob?.({ kind, outcome, ms: performance.now() - started });
     try {
       if (attempt > MOST_STARTS) throw new ServiceError("It was cut off too often.", { isTransient: false });
-      const isLast = attempt > retryDelaysMs.length;
+      const isLast = failures >= retryDelaysMs.length;
       await handlers.get(kind)?.run(JSON.parse(cipher.open(payload)), { number: attempt, isLast });
       report("done");
       return undefined;
@@ -112,7 +112,8 @@ export function createQueue(
 
   async function perform(claim: Claim): Promise<void> {
     const delayMs = await runHandler(claim);
-    const settle = () => (delayMs === undefined ? jobs.finish(claim) : jobs.postpone(claim, delayMs));
+    const settle = () =>
+      delayMs === undefined ? jobs.finish(claim) : jobs.postpone(claim, delayMs, claim.failures + 1);
     // Until it is settled, the job holds up its group.
     while (running.has(claim) && !(await attemptChore("settle", settle))) await sleep(POLL_MS);
     running.delete(claim);
@@ -196,7 +197,8 @@ export function createQueue(
       await Promise.all(chores.values());
       const unfinished = [...running.keys()];
       running.clear();
-      for (const claim of unfinished) await attemptChore("hand back", () => jobs.postpone(claim, HANDED_BACK_FOR_MS));
+      for (const claim of unfinished)
+        await attemptChore("hand back", () => jobs.postpone(claim, HANDED_BACK_FOR_MS, claim.failures));
     },
   };
 }

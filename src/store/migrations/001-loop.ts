@@ -51,6 +51,7 @@ export const createLoopTables: Migration = async (db, engine) => {
   }
   await jobs
     .addColumn("attempts", "integer", (column) => column.notNull())
+    .addColumn("failures", "integer", (column) => column.notNull())
     .addColumn("due_at", "integer", (column) => column.notNull())
     .addColumn("holder", "text")
     .addColumn("payload", "blob", (column) => column.notNull())
