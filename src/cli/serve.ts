@@ -1,22 +1,14 @@
 import { once } from "node:events";
-import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { assertCanServe } from "../settings.ts";
 import { HANDED_BACK_FOR_MS } from "../store/queue.ts";
 import { openInstalled, readSettings } from "./open.ts";
-
-/** On a large machine V8 lets garbage grow to several times the live heap, which would double the bot's memory. */
-function keepHeapSmall(): void {
-  setFlagsFromString("--semi-space-growth-factor=1");
-  setFlagsFromString("--heap-growing-percent=30");
-}
 
 export function untilStopped(): Promise<unknown> {
   return Promise.race(["SIGTERM", "SIGINT"].map((signal) => once(process, signal)));
 }
 
 async function run(): Promise<void> {
-  keepHeapSmall();
   const settings = readSettings();
   assertCanServe(settings);
   // Listening for the signals comes first, so that one that arrives during start-up still ends it in good order.
