@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { KnackError, messageOf } from "./base/errors.ts";
 import { ANY_PATH, MOST_BODY_BYTES, type Route } from "./base/http.ts";
 import { causeOf, type Log } from "./base/log.ts";
@@ -8,6 +9,30 @@ import { causeOf, type Log } from "./base/log.ts";
 export interface Listening {
   url: string;
   close(): Promise<void>;
+}
+
+const LONGEST_ACCEPTING_MS = 50;
+
+/**
+ * Node accepts one connection in each turn of the event loop, and requests on the open ones make the turns long, so
+ * the last of a hundred would wait a second. Returns a wait that ends with the first turn that brings no new one.
+ */
+function letConnectionsInFirst(server: Server): () => Promise<void> | undefined {
+  let accepted = 0;
+  let accepting: Promise<void> | undefined;
+  async function untilNoneWaits(): Promise<void> {
+    const deadline = performance.now() + LONGEST_ACCEPTING_MS;
+    for (let seen = -1; seen !== accepted && performance.now() < deadline;) {
+      seen = accepted;
+      await nextTurn();
+    }
+    accepting = undefined;
+  }
+  server.on("connection", () => {
+    accepting ??= untilNoneWaits();
+    accepted++;
+  });
+  return () => accepting;
 }
 
 async function dispatch(routes: Route[], request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -34,8 +59,11 @@ export async function listen(
   { host, port }: { host: string; port: number },
   log: Log,
 ): Promise<Listening> {
-  const server = createServer((request, response) => {
-    dispatch(routes, request, response).catch((error: unknown) => {
+  const server = createServer();
+  const untilAccepted = letConnectionsInFirst(server);
+  server.on("request", async (request, response) => {
+    await untilAccepted();
+    await dispatch(routes, request, response).catch((error: unknown) => {
       log.error({ cause: causeOf(error) }, "a request failed");
       if (response.headersSent) response.destroy();
       else response.writeHead(500).end();

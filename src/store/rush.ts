@@ -1,17 +1,20 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
-// Node accepts one connection in each turn of the event loop. While tasks and replays make the turns long, the last of
-// a hundred new connections would wait for seconds, and its sender would give up. So in a burst they stand back.
+// Tasks and replays make the event loop's turns long, and an acknowledgement takes several turns. Its sender would
+// give up, so in a burst they stand back.
 
 /** A mention is two events, so a teammate or two never count as a burst. */
 const BURST_EVENTS = 6;
 const QUIET_MS = 20;
+/** A large burst comes in waves, so it takes a longer silence to end it. */
+const LARGE_BURST = { events: 50, quietMs: 100 };
 /** Work goes on, slowly, under a flood that never ends. */
 const LONGEST_WAIT_MS = 5000;
 const SLICE_MS = 10;
 
 export interface Rush {
-  noteEvent(): void;
+  /** A burst is not over while one of its events is being stored: its sender is only waiting for the disk. */
+  countEvent<Result>(store: () => Promise<Result>): Promise<Result>;
   /** Resolves at once, unless events are coming in a burst. */
   untilCalm(): Promise<void>;
   /** For each round of a long loop: it also lets events be read now and then. */
@@ -20,16 +23,18 @@ export interface Rush {
 
 export function watchRush(): Rush {
   let streak = 0;
+  let storing = 0;
+  let lastStoredAt = 0;
   let calm = Promise.resolve();
   let sliceEndsAt = 0;
 
   async function untilQuiet(): Promise<void> {
-    for (let seen = 0; seen !== streak;) {
-      seen = streak;
+    const quietMs = (): number => (streak < LARGE_BURST.events ? QUIET_MS : LARGE_BURST.quietMs);
+    do {
       await sleep(QUIET_MS);
       // After a long turn the timer fires before the sockets are read.
       await nextTurn();
-    }
+    } while (storing > 0 || performance.now() - lastStoredAt < quietMs());
     streak = 0;
   }
 
@@ -39,8 +44,15 @@ export function watchRush(): Rush {
 
   return {
     untilCalm,
-    noteEvent(): void {
+    async countEvent(store) {
       if (streak++ === 0) calm = untilQuiet();
+      storing++;
+      try {
+        return await store();
+      } finally {
+        storing--;
+        lastStoredAt = performance.now();
+      }
     },
     async giveWay(): Promise<void> {
       if (performance.now() > sliceEndsAt) {

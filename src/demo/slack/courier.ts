@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import type { Server } from "node:http";
+import { type IncomingMessage, request, type Server } from "node:http";
+import { text } from "node:stream/consumers";
 import { WebSocketServer } from "ws";
 import { z } from "zod";
 
@@ -55,9 +56,13 @@ export function createCourier(server: Server, signingSecret: string): Courier {
       "x-slack-signature": `v0=${createHmac("sha256", signingSecret).update(`v0:${now}:${body}`).digest("hex")}`,
       ...(retryNumber > 0 && { "x-slack-retry-num": String(retryNumber), "x-slack-retry-reason": "http_timeout" }),
     };
-    const response = await fetch(url, { method: "POST", headers, body, signal: AbortSignal.timeout(ACK_WAIT_MS) });
-    const reply = await response.text();
-    if (!response.ok) throw new Error(`The app answered ${response.status}.`);
+    // `fetch` would cost the sender more than an event costs the app, and a burst would measure the sender.
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      const signal = AbortSignal.timeout(ACK_WAIT_MS);
+      request(url, { method: "POST", headers, signal }, resolve).on("error", reject).end(body);
+    });
+    const reply = await text(response);
+    if (response.statusCode !== 200) throw new Error(`The app answered ${response.statusCode}.`);
     return reply === "" ? undefined : JSON.parse(reply);
   }
 

@@ -141,7 +141,6 @@ export function createQueue(
   }
 
   async function add(lane: AnyLane, kind: string, key: string, group: string, payload: unknown): Promise<boolean> {
-    if (lane === "work") rush.noteEvent();
     const isNew = await jobs.insert({ lane, kind, key, group, payload: cipher.seal(JSON.stringify(payload ?? null)) });
     wake(lane);
     // Also for a known key, whose first offer may not be on the disk yet.
@@ -160,7 +159,10 @@ export function createQueue(
   const tend = (): Promise<void> => doChore("tend", () => jobs.tend([...running.keys()]).then(flush));
 
   return {
-    add: (kind, payload, { key, group }) => add(kind.lane, kind.name, key, group ?? `${kind.name}/${key}`, payload),
+    add({ lane, name }, payload, { key, group }): Promise<boolean> {
+      const store = (): Promise<boolean> => add(lane, name, key, group ?? `${name}/${key}`, payload);
+      return lane === "work" ? rush.countEvent(store) : store();
+    },
     handle(kind, handler): void {
       const run: Handler["run"] = (payload, attempt) => handler(kind.payload.parse(payload), attempt);
       handlers.set(kind.name, { lane: kind.lane, run });
