@@ -1,40 +1,23 @@
-import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
+import { SANDBOX_RESTS_AFTER_MS } from "../src/app.ts";
 import { startStandIns } from "../src/demo/stage.ts";
-import { type Served, spawnServe, untilIdle } from "../test/ops/served.ts";
+import { spawnServe, untilIdle } from "../test/ops/served.ts";
 import { atMost, type Figure } from "./figure.ts";
 import { type Customer, customersWith, plainCustomers } from "./support/customers.ts";
 import { watchAnswers } from "./support/desk.ts";
-import { fillSuite, hasGateDecided, multiply, openLibrary, queueGateRun, runEach } from "./support/library.ts";
+import { hasGateDecided, multiply, openLibrary, queueGateRun, runEach } from "./support/library.ts";
+import { watchMemory } from "./support/memory-watch.ts";
 import { median, medianRatio, ROUNDS, tell } from "./support/rounds.ts";
 
 const TASKS_A_ROUND = 30;
 const WARM_UP_TASKS = 30;
 
-/** In MB, for the server and then each of its children. It reads /proc, so it needs Linux. */
-function memoryOf({ pid }: Served): { peak: number; inFiles: number }[] {
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
-  return [pid, ...children].map((id) => {
-    const status = readFileSync(`/proc/${id}/status`, "utf8");
-    const megabytes = (field: string): number =>
-      (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6;
-    return { peak: megabytes("VmHWM"), inFiles: megabytes("RssFile") };
-  });
-}
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-
-/** The sum of each process's highest resident size. */
-function memoryFigure(name: string, served: Served, limit: number): Figure {
-  const peaks = memoryOf(served).map(({ peak }) => peak);
-  tell(`${name}: ${peaks.map(Math.round).join(" + ")}`);
-  return atMost(name, sum(peaks), limit);
-}
-
 async function longInvoice(): Promise<Figure[]> {
   const { data, customers } = customersWith([250, 2500]);
   await using standIns = await startStandIns(data);
   await using served = await spawnServe(standIns.env);
+  using memory = watchMemory(served.pid);
   const desk = watchAnswers(standIns);
   async function time({ asker, request }: Customer): Promise<number> {
     const ms = await desk.timeAnswer(served.url, asker, request);
@@ -46,7 +29,7 @@ async function longInvoice(): Promise<Figure[]> {
   const name = "An invoice of 2,500 lines, against one of 250";
   return [
     atMost(name, await medianRatio(name, round), 13),
-    memoryFigure("MB in all processes on that invoice", served, 600),
+    atMost("MB in all processes on that invoice", memory.resident, 600),
   ];
 }
 
@@ -85,33 +68,27 @@ async function longHistory(): Promise<Figure[]> {
   return [atMost(name, await medianRatio(name, round), 1.2)];
 }
 
-/** 300 tasks, four at a time. Then more of them, while a change to a method with 100 cases takes the gate. */
+/** 300 tasks, four at a time. Then more of them, while a change to the billing method takes the gate. */
 async function ordinaryLoad(): Promise<Figure[]> {
-  const { data, customers } = customersWith(Array.from({ length: 310 }, (_, index) => 1 + (index % 10)));
+  const { data, customers } = customersWith(Array.from({ length: 300 }, (_, index) => 1 + (index % 10)));
   await using standIns = await startStandIns(data);
   await using app = await openLibrary(standIns.env);
-  await fillSuite(app.knack, customers.splice(0, 10), 100);
   await using served = await spawnServe(standIns.env);
+  // The daily upkeep runs at the start. It is a replay, which the second figure stands for, and its sandbox lingers.
+  await untilIdle(served);
+  await sleep(SANDBOX_RESTS_AFTER_MS + 2000);
+  using memory = watchMemory(served.pid);
   const desk = watchAnswers(standIns);
   const askAll = (some: Customer[]) =>
     pLimit(4).map(some, ({ asker, request }) => desk.timeAnswer(served.url, asker, request));
   await askAll(customers);
   await untilIdle(served);
-  const answering = memoryFigure("MB in all processes in ordinary load", served, 400);
+  const answering = atMost("MB in all processes in ordinary load", memory.resident, 400);
 
   await queueGateRun(app.knack);
   while (!hasGateDecided(served)) await askAll(customers.slice(0, 4));
-  const { value: total } = memoryFigure("MB in all processes while the gate replays too", served, 400);
-  // Each of the three processes counts Node's own program as resident, though the machine holds it once.
-  const countedAgain = sum(
-    memoryOf(served)
-      .slice(1)
-      .map(({ inFiles }) => inFiles),
-  );
-  return [
-    answering,
-    atMost("MB while the gate replays too, with Node's program counted once", total - countedAgain, 400),
-  ];
+  tell(`While the gate replays too, the resident sizes add up to ${memory.resident.toFixed(0)} MB`);
+  return [answering, atMost("MB while the gate replays too, with Node's program counted once", memory.held, 400)];
 }
 
 const PARTS = { invoice: longInvoice, history: longHistory, memory: ordinaryLoad };

@@ -31,6 +31,9 @@ import { createRecollection } from "./work/recollect.ts";
 import { createRouter } from "./work/routing/router.ts";
 import type { People, Workplace } from "./work/workplace.ts";
 
+/** The process for replays ends when it has had nothing to do for this long, and frees its memory. */
+export const SANDBOX_RESTS_AFTER_MS = 10_000;
+
 export interface AppOptions {
   clock?: Clock;
   log?: Log;
@@ -66,7 +69,7 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
 
   const sandbox = closeWith(resources, createSandbox({ isLazy: true }));
   // Replays get a process of their own, so that an answer's scripts never wait behind them.
-  const learningSandbox = closeWith(resources, createSandbox({ isLazy: true, restAfterMs: 10_000 }));
+  const learningSandbox = closeWith(resources, createSandbox({ isLazy: true, restAfterMs: SANDBOX_RESTS_AFTER_MS }));
   const metrics = createMetrics();
   const store = closeWith(resources, await openStore({ ...settings, clock, log, onJob: metrics.onJob }));
 

@@ -71,6 +71,8 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     if (engine === "sqlite") {
       await sql`pragma journal_mode = wal`.execute(db);
       await sql`pragma synchronous = normal`.execute(db);
+      // The driver's 16 MB would mostly hold what the system has cached already.
+      await sql`pragma cache_size = -2000`.execute(db);
     }
     if (pending.length > 0) await migrate(link);
     const cipher = await unlock(db, { workspace, encryptionKey, keyFile });
