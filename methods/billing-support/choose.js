@@ -18,26 +18,29 @@ function regularAmong(invoices) {
   return subscribed.length > 0 ? subscribed.filter((invoice) => !isMidCycle(invoice)) : billed;
 }
 
-function pairUp(current, regular) {
+/** `isBase` tells the invoices of the month that the request compares with, when it names one. */
+function pairUp(current, regular, isBase) {
   // A mid-cycle invoice with no plan on it comes on top of the renewals, and replaces none.
   const isExtra = isMidCycle(current) && linesOf(current).licensed.length === 0;
   const isEarlier = (other) => seriesOf(other) === seriesOf(current) && other.created < current.created;
-  const previous = isExtra ? undefined : regular.find(isEarlier);
+  const earlier = isExtra ? [] : regular.filter(isEarlier);
+  const base = isBase && earlier.find(isBase);
+  const previous = base || earlier[0];
   const isOpenEnded = !previous && !isExtra && current.billing_reason !== "subscription_create";
-  return { current, previous: previous ?? null, isOpenEnded };
+  return { current, previous: previous ?? null, isOpenEnded, lacksBase: Boolean(isBase) && !base };
 }
 
-function pairsForNamed(named, regular) {
+function pairsForNamed(named, regular, isBase) {
   const [newest, other] = named;
   if (named.length === 2 && seriesOf(newest) === seriesOf(other)) return [{ current: newest, previous: other }];
-  return newestOfEachSeries(named).map((invoice) => pairUp(invoice, regular));
+  return newestOfEachSeries(named).map((invoice) => pairUp(invoice, regular, isBase));
 }
 
-function pairsForPeriod(invoices, regular, { month, amount }, monthOf) {
+function pairsForPeriod(invoices, regular, { month, amount }, monthOf, isBase) {
   const billed = invoices.filter(isBilled);
   const isInPeriod = (invoice) =>
     month ? monthOf(invoice) === month : billed[0].created - invoice.created < LATEST_SECONDS;
-  const pairsOf = (currents) => newestOfEachSeries(currents).map((invoice) => pairUp(invoice, regular));
+  const pairsOf = (currents) => newestOfEachSeries(currents).map((invoice) => pairUp(invoice, regular, isBase));
 
   // Subscriptions renew on different days, so with no month the amount may point at any one's latest invoice.
   const candidates = pairsOf(month ? regular.filter(isInPeriod) : regular);
@@ -68,6 +71,7 @@ export default function choose({ pages, linked, asked, timeZone }) {
   const invoices = [...byId.values()].sort((a, b) => b.created - a.created);
   const regular = regularAmong(invoices);
   const monthOf = (invoice) => billingMonthOf(invoice, timeZone);
+  const isBase = asked.against && ((invoice) => monthOf(invoice) === asked.against);
 
   const codes = (asked.invoice ?? []).map((code) => code.toUpperCase());
   const isNamed = (invoice) => linked.includes(invoice) || codes.includes(invoice.number?.toUpperCase());
@@ -75,10 +79,14 @@ export default function choose({ pages, linked, asked, timeZone }) {
   // A request can hold other codes, such as a ticket's. One that is built like this customer's numbers is an invoice.
   const missing =
     named.length > 0 ? null : codes.find((code) => listed.some((one) => prefixOf(one.number) === prefixOf(code)));
-  const pairs = named.length > 0 ? pairsForNamed(named, regular) : pairsForPeriod(invoices, regular, asked, monthOf);
+  const pairs =
+    named.length > 0
+      ? pairsForNamed(named, regular, isBase)
+      : pairsForPeriod(invoices, regular, asked, monthOf, isBase);
 
   const oldest = listed.at(-1);
-  const mayBeOlder = pairs.length === 0 || missing || pairs.some(({ isOpenEnded }) => isOpenEnded);
+  const mayBeOlder =
+    pairs.length === 0 || missing || pairs.some(({ isOpenEnded, lacksBase }) => isOpenEnded || lacksBase);
   const isMonthCut = asked.month && oldest && monthOf(oldest) >= asked.month;
   if (hasMore && pages.length === 1 && (mayBeOlder || isMonthCut)) return { olderThan: oldest.id };
 

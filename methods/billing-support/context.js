@@ -101,6 +101,8 @@ export function describeChoice(choice) {
         asked.invoice?.length > 0 &&
         `Is this the right invoice? None of theirs has the number ${asked.invoice[0]}.`,
       hasHostedLink && "Is this the right invoice? The link to its payment page does not say which one it is.",
+      pairs.some(({ lacksBase }) => lacksBase) &&
+        `Is this the right comparison? The request compares with ${asked.against}, but no earlier comparable invoice was found in that month.`,
       isOtherMonth && `Is this the right invoice? The request names it, but it was not issued in ${asked.month}.`,
     ].filter(Boolean),
   };

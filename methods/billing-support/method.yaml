@@ -82,6 +82,9 @@ inputs:
   month:
     description: The month in which the invoice was issued. With none, the latest invoice is meant.
     type: month
+  against:
+    description: The month of the invoice to compare with, when the request names one. With none, the one before is meant.
+    type: baseMonth
   invoice:
     description: The number of the invoice, as printed on it.
     type: candidates

@@ -77,9 +77,9 @@ export async function actOn(knack: Workplace, reply: Reply, reading: Reading): P
     case "new_task":
       return void (await takeTask(knack, task));
     case "follow_up": {
-      // The amount that was asked about belongs to the earlier question.
+      // The amount, and the month that was compared with, belong to the earlier question.
       const kept = Object.entries(run.inputs).filter(
-        ([name]) => edition?.version.recipe.inputs[name]?.type !== "amount",
+        ([name]) => !["amount", "baseMonth"].includes(edition?.version.recipe.inputs[name]?.type ?? ""),
       );
       return void (await takeTask(knack, task, {
         methodId,

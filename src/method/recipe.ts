@@ -11,10 +11,10 @@ export const ScriptName = z.string().regex(/^\w[\w.-]*\.js$/, "Name a .js file i
 export const Input = z.strictObject({
   description: z.string(),
   /**
-   * `candidates` is a list of texts, best first, of the kinds in `from`. `month` is "2026-11". `amount` is
-   * `{ value, currency }` in major units, as typed. `text` and `number` need a model, or an answer to a question.
+   * `candidates` is a list of texts, best first, of the kinds in `from`. `month` and `baseMonth` are "2026-11".
+   * `amount` is `{ value, currency }` in major units, as typed. `text` and `number` need a model, or an answer to a question.
    */
-  type: z.enum(["candidates", "month", "amount", "text", "number"]),
+  type: z.enum(["candidates", "month", "baseMonth", "amount", "text", "number"]),
   from: z.array(z.enum(["name", "email", "id", "link", "code"])).optional(),
   required: z.boolean().default(false),
   /** What Knack asks when the input is missing. */

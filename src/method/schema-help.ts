@@ -20,7 +20,7 @@ export const METHOD_HELP: Record<string, string> = {
   inputs: "What is read from the request, by name. Mappings see each as inputs.NAME.",
   "inputs.description": "What the input is, for the model and for people.",
   "inputs.type":
-    'candidates is a list of guesses, month is "2026-11", and amount is { value, currency }. text and number need a model, or an answer to a question.',
+    'candidates is a list of guesses, month is "2026-11", baseMonth is the month to compare with, and amount is { value, currency }. text and number need a model, or an answer to a question.',
   "inputs.from": "The kinds of candidate to look for.",
   "inputs.required": "Whether Knack asks for it when it is missing.",
   "inputs.question": "What Knack asks.",

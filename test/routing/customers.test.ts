@@ -126,6 +126,29 @@ it("does not take a vendor whom an unknown customer left for that customer", asy
   expect(await customersOf("Acme is asking why the bill went up, and may switch to Harbor")).toEqual(["Acme Inc"]);
 });
 
+it.each([
+  "Globex is asking why their invoice went up. Acme had this too.",
+  "Why did Globex's invoice jump? Harbor's did too",
+  "Globex wants to know why the bill changed, same thing happened to Harbor",
+  "Explain the invoice for Globex (we did the same for Acme last week)",
+  "Harbor's invoice is sorted. Acme has the same question",
+  "Globex was billed more and so was Acme",
+])("takes nobody, not even from the thread, where two cases are likened: %j", async (text) => {
+  expect(await customersOf(text, { earlier: [teammate("Juniper Labs' invoice went up")] })).toEqual([]);
+  expect(await customersOf("can you check this?", { earlier: [teammate(text)] })).toEqual([]);
+});
+
+it.each([
+  "Acme is also asking why their invoice went up",
+  "Dana from Acme has the same question, why did the invoice go up?",
+  "Sam asked about this. Acme's invoice is too high",
+  "Why did Acme's invoice go up? Also, leave a note in Intercom",
+  "Acme's invoice went up. Acme asked last time too",
+  "Globex had this too. Why did the invoice go up for Dana, billing@acme.example?",
+])("still takes the customer from %j", async (text) => {
+  expect(await customersOf(text)).toEqual(["Acme Inc"]);
+});
+
 it("leaves the choice open where a name fits two customers, or two are named", async () => {
   expect(await customersOf("why did northstar's invoice go up")).toEqual(["Northstar Labs", "Northstar Media"]);
   expect(await customersOf("compare the invoices for acme and harbor")).toEqual(["Acme Inc", "Harbor"]);

@@ -27,6 +27,31 @@ it.each([
   expect(billingInputs(text).month).toBe(month);
 });
 
+it.each([
+  ["September vs November", "2026-11", "2026-09"],
+  ["compare the August and November invoices", "2026-11", "2026-08"],
+  ["compare August's invoice with November's", "2026-11", "2026-08"],
+  ["what changed from March to October?", "2026-10", "2026-03"],
+  ["why is March lower than October?", "2026-10", "2026-03"],
+  ["November 2026 against November 2025", "2026-11", "2025-11"],
+  ["compared to June, why is October so high?", "2026-10", "2026-06"],
+  ["why is it higher than in June?", null, "2026-06"],
+  ["why has it gone up since March?", null, "2026-03"],
+  ["why is it higher than last month?", null, null],
+  ["they have been with us since March, why did it go up?", null, null],
+  ["it went up after their September upgrade", null, null],
+  ["explain November, they added seats in September", "2026-11", null],
+  ["the November invoice covers September and October usage", "2026-11", null],
+])("reads %j as %s against %s", (text, month, against) => {
+  expect(billingInputs(text)).toMatchObject({ month, against });
+});
+
+it("takes a comparison from the thread only when the request names no month", () => {
+  const earlier = [{ from: "customer", text: "October is higher than June" }];
+  expect(billingInputs("can you explain this?", { earlier })).toMatchObject({ month: "2026-10", against: "2026-06" });
+  expect(billingInputs("explain November", { earlier })).toMatchObject({ month: "2026-11", against: null });
+});
+
 it("counts months in the asker's time zone", () => {
   const now = new Date("2026-11-01T02:00:00Z");
   expect(billingInputs("this month's invoice", { now, timeZone: "America/Los_Angeles" }).month).toBe("2026-10");
@@ -58,6 +83,7 @@ it("reads an invoice number, and takes a month and an amount from the thread", (
   expect(billingInputs("can you explain this?", { earlier })).toEqual({
     customer: null,
     month: "2026-10",
+    against: null,
     invoice: ["A1B2C3D4-0007"],
     amount: { value: 90, currency: "usd" },
   });

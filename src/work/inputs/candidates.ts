@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Task } from "../../base/task.ts";
 import type { Input } from "../../method/recipe.ts";
+import { likensCases } from "./asides.ts";
 import { GRAMMAR } from "./english.ts";
 import { findNames, type Strength } from "./names.ts";
 import { findReferences } from "./references.ts";
@@ -17,6 +18,8 @@ interface Mentions {
   /** It says whose matter this is: "Harbor's invoice". */
   hasOwner: boolean;
   hasIdentifier: boolean;
+  /** It names someone, but not so that Knack can tell whom it means. */
+  isUnclear: boolean;
 }
 
 const MOST_CANDIDATES = 8;
@@ -58,15 +61,19 @@ function ordinaryWordsOnce(vocabulary: string[]): Set<string> {
 function mentionsIn(text: string, kinds: Kind[], ordinary: Set<string>): Mentions {
   const references = referencesIn(text, kinds);
   const names = kinds.includes("name") ? findNames(text, ordinary) : [];
+  const isUnclear = likensCases(text, names);
   const hasOwner = names.some(({ strength, role }) => strength === "firm" && role === "owner");
   // In "Sam asked about Globex's invoice" neither Sam nor a stray word is the customer, even if Globex is unknown.
-  const meant = names.filter(({ strength, role }) => !hasOwner || (strength === "firm" && role !== "subject"));
+  const meant = isUnclear
+    ? []
+    : names.filter(({ strength, role }) => !hasOwner || (strength === "firm" && role !== "subject"));
   const spelled = (strength: Strength): string[] =>
     meant.filter((name) => name.strength === strength).flatMap((name) => [name.text, ...name.alternatives]);
   return {
     clear: [...references, ...spelled("firm"), ...spelled("loose")],
     faint: spelled("faint"),
     hasOwner,
+    isUnclear,
     hasIdentifier:
       referencesIn(
         text,
@@ -83,7 +90,7 @@ function fromThread({ earlier, links }: Request, kinds: Kind[], ordinary: Set<st
   for (const { from, text } of earlier.toReversed()) {
     const mentions = mentionsIn(text, from === "teammate" ? kinds : fromCustomer, ordinary);
     found.push(...mentions.clear);
-    if (mentions.hasOwner || mentions.hasIdentifier || found.length >= MOST_CANDIDATES) break;
+    if (mentions.hasOwner || mentions.hasIdentifier || mentions.isUnclear || found.length >= MOST_CANDIDATES) break;
   }
   return found;
 }
@@ -93,6 +100,7 @@ export function findCandidates(input: Input, task: Request, vocabulary: string[]
   const kinds = input.from ?? EVERY_KIND;
   const ordinary = ordinaryWordsOnce(vocabulary);
   const own = mentionsIn(task.text, kinds, ordinary);
+  if (own.isUnclear) return bounded(own.clear);
   // A look-up trusts a link over a name, so "Harbor's invoice" in Acme's conversation must go without that link.
   const links = kinds.includes("link") && !own.hasOwner ? task.links.slice(0, MOST_CANDIDATES / 2) : [];
   if (own.clear.length > 0) return bounded([...own.clear.slice(0, MOST_CANDIDATES - links.length), ...links]);

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../../base/json.ts";
 import type { Input, Recipe } from "../../method/recipe.ts";
 import { findAmount, mentionsMoney, readAmountReply } from "./amount.ts";
 import { findCandidates, readCandidateReply, type Request } from "./candidates.ts";
-import { findMonth, type Today } from "./month.ts";
+import { findBaseMonth, findMonth, type Today } from "./month.ts";
 import { findNames } from "./names.ts";
 import { findReferences } from "./references.ts";
 import { tidy } from "./tokens.ts";
@@ -36,6 +36,12 @@ function extractInput(input: Input, task: Request, options: ExtractOptions): Jso
     }
     case "month":
       return texts.map((text) => findMonth(text, options)).find((month) => month !== null) ?? null;
+    case "baseMonth":
+      // A request that names its own month takes no comparison from an older message.
+      return findBaseMonth(
+        texts.find((text) => findMonth(text, options) ?? findBaseMonth(text, options)) ?? "",
+        options,
+      );
     case "amount":
       // An ambiguous amount stays open: an older message must not settle it.
       return findAmount(texts.find(mentionsMoney) ?? "");
@@ -60,6 +66,8 @@ export function parseInput(input: Input, replyText: string, options: ExtractOpti
     }
     case "month":
       return findMonth(text, options);
+    case "baseMonth":
+      return findBaseMonth(text, options) ?? findMonth(text, options);
     case "amount":
       return readAmountReply(tidy(replyText));
     case "number": {

@@ -13,6 +13,11 @@ const MENTION = new RegExp(
 );
 const BASE_LEAD =
   /\b(?:than|since|compared? (?:to|with)|relative to|versus|vs\.?|against|unlike|over|after|(?:up|down|differs?|different|changed?|increased?|decreased?|jump(?:ed)?|rose|dropped|fell) from)(?: (?:it|they|what|was|were|did|paid|in|for|on|the|their|our|back|last))* $/i;
+/** Leads that only say when: "a customer since March", but not "gone up since March". */
+const MERE_TIME =
+  /\b(?:after|over|(?<!\b(?:up|down|changed?|increased?|decreased?|risen|grown|dropped|jumped|doubled)(?: so much| by \S+)? )since)(?: \w+){0,2} $/i;
+const JOINT = /^(?:'s)?(?: (?:invoice|bill))? (?:and|to|with|&)(?: (?:the|their))? $/i;
+const COMPARES = /\b(?:compar|between|differ|reconcile|from\b)/i;
 
 export interface Today {
   now: Date;
@@ -57,22 +62,55 @@ function resolve(groups: Record<string, string | undefined>, current: number): n
   return (/last/i.test(year) ? Math.floor(current / 12) - 1 : 2000 + Number(year.slice(-2))) * 12 + month;
 }
 
-/** The month that a text asks about, as "2026-11". With no year it is the latest such month that has begun. */
-export function findMonth(text: string, today: Today): string | null {
+interface Mention {
+  month: number;
+  /** It is not what the text asks about: "after October". */
+  isBase: boolean;
+  /** It is one side of a comparison: "higher than October". */
+  isCompared: boolean;
+  isRelative: boolean;
+}
+
+/** With no year, a month is the latest such one that has begun. */
+function mentionsIn(text: string, today: Today): Mention[] {
   const current = currentMonth(today);
+  let lastEnd: number | undefined;
   const mentions = [...text.matchAll(MENTION)].flatMap(({ 0: whole, index, groups = {} }) => {
     const [before, after] = [text.slice(Math.max(0, index - 60), index), text.slice(index + whole.length)];
     if (groups.name && !groups.year && !meansMonth(groups.name, before, after)) return [];
+    const joint = lastEnd === undefined ? "" : text.slice(lastEnd, index);
+    lastEnd = index + whole.length;
+    const isBase = BASE_LEAD.test(before);
+    const isCompared = (isBase && !MERE_TIME.test(before)) || (JOINT.test(joint) && COMPARES.test(text));
     const lacksYear = Boolean(groups.name && !groups.year);
-    return [{ month: resolve(groups, current), isBase: BASE_LEAD.test(before), lacksYear, hasYear: /\d/.test(whole) }];
+    const kind = { isBase, isCompared, isRelative: Boolean(groups.relative) };
+    return [{ ...kind, month: resolve(groups, current), lacksYear, hasYear: /\d/.test(whole) }];
   });
-  if (mentions.every((mention) => mention.isBase)) return null;
   // "October vs November 2025": a month with no year lies next to the one that has it.
   const anchor = mentions.find((mention) => mention.hasYear)?.month;
-  const months = mentions.map(({ month, lacksYear }) => {
-    if (!lacksYear || anchor === undefined || (month - anchor) % 12 === 0) return month;
-    return Math.min(month, month - 12 * Math.round((month - anchor) / 12));
+  return mentions.map(({ month, lacksYear, ...mention }) => {
+    if (!lacksYear || anchor === undefined || (month - anchor) % 12 === 0) return { ...mention, month };
+    return { ...mention, month: Math.min(month, month - 12 * Math.round((month - anchor) / 12)) };
   });
-  const latest = Math.max(...months);
-  return `${Math.floor(latest / 12)}-${String((latest % 12) + 1).padStart(2, "0")}`;
+}
+
+const written = (month: number): string => `${Math.floor(month / 12)}-${String((month % 12) + 1).padStart(2, "0")}`;
+
+/** The month that a text asks about, as "2026-11". Of several, the latest. */
+export function findMonth(text: string, today: Today): string | null {
+  const mentions = mentionsIn(text, today);
+  if (mentions.every(({ isBase }) => isBase)) return null;
+  return written(Math.max(...mentions.map(({ month }) => month)));
+}
+
+/** The month that a text compares with. Of two that are compared with each other, the earlier. */
+export function findBaseMonth(text: string, today: Today): string | null {
+  const mentions = mentionsIn(text, today);
+  const compared = mentions.find(({ isCompared }) => isCompared);
+  if (!compared) return null;
+  // On its own, "than last month" means than the time before, whenever that was.
+  if (mentions.every(({ isBase }) => isBase)) return compared.isRelative ? null : written(compared.month);
+  const other = mentions[mentions.indexOf(compared) - 1] ?? compared;
+  const earlier = Math.min(compared.month, other.month);
+  return mentions.some(({ month }) => month > earlier) ? written(earlier) : null;
 }

@@ -31,6 +31,32 @@ export const choosingScenarios = {
     inputs: { month: "2026-10" },
     figures: { seats: 10_000 },
   },
+  "month-against-another": {
+    title: "Two months that are named are compared with each other, whatever lies between them",
+    invoices: history,
+    inputs: { month: "2026-11", against: "2026-09" },
+    figures: { seats: 30_000 },
+    says: ["Not in these figures: TN41PK-261001"],
+  },
+  "against-a-year-ago": {
+    title: "The month to compare with is found beyond the latest invoices",
+    invoices: monthly(15),
+    inputs: { against: "2025-11" },
+    figures: { seats: 10_000 },
+  },
+  "against-month-without-invoice": {
+    title: "With no invoice in the month to compare with, the one before is used, and the answer asks about it",
+    invoices: history.slice(2),
+    inputs: { against: "2026-09" },
+    figures: { seats: 20_000 },
+    asks: ["compares with 2026-09"],
+  },
+  "against-beside-two-numbers": {
+    title: "Two invoices that are named win over a month to compare with",
+    invoices: history.slice(0, 3),
+    inputs: { invoice: ["TN41PK-260801", "TN41PK-261001"], against: "2026-09" },
+    figures: { seats: 15_000 },
+  },
   "month-west-of-utc": {
     title: "A renewal on the 1st is that month's invoice, also where it is still the day before",
     invoices: history,
