@@ -12,23 +12,19 @@ const OTHER_CASE =
 export function likensCases(text: string, names: Name[]): boolean {
   const prose = proseOf(text);
   if (!OTHER_CASE.test(prose)) return false;
-  const tokens = tokenize(prose);
-  const startsClause = tokens.map(({ gap, lower }) => CLAUSE_BREAK.test(gap) || lower === "and" || lower === "but");
-  const clauseOf = (index: number): number => startsClause.slice(0, index + 1).filter(Boolean).length;
-  const isAside = ({ span }: Name): boolean => {
-    const words = tokens.filter((_, index) => clauseOf(index) === clauseOf(span[0]));
-    return OTHER_CASE.test(words.map(({ lower }) => lower).join(" "));
-  };
+  const clauses: string[][] = [];
+  const clauseAt = tokenize(prose).map(({ gap, lower }, index) => {
+    if (index === 0 || CLAUSE_BREAK.test(gap) || lower === "and" || lower === "but") clauses.push([]);
+    clauses.at(-1)?.push(lower);
+    return clauses.at(-1);
+  });
   // A capital at the start of a sentence leaves a name loose.
   const named = names.filter(
     (name) => name.strength === "firm" || (name.strength === "loose" && /^\p{Lu}/u.test(name.text)),
   );
-  return named.some(
-    (one) =>
-      isAside(one) &&
-      named.some(
-        (other) =>
-          clauseOf(other.span[0]) !== clauseOf(one.span[0]) && other.text.toLowerCase() !== one.text.toLowerCase(),
-      ),
-  );
+  const isApart = (one: Name, other: Name): boolean =>
+    clauseAt[one.span[0]] !== clauseAt[other.span[0]] && one.text.toLowerCase() !== other.text.toLowerCase();
+  return named
+    .filter(({ span }) => OTHER_CASE.test(clauseAt[span[0]]?.join(" ") ?? ""))
+    .some((aside) => named.some((other) => isApart(aside, other)));
 }
