@@ -51,6 +51,12 @@ function behaviourOf({ ending }: Execution): string {
   ]);
 }
 
+export function inputsFor(recipe: Recipe, customer: Customer): JsonObject {
+  return Object.fromEntries(
+    Object.keys(recipe.inputs).map((name) => [name, customer.inputs[name] ?? null]),
+  ) as JsonObject;
+}
+
 export interface Oracle {
   run(recipe: Recipe, customer: Customer): Promise<Execution>;
   /** The first generated customer for whom the two behave differently, in words. No check takes part in it. */
@@ -65,8 +71,7 @@ export function oracleFor(customers: Customer[], tools: Toolbox, sandbox: Sandbo
   const originals = new Map<Recipe, string[]>();
 
   function run(recipe: Recipe, customer: Customer): Promise<Execution> {
-    const inputs = Object.fromEntries(Object.keys(recipe.inputs).map((name) => [name, customer.inputs[name] ?? null]));
-    return execute({ recipe, inputs: inputs as JsonObject, task: FACTS, port, sandbox, tools });
+    return execute({ recipe, inputs: inputsFor(recipe, customer), task: FACTS, port, sandbox, tools });
   }
 
   return {

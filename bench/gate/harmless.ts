@@ -2,7 +2,7 @@
 import type { Case, Invariant } from "../../src/method/checks.ts";
 import type { Recipe } from "../../src/method/recipe.ts";
 import { callsIn } from "../../src/work/expectations.ts";
-import { FACTS } from "./behaviour.ts";
+import { FACTS, inputsFor } from "./behaviour.ts";
 import { editsOf, refactor, withScripts } from "./edits.ts";
 import { type Bench, type Revision, withAfterthought } from "./revision.ts";
 
@@ -29,7 +29,7 @@ async function newCase({ folder: { recipe }, customers, dice, oracle }: Bench): 
   for (const customer of dice.shuffle(customers.filter(({ truth }) => truth))) {
     const { ending, trace } = await oracle.run(recipe, customer);
     if (ending.kind !== "reported") continue;
-    const inputs = Object.fromEntries(Object.keys(recipe.inputs).map((name) => [name, customer.inputs[name] ?? null]));
+    const inputs = inputsFor(recipe, customer);
     const expect =
       "seats" in recipe.figures ? { figures: customer.truth } : { calls: { required: ["intercom.contacts.find"] } };
     const fixture = { inputs, task: FACTS, audience: "team", reads: callsIn(trace) };

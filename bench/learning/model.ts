@@ -1,10 +1,9 @@
+import { DAY_MS } from "../../src/base/clock.ts";
 import { KnackError } from "../../src/base/errors.ts";
 import { readSettings } from "../../src/cli/open.ts";
 import { type RecordedModel, startRecordedModel, startRecorder } from "../../src/demo/model/recorded-model.ts";
 import { readRecordings } from "../../src/demo/model/recordings.ts";
 import type { Settings } from "../../src/settings.ts";
-
-const A_DAY_MS = 86_400_000;
 
 export interface ModelChoice {
   live: boolean;
@@ -37,7 +36,7 @@ export async function chooseModel({ live, record, recordings: dir }: ModelChoice
     throw new KnackError("usage", "--record needs KNACK_MODEL, so that the recordings name their model.");
   const player = await (record ? startRecorder({ dir, upstreamUrl: record, apiKey }) : startRecordedModel(dir));
   return {
-    settings: { baseUrl: player.url, model: model ?? "recorded", timeoutMs: A_DAY_MS },
+    settings: { baseUrl: player.url, model: model ?? "recorded", timeoutMs: DAY_MS },
     player,
     describe: async () => `${await namesIn(dir)}, from recorded replies`,
     [Symbol.asyncDispose]: () => player.close(),

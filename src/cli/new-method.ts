@@ -7,14 +7,12 @@ import { KnackError } from "../base/errors.ts";
 import { shippedPath } from "../base/paths.ts";
 import { TEAM } from "../base/task.ts";
 import { anonymise } from "../check/disguise.ts";
-import { confirmedExpectations, whyNotConfirmable } from "../learn/confirm.ts";
+import { confirmedCase, whyNotConfirmable } from "../learn/confirm.ts";
 import type { Case } from "../method/checks.ts";
 import { checkFiles, writeFiles } from "../method/files.ts";
 import { loadFolder, METHOD_FILE, readFiles } from "../method/folder.ts";
 import { profileFields } from "../method/profile.ts";
-import { sumsByKey } from "../method/report.ts";
 import { withSchemas } from "../method/schema.ts";
-import { describeFigures } from "../observe/figures.ts";
 import { isMethodRun } from "../observe/record.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { openInstalled } from "./open.ts";
@@ -57,14 +55,8 @@ async function caseOf({ store, tools }: Workplace, runId: string, methodId: stri
   if (run.audience !== TEAM) throw refuse("That run was private, and a folder is for the whole team.");
   const { fixture } = (await store.fixtures.get(run.id)) ?? {};
   if (!fixture) throw refuse("That run's records have expired.");
-  const title = `Confirmed: ${describeFigures(sumsByKey(run.report), run.report)}`;
   const { recipe } = await store.versions.require(run.method.versionId);
-  return anonymise(
-    { kind: "case", name, title, expect: confirmedExpectations(run), fixture },
-    recipe,
-    tools,
-    randomUUID(),
-  );
+  return anonymise({ kind: "case", name, ...confirmedCase(run), fixture }, recipe, tools, randomUUID());
 }
 
 async function addCase(runId: string, dir: string, name: string, options: JsonOption): Promise<void> {

@@ -1,4 +1,5 @@
 import type { App } from "../app.ts";
+import { placeKey } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { describeRows, isFailing } from "../check/table.ts";
 import { labelOf, lineageOf, loadEdition } from "../library/methods.ts";
@@ -135,7 +136,8 @@ function showSummary(
 export async function playStory(stage: Stage, { isSelfReview }: { isSelfReview: boolean }): Promise<Outcome> {
   const { app, standIns, transcript } = stage;
   const { store } = app.knack;
-  const runsAt = ({ channel, thread }: At): Promise<Run[]> => store.runs.list({ place: `slack:${channel}:${thread}` });
+  const runsAt = ({ channel, thread }: At): Promise<Run[]> =>
+    store.runs.list({ place: placeKey({ surface: "slack", channel, thread }) });
 
   transcript.heading(
     isSelfReview ? "A first attempt, and Knack's own review of it" : "A first attempt, and a lesson from its own trace",

@@ -16,13 +16,18 @@ import { asMethodRun } from "./pupil.ts";
 import { setStanding } from "./reissue.ts";
 
 /** Sums and the targets of writes, never wording. A remainder is left free, so that a later version may explain it. */
-export function confirmedExpectations({ report, writes }: Pick<MethodRun, "report" | "writes">): Expectations {
+function confirmedExpectations({ report, writes }: Pick<MethodRun, "report" | "writes">): Expectations {
   return {
     figures: sumsByKey(report),
     ...(report.unexplained === 0 && { noOtherFigures: true, unexplained: 0 }),
     ...(report.total && { total: report.total.amount }),
     writes: writes.map(targetOf),
   };
+}
+
+export function confirmedCase(run: MethodRun): { title: string; expect: Expectations } {
+  const title = `Confirmed: ${describeFigures(sumsByKey(run.report), run.report)}`;
+  return { title, expect: confirmedExpectations(run) };
 }
 
 export function whyNotConfirmable({ status, standing, supersededBy, attributedTo }: Run): string | undefined {
@@ -40,8 +45,8 @@ export async function confirmRun(knack: Workplace, answer: Run, by: Person): Pro
   await refuseIfShownWrong(knack, run);
   if (run.standing === "confirmed") return;
   if (!(await knack.store.fixtures.get(run.id))) throw new KnackError("refused", "That run's records have expired.");
-  const title = `Confirmed: ${describeFigures(sumsByKey(run.report), run.report)}`;
-  const plan = { id: idFor("chk", run.id, "confirmed"), title, expect: confirmedExpectations(run), by };
+  const { title, expect } = confirmedCase(run);
+  const plan = { id: idFor("chk", run.id, "confirmed"), title, expect, by };
   const check = await caseFrom(knack, run, { ...plan, origin: "confirmation", state: "active" });
   const [rival] = await otherPeoplesRivals(knack, check);
   if (rival) throw new KnackError("refused", `${rival} An owner can retire that case.`);

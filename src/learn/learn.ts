@@ -10,6 +10,7 @@ import { versionIdOf } from "../library/promotion.ts";
 import { changeSuite, setCheckState } from "../library/suite.ts";
 import type { Observation, Verdict } from "../store/library-records.ts";
 import type { Attempt } from "../store/queue.ts";
+import { binds } from "../work/doubts.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { lessonMessage } from "./announce.ts";
 import { replayObserved, type Result, tryRevisions, tryShortcut } from "./attempts.ts";
@@ -17,7 +18,7 @@ import { holdForOwner } from "./correct.ts";
 import { queueLearning } from "./jobs.ts";
 import { askForApproval, tellOwners } from "./owners.ts";
 import { queueLookBack } from "./past-answers.ts";
-import { binds, postTheirFigures, reissue } from "./reissue.ts";
+import { postTheirFigures, reissue } from "./reissue.ts";
 import { tryNewMethod, welcome } from "./teach.ts";
 
 /** Moves an observation on, unless it was withdrawn or replaced in the meantime. */

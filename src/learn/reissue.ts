@@ -5,13 +5,11 @@ import { withFigures } from "../observe/figures.ts";
 import type { Observation } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { refreshAnswer } from "../work/answer.ts";
+import { binds } from "../work/doubts.ts";
 import { recipeBehind } from "../work/recipe-behind.ts";
 import { type Attempt, attemptMethod, costOf, latestOf, saveAttempt } from "../work/run-method.ts";
 import { finishRun } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
-
-/** These say that an answer is wrong, so their checks bind whether or not a revision passes them. */
-export const binds = ({ kind }: Observation): boolean => kind === "correction" || kind === "review";
 
 export const isUnsettled = ({ state }: Observation): boolean =>
   state === "held" || state === "learning" || state === "open";

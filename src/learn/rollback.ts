@@ -6,6 +6,7 @@ import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { changeSuite, setCheckState } from "../library/suite.ts";
 import { caseFrom, type MethodRun } from "../observe/record.ts";
 import type { Observation } from "../store/library-records.ts";
+import { binds } from "../work/doubts.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { queueLearning } from "./jobs.ts";
 import { tellOwners } from "./owners.ts";
@@ -18,8 +19,8 @@ async function passesOnSameRecords(knack: Workplace, run: MethodRun, edition: Ed
 
 /** Unlike Undo, this says nothing against the teammate's figures. They bind still, and are learned anew. */
 async function learnAgain(knack: Workplace, taught: Observation, cause: string): Promise<void> {
-  const { id, methodId, checkId, kind } = taught;
-  if (!checkId || (kind !== "correction" && kind !== "review")) return;
+  const { id, methodId, checkId } = taught;
+  if (!checkId || !binds(taught)) return;
   await changeSuite(knack.store, methodId, async (tables) => {
     const isUndone = await tables.observations.update(id, (now) =>
       now.state === "undone" ? { ...now, state: "learning", verdictId: null } : undefined,

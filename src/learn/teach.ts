@@ -9,7 +9,7 @@ import { leftoversIn, withNumbersAsInputs } from "../improve/compile-faults.ts";
 import { profileFor } from "../improve/compile-profile.ts";
 import { compile } from "../improve/compile.ts";
 import { describeRejection } from "../improve/revise.ts";
-import { mayCall, standpointOf } from "../library/scope.ts";
+import { toolsOpenTo } from "../library/scope.ts";
 import type { Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Report } from "../method/report.ts";
@@ -43,7 +43,7 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
   const unknown = undeclaredMoney(run.report, stored.fixture.reads, knack.tools);
   if (unknown) return { kind: "unlearned", why: unknown };
 
-  const tools = new Map([...knack.tools].filter(([, tool]) => mayCall(tool, standpointOf(task))));
+  const tools = toolsOpenTo(task, knack.tools);
   const rig = { tools, sandbox, invariants: [] };
   const draft = run.draft.recipe;
   const { steps: results } = await replay(rig, draft, stored.fixture);

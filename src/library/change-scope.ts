@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { canonical, hashOf } from "../base/json.ts";
-import type { Person } from "../base/task.ts";
+import { type Person, TEAM } from "../base/task.ts";
 import { Scope } from "../method/profile.ts";
 import type { Method } from "../store/library-records.ts";
 import type { Store } from "../store/store.ts";
@@ -79,7 +79,7 @@ export async function describeAccess(
     namedOwners(method, policy).map(async (id) => (id.includes("@") ? id : ((await members.person(id))?.name ?? id))),
   );
   return {
-    users: method.audience === "team" ? users : "those who were there when it was taught",
+    users: method.audience === TEAM ? users : "those who were there when it was taught",
     owners: owners.join(", ") || "the workspace's admins",
   };
 }

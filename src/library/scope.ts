@@ -62,6 +62,10 @@ export function mayCall({ scope }: Pick<Tool, "scope">, standpoint: Standpoint):
   return !scope || isInScope(scope, standpoint, { owners: [], channels: [] });
 }
 
+export function toolsOpenTo(task: Task, tools: Toolbox): Toolbox {
+  return new Map([...tools].filter(([, tool]) => mayCall(tool, standpointOf(task))));
+}
+
 export function requireTools(names: string[], tools: Toolbox, standpoint: Standpoint): void {
   const shut = names.find((name) => !mayCall(tools.get(name) ?? {}, standpoint));
   if (shut) throw new KnackError("refused", `That needs the tool ${shut}, which is not open to you here.`);

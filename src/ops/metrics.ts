@@ -1,6 +1,6 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { Route } from "../base/http.ts";
+import { isSameSecret } from "../base/secrets.ts";
 import type { Tool } from "../method/tool.ts";
 import type { Usage } from "../model/types.ts";
 import { LANES } from "../store/jobs/job-store.ts";
@@ -84,8 +84,6 @@ async function aboutNow(store: Store, checkHealth: HealthCheck): Promise<Registr
   return registry;
 }
 
-const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
-
 export function metricsRoute(
   metrics: Metrics,
   store: Store,
@@ -96,7 +94,7 @@ export function metricsRoute(
     path: "/metrics",
     methods: ["GET"],
     async handle({ headers }, response): Promise<void> {
-      if (token && !timingSafeEqual(digest(headers.authorization ?? ""), digest(`Bearer ${token}`))) {
+      if (token && !isSameSecret(headers.authorization ?? "", `Bearer ${token}`)) {
         response.writeHead(401, { "www-authenticate": "Bearer" }).end("Send KNACK_METRICS_TOKEN as a bearer token.\n");
         return;
       }

@@ -1,10 +1,10 @@
-import { timingSafeEqual } from "node:crypto";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { html } from "hono/html";
 import type { CookieOptions } from "hono/utils/cookie";
 import { z } from "zod";
 import { hashOf } from "../base/json.ts";
+import { isSameSecret } from "../base/secrets.ts";
 import type { Person } from "../base/task.ts";
 import type { Household } from "../inbox/home.ts";
 import { issuePass, LINK_MINUTES, type Pass, readPass, SESSION_HOURS, spendPass } from "../inbox/passes.ts";
@@ -74,8 +74,6 @@ export function signInRoutes(site: Site): Hono {
     });
 }
 
-const isSame = (a: string, b: string): boolean => timingSafeEqual(Buffer.from(hashOf(a)), Buffer.from(hashOf(b)));
-
 /** The person and their scopes are looked up for every request, so whoever leaves the workspace loses the console too. */
 export function requireSession(site: Site): MiddlewareHandler<Env> {
   const { knack, members, base } = site;
@@ -84,7 +82,7 @@ export function requireSession(site: Site): MiddlewareHandler<Env> {
     const person = await holderOf(site, await readPass(knack, "session", token));
     if (!person) return c.html(frame(base, plainPage("Sign in", HOW_TO)), 401);
     const csrfToken = hashOf(["csrf", token]);
-    if (!["GET", "HEAD"].includes(c.req.method) && !isSame(await fieldOf(c, "csrf"), csrfToken))
+    if (!["GET", "HEAD"].includes(c.req.method) && !isSameSecret(await fieldOf(c, "csrf"), csrfToken))
       return c.html(frame(base, plainPage("That form is out of date", "Go back, reload the page and try again.")), 403);
     c.set("visit", { ...site, sight: await sightOf(knack, members, person), path: c.req.path, csrfToken });
     return next();

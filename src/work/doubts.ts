@@ -1,5 +1,6 @@
 // What speaks against an answer that nobody has disputed. Whatever shows its figures has to say so.
 import { KnackError } from "../base/errors.ts";
+import type { Observation } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Workplace } from "./workplace.ts";
 
@@ -7,9 +8,12 @@ type Keeper = Pick<Workplace, "store">;
 
 const markOf = (run: Run): string => `shown-wrong:${run.id}`;
 
+/** These say that an answer is wrong, so their checks bind whether or not a revision passes them. */
+export const binds = ({ kind }: Observation): boolean => kind === "correction" || kind === "review";
+
 export async function hasOpenCorrection({ store }: Keeper, methodId: string): Promise<boolean> {
   const open = await store.observations.list({ method_id: methodId, state: "open" });
-  return open.some(({ kind }) => kind === "correction" || kind === "review");
+  return open.some(binds);
 }
 
 /** The label of the later version that gives other figures on this answer's records. */

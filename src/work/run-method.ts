@@ -9,6 +9,7 @@ import { giveHeadStart } from "./head-start.ts";
 import { executeAndJudge, problemsOf } from "./invariants.ts";
 import { asksForNote } from "./inputs/extract.ts";
 import { livePort, recordedFirst } from "./port.ts";
+import type { Recalled } from "./recollection.ts";
 import type { Workplace } from "./workplace.ts";
 
 /** A run that is not stored yet. */
@@ -80,8 +81,7 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
     knack.memory.beforeRun(task),
     activeInvariants(knack.store, method.profile.id),
   ]);
-  const timeZone = recalled.timeZone ?? task.asker.timeZone ?? undefined;
-  const facts = records?.task ?? TaskFacts.parse({ now: run.startedAt, timeZone, recalled: recalled.facts });
+  const facts = records?.task ?? factsFor(run, task, recalled);
   const port = records ? recordedFirst(records.reads, live) : live;
   const judged = await executeAndJudge({ ...knack, recipe: version.recipe, inputs, task: facts, port }, invariants);
 
@@ -148,4 +148,8 @@ export async function latestOf(store: Store, run: Run): Promise<Run> {
 export async function predecessorsOf(store: Store, run: Run): Promise<Run[]> {
   const previous = run.supersedes ? await store.runs.get(run.supersedes) : undefined;
   return previous ? [previous, ...(await predecessorsOf(store, previous))] : [];
+}
+
+export function factsFor({ startedAt: now }: Run, { asker }: Task, { timeZone, facts }: Recalled): TaskFacts {
+  return TaskFacts.parse({ now, timeZone: timeZone ?? asker.timeZone ?? undefined, recalled: facts });
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { recipeFiles, writeFiles } from "../../src/method/files.ts";
+import { reading } from "../support/revisions.ts";
 import { startTeam } from "../support/team.ts";
 
 const LESSON = "Always put the sources first, as auditors read those.";
@@ -18,17 +19,6 @@ steps:
   - { id: words, prompt: Greet the team., result: { summary: text } }
 report: steps.words
 `;
-
-const reading = (fields) => ({
-  figures: [],
-  inputs: [],
-  methodId: null,
-  lesson: null,
-  firstSection: null,
-  requiredTools: [],
-  forbiddenTools: [],
-  ...fields,
-});
 
 it("a lesson in one method changes nothing in another, prompts included", async () => {
   const methods = await mkdtemp(join(tmpdir(), "knack-methods-"));
@@ -57,11 +47,9 @@ it("a lesson in one method changes nothing in another, prompts included", async 
     replies: {
       method_step: () => ({ summary: "Good morning." }),
       read_reply: ({ text }) =>
-        reading(
-          text.includes(LESSON)
-            ? { kind: "way_of_working", lesson: LESSON, firstSection: "sources" }
-            : { kind: "not_for_me" },
-        ),
+        text.includes(LESSON)
+          ? reading("way_of_working", { lesson: LESSON, firstSection: "sources" })
+          : reading("not_for_me"),
       revise_method: revise,
     },
   });

@@ -52,17 +52,6 @@ export const DESCRIPTION = {
   declines: ["How many of Northwind's parcels were delivered?"],
 };
 
-export const reading = (fields) => ({
-  figures: [],
-  inputs: [],
-  methodId: null,
-  lesson: null,
-  firstSection: null,
-  requiredTools: [],
-  forbiddenTools: [],
-  ...fields,
-});
-
 export const revision = (files) => ({
   outcome: "revised",
   files: Object.entries(files).map(([path, content]) => ({ path, content })),

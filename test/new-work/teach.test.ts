@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { exportFolder } from "../../src/learn/export.ts";
 import { recipeFiles } from "../../src/method/files.ts";
+import { reading } from "../support/revisions.ts";
 import { MAYA, OLIVE, SAM } from "../support/team.ts";
 import {
   answer,
@@ -10,7 +11,6 @@ import {
   LATE,
   lateScript,
   lookUps,
-  reading,
   revision,
   startCarrierTeam,
 } from "./support.ts";
@@ -147,7 +147,7 @@ it("does the task again when the agent loop took the wrong customer", async () =
     call("carrier.find_account", { name: "Harbor" }),
     call("carrier.list_parcels", { account_id: "acct_9Zr4Tb" }),
   ];
-  const replies = { read_reply: [reading({ kind: "wrong_input" })] };
+  const replies = { read_reply: [reading("wrong_input")] };
   await using team = await startCarrierTeam({ turns: [...lookUps(), answer(), ...again, answer()], replies });
   const thread = await team.ask(LATE);
   await thread.reply("Sorry, I meant Harbor");

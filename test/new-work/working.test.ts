@@ -2,9 +2,10 @@ import { expect, it } from "vitest";
 import { stringify } from "yaml";
 import { MAYA, OLIVE, SAM } from "../support/team.ts";
 import { propose, RECIPE, startWithMethod } from "./folders.ts";
-import { GIVING_UP, HARBOR_LATE, LATE, lateScript, reading, revision, startCarrierTeam } from "./support.ts";
+import { reading } from "../support/revisions.ts";
+import { GIVING_UP, HARBOR_LATE, LATE, lateScript, revision, startCarrierTeam } from "./support.ts";
 
-const lesson = (fields) => () => reading({ kind: "way_of_working", ...fields });
+const lesson = (fields) => () => reading("way_of_working", fields);
 const yamlOf = (fields) => ({ "method.yaml": stringify({ ...RECIPE, ...fields }, { aliasDuplicateObjects: false }) });
 const QUESTIONING = lateScript().replace("figures: [", 'openQuestions: ["Is the depot shut?"], figures: [');
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { demoIntercomData } from "../../src/demo/intercom/index.ts";
 import { GOOD, IN_WORDS, reading, RIGHT } from "../support/revisions.ts";
 import { ACME, HARBOR, MAYA, SAM, startTeam } from "../support/team.ts";
+import { twoAcmes } from "../support/two-acmes.ts";
 
 it("offers every declared figure in the form, and takes a correction from it with no model", async () => {
   await using team = await startTeam();
@@ -126,15 +126,7 @@ it.each([
   ["its name", (thread) => thread.reply("Acme Inc")],
   ["its number", (thread) => thread.reply("2")],
 ])("asks which of two customers is meant, and goes on after %s", async (_how, answer) => {
-  const intercom = demoIntercomData();
-  intercom.companies.push({ id: "6720b7f09a1d4c3e8b5fa299", name: "Acme EU", custom_attributes: {} });
-  intercom.contacts.push({
-    id: "6720c1a4e5b3f2a9d0c4e199",
-    name: "Eva Roth",
-    email: "finance@acme-eu.example",
-    custom_attributes: { stripe_customer_id: "cus_Ny52gQpAcme05" },
-    companyIds: ["6720b7f09a1d4c3e8b5fa299"],
-  });
+  const intercom = twoAcmes();
   await using team = await startTeam({ data: { intercom } });
   const thread = await team.ask(ACME);
   expect(thread.lastReply()).toMatch(/Which one do you mean.*Acme EU.*Acme Inc/s);

@@ -1,21 +1,13 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { demoIntercomData } from "../../src/demo/intercom/index.ts";
 import { startTeam } from "../support/team.ts";
+import { twoAcmes } from "../support/two-acmes.ts";
 
 const HARBOR = "Why did Harbor's invoice change?";
 const WHICH_ACME = "Why did Acme's invoice go up? Leave a note.";
 const UNKNOWN = "Why did Zyx's invoice go up? Leave a note.";
 
 function withTwoAcmes() {
-  const intercom = demoIntercomData();
-  intercom.companies.push({ id: "6720b7f09a1d4c3e8b5fa299", name: "Acme EU", custom_attributes: {} });
-  intercom.contacts.push({
-    id: "6720c1a4e5b3f2a9d0c4e199",
-    name: "Eva Roth",
-    email: "finance@acme-eu.example",
-    custom_attributes: { stripe_customer_id: "cus_Ny52gQpAcme05" },
-    companyIds: ["6720b7f09a1d4c3e8b5fa299"],
-  });
+  const intercom = twoAcmes();
   return startTeam({ methods: "shipped", data: { intercom } });
 }
 

@@ -1,14 +1,13 @@
 import { isOutage, KnackError } from "../../base/errors.ts";
 import type { Task } from "../../base/task.ts";
 import { shorten } from "../../base/text.ts";
-import { mayCall, standpointOf } from "../../library/scope.ts";
-import { TaskFacts } from "../../method/checks.ts";
+import { toolsOpenTo } from "../../library/scope.ts";
 import type { Model, RequestedCall, ToolTurn } from "../../model/types.ts";
 import type { Run } from "../../store/run-records.ts";
 import { earlierForModel } from "../choose-method.ts";
 import { callsIn } from "../expectations.ts";
 import { livePort, type Port } from "../port.ts";
-import { type Attempt, blankAttempt, costOf } from "../run-method.ts";
+import { type Attempt, blankAttempt, costOf, factsFor } from "../run-method.ts";
 import type { AgentBounds, Workplace } from "../workplace.ts";
 import { makeMove, type Move } from "./moves.ts";
 import { INSTRUCTIONS, offer } from "./offer.ts";
@@ -85,9 +84,8 @@ export async function attemptByAgent(knack: Workplace, model: Model, id: string,
   const bounds = { ...BOUNDS, ...knack.policy.agentBounds };
   const signal = AbortSignal.timeout(bounds.timeMs);
   const recalled = await knack.memory.beforeRun(task);
-  const timeZone = recalled.timeZone ?? task.asker.timeZone ?? undefined;
-  const facts = TaskFacts.parse({ now: run.startedAt, timeZone, recalled: recalled.facts });
-  const tools = new Map([...knack.tools].filter(([, tool]) => mayCall(tool, standpointOf(task))));
+  const facts = factsFor(run, task, recalled);
+  const tools = toolsOpenTo(task, knack.tools);
   const live = livePort({ tools, model }, task);
   const port: Port = async (tool, args) => {
     signal.throwIfAborted();

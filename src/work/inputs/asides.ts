@@ -10,6 +10,7 @@ const OTHER_CASE =
  * look-up that knows only one of them would settle on it.
  */
 export function likensCases(text: string, names: Name[]): boolean {
+  if (names.length < 2) return false;
   const prose = proseOf(text);
   if (!OTHER_CASE.test(prose)) return false;
   const clauses: string[][] = [];

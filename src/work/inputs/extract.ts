@@ -27,8 +27,7 @@ function textsBearingOn({ text, earlier }: Request): string[] {
   return [text, ...others.toReversed()].map(withoutReferences);
 }
 
-function extractInput(input: Input, task: Request, options: ExtractOptions): Json {
-  const texts = textsBearingOn(task);
+function extractInput(input: Input, task: Request, texts: string[], options: ExtractOptions): Json {
   switch (input.type) {
     case "candidates": {
       const candidates = findCandidates(input, task, options.vocabulary);
@@ -53,7 +52,10 @@ function extractInput(input: Input, task: Request, options: ExtractOptions): Jso
 
 /** The inputs that can be read from a request with no model. A missing one is null. */
 export function extractInputs(inputs: Recipe["inputs"], task: Request, options: ExtractOptions): JsonObject {
-  return Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, extractInput(input, task, options)]));
+  const texts = textsBearingOn(task);
+  return Object.fromEntries(
+    Object.entries(inputs).map(([name, input]) => [name, extractInput(input, task, texts, options)]),
+  );
 }
 
 /** Reads a reply to a question about one input. It is null where the reply holds no such value. */
