@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { SANDBOX_RESTS_AFTER_MS } from "../src/app.ts";
+import { SANDBOX_RESTS_AFTER_MS } from "../src/app/app.ts";
 import { startStandIns } from "../src/demo/stage.ts";
 import { spawnServe, untilIdle } from "../test/ops/served.ts";
 import { atMost, type Figure } from "./figure.ts";

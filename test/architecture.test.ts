@@ -12,9 +12,10 @@ const ROWS = [
   "check",
   "observe improve",
   "learn",
+  "manage",
   "inbox",
   "slack intercom web ops",
-  ".",
+  "app",
   "doctor demo",
   "cli",
 ];

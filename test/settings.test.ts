@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { assertCanServe, loadSettings, SETTING_NAMES } from "../src/settings.ts";
+import { assertCanServe, loadSettings, SETTING_NAMES } from "../src/app/settings.ts";
 import { tempDir } from "./store/site.ts";
 
 const textOf = (path: string) => readFileSync(join(import.meta.dirname, "..", path), "utf8");

@@ -1,14 +1,14 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { type App, openApp } from "../../src/app.ts";
+import { type App, openApp } from "../../src/app/app.ts";
 import { Person } from "../../src/base/task.ts";
 import { DEMO_NOW, type StandIns } from "../../src/demo/stage.ts";
-import { installMethods, proposeFolder } from "../../src/learn/folders.ts";
+import { installMethods, proposeFolder } from "../../src/manage/folders.ts";
 import { folderFiles, writeFiles } from "../../src/method/files.ts";
 import type { MethodFolder } from "../../src/method/folder.ts";
 import { recipeProblems } from "../../src/method/validate.ts";
 import type { Sandbox } from "../../src/sandbox/types.ts";
-import { loadSettings } from "../../src/settings.ts";
+import { loadSettings } from "../../src/app/settings.ts";
 import type { Verdict } from "../../src/store/library-records.ts";
 import type { Revision } from "./revision.ts";
 

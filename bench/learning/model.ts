@@ -3,7 +3,7 @@ import { KnackError } from "../../src/base/errors.ts";
 import { readSettings } from "../../src/cli/open.ts";
 import { type RecordedModel, startRecordedModel, startRecorder } from "../../src/demo/model/recorded-model.ts";
 import { readRecordings } from "../../src/demo/model/recordings.ts";
-import type { Settings } from "../../src/settings.ts";
+import type { Settings } from "../../src/app/settings.ts";
 
 export interface ModelChoice {
   live: boolean;

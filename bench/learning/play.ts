@@ -4,7 +4,7 @@ import { describeMessages } from "../../src/cli/output.ts";
 import { FIRST_ATTEMPT, startOn, startStandIns, type WorkspaceData } from "../../src/demo/stage.ts";
 import type { Arrival } from "../../src/inbox/types.ts";
 import { loadEdition } from "../../src/library/methods.ts";
-import type { Settings } from "../../src/settings.ts";
+import type { Settings } from "../../src/app/settings.ts";
 import type { Verdict } from "../../src/store/library-records.ts";
 import type { Run } from "../../src/store/run-records.ts";
 import { messagesAt } from "../../src/work/outbox.ts";

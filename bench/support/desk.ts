@@ -8,7 +8,7 @@ export interface Desk {
   timeAnswer(url: string, asker: string, request: string): Promise<number>;
 }
 
-/** Times answers by the stand-in's own sight of them. It fails on any reply that is not an answer with a note. */
+/** Times answers as the stand-in sees them arrive. It fails on any reply that is not an answer with a note. */
 export function watchAnswers({ slack }: StandIns): Desk {
   const posts = new EventEmitter();
   const seen = new Map<string | null, { at: number; text: string }>();

@@ -1,11 +1,11 @@
-import { type App, openApp } from "../../src/app.ts";
+import { type App, openApp } from "../../src/app/app.ts";
 import { hashOf } from "../../src/base/json.ts";
 import { Task } from "../../src/base/task.ts";
 import { confirmRun } from "../../src/learn/confirm.ts";
 import { approve } from "../../src/learn/approval.ts";
 import { loadEdition } from "../../src/library/methods.ts";
 import { OPERATOR_AS_OWNER } from "../../src/library/scope.ts";
-import { loadSettings } from "../../src/settings.ts";
+import { loadSettings } from "../../src/app/settings.ts";
 import type { Candidate } from "../../src/store/library-records.ts";
 import type { Run } from "../../src/store/run-records.ts";
 import type { Tables } from "../../src/store/store.ts";

@@ -19,8 +19,8 @@ function writesOf(recipe: Recipe | undefined, tools: Toolbox): string[] {
   return (recipe?.steps ?? []).flatMap((step) => ("tool" in step && isWrite(step, tools) ? [step.tool] : []));
 }
 
-function newWrites({ parent, recipe, rig, subjects }: Trial): string[] {
-  const [before, after] = [writesOf(parent, rig.tools), writesOf(recipe, rig.tools)];
+function newWrites({ parent, recipe, context, subjects }: Trial): string[] {
+  const [before, after] = [writesOf(parent, context.tools), writesOf(recipe, context.tools)];
   const count = (tools: string[], name: string): number => tools.filter((tool) => tool === name).length;
   const added = [...new Set(after)].filter((tool) => count(after, tool) > count(before, tool));
   if (added.length > 0) return [`It makes a new write: ${added.join(", ")}.`];
@@ -75,7 +75,7 @@ export function approvalsNeeded(
   // Whoever puts a folder in the methods directory has chosen it, and a taught method has its teacher's scope.
   if (!parent && kind === "shipped") return [];
   if (!parent && kind === "new") {
-    const writes = writesOf(trial.recipe, trial.rig.tools).filter((tool) => !trial.rig.tools.get(tool)?.isNote);
+    const writes = writesOf(trial.recipe, trial.context.tools).filter((tool) => !trial.context.tools.get(tool)?.isNote);
     return writes.length > 0 ? [`It would write without asking: ${writes.join(", ")}.`] : [];
   }
   if (!parent) return ["It is a new method, with tools and a scope of its own."];

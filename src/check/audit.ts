@@ -5,7 +5,7 @@ import type { Row } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { caseRows, invariantRows } from "./rows.ts";
 import { scrutinyRows } from "./scrutiny.ts";
-import { holdTrial } from "./trial.ts";
+import { runTrial } from "./trial.ts";
 
 /** One version against a suite, with nothing to compare it to and nothing to promote. */
 export async function audit(
@@ -14,7 +14,7 @@ export async function audit(
   suite: SuiteEntry[],
   toolsInScope: string[],
 ): Promise<Row[]> {
-  const trial = await holdTrial(knack, {
+  const trial = await runTrial(knack, {
     parent: undefined,
     recipe,
     suite,

@@ -7,8 +7,8 @@ import { asNumber } from "../work/citations.ts";
 import { unmetExpectations } from "../work/expectations.ts";
 import { readKey } from "../work/port.ts";
 import { isField, type Renaming, renamingFor } from "./identities.ts";
-import { type LateFetch, type Replayed, replay, type Rig, sameReplies } from "./replay.ts";
-import { holdCase, type Result } from "./result.ts";
+import { type LateFetch, type Replayed, replay, type ReplayContext, sameReplies } from "./replay.ts";
+import { evaluateCase, type Result } from "./result.ts";
 
 const FACTORS = [3, 7, 11, 13];
 const ADDRESS_OR_PHONE = /[\p{L}\p{N}._%+-]+@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+|\+\d[\d ().-]{6,}\d/gu;
@@ -63,8 +63,8 @@ function meets({ evidence }: Replayed, assertion: NonNullable<Expectations["asse
  * Replays a case as another customer's, with all its money multiplied. `plain` is the same version's plain replay.
  * An assertion can hold a name or an amount inside its text, so it binds only where `parent` meets it in this disguise.
  */
-export async function holdInDisguise(
-  rig: Rig,
+export async function evaluateInDisguise(
+  context: ReplayContext,
   recipe: Recipe,
   { fixture, expect }: Pick<Case, "fixture" | "expect">,
   plain: Replayed,
@@ -73,21 +73,21 @@ export async function holdInDisguise(
   // The disguise follows from the recipe, so that no revision can be written to know it.
   const salt = hashOf(recipe);
   const factor = FACTORS[Number.parseInt(salt.slice(0, 4), 16) % FACTORS.length] ?? 3;
-  const renaming = renamingFor(fixture, rig.tools, salt);
+  const renaming = renamingFor(fixture, context.tools, salt);
   const reads = new Map(fixture.reads.map((read) => [readKey(read.tool, read.args), read]));
   const replies = sameReplies(plain.evidence.calls);
   const readInDisguise: LateFetch = async (tool, args) => {
     const read = reads.get(readKey(tool, renaming.back(args))) ?? (await replies(tool, args));
     if (!read) return undefined;
     const scaled = mapLeaves(read.result, (leaf, path) =>
-      isField(rig.tools, tool, "money", path) ? times(leaf, factor) : leaf,
+      isField(context.tools, tool, "money", path) ? times(leaf, factor) : leaf,
     );
     return { tool, args, result: renaming.inResult(tool, scaled) };
   };
   const inputs = disguiseInputs(fixture.inputs, recipe, renaming, factor);
   const task = { ...fixture.task, recalled: renaming.inText(fixture.task.recalled) };
   const play = (version: Recipe): Promise<Replayed> =>
-    replay(rig, version, { ...fixture, inputs, task, reads: [] }, readInDisguise);
+    replay(context, version, { ...fixture, inputs, task, reads: [] }, readInDisguise);
   const disguised = await play(recipe);
   const unmet = (expect.assert ?? []).filter((assertion) => !meets(disguised, assertion));
   const witness = parent && unmet.length > 0 ? await play(parent) : undefined;
@@ -96,7 +96,7 @@ export async function holdInDisguise(
     assert: unmet.filter((assertion) => witness && meets(witness, assertion)),
   };
   // A read that the plain replay had is missing here only if its arguments were memorised.
-  const { outcome, problems } = holdCase(wanted, { ...disguised, unavailable: [] });
+  const { outcome, problems } = evaluateCase(wanted, { ...disguised, unavailable: [] });
   return { outcome, problems: problems.map((problem) => `as another customer, with money × ${factor}: ${problem}`) };
 }
 

@@ -12,7 +12,7 @@ import { reasonsFor } from "./decide.ts";
 import { caseRows, changedAnswers, invariantRows, loadingRows, parityRows, supportingCases } from "./rows.ts";
 import { namingRow, scrutinyRows } from "./scrutiny.ts";
 import { suiteChangeOf } from "./suite-change.ts";
-import { holdTrial, type Trial } from "./trial.ts";
+import { runTrial, type Trial } from "./trial.ts";
 import { lostChecks, weigher, type Weight } from "./weigh.ts";
 
 const PAST_RUNS = 20;
@@ -100,7 +100,7 @@ export async function judge(
     suite: suiteHash(active),
   };
 
-  const trial = await holdTrial(knack, {
+  const trial = await runTrial(knack, {
     parent: parent?.version.recipe,
     recipe,
     suite: [...(await withFixtures(store, binding)), ...incoming],

@@ -4,7 +4,7 @@ import type { Fixture } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { haveSameFigures, type Report } from "../method/report.ts";
 import { locateCitations } from "../work/citations.ts";
-import { type Replayed, replay, type Rig, sameReplies } from "./replay.ts";
+import { type Replayed, replay, type ReplayContext, sameReplies } from "./replay.ts";
 import { type Result, resultOf, SKIPPED } from "./result.ts";
 
 /** Spread evenly over a figure's citations, so that an invoice of a thousand lines costs no more than one of ten. */
@@ -21,7 +21,7 @@ const raised = (value: number): number => value + Math.max(1, Math.round(Math.ab
 const lowered = (value: number): number => value - 1;
 
 interface Probed {
-  rig: Rig;
+  context: ReplayContext;
   recipe: Recipe;
   fixture: Fixture;
   /** The same version's replay on the records as they are. */
@@ -29,7 +29,7 @@ interface Probed {
 }
 
 function replayAltered(
-  { rig, recipe, fixture, plain }: Probed,
+  { context, recipe, fixture, plain }: Probed,
   cite: string,
   altered: (value: number) => number = raised,
 ): Promise<Replayed> {
@@ -40,11 +40,16 @@ function replayAltered(
     const replacement = typeof valueAt(old.result, path) === "string" ? String(altered(value)) : altered(value);
     reads[read] = { ...old, result: withValueAt(old.result, path, replacement) };
   }
-  return replay(rig, recipe, { ...fixture, reads }, sameReplies(reads));
+  return replay(context, recipe, { ...fixture, reads }, sameReplies(reads));
 }
 
 /** Every amount of money cites fields, and altering any of them changes the figures or breaks an invariant. */
-export async function probeCitations(rig: Rig, recipe: Recipe, fixture: Fixture, plain: Replayed): Promise<Result> {
+export async function probeCitations(
+  context: ReplayContext,
+  recipe: Recipe,
+  fixture: Fixture,
+  plain: Replayed,
+): Promise<Result> {
   const { report } = plain.evidence;
   if (!report || plain.status !== "answered") return SKIPPED;
   const amounts = [...report.figures, ...(report.total ? [{ ...report.total, key: "total" }] : [])].filter(
@@ -63,7 +68,7 @@ export async function probeCitations(rig: Rig, recipe: Recipe, fixture: Fixture,
     ),
   );
   for (const cite of cites) {
-    const { status, evidence } = await replayAltered({ rig, recipe, fixture, plain }, cite);
+    const { status, evidence } = await replayAltered({ context, recipe, fixture, plain }, cite);
     if (status === "answered" && evidence.report && haveSameFigures(evidence.report, report))
       problems.push(`${cite} is cited, but altering it changes nothing`);
   }
@@ -79,12 +84,17 @@ export function hasOwnTotal({ total, figures }: Report): boolean {
 }
 
 /** The total alone is altered, and the difference must show as unexplained, never inside a figure. */
-export async function probeTotal(rig: Rig, recipe: Recipe, fixture: Fixture, plain: Replayed): Promise<Result> {
+export async function probeTotal(
+  context: ReplayContext,
+  recipe: Recipe,
+  fixture: Fixture,
+  plain: Replayed,
+): Promise<Result> {
   const { report } = plain.evidence;
   const cite = report?.total?.cites[0];
   if (!report || cite === undefined || plain.status !== "answered") return SKIPPED;
   for (const altered of [raised, lowered]) {
-    const after = (await replayAltered({ rig, recipe, fixture, plain }, cite, altered)).evidence.report;
+    const after = (await replayAltered({ context, recipe, fixture, plain }, cite, altered)).evidence.report;
     if (after && !haveSameFigures({ ...after, total: report.total, unexplained: report.unexplained }, report))
       return resultOf([`altering only ${cite} moved a figure; the difference must show as unexplained`]);
   }

@@ -11,7 +11,7 @@ import type { Workplace } from "../work/workplace.ts";
 const MOST_LATE_READS = 50;
 
 /** What a replay stands on, whichever version and records it is given. */
-export interface Rig extends Pick<Workplace, "tools" | "sandbox"> {
+export interface ReplayContext extends Pick<Workplace, "tools" | "sandbox"> {
   invariants: Invariant[];
   /** Those of the invariants that are held and shown, but leave the run's status alone. */
   advisory?: Invariant[];
@@ -27,16 +27,21 @@ export interface Replayed extends Judged {
 /** Resolves to undefined where the read cannot be had. */
 export type LateFetch = (tool: string, args: Read["args"]) => Promise<Read | undefined>;
 
-/** The host's own finding comes first, before those of the rig's invariants. */
-function statusOf({ status, findings }: Judged, { invariants, advisory = [] }: Rig): Judged["status"] {
+/** The host's own finding comes first, before those of the context's invariants. */
+function statusOf({ status, findings }: Judged, { invariants, advisory = [] }: ReplayContext): Judged["status"] {
   const waived = new Set(advisory.map((invariant) => invariants.indexOf(invariant) + 1));
   const isSound = findings.every(({ problems }, index) => problems.length === 0 || waived.has(index));
   return status === "unconfirmed" && isSound ? "answered" : status;
 }
 
 /** The live runner on recorded reads. It plans writes and has no means of sending them. */
-export async function replay(rig: Rig, recipe: Recipe, fixture: Fixture, fetchLate?: LateFetch): Promise<Replayed> {
-  await rig.giveWay?.();
+export async function replay(
+  context: ReplayContext,
+  recipe: Recipe,
+  fixture: Fixture,
+  fetchLate?: LateFetch,
+): Promise<Replayed> {
+  await context.giveWay?.();
   const unavailable: string[] = [];
   let outage: unknown;
   const missing: Port = async (tool, args) => {
@@ -48,17 +53,17 @@ export async function replay(rig: Rig, recipe: Recipe, fixture: Fixture, fetchLa
     return { result: read ? read.result : null };
   };
   const job = {
-    ...rig,
+    ...context,
     recipe,
     // A live run would get no value for an input that the version does not declare.
     inputs: Object.fromEntries(Object.entries(fixture.inputs).filter(([name]) => Object.hasOwn(recipe.inputs, name))),
     task: fixture.task,
     port: recordedFirst(fixture.reads, missing),
   };
-  const judged = await executeAndJudge(job, rig.invariants);
+  const judged = await executeAndJudge(job, context.invariants);
   // An outage says nothing about the version, so it must not become a verdict.
   if (outage) throw outage;
-  return { ...judged, status: statusOf(judged, rig), unavailable };
+  return { ...judged, status: statusOf(judged, context), unavailable };
 }
 
 /**
@@ -111,6 +116,6 @@ export async function replayEdition(
   recipe: Recipe = version.recipe,
 ): Promise<Replayed> {
   const { id, scope } = method.profile;
-  const rig = { ...knack, invariants: await activeInvariants(knack.store, id) };
-  return replay(rig, recipe, stored.fixture, lateFetchFor(knack, stored, scope.tools));
+  const context = { ...knack, invariants: await activeInvariants(knack.store, id) };
+  return replay(context, recipe, stored.fixture, lateFetchFor(knack, stored, scope.tools));
 }

@@ -29,7 +29,7 @@ export function whyEnded(replayed: Replayed): string[] {
   return replayed.ending.kind === "asked" ? [`it asked: ${replayed.ending.question.text}`] : problemsOf(replayed);
 }
 
-export function holdCase(expect: Expectations, replayed: Replayed): Result {
+export function evaluateCase(expect: Expectations, replayed: Replayed): Result {
   const { status = "answered" } = expect;
   const ending =
     replayed.status === status ? [] : [`expected ${status}, got ${replayed.status}`, ...whyEnded(replayed)];

@@ -7,17 +7,17 @@ import { scriptProblems } from "../sandbox/loading.ts";
 import type { Candidate, ChangedAnswer, Row } from "../store/library-records.ts";
 import { SOUND_REPORT } from "../work/invariants.ts";
 import type { Replayed } from "./replay.ts";
-import { holdCase, type Result, resultOf, SKIPPED, whyEnded } from "./result.ts";
+import { evaluateCase, type Result, resultOf, SKIPPED, whyEnded } from "./result.ts";
 import { type Subject, toRow, type Trial } from "./trial.ts";
 
 /** A script that no case reaches would otherwise fail for the first time in front of a teammate. No row if all load. */
 export async function loadingRows(
-  { rig, recipe, parent }: Trial,
+  { context, recipe, parent }: Trial,
   { audience }: Candidate,
   incoming: SuiteEntry[],
 ): Promise<Row[]> {
   const checks = invariantsAmong(incoming.map(({ check }) => check));
-  const problems = await scriptProblems(rig.sandbox, { recipe, checks }, parent);
+  const problems = await scriptProblems(context.sandbox, { recipe, checks }, parent);
   // A script's error can quote its text, which may have been written from private records.
   const label = { checkId: "scripts-load", title: "Every script loads", isHidden: false, audience };
   return problems.length > 0 ? [toRow(label, "loading", SKIPPED, resultOf(problems))] : [];
@@ -26,13 +26,13 @@ export async function loadingRows(
 export function caseRows({ subjects }: Trial): Row[] {
   return subjects.flatMap(({ cases, before, after }) =>
     cases.map(({ label, expect }) =>
-      toRow(label, "case", before ? holdCase(expect, before) : SKIPPED, holdCase(expect, after)),
+      toRow(label, "case", before ? evaluateCase(expect, before) : SKIPPED, evaluateCase(expect, after)),
     ),
   );
 }
 
 /** `index` is the invariant's place among the findings, where the host's own comes first. */
-function holdInvariantAt(index: number, replayed: Replayed | undefined): Result {
+function evaluateInvariantAt(index: number, replayed: Replayed | undefined): Result {
   const finding = replayed?.findings[index];
   if (replayed && finding) return resultOf(finding.problems, replayed);
   return index === 0 && replayed?.ending.kind === "failed" ? resultOf(whyEnded(replayed), replayed) : SKIPPED;
@@ -48,10 +48,10 @@ export function invariantRows({ suite, subjects, parent }: Trial): Row[] {
     const rows = subjects
       .filter(({ cases }) => !cases.some(({ expect }) => expect.status === "unconfirmed"))
       .map(({ label, before, after, cases }) => {
-        const result = holdInvariantAt(index, after);
+        const result = evaluateInvariantAt(index, after);
         const isExcused = result.outcome === "inconclusive" && cases.length === 0;
         const rowLabel = { ...label, checkId: id, title: `${title}, on: ${label.title}` };
-        return toRow(rowLabel, "invariant", holdInvariantAt(index, before), isExcused ? SKIPPED : result);
+        return toRow(rowLabel, "invariant", evaluateInvariantAt(index, before), isExcused ? SKIPPED : result);
       });
     const isQuiet = (row: Row): boolean =>
       [row.before, row.after].every((outcome) => outcome === "pass" || outcome === "skipped");
@@ -94,6 +94,6 @@ export function changedAnswers({ subjects }: Trial): ChangedAnswer[] {
 /** How many different records the version's figures have been held against. */
 export function supportingCases({ subjects }: Trial): number {
   return subjects.filter(({ cases, after }) =>
-    cases.some(({ expect }) => expect.figures !== undefined && holdCase(expect, after).outcome === "pass"),
+    cases.some(({ expect }) => expect.figures !== undefined && evaluateCase(expect, after).outcome === "pass"),
   ).length;
 }

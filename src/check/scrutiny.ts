@@ -4,17 +4,17 @@ import { TEAM } from "../base/task.ts";
 import { recipeFiles } from "../method/files.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Row } from "../store/library-records.ts";
-import { holdInDisguise } from "./disguise.ts";
+import { evaluateInDisguise } from "./disguise.ts";
 import { namesCustomer } from "./identities.ts";
 import { hasOwnTotal, probeCitations, probeTotal } from "./probes.ts";
-import type { Replayed, Rig } from "./replay.ts";
-import { holdCase, type Result, resultOf, SKIPPED } from "./result.ts";
+import type { Replayed, ReplayContext } from "./replay.ts";
+import { evaluateCase, type Result, resultOf, SKIPPED } from "./result.ts";
 import { inParallel, type Label, type Subject, toRow, type Trial } from "./trial.ts";
 
 /** Probes test the code's habits, not one customer's answer, so a sample of a large suite is enough. */
 const MOST_PROBED_CASES = 40;
 
-type Test = (rig: Rig, recipe: Recipe, plain: Replayed) => Promise<Result>;
+type Test = (context: ReplayContext, recipe: Recipe, plain: Replayed) => Promise<Result>;
 
 /** The parent is tried only when the candidate fails, to tell a new fault from an old one. */
 async function rowFor(
@@ -24,18 +24,20 @@ async function rowFor(
   aspect: Row["aspect"],
   test: Test,
 ): Promise<Row[]> {
-  const result = await test(trial.rig, trial.recipe, after);
+  const result = await test(trial.context, trial.recipe, after);
   if (result.outcome === "skipped") return [];
   const earlier =
-    result.outcome !== "pass" && trial.parent && before ? await test(trial.parentRig, trial.parent, before) : SKIPPED;
+    result.outcome !== "pass" && trial.parent && before
+      ? await test(trial.parentContext, trial.parent, before)
+      : SKIPPED;
   return [toRow(label, aspect, earlier, result)];
 }
 
 async function disguiseRows(trial: Trial, subject: Subject): Promise<Row[]> {
   const rows = subject.cases.map(({ label, expect }) =>
-    rowFor(trial, subject, label, "disguise", async (rig, recipe, plain) =>
-      holdCase(expect, plain).outcome === "pass"
-        ? holdInDisguise(rig, recipe, { fixture: subject.stored.fixture, expect }, plain, trial.parent)
+    rowFor(trial, subject, label, "disguise", async (context, recipe, plain) =>
+      evaluateCase(expect, plain).outcome === "pass"
+        ? evaluateInDisguise(context, recipe, { fixture: subject.stored.fixture, expect }, plain, trial.parent)
         : SKIPPED,
     ),
   );
@@ -48,29 +50,31 @@ async function probeRows(trial: Trial, subject: Subject, targetCheckId: string |
   const label = target?.label ?? subject.label;
   // A parent that gets the observed case wrong is no excuse for a fix that gets it right by chance.
   const wasWrong =
-    target && subject.before && target.expect.figures && holdCase(target.expect, subject.before).outcome !== "pass";
+    target && subject.before && target.expect.figures && evaluateCase(target.expect, subject.before).outcome !== "pass";
   const probed = wasWrong ? { ...subject, before: undefined } : subject;
   const hasTotal = [subject.before, subject.after].some(
     (plain) => plain?.evidence.report && hasOwnTotal(plain.evidence.report),
   );
   return [
-    ...(await rowFor(trial, probed, label, "cited", (rig, recipe, plain) =>
-      probeCitations(rig, recipe, fixture, plain),
+    ...(await rowFor(trial, probed, label, "cited", (context, recipe, plain) =>
+      probeCitations(context, recipe, fixture, plain),
     )),
     ...(hasTotal
-      ? await rowFor(trial, probed, label, "control", (rig, recipe, plain) => probeTotal(rig, recipe, fixture, plain))
+      ? await rowFor(trial, probed, label, "control", (context, recipe, plain) =>
+          probeTotal(context, recipe, fixture, plain),
+        )
       : []),
   ];
 }
 
-export async function namingRow({ parent, recipe, subjects, rig }: Trial): Promise<Row> {
+export async function namingRow({ parent, recipe, subjects, context }: Trial): Promise<Row> {
   const textOf = (version: Recipe | undefined): string =>
     version ? Object.values(recipeFiles(version)).join("\n") : "";
   const [before, after] = [textOf(parent), textOf(recipe)];
   let isNamed = false;
   for (const { stored } of before === after ? [] : subjects) {
-    await rig.giveWay?.();
-    isNamed ||= namesCustomer(before, after, stored, rig.tools);
+    await context.giveWay?.();
+    isNamed ||= namesCustomer(before, after, stored, context.tools);
   }
   const label = {
     checkId: "names-no-customer",

@@ -7,7 +7,7 @@ import type { Recipe } from "../method/recipe.ts";
 import type { Row } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { lateFetchFor, type Replayed, replay, type Rig } from "./replay.ts";
+import { lateFetchFor, type Replayed, replay, type ReplayContext } from "./replay.ts";
 import type { Result } from "./result.ts";
 
 const REPLAYS_AT_ONCE = 8;
@@ -28,8 +28,8 @@ export interface Subject {
 
 /** A candidate beside its parent, on a suite and on recent runs. */
 export interface Trial {
-  rig: Rig;
-  parentRig: Rig;
+  context: ReplayContext;
+  parentContext: ReplayContext;
   parent: Recipe | undefined;
   recipe: Recipe;
   suite: SuiteEntry[];
@@ -73,10 +73,10 @@ function hiddenFixtures({ suite, targetCheckId }: TrialPlan): Set<string> {
   return new Set(shuffled.filter((_, index) => index % HIDE_ONE_IN === 0).map(([, id]) => id));
 }
 
-export async function holdTrial(knack: Workplace, plan: TrialPlan): Promise<Trial> {
+export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial> {
   const { parent, recipe, suite, pastRuns, toolsInScope } = plan;
   const checks = suite.map(({ check }) => check);
-  const rigExcusing = (...ids: (Set<string> | undefined)[]): Rig => ({
+  const rigExcusing = (...ids: (Set<string> | undefined)[]): ReplayContext => ({
     tools: knack.tools,
     sandbox: knack.sandbox,
     giveWay: knack.store.database.rush.giveWay,
@@ -84,7 +84,7 @@ export async function holdTrial(knack: Workplace, plan: TrialPlan): Promise<Tria
     advisory: invariantsAmong(checks.filter(({ id }) => ids.some((set) => set?.has(id)))),
   });
   // If a new invariant made the parent fail its cases, it would excuse the candidate's failing them too.
-  const [rig, parentRig] = [rigExcusing(plan.dropped), rigExcusing(plan.dropped, plan.incoming)];
+  const [context, parentContext] = [rigExcusing(plan.dropped), rigExcusing(plan.dropped, plan.incoming)];
   const hidden = hiddenFixtures(plan);
   const casesByFixture = Map.groupBy(suite, ({ check }) => fixtureIdOf(check));
   const fixtures = new Map(
@@ -107,9 +107,9 @@ export async function holdTrial(knack: Workplace, plan: TrialPlan): Promise<Tria
       stored,
       cases,
       label: cases[0]?.label ?? labelFor(stored.id, `The past run ${stored.id}`, stored.fixture.audience),
-      before: parent && (await replay(parentRig, parent, stored.fixture, fetchLate)),
-      after: await replay(rig, recipe, stored.fixture, fetchLate),
+      before: parent && (await replay(parentContext, parent, stored.fixture, fetchLate)),
+      after: await replay(context, recipe, stored.fixture, fetchLate),
     };
   });
-  return { rig, parentRig, parent, recipe, suite, subjects };
+  return { context, parentContext, parent, recipe, suite, subjects };
 }

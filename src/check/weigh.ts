@@ -7,7 +7,7 @@ import type { Trial } from "./trial.ts";
 /** `lost` is a check that an owner may give up, and `deferred` one that can be replayed only after their approval. */
 export type Weight = "fine" | "fault" | "lost" | "deferred" | "overruled";
 
-interface Scales {
+interface WeighingContext {
   trial: Trial;
   kind: Candidate["kind"];
   mustPass: Set<string>;
@@ -26,7 +26,7 @@ export function weigher({
   dropped,
   barredTools,
   mayOverrule,
-}: Scales): (row: Row) => Weight {
+}: WeighingContext): (row: Row) => Weight {
   const taught = new Set(active.filter(({ origin }) => origin !== "folder").map(({ id }) => id));
   const isWaitingForTool = trial.subjects.some(
     ({ stored, after }) => stored.runId && after.unavailable.some((tool) => barredTools.includes(tool)),

@@ -6,7 +6,7 @@ import { temporaryFolder } from "../base/resources.ts";
 import { plural } from "../base/text.ts";
 import { audit } from "../check/audit.ts";
 import { describeRows, isFailing } from "../check/table.ts";
-import { foldersIn, proposeFolder } from "../learn/folders.ts";
+import { foldersIn, proposeFolder } from "../manage/folders.ts";
 import { type Edition, editionOf, labelOf, loadEdition } from "../library/methods.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
 import { activeChecks, entryFor, invariantsAmong, withFixtures } from "../library/suite.ts";

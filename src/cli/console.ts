@@ -13,7 +13,7 @@ interface Options extends JsonOption {
 async function run(options: Options): Promise<void> {
   const stopping = options.serve ? untilStopped() : undefined;
   await using app = await openInstalled();
-  await using served = stopping && (await (await import("../serve-console.ts")).serveConsole(app));
+  await using served = stopping && (await (await import("../app/serve-console.ts")).serveConsole(app));
   // An approval is a job, so somebody has to work the queue.
   if (served) await app.knack.store.queue.start({ withSchedules: false });
   const url = await signInLink(app.knack, options.approve ? OPERATOR_AS_OWNER : OPERATOR);

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { isSlackId } from "../base/task.ts";
 import { splitList } from "../base/text.ts";
-import { accessHash } from "../library/change-scope.ts";
+import { accessHash } from "../manage/scope.ts";
 import { requireMethod } from "../library/methods.ts";
 import { INTERCOM } from "../library/scope.ts";
 import { openInstalled } from "./open.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { App } from "../app.ts";
+import type { App } from "../app/app.ts";
 import { KnackError } from "../base/errors.ts";
 import type { Block } from "../base/message.ts";
 import { Audience } from "../base/task.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
-import { exportFolder } from "../learn/export.ts";
+import { exportFolder } from "../manage/export.ts";
 import {
   type Edition,
   editionNumbered,

@@ -1,5 +1,5 @@
-import type { App } from "../app.ts";
-import { loadSettings, type Settings } from "../settings.ts";
+import type { App } from "../app/app.ts";
+import { loadSettings, type Settings } from "../app/settings.ts";
 import { warn } from "./output.ts";
 import { withProgress } from "./progress.ts";
 
@@ -14,7 +14,7 @@ function quietly(settings: Settings): Settings {
 
 /** Loaded late, so that `--help` and a usage error do not wait for the SDKs. */
 export async function openBare(settings: Settings): Promise<App> {
-  const { openApp } = await import("../app.ts");
+  const { openApp } = await import("../app/app.ts");
   return openApp(settings);
 }
 

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
-import { assertCanServe } from "../settings.ts";
+import { assertCanServe } from "../app/settings.ts";
 import { HANDED_BACK_FOR_MS } from "../store/queue.ts";
 import { openInstalled, readSettings } from "./open.ts";
 
@@ -13,7 +13,7 @@ async function run(): Promise<void> {
   assertCanServe(settings);
   // Listening for the signals comes first, so that one that arrives during start-up still ends it in good order.
   const stopping = untilStopped();
-  const { serve } = await import("../serve.ts");
+  const { serve } = await import("../app/serve.ts");
   await using app = await openInstalled(settings);
   await using serving = await serve(app);
   const { log, store, model } = app.knack;

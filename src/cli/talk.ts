@@ -1,7 +1,7 @@
 // The terminal is one more way in: these commands go through the same inbox as Slack and Intercom.
 import { randomUUID } from "node:crypto";
 import type { Command } from "commander";
-import type { App } from "../app.ts";
+import type { App } from "../app/app.ts";
 import { KnackError } from "../base/errors.ts";
 import { type Message, notice } from "../base/message.ts";
 import { type Place, placeKey, TEAM } from "../base/task.ts";

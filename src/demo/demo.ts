@@ -2,7 +2,7 @@ import { HOUR_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import { shippedPath } from "../base/paths.ts";
 import { closeWith } from "../base/resources.ts";
-import type { Settings } from "../settings.ts";
+import type { Settings } from "../app/settings.ts";
 import { type RecordedModel, startRecordedModel, startRecorder } from "./model/recorded-model.ts";
 import { FIRST_ATTEMPT, type Running, type StandIns, startOn, startStandIns } from "./stage.ts";
 

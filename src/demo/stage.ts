@@ -1,9 +1,9 @@
-import { type App, type AppOptions, openApp } from "../app.ts";
+import { type App, type AppOptions, openApp } from "../app/app.ts";
 import { KnackError } from "../base/errors.ts";
 import { shippedPath } from "../base/paths.ts";
 import { closeWith, temporaryFolder } from "../base/resources.ts";
-import { serve } from "../serve.ts";
-import { loadSettings, type Settings } from "../settings.ts";
+import { serve } from "../app/serve.ts";
+import { loadSettings, type Settings } from "../app/settings.ts";
 import { demoIntercomData, type IntercomData, type IntercomStandIn, startIntercom } from "./intercom/index.ts";
 import { demoSlackData, type SlackData, type SlackStandIn, startSlack } from "./slack/index.ts";
 import { demoStripeData, startStripe, type StripeData } from "./stripe/index.ts";

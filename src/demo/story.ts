@@ -1,4 +1,4 @@
-import type { App } from "../app.ts";
+import type { App } from "../app/app.ts";
 import { placeKey } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { describeRows, isFailing } from "../check/table.ts";

@@ -3,7 +3,7 @@ import { closeWith } from "../base/resources.ts";
 import { loadVocabulary } from "../memory/vocabulary.ts";
 import { createSandbox } from "../sandbox/sandbox.ts";
 import type { Sandbox } from "../sandbox/types.ts";
-import { assertCanServe, type Settings } from "../settings.ts";
+import { assertCanServe, type Settings } from "../app/settings.ts";
 import { failed, failure, type Finding, ok, skipped } from "./finding.ts";
 import { examineIntercom } from "./intercom.ts";
 import { examineMethods } from "./methods.ts";

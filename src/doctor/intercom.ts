@@ -1,4 +1,4 @@
-import type { Settings } from "../settings.ts";
+import type { Settings } from "../app/settings.ts";
 import { connectIntercom, type Identity, type Intercom } from "../tools/intercom/client.ts";
 import { errorOf, failed, failure, type Finding, ok, skipped } from "./finding.ts";
 

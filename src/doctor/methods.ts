@@ -3,14 +3,14 @@ import { messageOf } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import { shippedPath } from "../base/paths.ts";
 import { plural } from "../base/text.ts";
-import { foldersIn } from "../learn/folders.ts";
+import { foldersIn } from "../manage/folders.ts";
 import { loadFolder, type MethodFolder } from "../method/folder.ts";
 import { toolsOf } from "../method/recipe.ts";
 import type { Tool } from "../method/tool.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
 import type { Sandbox } from "../sandbox/types.ts";
-import { connectServices } from "../services.ts";
-import type { Settings } from "../settings.ts";
+import { connectServices } from "../app/services.ts";
+import type { Settings } from "../app/settings.ts";
 import { failed, failure, type Finding, ok, warning } from "./finding.ts";
 
 const KEYS = { slack: "SLACK_BOT_TOKEN", intercom: "INTERCOM_ACCESS_TOKEN", stripe: "STRIPE_API_KEY" } as const;

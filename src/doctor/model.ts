@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { createEmbedder, createModel, type ModelOptions } from "../model/openai.ts";
-import type { Settings } from "../settings.ts";
+import type { Settings } from "../app/settings.ts";
 import { errorOf, failure, type Finding, ok, skipped } from "./finding.ts";
 
 /** The answer's shape is in the schema alone, so a server that drops the schema cannot pass. */

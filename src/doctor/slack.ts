@@ -3,7 +3,7 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { shippedPath } from "../base/paths.ts";
 import { readText } from "../base/text.ts";
-import type { Settings } from "../settings.ts";
+import type { Settings } from "../app/settings.ts";
 import { connectSlack, type Slack } from "../tools/slack/client.ts";
 import { toSlackError } from "../tools/slack/errors.ts";
 import { failed, failure, type Finding, ok, skipped, warning } from "./finding.ts";

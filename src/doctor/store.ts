@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { messageOf } from "../base/errors.ts";
-import type { Settings } from "../settings.ts";
+import type { Settings } from "../app/settings.ts";
 import { connect, DATABASE_FILE, type Link } from "../store/database.ts";
 import { explainFailure } from "../store/failures.ts";
 import { KEY_FILE, unlock } from "../store/key.ts";

@@ -1,6 +1,6 @@
 import type Stripe from "stripe";
 import { z } from "zod";
-import type { Settings } from "../settings.ts";
+import type { Settings } from "../app/settings.ts";
 import { connectStripe, refusalOf, type StripeAccount } from "../tools/stripe/client.ts";
 import { listOf } from "../tools/stripe/records.ts";
 import { errorOf, failed, failure, type Finding, ok, skipped, warning } from "./finding.ts";

@@ -98,7 +98,7 @@ function variantsOf(
 }
 
 /** A value that a step was given, and where an earlier result had it. */
-interface Sighting {
+interface Match {
   source: ToolStep;
   path: Path;
   mapping: string;
@@ -106,7 +106,7 @@ interface Sighting {
   argument: string;
 }
 
-function* sightingsIn(reads: ToolStep[], calls: TraceEntry[], tools: Toolbox): Generator<Sighting> {
+function* matchesIn(reads: ToolStep[], calls: TraceEntry[], tools: Toolbox): Generator<Match> {
   for (const [index, source] of reads.slice(0, -1).entries()) {
     const result = resultOf(source, calls);
     const { ids = [], personal = [] } = tools.get(source.tool)?.fields ?? {};
@@ -135,7 +135,7 @@ export function findShortcuts(recipe: Recipe, trace: TraceEntry[], tools: Toolbo
   const calling = new Set(calls.map(({ step }) => step));
   const reads = recipe.steps.filter((step): step is ToolStep => "tool" in step && calling.has(step.id));
   const found = new Map<string, Shortcut>();
-  for (const { source, path, mapping, target, argument } of sightingsIn(reads, calls, tools)) {
+  for (const { source, path, mapping, target, argument } of matchesIn(reads, calls, tools)) {
     const rewiring = rewire(target, argument, mapping);
     if (!rewiring) continue;
     const narrows = calls.filter(({ step }) => step === target.id).length > 1;

@@ -4,7 +4,7 @@ import { placeKey } from "../base/task.ts";
 import { approve, decline } from "../learn/approval.ts";
 import { confirmRun } from "../learn/confirm.ts";
 import { agree, dismiss, restoreCheck, retireCheck, undo, withdraw } from "../learn/decisions.ts";
-import { switchDigest } from "../learn/digest.ts";
+import { switchDigest } from "../manage/digest.ts";
 import { requireMethod } from "../library/methods.ts";
 import { isOwner, mayUse, requireTools } from "../library/scope.ts";
 import type { Run } from "../store/run-records.ts";
@@ -15,7 +15,7 @@ import { explainRun } from "../work/explain.ts";
 import { outOfScope } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { isAlreadyNoted, plannedWrites, retractStrayNotes, sendWrites } from "../work/writes.ts";
-import { requireRun, standpointAt, taskFrom } from "./arrivals.ts";
+import { requireRun, requesterAt, taskFrom } from "./arrivals.ts";
 import { signInMessage } from "./passes.ts";
 import { continueRun, takeChoice } from "./questions.ts";
 import type { Press } from "./types.ts";
@@ -41,7 +41,7 @@ const write = onRun(async (knack, run, press) => {
     throw new KnackError("refused", "That answer is disputed or has been replaced, so I will not write it down.");
   await refuseIfShownWrong(knack, run);
   const tools = run.writes.map(({ tool }) => tool);
-  requireTools(tools, knack.tools, standpointAt(press));
+  requireTools(tools, knack.tools, requesterAt(press));
   await sendWrites(
     knack,
     run,
@@ -88,7 +88,7 @@ const undoVersion: ActionHandler = async (knack, press) => {
   const method = await requireMethod(knack.store, methodId);
   const taught = observationId ? await knack.store.observations.get(observationId) : undefined;
   // Whoever may teach the method may undo a lesson. An edit or a release is its owners' to take back.
-  if (!isOwner(method, press.from, knack.policy) && !(taught && mayUse(method, standpointAt(press), knack.policy)))
+  if (!isOwner(method, press.from, knack.policy) && !(taught && mayUse(method, requesterAt(press), knack.policy)))
     throw new KnackError("refused", taught ? outOfScope(method) : `Only an owner of ${methodId} can do that.`);
   const text = await undo(knack, press.target, press.from);
   return taught && placeKey(taught.place) === placeKey(press.place) ? undefined : notice(text);
@@ -115,5 +115,5 @@ export const ACTIONS: Record<string, ActionHandler> = {
   "retire-check": deciding(retireCheck, "The check is retired."),
   "restore-check": deciding(restoreCheck, "The check is back."),
   console: (knack, { from }) => signInMessage(knack, from),
-  digest: async (knack, press) => notice(await switchDigest(knack, standpointAt(press), press.target === "on")),
+  digest: async (knack, press) => notice(await switchDigest(knack, requesterAt(press), press.target === "on")),
 };

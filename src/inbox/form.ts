@@ -78,10 +78,10 @@ export async function submitForm(knack: Workplace, form: FilledForm): Promise<vo
 
   // Figures that were left as they stood are no confirmation: the comment holds the correction.
   const reply = await replyTo(knack, task, await latestOf(knack.store, run), true);
-  const reading = comment ? await readReply(knack, reply) : { kind: "unclear" as const };
+  const meaning = comment ? await readReply(knack, reply) : { kind: "unclear" as const };
   await actOn(
     knack,
     reply,
-    ["not_for_me", "new_task"].includes(reading.kind) ? { kind: knack.model ? "unclear" : "needs_model" } : reading,
+    ["not_for_me", "new_task"].includes(meaning.kind) ? { kind: knack.model ? "unclear" : "needs_model" } : meaning,
   );
 }

@@ -2,8 +2,8 @@
 import { KnackError } from "../base/errors.ts";
 import { type Action, type Message, notice } from "../base/message.ts";
 import { placeKey, type Task } from "../base/task.ts";
-import { switchDigest } from "../learn/digest.ts";
-import { isServed, mayUse, standpointOf } from "../library/scope.ts";
+import { switchDigest } from "../manage/digest.ts";
+import { isServed, mayUse, requesterOf } from "../library/scope.ts";
 import { isThanks } from "../observe/small-talk.ts";
 import type { Method } from "../store/library-records.ts";
 import { explainRun } from "../work/explain.ts";
@@ -33,10 +33,10 @@ export const SIGN_IN: Action = { name: "console", target: "", label: "Sign in to
 
 export const asksHow = (text: string): boolean => HOW.test(text.trim());
 
-const worksHere = (knack: Workplace, task: Task): boolean => isServed(standpointOf(task), knack.policy);
+const worksHere = (knack: Workplace, task: Task): boolean => isServed(requesterOf(task), knack.policy);
 
 async function usableHere(knack: Workplace, task: Task): Promise<Method[]> {
-  return (await knack.store.methods.list()).filter((method) => mayUse(method, standpointOf(task), knack.policy));
+  return (await knack.store.methods.list()).filter((method) => mayUse(method, requesterOf(task), knack.policy));
 }
 
 async function help(knack: Workplace, task: Task): Promise<Message> {
@@ -75,7 +75,7 @@ async function explainLatest(knack: Workplace, task: Task): Promise<Message> {
   const runs = await knack.store.runs.list({ place: placeKey(task.place) });
   const run = runs.findLast(({ report }) => report) ?? runs.at(-1);
   if (!run) return notice("Ask me that in the thread of an answer.");
-  const refusal = await whyShutOut(knack, run, standpointOf(task));
+  const refusal = await whyShutOut(knack, run, requesterOf(task));
   if (refusal) throw new KnackError("refused", refusal);
   return notice(await explainRun(knack.store, run));
 }
@@ -92,7 +92,7 @@ async function setDigest(knack: Workplace, task: Task, isOn: boolean): Promise<M
   const isAlone = task.audience === `person:${task.asker.id}`;
   if (isOn && !isAlone && !worksHere(knack, task) && (await usableHere(knack, task)).length === 0)
     return notice("I do not work in this channel.");
-  return notice(await switchDigest(knack, standpointOf(task), isOn));
+  return notice(await switchDigest(knack, requesterOf(task), isOn));
 }
 
 export function helpCommand(knack: Workplace): Command {

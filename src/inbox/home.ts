@@ -2,11 +2,11 @@
 import { type Action, type Block, strongBlock, textBlock } from "../base/message.ts";
 import { TEAM } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
-import { DIGEST_TIME, hasDigest, lessonLine } from "../learn/digest.ts";
-import * as overview from "../learn/overview.ts";
-import { describeAccess } from "../library/change-scope.ts";
+import { DIGEST_TIME, hasDigest, lessonLine } from "../manage/digest.ts";
+import * as overview from "../library/overview.ts";
+import { describeAccess } from "../manage/scope.ts";
 import { editionOf, labelOf, stateSuffix } from "../library/methods.ts";
-import type { Members, Sight } from "../library/sight.ts";
+import type { Members, Visibility } from "../library/visibility.ts";
 import { alone, asLine, type Memory, rememberedAbout } from "../memory/index.ts";
 import type { Method } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -22,7 +22,7 @@ export interface Section {
   cards: Card[];
 }
 
-export interface Household {
+export interface HomeContext {
   knack: Workplace;
   memory: Memory;
   members: Members;
@@ -63,11 +63,11 @@ function pager(page: Page, size: number, count: number, noun: string): Card[] {
   return [{ blocks: [footnote(`Up to ${end} of ${plural(count, noun)}`)], actions }];
 }
 
-async function waitingCards({ knack }: Household, sight: Sight): Promise<Card[]> {
-  const { verdicts, corrections } = await overview.waitingFor(knack.store, sight);
+async function waitingCards({ knack }: HomeContext, visibility: Visibility): Promise<Card[]> {
+  const { verdicts, corrections } = await overview.waitingFor(knack.store, visibility);
   const cards: Card[] = [
     ...verdicts.map((verdict) => {
-      const { author, reason } = overview.storyOf(sight, verdict.candidate);
+      const { author, reason } = overview.storyOf(visibility, verdict.candidate);
       const passed = verdict.rows.filter(({ after }) => after === "pass").length;
       const why = `${verdict.reasons.join(" ")} ${passed} of ${plural(verdict.rows.length, "replayed row")} pass.`;
       return {
@@ -78,7 +78,7 @@ async function waitingCards({ knack }: Household, sight: Sight): Promise<Card[]>
     ...corrections.map((correction) => ({
       blocks: [
         strong(`A correction of ${correction.methodId} that the records or another case contradict`),
-        text(overview.wordsOf(sight, correction)),
+        text(overview.wordsOf(visibility, correction)),
       ],
       actions: overview.correctionActions(correction),
     })),
@@ -87,10 +87,10 @@ async function waitingCards({ knack }: Household, sight: Sight): Promise<Card[]>
   return [...cards.slice(0, MOST_WAITING), ...(rest > 0 ? only(`${rest} more will follow these.`) : [])];
 }
 
-async function methodCard({ knack, members }: Household, sight: Sight, method: Method): Promise<Card> {
+async function methodCard({ knack, members }: HomeContext, visibility: Visibility, method: Method): Promise<Card> {
   const { id, title, description } = method.profile;
   const edition = await editionOf(knack.store, method);
-  const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, sight.person);
+  const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, visibility.person);
   const state = stateSuffix({ isRetired: method.isRetired, isProvisional: edition.isProvisional });
   const forOwners = [
     ...(method.audience === TEAM ? [{ name: CHANGE_SCOPE, target: id, label: "Change scope" }] : []),
@@ -103,7 +103,7 @@ async function methodCard({ knack, members }: Household, sight: Sight, method: M
       text(description),
       footnote(`${labelOf(edition)}${state} · For ${users} · Owned by ${owners}`),
     ],
-    actions: [turnTo({ methodId: id, from: 0 }, "Checks"), ...(sight.owns(id) ? forOwners : [])],
+    actions: [turnTo({ methodId: id, from: 0 }, "Checks"), ...(visibility.owns(id) ? forOwners : [])],
   };
 }
 
@@ -115,15 +115,15 @@ function listCards(lines: string[], most: number, whenEmpty: string): Card[] {
   ];
 }
 
-async function frontPage(house: Household, sight: Sight, page: Page): Promise<Section[]> {
-  const { store } = house.knack;
-  const shown = sight.methods.slice(page.from, page.from + MOST_METHODS);
+async function frontPage(context: HomeContext, visibility: Visibility, page: Page): Promise<Section[]> {
+  const { store } = context.knack;
+  const shown = visibility.methods.slice(page.from, page.from + MOST_METHODS);
   const [waiting, methods, lessons, remembered, isDigestOn] = await Promise.all([
-    waitingCards(house, sight),
-    Promise.all(shown.map((method) => methodCard(house, sight, method))),
-    overview.lessonsIn(store, sight),
-    rememberedAbout(house.memory, alone(sight.person)),
-    hasDigest(store, sight.person.id),
+    waitingCards(context, visibility),
+    Promise.all(shown.map((method) => methodCard(context, visibility, method))),
+    overview.lessonsIn(store, visibility),
+    rememberedAbout(context.memory, alone(visibility.person)),
+    hasDigest(store, visibility.person.id),
   ]);
   const digest: Action = {
     name: "digest",
@@ -139,8 +139,8 @@ async function frontPage(house: Household, sight: Sight, page: Page): Promise<Se
     {
       heading: "Methods",
       cards: [
-        ...(sight.methods.length > 0 ? methods : only("No method is open to you.")),
-        ...pager(page, MOST_METHODS, sight.methods.length, "method"),
+        ...(visibility.methods.length > 0 ? methods : only("No method is open to you.")),
+        ...pager(page, MOST_METHODS, visibility.methods.length, "method"),
       ],
     },
     {
@@ -158,11 +158,16 @@ async function frontPage(house: Household, sight: Sight, page: Page): Promise<Se
   return sections.filter(({ cards }) => cards.length > 0);
 }
 
-async function checksPage({ knack }: Household, sight: Sight, method: Method, page: Page): Promise<Section[]> {
+async function checksPage(
+  { knack }: HomeContext,
+  visibility: Visibility,
+  method: Method,
+  page: Page,
+): Promise<Section[]> {
   const checks = await overview.checksOf(knack.store, page.methodId);
   const cards = checks.slice(page.from, page.from + MOST_CHECKS).map((check) => ({
-    blocks: [text(overview.titleOf(sight, check)), footnote(overview.provenanceOf(sight, check))],
-    actions: sight.owns(page.methodId) ? [overview.checkAction(check)] : [],
+    blocks: [text(overview.titleOf(visibility, check)), footnote(overview.provenanceOf(visibility, check))],
+    actions: visibility.owns(page.methodId) ? [overview.checkAction(check)] : [],
   }));
   const intro = text("No change to the method may fail an active check that passes today.");
   return [
@@ -177,7 +182,9 @@ async function checksPage({ knack }: Household, sight: Sight, method: Method, pa
   ];
 }
 
-export function homePage(house: Household, sight: Sight, page: Page): Promise<Section[]> {
-  const method = sight.method(page.methodId);
-  return method ? checksPage(house, sight, method, page) : frontPage(house, sight, page.methodId ? FRONT_PAGE : page);
+export function homePage(context: HomeContext, visibility: Visibility, page: Page): Promise<Section[]> {
+  const method = visibility.method(page.methodId);
+  return method
+    ? checksPage(context, visibility, method, page)
+    : frontPage(context, visibility, page.methodId ? FRONT_PAGE : page);
 }

@@ -2,7 +2,7 @@ import type { Json } from "../base/json.ts";
 import { placeKey, type Task } from "../base/task.ts";
 import { wordsIn } from "../base/text.ts";
 import { loadEdition } from "../library/methods.ts";
-import { isVisible, standpointOf } from "../library/scope.ts";
+import { isVisible, requesterOf } from "../library/scope.ts";
 import { gistOf, isHoldingOn, saysOnly } from "../observe/small-talk.ts";
 import type { Choice, Question, Run } from "../store/run-records.ts";
 import { MORE_DETAIL } from "../work/agent/moves.ts";
@@ -78,7 +78,7 @@ async function lastOffer({ store }: Workplace, run: Run): Promise<Run> {
 
 /** "Brief me on Globex" holds a customer's name, but does not say whose invoice was meant. */
 async function isNewRequest({ store, router }: Workplace, reply: Task): Promise<boolean> {
-  const visible = (await store.methods.list()).filter((method) => isVisible(method, standpointOf(reply)));
+  const visible = (await store.methods.list()).filter((method) => isVisible(method, requesterOf(reply)));
   return (await router.route(reply.text, visible.map(routingProfile))).kind === "routed";
 }
 

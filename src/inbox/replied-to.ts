@@ -3,7 +3,7 @@ import { HOUR_MS } from "../base/clock.ts";
 import { placeKey, type Task } from "../base/task.ts";
 import { loadEdition } from "../library/methods.ts";
 import { readBareInputs, readFixedForm } from "../observe/read-plainly.ts";
-import type { Reading, Reply } from "../observe/reading.ts";
+import type { ReplyMeaning, Reply } from "../observe/reply-meaning.ts";
 import { gistOf } from "../observe/small-talk.ts";
 import type { Run } from "../store/run-records.ts";
 import { messagesAt } from "../work/outbox.ts";
@@ -13,7 +13,7 @@ const MOST_LOOKED_BACK = 20;
 const STILL_TALKING_MS = HOUR_MS;
 const LONGEST_ANSWER_WORDS = 3;
 
-async function fixedFormFor({ store }: Workplace, task: Task, run: Run): Promise<Reading | undefined> {
+async function fixedFormFor({ store }: Workplace, task: Task, run: Run): Promise<ReplyMeaning | undefined> {
   return readFixedForm({ task, run, edition: run.method ? await loadEdition(store, run.method.id) : undefined });
 }
 
@@ -39,7 +39,7 @@ export async function runRepliedTo(knack: Workplace, task: Task): Promise<Run | 
 }
 
 /** Right after "What is wrong with it?", a bare name or month is the one that was meant. */
-export async function readAfterAsking({ store }: Workplace, reply: Reply): Promise<Reading | undefined> {
+export async function readAfterAsking({ store }: Workplace, reply: Reply): Promise<ReplyMeaning | undefined> {
   const last = (await messagesAt(store, reply.task.place)).at(-1)?.message;
   return last?.kind === "question" && !readFixedForm(reply) ? readBareInputs(reply) : undefined;
 }

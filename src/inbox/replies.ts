@@ -6,11 +6,11 @@ import { confirmRun } from "../learn/confirm.ts";
 import { correctFigures, correctWorking, ownAnswer } from "../learn/correct.ts";
 import { withdraw } from "../learn/decisions.ts";
 import { editionOf, loadEdition } from "../library/methods.ts";
-import { mayUse, OPERATOR, standpointOf } from "../library/scope.ts";
+import { mayUse, OPERATOR, requesterOf } from "../library/scope.ts";
 import { readFigures } from "../observe/figures.ts";
 import { readByModel } from "../observe/read-by-model.ts";
 import { readFixedForm, readWithoutModel } from "../observe/read-plainly.ts";
-import { figureNamesOf, type Reading, type Reply } from "../observe/reading.ts";
+import { figureNamesOf, type ReplyMeaning, type Reply } from "../observe/reply-meaning.ts";
 import type { Run } from "../store/run-records.ts";
 import { predecessorsOf } from "../work/run-method.ts";
 import { takeTask } from "../work/take-task.ts";
@@ -68,10 +68,10 @@ async function withdrawOwn(knack: Workplace, { task, run }: Reply): Promise<void
 }
 
 /** Not every correction is a lesson for the method. */
-export async function actOn(knack: Workplace, reply: Reply, reading: Reading): Promise<void> {
+export async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeaning): Promise<void> {
   const { task, run, edition } = reply;
   const methodId = run.method?.id;
-  switch (reading.kind) {
+  switch (meaning.kind) {
     case "not_for_me":
       return;
     case "new_task":
@@ -83,22 +83,22 @@ export async function actOn(knack: Workplace, reply: Reply, reading: Reading): P
       );
       return void (await takeTask(knack, task, {
         methodId,
-        inputs: { ...Object.fromEntries(kept), ...reading.inputs },
+        inputs: { ...Object.fromEntries(kept), ...meaning.inputs },
       }));
     }
     case "wrong_input":
       if (run.draft) return askAgain(knack, run, task, { supersedes: run.id });
       return continueRun(knack, run, task, {
         methodId,
-        inputs: { ...run.inputs, ...reading.inputs },
+        inputs: { ...run.inputs, ...meaning.inputs },
         fields: { supersedes: run.id },
       });
     case "wrong_method":
-      return reroute(knack, reply, reading.methodId);
+      return reroute(knack, reply, meaning.methodId);
     case "figures":
-      return takeFigures(knack, reply, reading.typed);
+      return takeFigures(knack, reply, meaning.typed);
     case "way_of_working":
-      return correctWorking(knack, task, run, reading.lesson, reading.expect);
+      return correctWorking(knack, task, run, meaning.lesson, meaning.expect);
     case "fact":
       return say(knack, task, await knack.memory.keepStatement(task));
     case "confirmation":
@@ -114,9 +114,7 @@ export async function actOn(knack: Workplace, reply: Reply, reading: Reading): P
 }
 
 export async function replyTo(knack: Workplace, task: Task, run: Run, isAddressed: boolean): Promise<Reply> {
-  const usable = (await knack.store.methods.list()).filter((method) =>
-    mayUse(method, standpointOf(task), knack.policy),
-  );
+  const usable = (await knack.store.methods.list()).filter((method) => mayUse(method, requesterOf(task), knack.policy));
   const others = await Promise.all(
     usable.filter(({ profile }) => profile.id !== run.method?.id).map((method) => editionOf(knack.store, method)),
   );
@@ -129,7 +127,7 @@ export async function replyTo(knack: Workplace, task: Task, run: Run, isAddresse
   };
 }
 
-export async function readReply(knack: Workplace, reply: Reply): Promise<Reading> {
+export async function readReply(knack: Workplace, reply: Reply): Promise<ReplyMeaning> {
   const fixed = readFixedForm(reply);
   if (fixed || !knack.model) return fixed ?? readWithoutModel(reply);
   const request = await knack.store.tasks.require(reply.run.taskId);
@@ -155,7 +153,7 @@ export async function hearReply(
 ): Promise<void> {
   if (!isAddressed && mentionsOthers) return;
   const reply = await replyTo(knack, task, run, isAddressed);
-  const refusal = await whyShutOut(knack, run, standpointOf(task));
+  const refusal = await whyShutOut(knack, run, requesterOf(task));
   if (refusal) {
     const { kind } = readFixedForm(reply) ?? readWithoutModel(reply);
     if (kind === "new_task") await takeTask(knack, task);
@@ -166,6 +164,6 @@ export async function hearReply(
   if (run.report) return actOn(knack, reply, (await readAfterAsking(knack, reply)) ?? (await readReply(knack, reply)));
   // With no answer to correct, a reply can only put the request right or make a new one.
   const fixed = readFixedForm(reply);
-  const reading = fixed?.kind === "figures" ? fixed : readWithoutModel(reply);
-  await actOn(knack, reply, reading.kind === "unclear" ? { kind: isAddressed ? "new_task" : "not_for_me" } : reading);
+  const meaning = fixed?.kind === "figures" ? fixed : readWithoutModel(reply);
+  await actOn(knack, reply, meaning.kind === "unclear" ? { kind: isAddressed ? "new_task" : "not_for_me" } : meaning);
 }

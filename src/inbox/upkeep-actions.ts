@@ -1,8 +1,8 @@
 import { describeIssues, KnackError } from "../base/errors.ts";
 import { notice } from "../base/message.ts";
-import { mergeMethods, reinstateMethod, retireMethod, widenMethod } from "../learn/govern.ts";
+import { mergeMethods, reinstateMethod, retireMethod, widenMethod } from "../manage/methods.ts";
 import { putRight } from "../learn/put-right.ts";
-import { changeScope, ScopeChange } from "../library/change-scope.ts";
+import { changeScope, ScopeChange } from "../manage/scope.ts";
 import { isOwner } from "../library/scope.ts";
 import { refreshAnswer } from "../work/answer.ts";
 import { plannedWrites } from "../work/writes.ts";

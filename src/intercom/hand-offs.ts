@@ -25,10 +25,10 @@ const TYPED_MENTION = /(?<![\w./-])@knack\b(?![.-]\w)/gi;
 const OPENING_NAME =
   /^(?:(?:hey|hi|hello)[\s,]+)?knack(?=[\s,:]|$)(?!\s+(?:is|was|has|had|says|said|got|gave|did|does|will|thinks|found)\b)/i;
 
-type Reading = Pick<TeammateNote, "text" | "isAddressed" | "mentionsOthers">;
+type ParsedNote = Pick<TeammateNote, "text" | "isAddressed" | "mentionsOthers">;
 
 /** Undefined for what no teammate wrote as a note, Knack's own notes included. */
-function readNote(part: Part, { adminId, hasOwnSeat }: Identity): Reading | undefined {
+function readNote(part: Part, { adminId, hasOwnSeat }: Identity): ParsedNote | undefined {
   if (!isNote(part) || part.author?.type !== "admin" || part.redacted || !part.body) return undefined;
   const isKnack = (link: string): boolean => hasOwnSeat && /\/admins?\/(\d+)/.exec(link)?.[1] === adminId;
   const links = part.body.match(MENTION_LINK) ?? [];

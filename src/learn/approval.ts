@@ -13,7 +13,7 @@ import type { Workplace } from "../work/workplace.ts";
 import { requireOwner } from "./decisions.ts";
 import { APPROVE, type Approval, groupOf, queueLearning } from "./jobs.ts";
 import { afterPromotion, followThrough } from "./learn.ts";
-import { verdictActions } from "./overview.ts";
+import { verdictActions } from "../library/overview.ts";
 import { tellOwners } from "./owners.ts";
 
 /** The first decision stands. Repeating it, as after a crash, finishes what it began. */

@@ -3,7 +3,7 @@ import { idFor } from "../base/json.ts";
 import { plural } from "../base/text.ts";
 import { submit } from "../check/gate.ts";
 import { type Replayed, replayEdition } from "../check/replay.ts";
-import { holdCase, whyEnded } from "../check/result.ts";
+import { evaluateCase, whyEnded } from "../check/result.ts";
 import { type Brief, type Rejection, startProposer } from "../improve/revise.ts";
 import { callsCheck, findShortcuts } from "../improve/shortcut.ts";
 import { type Edition, loadEdition } from "../library/methods.ts";
@@ -97,7 +97,7 @@ export async function tryRevisions(knack: Workplace, observation: Observation): 
   const edition = await loadEdition(store, observation.methodId);
   const current = await replayObserved(knack, observation, edition);
   const isRework = observation.kind === "working";
-  const { outcome, problems } = holdCase(observation.expect, current);
+  const { outcome, problems } = evaluateCase(observation.expect, current);
   if (outcome === "pass" && !isRework) return { kind: "already-passes" };
 
   const { fixture } = await store.fixtures.require(observation.runId);

@@ -4,7 +4,7 @@ import { idFor } from "../base/json.ts";
 import { causeOf } from "../base/log.ts";
 import { notice } from "../base/message.ts";
 import { mayShow } from "../base/task.ts";
-import { holdCase } from "../check/result.ts";
+import { evaluateCase } from "../check/result.ts";
 import { labelOf, loadEdition } from "../library/methods.ts";
 import { versionIdOf } from "../library/promotion.ts";
 import { changeSuite, setCheckState } from "../library/suite.ts";
@@ -89,7 +89,7 @@ async function closeMetCorrections(knack: Workplace, { id, candidate: { methodId
   const met = z.array(z.string()).parse((await marks.get(`met:${id}`)) ?? []);
   const edition = await loadEdition(knack.store, methodId);
   for (const open of await observations.list({ method_id: methodId, state: "open" })) {
-    if (holdCase(open.expect, await replayObserved(knack, open, edition)).outcome !== "pass") continue;
+    if (evaluateCase(open.expect, await replayObserved(knack, open, edition)).outcome !== "pass") continue;
     met.push(open.id);
     await marks.put(`met:${id}`, met);
     await moveOn(knack, open, "learned");

@@ -6,7 +6,7 @@ import { namedOwners } from "../library/scope.ts";
 import { diffRecipes } from "../method/files.ts";
 import type { Method, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { verdictActions } from "./overview.ts";
+import { verdictActions } from "../library/overview.ts";
 
 async function ownerIds({ policy, people }: Workplace, method: Method | undefined): Promise<string[]> {
   const named = namedOwners(method, policy);

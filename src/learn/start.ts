@@ -6,7 +6,7 @@ import { APPROVE, LEARN } from "./jobs.ts";
 import { learnFrom } from "./learn.ts";
 import { LOOK_BACK, lookBack } from "./past-answers.ts";
 import { reviewRun } from "./review.ts";
-import { keepUp } from "./upkeep.ts";
+import { keepUp } from "../manage/upkeep.ts";
 
 /** Learning has its own lane in the queue, so it never delays an answer. */
 export function handleLearning(knack: Workplace): void {

@@ -4,7 +4,7 @@ import { TEAM } from "../base/task.ts";
 import { submit } from "../check/gate.ts";
 import { isField } from "../check/identities.ts";
 import { replay } from "../check/replay.ts";
-import { holdCase, whyEnded } from "../check/result.ts";
+import { evaluateCase, whyEnded } from "../check/result.ts";
 import { leftoversIn, withNumbersAsInputs } from "../improve/compile-faults.ts";
 import { profileFor } from "../improve/compile-profile.ts";
 import { compile } from "../improve/compile.ts";
@@ -44,9 +44,9 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
   if (unknown) return { kind: "unlearned", why: unknown };
 
   const tools = toolsOpenTo(task, knack.tools);
-  const rig = { tools, sandbox, invariants: [] };
+  const context = { tools, sandbox, invariants: [] };
   const draft = run.draft.recipe;
-  const { steps: results } = await replay(rig, draft, stored.fixture);
+  const { steps: results } = await replay(context, draft, stored.fixture);
   const compiled = withNumbersAsInputs(compile({ draft, task, inputs: stored.fixture.inputs, results }, tools), task);
   const { inputs, recipe } = compiled;
   const fixture = { ...stored.fixture, inputs };
@@ -75,8 +75,8 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
     });
   };
 
-  const plain = await replay(rig, recipe, fixture);
-  const { outcome, problems } = holdCase(expect, plain);
+  const plain = await replay(context, recipe, fixture);
+  const { outcome, problems } = evaluateCase(expect, plain);
   const first = outcome === "pass" && kind !== "working" ? await tryOut(recipe, "") : undefined;
   if (first && first.state !== "rejected") return { kind: "decided", verdict: first };
   const faults = first

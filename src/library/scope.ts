@@ -11,7 +11,7 @@ export interface Defaults {
 }
 
 /** Who is asking, and where. */
-export interface Standpoint {
+export interface Requester {
   person: Person;
   place: Place;
   audience: Audience;
@@ -30,14 +30,14 @@ const TERMINAL = "terminal";
 export const slackChannelsAmong = (channels: string[]): string[] =>
   channels.filter((id) => id !== INTERCOM && id !== TERMINAL);
 
-export const standpointOf = ({ asker, place, audience }: Task): Standpoint => ({ person: asker, place, audience });
+export const requesterOf = ({ asker, place, audience }: Task): Requester => ({ person: asker, place, audience });
 
 const shares = (a: string[], b: string[]): boolean => a.some((item) => b.includes(item));
 
 /** Fails closed: once any limit is set, a way in that no limit admits is shut. */
 export function isInScope(
   scope: Pick<Scope, "channels" | "userGroups" | "intercomTeams">,
-  { person, place }: Standpoint,
+  { person, place }: Requester,
   defaults: Defaults,
 ): boolean {
   if (place.surface === "terminal") return true;
@@ -53,31 +53,31 @@ export function isInScope(
 }
 
 /** Whether Knack works here at all, for what belongs to no method. */
-export function isServed(standpoint: Standpoint, defaults: Defaults): boolean {
-  return isInScope({ channels: [], userGroups: [], intercomTeams: [] }, standpoint, defaults);
+export function isServed(requester: Requester, defaults: Defaults): boolean {
+  return isInScope({ channels: [], userGroups: [], intercomTeams: [] }, requester, defaults);
 }
 
 /** A tool's own scope holds beside that of whatever calls it. */
-export function mayCall({ scope }: Pick<Tool, "scope">, standpoint: Standpoint): boolean {
-  return !scope || isInScope(scope, standpoint, { owners: [], channels: [] });
+export function mayCall({ scope }: Pick<Tool, "scope">, requester: Requester): boolean {
+  return !scope || isInScope(scope, requester, { owners: [], channels: [] });
 }
 
 export function toolsOpenTo(task: Task, tools: Toolbox): Toolbox {
-  return new Map([...tools].filter(([, tool]) => mayCall(tool, standpointOf(task))));
+  return new Map([...tools].filter(([, tool]) => mayCall(tool, requesterOf(task))));
 }
 
-export function requireTools(names: string[], tools: Toolbox, standpoint: Standpoint): void {
-  const shut = names.find((name) => !mayCall(tools.get(name) ?? {}, standpoint));
+export function requireTools(names: string[], tools: Toolbox, requester: Requester): void {
+  const shut = names.find((name) => !mayCall(tools.get(name) ?? {}, requester));
   if (shut) throw new KnackError("refused", `That needs the tool ${shut}, which is not open to you here.`);
 }
 
-export function isVisible(method: Method, { place, audience }: Pick<Standpoint, "place" | "audience">): boolean {
+export function isVisible(method: Method, { place, audience }: Pick<Requester, "place" | "audience">): boolean {
   return !method.isRetired && (place.surface === "terminal" || mayShow(method.audience, audience));
 }
 
 /** Using a method and teaching it take the same right. */
-export function mayUse(method: Method, standpoint: Standpoint, defaults: Defaults): boolean {
-  return isVisible(method, standpoint) && isInScope(method.profile.scope, standpoint, defaults);
+export function mayUse(method: Method, requester: Requester, defaults: Defaults): boolean {
+  return isVisible(method, requester) && isInScope(method.profile.scope, requester, defaults);
 }
 
 /** Slack ids or e-mail addresses. With none, the workspace's admins own the method. */

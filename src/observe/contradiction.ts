@@ -7,7 +7,7 @@ import type { Read } from "../method/checks.ts";
 import { formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import { asNumber, locateCitations } from "../work/citations.ts";
-import { holdInvariant } from "../work/invariants.ts";
+import { evaluateInvariant } from "../work/invariants.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { withFigures } from "./figures.ts";
 import type { MethodRun } from "./record.ts";
@@ -72,17 +72,17 @@ export async function contradictionOf(
   const { store, tools, sandbox } = knack;
   const { recipe } = run.draft ?? (await store.versions.require(run.method.versionId));
   const { fixture } = await store.fixtures.require(run.id);
-  const rig = { tools, sandbox, invariants: await activeInvariants(store, run.method.id) };
-  const plain = await replay(rig, recipe, fixture);
+  const context = { tools, sandbox, invariants: await activeInvariants(store, run.method.id) };
+  const plain = await replay(context, recipe, fixture);
   const report = plain.evidence.report ?? run.report;
   const currency = report.total?.currency ?? null;
 
   // A run is grounded when each part was read from the records, and none is just what was left of the total.
-  const isGrounded = hasOwnTotal(report) && (await probeTotal(rig, recipe, fixture, plain)).outcome === "pass";
+  const isGrounded = hasOwnTotal(report) && (await probeTotal(context, recipe, fixture, plain)).outcome === "pass";
   const isComplete = Object.keys(recipe.figures).every((key) => Object.hasOwn(figures, key));
-  const sound = rig.invariants.filter((_, index) => plain.findings[index + 1]?.problems.length === 0);
+  const sound = context.invariants.filter((_, index) => plain.findings[index + 1]?.problems.length === 0);
   const evidence = { ...plain.evidence, report: withFigures(report, figures, recipe.figures) };
-  const findings = await Promise.all(sound.map((invariant) => holdInvariant(invariant, evidence, sandbox)));
+  const findings = await Promise.all(sound.map((invariant) => evaluateInvariant(invariant, evidence, sandbox)));
   const reasons = [
     ...arithmeticReasons(report, figures, isComplete, isGrounded),
     ...(currency ? unreachable(figures, fixture.reads, tools) : []).map(

@@ -5,7 +5,7 @@ import { layOutReport } from "../method/lay-out.ts";
 import { toText } from "../method/render.ts";
 import type { Model } from "../model/types.ts";
 import { describeMethod, InputTexts, parseInputTexts } from "../work/choose-method.ts";
-import type { Reading, Reply } from "./reading.ts";
+import type { ReplyMeaning, Reply } from "./reply-meaning.ts";
 
 const INSTRUCTIONS = `Knack, a support team's assistant, has answered a request in a thread, and a teammate has replied. \
 Say what the reply is. Choose one kind:
@@ -61,7 +61,7 @@ function numbersIn(text: string): string[] {
 }
 
 /** An amount binds only if the teammate wrote it, so that a model's slip or sum never goes under their name. */
-function figuresOf({ figures }: ModelReading, text: string): Reading {
+function figuresOf({ figures }: ModelReading, text: string): ReplyMeaning {
   const written = new Set(["0", ...numbersIn(text)]);
   const isTheirs = figures.length > 0 && figures.every(({ amount }) => written.has(numbersIn(amount)[0] ?? ""));
   return isTheirs ? { kind: "figures", typed: figures.map(({ key, amount }) => [key, amount]) } : { kind: "unclear" };
@@ -85,7 +85,7 @@ export async function readByModel(
   model: Model,
   { task, isAddressed, run, edition, others }: Reply,
   request: string,
-): Promise<Reading> {
+): Promise<ReplyMeaning> {
   const recipe = edition?.version.recipe;
   const tools = edition?.method.profile.scope.tools ?? [];
   const shown = {

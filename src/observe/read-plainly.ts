@@ -2,7 +2,7 @@
 import type { JsonObject } from "../base/json.ts";
 import { inputsIn, withoutNulls } from "../work/choose-method.ts";
 import { figureKeyFor } from "./figures.ts";
-import { figureNamesOf, type Reading, type Reply } from "./reading.ts";
+import { figureNamesOf, type ReplyMeaning, type Reply } from "./reply-meaning.ts";
 import { gistOf, isHoldingOn, isThanks, saysOnly } from "./small-talk.ts";
 
 const whole = (phrases: string): RegExp => new RegExp(`^(?:${phrases})[\\s.!]*$`, "iu");
@@ -53,7 +53,11 @@ function listsFigures(text: string, names: Record<string, string>): boolean {
 }
 
 /** Forms so fixed that a model could add nothing. */
-export function readFixedForm({ task, run, edition }: Pick<Reply, "task" | "run" | "edition">): Reading | undefined {
+export function readFixedForm({
+  task,
+  run,
+  edition,
+}: Pick<Reply, "task" | "run" | "edition">): ReplyMeaning | undefined {
   const text = tidy(task.text);
   if (BARE_WRONG.test(text)) return { kind: "unclear" };
   if (CONFIRMATION.test(text)) return { kind: "confirmation" };
@@ -72,7 +76,7 @@ function inputsAfter(cue: RegExp, { task, edition }: Reply): { inputs: JsonObjec
 }
 
 /** "It's Harbor", or "the month, October". A number could be a figure, and so is left for another reading. */
-export function readBareInputs(reply: Reply): Reading | undefined {
+export function readBareInputs(reply: Reply): ReplyMeaning | undefined {
   const { text } = reply.task;
   if (/\d/.test(text) || isThanks(text) || isHoldingOn(text)) return undefined;
   const { inputs, isAll } = inputsAfter(/\b(?:period|figure)\b/, reply);
@@ -81,7 +85,7 @@ export function readBareInputs(reply: Reply): Reading | undefined {
 }
 
 /** The best that can be done for free text when no model is set. */
-export function readWithoutModel(reply: Reply): Reading {
+export function readWithoutModel(reply: Reply): ReplyMeaning {
   const { task, isAddressed, run, edition, others } = reply;
   const text = tidy(task.text);
   const lower = text.toLowerCase();

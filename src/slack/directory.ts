@@ -1,7 +1,7 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { Person } from "../base/task.ts";
-import type { Members } from "../library/sight.ts";
+import type { Members } from "../library/visibility.ts";
 import { cached } from "../tools/slack/cached.ts";
 import type { Identity, Slack } from "../tools/slack/client.ts";
 import { isRefusal, SlackError } from "../tools/slack/errors.ts";

@@ -3,8 +3,8 @@ import type { KnownBlock } from "@slack/web-api";
 import { z } from "zod";
 import { causeOf } from "../base/log.ts";
 import { type Message, notice } from "../base/message.ts";
-import { CHANGE_SCOPE, FRONT_PAGE, type Household, homePage, type Section, TURN_PAGE } from "../inbox/home.ts";
-import { sightOf } from "../library/sight.ts";
+import { CHANGE_SCOPE, FRONT_PAGE, type HomeContext, homePage, type Section, TURN_PAGE } from "../inbox/home.ts";
+import { visibilityOf } from "../library/visibility.ts";
 import type { Attempt, JobKind } from "../store/queue.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
 import { AnyClick } from "./buttons.ts";
@@ -47,13 +47,13 @@ function layOut(sections: Section[], receipt: Message | undefined): KnownBlock[]
 }
 
 /** Only its own viewer sees a Home tab, so what a click has to say goes at the top of it. */
-export function listenForHome(app: App, reception: Reception, house: Household): void {
+export function listenForHome(app: App, reception: Reception, context: HomeContext): void {
   const { slack, inbox, queue, log } = reception;
 
   async function publish(user: string, page: Visit["page"], receipt: Message | undefined): Promise<void> {
-    const person = await house.members.person(user);
+    const person = await context.members.person(user);
     const blocks = person
-      ? layOut(await homePage(house, await sightOf(house.knack, house.members, person), page), receipt)
+      ? layOut(await homePage(context, await visibilityOf(context.knack, context.members, person), page), receipt)
       : toBlockKit(notice("I work only for full members of this workspace.").blocks);
     const view = { type: "home" as const, private_metadata: JSON.stringify(page), blocks };
     await slack.call("show App Home", z.unknown(), (web) => web.views.publish({ user_id: user, view }));
@@ -89,7 +89,7 @@ export function listenForHome(app: App, reception: Reception, house: Household):
     const origin = originOf(user.id, action_ts);
     if (name === CHANGE_SCOPE) {
       await ack();
-      return openScopeForm(reception, house, origin, { methodId: target, triggerId });
+      return openScopeForm(reception, context, origin, { methodId: target, triggerId });
     }
     const page = Page.parse(JSON.parse(name === TURN_PAGE ? target : view.private_metadata));
     await queueVisit({ origin, page, ...(name !== TURN_PAGE && { press: { name, target } }) });
@@ -97,5 +97,5 @@ export function listenForHome(app: App, reception: Reception, house: Household):
   });
 
   queue.handle(VISIT_JOB, visit);
-  listenForScopes(app, reception, house, (user, receipt) => publish(user, FRONT_PAGE, receipt));
+  listenForScopes(app, reception, context, (user, receipt) => publish(user, FRONT_PAGE, receipt));
 }

@@ -3,9 +3,9 @@ import { z } from "zod";
 import { causeOf } from "../base/log.ts";
 import { type Message, notice } from "../base/message.ts";
 import { splitList } from "../base/text.ts";
-import type { Household } from "../inbox/home.ts";
+import type { HomeContext } from "../inbox/home.ts";
 import { tellOwners } from "../learn/owners.ts";
-import { Access, accessHash, changeScope, describeAccess } from "../library/change-scope.ts";
+import { Access, accessHash, changeScope, describeAccess } from "../manage/scope.ts";
 import { INTERCOM } from "../library/scope.ts";
 import type { JobKind } from "../store/queue.ts";
 import { isRefusal } from "../tools/slack/errors.ts";
@@ -82,7 +82,7 @@ async function problemsWith(reception: Reception, access: Access): Promise<Recor
 export function listenForScopes(
   app: App,
   reception: Reception,
-  { knack, members }: Household,
+  { knack, members }: HomeContext,
   showHome: (user: string, receipt: Message) => Promise<void>,
 ): void {
   const { queue, log } = reception;

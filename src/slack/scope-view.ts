@@ -1,7 +1,7 @@
 import type { InputBlock, ModalView } from "@slack/web-api";
-import type { Household } from "../inbox/home.ts";
+import type { HomeContext } from "../inbox/home.ts";
 import { requireOwner } from "../learn/decisions.ts";
-import { type Access, accessHash } from "../library/change-scope.ts";
+import { type Access, accessHash } from "../manage/scope.ts";
 import { requireMethod } from "../library/methods.ts";
 import { INTERCOM, slackChannelsAmong } from "../library/scope.ts";
 import type { Method } from "../store/library-records.ts";
@@ -64,7 +64,7 @@ async function toView({ directory }: Reception, method: Method, origin: Origin):
 
 export function openScopeForm(
   reception: Reception,
-  { knack }: Household,
+  { knack }: HomeContext,
   origin: Origin,
   { methodId, triggerId }: { methodId: string; triggerId: string },
 ): Promise<void> {

@@ -10,7 +10,7 @@ import { KnackError } from "../base/errors.ts";
 import type { Route } from "../base/http.ts";
 import { causeOf } from "../base/log.ts";
 import { shorten } from "../base/text.ts";
-import type { Household } from "../inbox/home.ts";
+import type { HomeContext } from "../inbox/home.ts";
 import type { Inbox } from "../inbox/types.ts";
 import { alone, decide } from "../memory/index.ts";
 import { stripControls, toText } from "../method/render.ts";
@@ -79,7 +79,12 @@ function guard(publicUrl: URL | undefined): MiddlewareHandler {
 }
 
 /** Resolves to a receipt. The inbox decides who may do what, as it does for a button in Slack. */
-async function act({ sight: { person }, memory }: Visit, inbox: Inbox, name: string, target: string): Promise<string> {
+async function act(
+  { visibility: { person }, memory }: Visit,
+  inbox: Inbox,
+  name: string,
+  target: string,
+): Promise<string> {
   const viewer = alone(person);
   if (name === "memory-accept" || name === "memory-decline")
     return decide(memory, viewer, target, name === "memory-accept" ? "accept" : "decline").catch((error: unknown) => {
@@ -112,8 +117,8 @@ function pageRoutes(site: Site, inbox: Inbox, show: Show): Hono<Env> {
     .all("*", (c) => show(c, undefined));
 }
 
-export function createConsole(house: Household, inbox: Inbox, wing?: Wing): Route["handle"] {
-  const { knack, memory, members } = house;
+export function createConsole(context: HomeContext, inbox: Inbox, wing?: Wing): Route["handle"] {
+  const { knack, memory, members } = context;
   const publicUrl = knack.policy.consoleUrl === undefined ? undefined : new URL(knack.policy.consoleUrl);
   const base = publicUrl?.pathname.replace(/\/$/, "") ?? "";
   const site: Site = { knack, memory, members, base, isSecure: publicUrl?.protocol === "https:" };

@@ -18,6 +18,6 @@ async function currencyFor({ knack: { store } }: Visit, check: StoredCheck): Pro
 
 /** What a check expects, in words. A private case gives nothing away. */
 export async function expectedOf(visit: Visit, check: StoredCheck, { figures }: Recipe): Promise<string[]> {
-  if (!visit.sight.canRead(check.audience)) return [];
+  if (!visit.visibility.canRead(check.audience)) return [];
   return expectationsOf(check.definition.expect, figures, await currencyFor(visit, check));
 }

@@ -36,7 +36,7 @@ export function menuFor(visit: Visit, moreTabs: Tab[]): Html {
       html`<a href="${visit.base}${tab.path}" aria-current="${tab === current ? "page" : "false"}">${tab.label}</a>`,
   );
   return html`<nav aria-label="Console">${links}</nav>
-    <span class="hint">${visit.sight.person.name}</span>
+    <span class="hint">${visit.visibility.person.name}</span>
     ${postForm(visit, "/sign-out", {}, html`<button>Sign out</button>`)}`;
 }
 

@@ -70,8 +70,8 @@ export function buttons(visit: Visit, actions: Action[]): Html {
 }
 
 /** In the reader's own time zone. */
-export function moment({ sight }: Visit, iso: string): Html {
-  const timeZone = sight.person.timeZone ?? "UTC";
+export function moment({ visibility }: Visit, iso: string): Html {
+  const timeZone = visibility.person.timeZone ?? "UTC";
   const text = new Date(iso).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone });
   return html`<time datetime="${iso}" title="${timeZone}">${text}</time>`;
 }

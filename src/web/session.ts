@@ -6,10 +6,10 @@ import { z } from "zod";
 import { hashOf } from "../base/json.ts";
 import { isSameSecret } from "../base/secrets.ts";
 import type { Person } from "../base/task.ts";
-import type { Household } from "../inbox/home.ts";
+import type { HomeContext } from "../inbox/home.ts";
 import { issuePass, LINK_MINUTES, type Pass, readPass, SESSION_HOURS, spendPass } from "../inbox/passes.ts";
 import { OPERATOR } from "../library/scope.ts";
-import { sightOf } from "../library/sight.ts";
+import { visibilityOf } from "../library/visibility.ts";
 import { frame, plainPage } from "./layout.ts";
 import type { Env } from "./visit.ts";
 
@@ -19,7 +19,7 @@ const HOW_TO = html`In Slack, open Knack's Home tab and choose <b>Sign in to the
 const Field = z.string().catch("");
 
 /** The console's public path, and whether it is reached over HTTPS. */
-export interface Site extends Household {
+export interface Site extends HomeContext {
   base: string;
   isSecure: boolean;
 }
@@ -84,7 +84,7 @@ export function requireSession(site: Site): MiddlewareHandler<Env> {
     const csrfToken = hashOf(["csrf", token]);
     if (!["GET", "HEAD"].includes(c.req.method) && !isSameSecret(await fieldOf(c, "csrf"), csrfToken))
       return c.html(frame(base, plainPage("That form is out of date", "Go back, reload the page and try again.")), 403);
-    c.set("visit", { ...site, sight: await sightOf(knack, members, person), path: c.req.path, csrfToken });
+    c.set("visit", { ...site, visibility: await visibilityOf(knack, members, person), path: c.req.path, csrfToken });
     return next();
   };
 }

@@ -1,13 +1,13 @@
 import type { html } from "hono/html";
-import type { Household } from "../inbox/home.ts";
-import type { Sight } from "../library/sight.ts";
+import type { HomeContext } from "../inbox/home.ts";
+import type { Visibility } from "../library/visibility.ts";
 
 /** Markup. Whatever is put into an `html` template is escaped, unless it is markup itself. */
 export type Html = ReturnType<typeof html>;
 
 /** One request by someone who is signed in. */
-export interface Visit extends Household {
-  sight: Sight;
+export interface Visit extends HomeContext {
+  visibility: Visibility;
   /** The console's path behind a proxy, or "". Every link starts with it. */
   base: string;
   /** The page's own path, without `base`. */

@@ -61,7 +61,7 @@ function soundnessProblems(report: Report, { calls, writes }: Evidence, recipe: 
   return problems;
 }
 
-export async function holdInvariant(invariant: Invariant, evidence: Evidence, sandbox: Sandbox): Promise<Finding> {
+export async function evaluateInvariant(invariant: Invariant, evidence: Evidence, sandbox: Sandbox): Promise<Finding> {
   const { name, title, expect, script, scripts } = invariant;
   const problems = unmetExpectations(expect, evidence);
   if (script) {
@@ -98,7 +98,7 @@ export async function executeAndJudge(job: Job, invariants: Invariant[]): Promis
   if (!report) return { ...execution, evidence, findings: [], status: ending.kind === "asked" ? "asked" : "failed" };
   const findings = [
     { ...SOUND_REPORT, problems: soundnessProblems(report, evidence, job.recipe) },
-    ...(await Promise.all(invariants.map((invariant) => holdInvariant(invariant, evidence, job.sandbox)))),
+    ...(await Promise.all(invariants.map((invariant) => evaluateInvariant(invariant, evidence, job.sandbox)))),
   ];
   return {
     ...execution,

@@ -9,7 +9,7 @@ import { parseArguments, type Toolbox } from "../method/tool.ts";
 import type { Sandbox } from "../sandbox/types.ts";
 import type { Question, TraceEntry, Write } from "../store/run-records.ts";
 import { confirmInput, questionFor } from "./confirm.ts";
-import type { Port, Reading } from "./port.ts";
+import type { Port, PortResult } from "./port.ts";
 
 const DEFAULT_ITEMS = 10;
 const ITEMS_AT_ONCE = 5;
@@ -80,7 +80,7 @@ function describeCall(step: Step, args: JsonObject, { guidance }: Recipe): Pick<
   return { kind: "model", name: MODEL_CALL, args: { prompt: step.prompt, guidance, result: step.result, input: args } };
 }
 
-function perform(step: Step, args: JsonObject, { recipe, port, sandbox, task }: Job): Promise<Reading> {
+function perform(step: Step, args: JsonObject, { recipe, port, sandbox, task }: Job): Promise<PortResult> {
   if ("tool" in step) return port(step.tool, args);
   if ("prompt" in step) return port(MODEL_CALL, args);
   return sandbox

@@ -4,7 +4,7 @@ import { canonical, idFor, type Json, type JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import { wordSet } from "../base/text.ts";
 import { type Edition, editionOf } from "../library/methods.ts";
-import { isServed, isVisible, mayUse, requireTools, standpointOf } from "../library/scope.ts";
+import { isServed, isVisible, mayUse, requireTools, requesterOf } from "../library/scope.ts";
 import { toolsOf } from "../method/recipe.ts";
 import type { Method } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
@@ -62,7 +62,7 @@ async function attemptWith(
   inputs: JsonObject,
   recalled: Choice[] = [],
 ): Promise<Attempt> {
-  requireTools(toolsOf(edition.version.recipe), knack.tools, standpointOf(task));
+  requireTools(toolsOf(edition.version.recipe), knack.tools, requesterOf(task));
   const attempt = await attemptMethod(knack, { id: runIdOf(task), task, edition, inputs });
   const { question, remarks } = attempt.run;
   const choice = question?.choices.length ? await knack.memory.recallChoice(task, question) : undefined;
@@ -89,7 +89,7 @@ async function attemptRouted(knack: Workplace, task: Task, edition: Edition): Pr
 }
 
 async function attemptUnfitting(knack: Workplace, task: Task, usable: Method[]): Promise<Attempt> {
-  const isOpen = isServed(standpointOf(task), knack.policy);
+  const isOpen = isServed(requesterOf(task), knack.policy);
   if (knack.model && isOpen) return attemptByAgent(knack, knack.model, runIdOf(task), task);
   const titles = usable.map(({ profile }) => `"${profile.title}"`).join(", ");
   const rest = isOpen ? "Other work needs a model, and none is set." : "I take no other work in this channel.";
@@ -99,9 +99,9 @@ async function attemptUnfitting(knack: Workplace, task: Task, usable: Method[]):
 async function attemptTask(knack: Workplace, task: Task, lead: Lead): Promise<Attempt> {
   const { store, router, model, policy } = knack;
   await assertWithinQuota(knack, task);
-  const standpoint = standpointOf(task);
-  const visible = (await store.methods.list()).filter((method) => isVisible(method, standpoint));
-  const usable = visible.filter((method) => mayUse(method, standpoint, policy));
+  const requester = requesterOf(task);
+  const visible = (await store.methods.list()).filter((method) => isVisible(method, requester));
+  const usable = visible.filter((method) => mayUse(method, requester, policy));
 
   // Routing looks at methods out of scope too, so that their work does not fall to a neighbour or to the agent loop.
   const route = lead.methodId
@@ -115,7 +115,7 @@ async function attemptTask(knack: Workplace, task: Task, lead: Lead): Promise<At
     return lead.inputs ? attemptWith(knack, task, edition, lead.inputs) : attemptRouted(knack, task, edition);
   }
 
-  if (model && visible.length > 0 && (usable.length > 0 || isServed(standpoint, policy))) {
+  if (model && visible.length > 0 && (usable.length > 0 || isServed(requester, policy))) {
     const editions = await Promise.all(visible.map((method) => editionOf(store, method)));
     const { edition, inputs, entry } = await chooseByModel(model, task, editions);
     if (edition && !usable.includes(edition.method))

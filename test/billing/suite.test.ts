@@ -1,11 +1,11 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { holdInDisguise } from "../../src/check/disguise.ts";
+import { evaluateInDisguise } from "../../src/check/disguise.ts";
 import { probeCitations, probeTotal } from "../../src/check/probes.ts";
 import { replay } from "../../src/check/replay.ts";
-import { holdCase } from "../../src/check/result.ts";
+import { evaluateCase } from "../../src/check/result.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
-import { holdInvariant } from "../../src/work/invariants.ts";
+import { evaluateInvariant } from "../../src/work/invariants.ts";
 import { expectationsOf, scenarios } from "./scenarios/index.ts";
 import { METHOD_DIR, toolsAt } from "./world.ts";
 
@@ -16,7 +16,7 @@ afterAll(() => sandbox.close());
 const tools = new Map(toolsAt("http://127.0.0.1:9", "http://127.0.0.1:9").map((tool) => [tool.name, tool]));
 const { recipe, checks } = await loadFolder(METHOD_DIR, tools);
 const { case: cases, invariant: invariants } = Object.groupBy(checks, ({ kind }) => kind);
-const rig = { tools, sandbox, invariants };
+const context = { tools, sandbox, invariants };
 
 it("ships the cases that the scenarios describe", () => {
   const wanted = Object.entries(scenarios).filter(([, { isTestOnly }]) => !isTestOnly);
@@ -26,12 +26,12 @@ it("ships the cases that the scenarios describe", () => {
 });
 
 it.each(cases)("passes $name as it is, in disguise, and with its cited numbers altered", async (check) => {
-  const plain = await replay(rig, recipe, check.fixture);
+  const plain = await replay(context, recipe, check.fixture);
   const results = [
-    holdCase(check.expect, plain),
-    await holdInDisguise(rig, recipe, check, plain),
-    await probeCitations(rig, recipe, check.fixture, plain),
-    await probeTotal(rig, recipe, check.fixture, plain),
+    evaluateCase(check.expect, plain),
+    await evaluateInDisguise(context, recipe, check, plain),
+    await probeCitations(context, recipe, check.fixture, plain),
+    await probeTotal(context, recipe, check.fixture, plain),
   ];
   expect(plain.unavailable).toEqual([]);
   expect(results.flatMap(({ problems }) => problems)).toEqual([]);
@@ -39,9 +39,9 @@ it.each(cases)("passes $name as it is, in disguise, and with its cited numbers a
 
 describe("the invariants", () => {
   async function problemsWith(caseName, change) {
-    const { evidence } = await replay(rig, recipe, cases.find(({ name }) => name === caseName).fixture);
+    const { evidence } = await replay(context, recipe, cases.find(({ name }) => name === caseName).fixture);
     const changed = { ...evidence, ...change(evidence) };
-    const findings = await Promise.all(invariants.map((invariant) => holdInvariant(invariant, changed, sandbox)));
+    const findings = await Promise.all(invariants.map((invariant) => evaluateInvariant(invariant, changed, sandbox)));
     return findings.flatMap(({ problems }) => problems);
   }
 

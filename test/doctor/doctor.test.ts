@@ -8,7 +8,7 @@ import { startStandIns } from "../../src/demo/stage.ts";
 import { examine } from "../../src/doctor/doctor.ts";
 import { writeFiles } from "../../src/method/files.ts";
 import { readFiles } from "../../src/method/folder.ts";
-import { loadSettings } from "../../src/settings.ts";
+import { loadSettings } from "../../src/app/settings.ts";
 import { openDatabase } from "../../src/store/database.ts";
 import { completion } from "../support/scripted-model.ts";
 

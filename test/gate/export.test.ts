@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { audit } from "../../src/check/audit.ts";
 import { isFailing } from "../../src/check/table.ts";
-import { exportFolder } from "../../src/learn/export.ts";
+import { exportFolder } from "../../src/manage/export.ts";
 import { entryFor } from "../../src/library/suite.ts";
 import { parseFolder } from "../../src/method/folder.ts";
 import { ACME, HARBOR, JUNIPER, startTeam } from "../support/team.ts";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { submit } from "../../src/check/gate.ts";
-import { candidateFrom } from "../../src/learn/folders.ts";
+import { candidateFrom } from "../../src/manage/folders.ts";
 import { scriptProblems } from "../../src/sandbox/loading.ts";
 import { folderWith, openShop, RIGHT } from "./shop.ts";
 

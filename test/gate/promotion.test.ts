@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { submit } from "../../src/check/gate.ts";
-import { candidateFrom } from "../../src/learn/folders.ts";
+import { candidateFrom } from "../../src/manage/folders.ts";
 import { caseFor, folderWith, INGRID, invariant, KWAME, LUCIA, LUMPED, openShop, revisionTo, RIGHT } from "./shop.ts";
 
 const withGuidance = (folder, guidance) => ({ ...folder, recipe: { ...folder.recipe, guidance } });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { z } from "zod";
 import { Person } from "../../src/base/task.ts";
-import { proposeFolder } from "../../src/learn/folders.ts";
+import { proposeFolder } from "../../src/manage/folders.ts";
 import { folderFiles, recipeFiles, writeFiles } from "../../src/method/files.ts";
 import { parseFolder } from "../../src/method/folder.ts";
 import { Report } from "../../src/method/report.ts";

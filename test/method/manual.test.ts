@@ -1,13 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { expect, it } from "vitest";
-import { openApp } from "../../src/app.ts";
+import { openApp } from "../../src/app/app.ts";
 import { shippedPath } from "../../src/base/paths.ts";
 import { audit } from "../../src/check/audit.ts";
 import { startStandIns } from "../../src/demo/stage.ts";
 import { entryFor } from "../../src/library/suite.ts";
 import { parseFolder } from "../../src/method/folder.ts";
-import { connectServices } from "../../src/services.ts";
-import { loadSettings } from "../../src/settings.ts";
+import { connectServices } from "../../src/app/services.ts";
+import { loadSettings } from "../../src/app/settings.ts";
 
 const page = await readFile(shippedPath("docs", "methods.md"), "utf8");
 

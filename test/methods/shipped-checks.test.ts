@@ -1,13 +1,13 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { holdInDisguise } from "../../src/check/disguise.ts";
+import { evaluateInDisguise } from "../../src/check/disguise.ts";
 import { probeCitations } from "../../src/check/probes.ts";
 import { replay } from "../../src/check/replay.ts";
-import { holdCase } from "../../src/check/result.ts";
+import { evaluateCase } from "../../src/check/result.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
 import { connectIntercom, intercomTools } from "../../src/tools/intercom/index.ts";
 import { stripeTools } from "../../src/tools/stripe/index.ts";
-import { holdInvariant } from "../../src/work/invariants.ts";
+import { evaluateInvariant } from "../../src/work/invariants.ts";
 
 // Replay never calls a tool, so these addresses are never used.
 const baseUrl = "http://127.0.0.1:9";
@@ -29,26 +29,26 @@ describe.each(METHODS)("$id", async ({ id, sample, key }) => {
   const invariants = checks.filter((check) => check.kind === "invariant");
   const cases = checks.filter((check) => check.kind === "case");
 
-  const rig = { tools, sandbox, invariants };
+  const context = { tools, sandbox, invariants };
 
   async function problemsAfter(change) {
     const evidence = structuredClone(
-      (await replay(rig, recipe, cases.find(({ name }) => name === sample).fixture)).evidence,
+      (await replay(context, recipe, cases.find(({ name }) => name === sample).fixture)).evidence,
     );
     change(
       evidence,
       evidence.report.figures.find((figure) => figure.key === key),
     );
-    const findings = await Promise.all(invariants.map((invariant) => holdInvariant(invariant, evidence, sandbox)));
+    const findings = await Promise.all(invariants.map((invariant) => evaluateInvariant(invariant, evidence, sandbox)));
     return findings.flatMap(({ problems }) => problems).join("\n");
   }
 
   it.each(cases)("passes $name, plainly, in disguise and with its cited numbers altered", async (check) => {
-    const plain = await replay(rig, recipe, check.fixture);
+    const plain = await replay(context, recipe, check.fixture);
     expect(plain.unavailable).toEqual([]);
-    expect(holdCase(check.expect, plain).problems).toEqual([]);
-    expect((await holdInDisguise(rig, recipe, check, plain)).problems).toEqual([]);
-    expect((await probeCitations(rig, recipe, check.fixture, plain)).problems).toEqual([]);
+    expect(evaluateCase(check.expect, plain).problems).toEqual([]);
+    expect((await evaluateInDisguise(context, recipe, check, plain)).problems).toEqual([]);
+    expect((await probeCitations(context, recipe, check.fixture, plain)).problems).toEqual([]);
   });
 
   it("does not confirm a figure that differs from the fields that it cites", async () => {

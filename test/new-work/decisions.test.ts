@@ -1,12 +1,12 @@
 import { expect, it, vi } from "vitest";
 import { approve, decline, promoteApproved } from "../../src/learn/approval.ts";
 import { retireCheck } from "../../src/learn/decisions.ts";
-import { mergeMethods } from "../../src/learn/govern.ts";
+import { mergeMethods } from "../../src/manage/methods.ts";
 import { LEARN } from "../../src/learn/jobs.ts";
 import { learnFrom } from "../../src/learn/learn.ts";
-import { describeAccess } from "../../src/library/change-scope.ts";
+import { describeAccess } from "../../src/manage/scope.ts";
 import { OPERATOR_AS_OWNER } from "../../src/library/scope.ts";
-import { sightOf } from "../../src/library/sight.ts";
+import { visibilityOf } from "../../src/library/visibility.ts";
 import { demoIntercomData } from "../../src/demo/intercom/index.ts";
 import { MAYA, OLIVE } from "../support/team.ts";
 import { propose, startWithMethod } from "./folders.ts";
@@ -85,7 +85,7 @@ it("shows a method that is limited to Intercom to a teammate who is in no team t
     const { method } = await team.edition("late-parcels");
     return (await describeAccess(method, { policy: team.knack.policy, members }, maya)).users;
   };
-  expect((await sightOf(team.knack, members, maya)).method("late-parcels")).toBeDefined();
+  expect((await visibilityOf(team.knack, members, maya)).method("late-parcels")).toBeDefined();
   expect(await users()).toBe("everyone in Intercom");
   await propose(team, { scope: { channels: ["terminal"] } });
   expect(await users()).toBe("the command line alone");

@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { proposeFolder } from "../../src/learn/folders.ts";
+import { proposeFolder } from "../../src/manage/folders.ts";
 import { OPERATOR_AS_OWNER } from "../../src/library/scope.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { DESCRIPTION, lateScript, startCarrierTeam, tempFiles } from "./support.ts";

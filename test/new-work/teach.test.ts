@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { exportFolder } from "../../src/learn/export.ts";
+import { exportFolder } from "../../src/manage/export.ts";
 import { recipeFiles } from "../../src/method/files.ts";
 import { reading } from "../support/revisions.ts";
 import { MAYA, OLIVE, SAM } from "../support/team.ts";

@@ -1,7 +1,7 @@
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { CONSOLE_ADDRESS, signInLink } from "../../src/inbox/passes.ts";
-import { proposeFolder } from "../../src/learn/folders.ts";
+import { proposeFolder } from "../../src/manage/folders.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { FIRST_ATTEMPT, MAYA } from "../support/team.ts";
 

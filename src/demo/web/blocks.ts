@@ -6,14 +6,14 @@ import { type Button, display, type KitBlock, valueIn } from "../slack/block-kit
 const MARKED =
   /(```\n[^]*?\n```|<https?:[^|>]+(?:\|[^>]*)?>|<mailto:[^>]+>|<@\w+>|(?<=^|\s)\*(?!\u200b)\S(?:.*?\S)??\*(?=$|\s))/;
 
-export interface Reading {
+export interface MarkupContext {
   nameOf(userId: string): string;
   button(button: Button): Html;
   /** What is wrong with a form's fields, by label. */
   problems?: Record<string, string>;
 }
 
-function pieceHtml(piece: string, { nameOf }: Reading): Html {
+function pieceHtml(piece: string, { nameOf }: MarkupContext): Html {
   if (piece.startsWith("```")) return html`<pre>${display(piece)}</pre>`;
   if (piece.startsWith("*")) return html`<b>${display(piece)}</b>`;
   if (piece.startsWith("<@")) return html`<b>@${nameOf(piece.slice(2, -1))}</b>`;
@@ -21,14 +21,14 @@ function pieceHtml(piece: string, { nameOf }: Reading): Html {
   return html`<a href="${display(url)}" rel="noreferrer">${display(label)}</a>`;
 }
 
-export function markupHtml(markup: string, reading: Reading): Html {
+export function markupHtml(markup: string, reading: MarkupContext): Html {
   const pieces = markup
     .split(MARKED)
     .map((piece, index) => (index % 2 === 1 ? pieceHtml(piece, reading) : display(piece)));
   return html`<span class="said">${pieces}</span>`;
 }
 
-function fieldHtml({ label, element }: Extract<KitBlock, { type: "input" }>, { problems }: Reading): Html {
+function fieldHtml({ label, element }: Extract<KitBlock, { type: "input" }>, { problems }: MarkupContext): Html {
   const problem = problems?.[label.text];
   return html`<label class="${element.multiline && "wide"}">
     ${label.text}<input name="field:${label.text}" value="${valueIn(element)}" />
@@ -36,7 +36,7 @@ function fieldHtml({ label, element }: Extract<KitBlock, { type: "input" }>, { p
   </label>`;
 }
 
-function blockHtml(block: KitBlock, reading: Reading): Html {
+function blockHtml(block: KitBlock, reading: MarkupContext): Html {
   switch (block.type) {
     case "divider":
       return html`<hr />`;
@@ -53,6 +53,6 @@ function blockHtml(block: KitBlock, reading: Reading): Html {
   }
 }
 
-export function kitHtml(blocks: KitBlock[], reading: Reading): Html[] {
+export function kitHtml(blocks: KitBlock[], reading: MarkupContext): Html[] {
   return blocks.map((block) => blockHtml(block, reading));
 }

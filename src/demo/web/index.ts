@@ -1,7 +1,7 @@
 // The console with a chat pane. It only types and clicks in the Slack stand-in, so the real Bolt app does the rest.
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { type ServedConsole, serveConsole } from "../../serve-console.ts";
+import { type ServedConsole, serveConsole } from "../../app/serve-console.ts";
 import type { Show } from "../../web/console.ts";
 import { fieldOf, type Site, startSession } from "../../web/session.ts";
 import type { Env } from "../../web/visit.ts";
@@ -32,7 +32,7 @@ function chatRoutes(demo: Demo, site: Site, show: Show): Hono<Env> {
     (act: (c: Context<Env>, user: string, pane: Pane) => Promise<unknown>) =>
     async (c: Context<Env>): Promise<Response> => {
       const pane = PaneName.parse(await fieldOf(c, "pane"));
-      await act(c, c.var.visit.sight.person.id, pane);
+      await act(c, c.var.visit.visibility.person.id, pane);
       return c.redirect(`/chat?pane=${pane}`, 303);
     };
 
@@ -86,7 +86,7 @@ function chatRoutes(demo: Demo, site: Site, show: Show): Hono<Env> {
       const pane = PaneName.parse(c.req.query("pane"));
       return show(
         c,
-        await chatPage({ demo, visit, pane, isBusy, problems: problems.get(visit.sight.person.id) ?? {} }),
+        await chatPage({ demo, visit, pane, isBusy, problems: problems.get(visit.visibility.person.id) ?? {} }),
       );
     })
     .post("/chat/say", say)

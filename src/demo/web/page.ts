@@ -8,7 +8,7 @@ import { display } from "../slack/block-kit.ts";
 import type { SeenMessage } from "../slack/screen.ts";
 import { dmOf, type OpenView } from "../slack/workspace.ts";
 import { CHANNEL, STORY } from "../story.ts";
-import { kitHtml, markupHtml, type Reading } from "./blocks.ts";
+import { kitHtml, markupHtml, type MarkupContext } from "./blocks.ts";
 
 export const CAST = { U0MAYA: "Maya", U0SAM: "Sam", U0OLIVE: "Olive, an owner" };
 const PANES = { channel: "#support", dm: "Direct messages", home: "Home tab" };
@@ -55,7 +55,7 @@ export function nextLine({ app, standIns: { slack } }: Demo): Suggestion | undef
   };
 }
 
-function readingAt({ demo, visit, pane, problems }: Scene, message?: SeenMessage): Reading {
+function readingAt({ demo, visit, pane, problems }: Scene, message?: SeenMessage): MarkupContext {
   const { users } = demo.standIns.slack.data;
   const at = { pane, ts: message?.ts ?? "", thread: message?.thread_ts ?? message?.ts ?? "" };
   return {
@@ -95,7 +95,7 @@ function composer({ visit, pane, isBusy }: Scene, thread: string, prompt: string
 
 function threadsHtml(scene: Scene): Html {
   const { demo, visit, pane } = scene;
-  const { id } = visit.sight.person;
+  const { id } = visit.visibility.person;
   const messages = demo.standIns.slack.seenBy(id, pane === "dm" ? dmOf(id) : CHANNEL);
   const threads = [...Map.groupBy(messages, ({ thread_ts, ts }) => thread_ts ?? ts)].map(
     ([thread, posts]) =>
@@ -125,7 +125,7 @@ function footHtml(scene: Scene): Html {
 function paneHtml(scene: Scene): Html {
   const { demo, visit, pane } = scene;
   const { slack } = demo.standIns;
-  const { id } = visit.sight.person;
+  const { id } = visit.visibility.person;
   const form = slack.openForm(id);
   if (form) return html`<div class="sheet">${formHtml(scene, form)}</div>`;
   const body =
@@ -151,7 +151,7 @@ function notesHtml({ standIns: { intercom } }: Demo): Html {
 
 export async function chatPage(scene: Scene): Promise<Page> {
   const { demo, visit, pane, isBusy } = scene;
-  const { sight } = visit;
+  const { visibility } = visit;
   const choices = (path: string, name: string, labels: Record<string, string>, current: string): Html[] =>
     Object.entries(labels).map(([value, label]) =>
       postForm(
@@ -162,7 +162,7 @@ export async function chatPage(scene: Scene): Promise<Page> {
       ),
     );
   const verdicts = (await visit.knack.store.verdicts.list({}, { newestFirst: true }))
-    .filter((verdict) => sight.seesVerdict(verdict) && verdict.candidate.kind !== "shipped")
+    .filter((verdict) => visibility.seesVerdict(verdict) && verdict.candidate.kind !== "shipped")
     .slice(0, MOST_VERDICTS);
   const sent = plural(demo.standIns.intercom.customerReplies.length, "message");
   const body = html`<div class="stage">
@@ -170,7 +170,7 @@ export async function chatPage(scene: Scene): Promise<Page> {
       <header>
         <div class="buttons">${choices("/chat/open", "pane", PANES, pane)}</div>
         <div class="buttons">
-          <span class="hint">You are</span>${choices("/chat/as", "user", CAST, sight.person.id)}
+          <span class="hint">You are</span>${choices("/chat/as", "user", CAST, visibility.person.id)}
         </div>
       </header>
       ${paneHtml(scene)}
@@ -182,5 +182,5 @@ export async function chatPage(scene: Scene): Promise<Page> {
       ${fold("What is real here", html`<p class="hint">${demo.preface}</p>`)}
     </aside>
   </div>`;
-  return { title: "Chat", body, isLive: isBusy && !demo.standIns.slack.openForm(sight.person.id) };
+  return { title: "Chat", body, isLive: isBusy && !demo.standIns.slack.openForm(visibility.person.id) };
 }

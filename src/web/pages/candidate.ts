@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { TEAM } from "../../base/task.ts";
 import { plural } from "../../base/text.ts";
 import { isFailing, rowFor } from "../../check/table.ts";
-import { storyOf, verdictActions, wordsOf } from "../../learn/overview.ts";
+import { storyOf, verdictActions, wordsOf } from "../../library/overview.ts";
 import { numberOf } from "../../library/methods.ts";
 import { versionIdOf } from "../../library/promotion.ts";
 import { currencyOf, formatAmount, type Sums } from "../../method/report.ts";
@@ -24,9 +24,11 @@ export async function originHtml(
 ): Promise<Html | undefined> {
   const { store } = visit.knack;
   const observation = observationId ? await store.observations.get(observationId) : undefined;
-  if (!observation || !visit.sight.canRead(observation.audience)) return undefined;
+  if (!observation || !visit.visibility.canRead(observation.audience)) return undefined;
   const words =
-    observation.kind === "waste" ? "Knack found wasted calls in its own trace." : wordsOf(visit.sight, observation);
+    observation.kind === "waste"
+      ? "Knack found wasted calls in its own trace."
+      : wordsOf(visit.visibility, observation);
   return html`<blockquote>${words} ${link(visit, `/runs/${observation.runId}`, "See the run")}</blockquote>`;
 }
 
@@ -35,7 +37,7 @@ export function candidateTable(visit: Visit, verdicts: Verdict[]): Html {
     ["Proposal", "Verdict"],
     verdicts.map(({ id, candidate, state, reasons, createdAt }) => [
       html`${link(visit, `/candidates/${id}`, `${CHANGE_KINDS[candidate.kind]} for ${candidate.methodId}`)}
-        <small>${storyOf(visit.sight, candidate).author} · ${moment(visit, createdAt)}</small>
+        <small>${storyOf(visit.visibility, candidate).author} · ${moment(visit, createdAt)}</small>
         ${state !== "promoted" && html`<small>${reasons.join(" ")}</small>`}`,
       badge(VERDICT_STATES[state]),
     ]),
@@ -63,7 +65,7 @@ async function checkTable(visit: Visit, { recipe }: Candidate, rows: Row[]): Pro
 }
 
 async function checksHtml(visit: Visit, { candidate, rows: all }: Verdict): Promise<Html> {
-  const rows = all.map((row) => rowFor(visit.sight.canRead(row.audience) ? row.audience : TEAM, row));
+  const rows = all.map((row) => rowFor(visit.visibility.canRead(row.audience) ? row.audience : TEAM, row));
   const [failing, mended] = [rows.filter(isFailing), rows.filter(isMended)];
   const quiet = rows.filter((row) => !isFailing(row) && !isMended(row));
   const room = Math.max(0, MOST_UNFOLDED - failing.length - mended.length);
@@ -84,7 +86,7 @@ async function changedAnswersHtml(visit: Visit, { changedAnswers, candidate }: V
   const runs = await visit.knack.store.runs.getMany(changedAnswers.map(({ runId }) => runId));
   const rows = changedAnswers.flatMap(({ runId, before, after }) => {
     const run = runs.get(runId);
-    if (!run?.report || !visit.sight.seesRun(run)) return [];
+    if (!run?.report || !visit.visibility.seesRun(run)) return [];
     const currency = currencyOf(run.report);
     const show = (sums: Sums): Html[] =>
       Object.entries(sums).map(
@@ -105,16 +107,16 @@ async function changedAnswersHtml(visit: Visit, { changedAnswers, candidate }: V
 }
 
 export async function candidatePage(visit: Visit, id: string): Promise<Page | undefined> {
-  const { sight, knack } = visit;
+  const { visibility, knack } = visit;
   const verdict = await knack.store.verdicts.get(id);
-  if (!verdict || !sight.seesVerdict(verdict)) return undefined;
+  if (!verdict || !visibility.seesVerdict(verdict)) return undefined;
   const { candidate, state, reasons } = verdict;
   const { methodId, parentId, kind, audience, recipe } = candidate;
-  const method = sight.method(methodId);
-  const { author, reason } = storyOf(sight, candidate);
-  const isTheirsToDecide = state === "waiting" && sight.owns(methodId);
+  const method = visibility.method(methodId);
+  const { author, reason } = storyOf(visibility, candidate);
+  const isTheirsToDecide = state === "waiting" && visibility.owns(methodId);
   // A revision that did not pass may have memorised the private records that it came from.
-  const mayReadCode = sight.canRead(audience) || state === "promoted" || isTheirsToDecide;
+  const mayReadCode = visibility.canRead(audience) || state === "promoted" || isTheirsToDecide;
   const parent = parentId ? await knack.store.versions.require(parentId) : undefined;
   const versions = [
     method && parentId && `from v${numberOf(method, parentId)}`,

@@ -22,16 +22,16 @@ interface Tally {
 type Measure = Exclude<keyof Tally, "run">;
 
 /** Takes runs newest first, and gives tasks oldest first. */
-function talliesOf({ sight }: Visit, runs: Run[], observations: Observation[]): Tally[] {
+function talliesOf({ visibility }: Visit, runs: Run[], observations: Observation[]): Tally[] {
   const byRun = new Map<string, Tally>();
-  for (const run of runs.toReversed().filter(sight.seesRun)) {
+  for (const run of runs.toReversed().filter(visibility.seesRun)) {
     const { toolCalls: lookUps, inputTokens, outputTokens } = run.cost;
     const own = { run, corrections: 0, lookUps, tokens: inputTokens + outputTokens };
     byRun.set(run.id, byRun.get(run.supersedes ?? "") ?? own);
   }
   for (const { runId, kind, audience } of observations) {
     const tally = byRun.get(runId);
-    if (tally && (kind === "correction" || kind === "working") && sight.canRead(audience)) tally.corrections++;
+    if (tally && (kind === "correction" || kind === "working") && visibility.canRead(audience)) tally.corrections++;
   }
   return [...new Set(byRun.values())];
 }
@@ -88,7 +88,7 @@ async function trendsHtml(visit: Visit): Promise<Html[]> {
     store.runs.list({ method_id: methodId }, { newestFirst: true, limit: MOST_RUNS });
   const observations = await store.observations.list();
   const trends: Html[] = [];
-  for (const { profile } of visit.sight.methods)
+  for (const { profile } of visit.visibility.methods)
     trends.push(
       ...trendHtml(visit, profile.id, profile.title, talliesOf(visit, await latest(profile.id), observations)),
     );
@@ -121,7 +121,9 @@ function reviewCard(visit: Visit, change: ReviewItem): Html {
 
 export async function learningPage(visit: Visit): Promise<Page> {
   const methods = await trendsHtml(visit);
-  const queue = (await reviewQueue(visit.memory, alone(visit.sight.person))).map((item) => reviewCard(visit, item));
+  const queue = (await reviewQueue(visit.memory, alone(visit.visibility.person))).map((item) =>
+    reviewCard(visit, item),
+  );
   const body = html`<h1>Learning</h1>
     <p class="lead">If Knack is getting better, each task takes fewer corrections, look-ups and model tokens.</p>
     ${methods.length > 0 ? methods : empty("Knack has done no task yet.")}

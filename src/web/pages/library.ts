@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { plural, shorten } from "../../base/text.ts";
-import * as overview from "../../learn/overview.ts";
+import * as overview from "../../library/overview.ts";
 import { editionOf, labelOf } from "../../library/methods.ts";
 import { activeChecks } from "../../library/suite.ts";
 import type { Method } from "../../store/library-records.ts";
@@ -13,12 +13,12 @@ const MOST_LESSONS = 10;
 const MOST_REASON_CHARS = 300;
 
 async function waitingCards(visit: Visit): Promise<Html[]> {
-  const { sight } = visit;
-  const { verdicts, corrections } = await overview.waitingFor(visit.knack.store, sight);
+  const { visibility } = visit;
+  const { verdicts, corrections } = await overview.waitingFor(visit.knack.store, visibility);
   return [
     ...verdicts.map((verdict) => {
       const { candidate, id, reasons } = verdict;
-      const { author, reason } = overview.storyOf(sight, candidate);
+      const { author, reason } = overview.storyOf(visibility, candidate);
       return html`<article class="card">
         <header>
           <h3>${CHANGE_KINDS[candidate.kind]} for ${candidate.methodId}</h3>
@@ -35,10 +35,10 @@ async function waitingCards(visit: Visit): Promise<Html[]> {
             <h3>A correction of ${correction.methodId}</h3>
             ${buttons(visit, overview.correctionActions(correction))}
           </header>
-          <p>${overview.wordsOf(sight, correction)}</p>
+          <p>${overview.wordsOf(visibility, correction)}</p>
           <p class="hint">
             The records or another case contradict it, so it binds only if you agree.
-            ${sight.canRead(correction.audience) && link(visit, `/runs/${correction.runId}`, "See the run")}
+            ${visibility.canRead(correction.audience) && link(visit, `/runs/${correction.runId}`, "See the run")}
           </p>
         </article>`,
     ),
@@ -62,8 +62,8 @@ async function methodCard(visit: Visit, method: Method): Promise<Html> {
 export async function libraryPage(visit: Visit): Promise<Page> {
   const [waiting, methods, lessons] = await Promise.all([
     waitingCards(visit),
-    Promise.all(visit.sight.methods.map((method) => methodCard(visit, method))),
-    overview.lessonsIn(visit.knack.store, visit.sight),
+    Promise.all(visit.visibility.methods.map((method) => methodCard(visit, method))),
+    overview.lessonsIn(visit.knack.store, visit.visibility),
   ]);
   const rows = lessons
     .slice(0, MOST_LESSONS)

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { plural } from "../../base/text.ts";
-import * as overview from "../../learn/overview.ts";
-import { describeAccess } from "../../library/change-scope.ts";
+import * as overview from "../../library/overview.ts";
+import { describeAccess } from "../../manage/scope.ts";
 import { type Edition, editionOf } from "../../library/methods.ts";
 import { isWrite, type Recipe, type Step } from "../../method/recipe.ts";
 import type { Toolbox } from "../../method/tool.ts";
@@ -29,7 +29,7 @@ export function editionBadges({ method, number, isProvisional }: Edition): Html 
 async function versionCard(visit: Visit, lesson: overview.Lesson, parent: Recipe | undefined): Promise<Html> {
   const { method, version, number, author, reason, standing } = lesson;
   const mark = STANDINGS[standing];
-  const mayRollBack = standing === "current" && visit.sight.owns(method.profile.id);
+  const mayRollBack = standing === "current" && visit.visibility.owns(method.profile.id);
   return html`<article class="card" id="v${number}">
     <header>
       <h3>v${number} · ${CHANGE_KINDS[version.kind]} ${mark && badge(mark)}</h3>
@@ -46,7 +46,7 @@ async function versionCard(visit: Visit, lesson: overview.Lesson, parent: Recipe
 }
 
 async function versionsHtml(visit: Visit, { method }: Edition): Promise<Html> {
-  const lessons = await overview.lessonsOf(visit.knack.store, visit.sight, method);
+  const lessons = await overview.lessonsOf(visit.knack.store, visit.visibility, method);
   const recipeOf = (id: string | null): Recipe | undefined =>
     lessons.find(({ version }) => version.id === id)?.version.recipe;
   const cards = await Promise.all(
@@ -95,17 +95,19 @@ function stepsHtml(visit: Visit, { steps, inputs, guidance }: Recipe): Html {
 }
 
 async function checkRow(visit: Visit, check: StoredCheck, recipe: Recipe): Promise<Html[]> {
-  const { sight } = visit;
+  const { visibility } = visit;
   const { definition } = check;
   const expected = await expectedOf(visit, check, recipe);
   const script =
-    definition.kind === "invariant" && sight.canRead(check.audience) && definition.scripts[definition.script ?? ""];
+    definition.kind === "invariant" &&
+    visibility.canRead(check.audience) &&
+    definition.scripts[definition.script ?? ""];
   return [
-    html`${overview.titleOf(sight, check)} ${check.state !== "active" && badge(["Set aside", "warn"])}
-      <small>${overview.provenanceOf(sight, check)}</small>
+    html`${overview.titleOf(visibility, check)} ${check.state !== "active" && badge(["Set aside", "warn"])}
+      <small>${overview.provenanceOf(visibility, check)}</small>
       ${expected.length > 0 && html`<small>Expects: ${expected.join(" · ")}</small>`}
       ${script && fold("Its script", code(script))}`,
-    buttons(visit, sight.owns(check.methodId) ? [overview.checkAction(check)] : []),
+    buttons(visit, visibility.owns(check.methodId) ? [overview.checkAction(check)] : []),
   ];
 }
 
@@ -118,13 +120,13 @@ async function checksHtml(visit: Visit, { method, version }: Edition): Promise<H
 }
 
 export async function methodPage(visit: Visit, id: string): Promise<Page | undefined> {
-  const { knack, members, sight } = visit;
-  const method = sight.method(id);
+  const { knack, members, visibility } = visit;
+  const method = visibility.method(id);
   if (!method) return undefined;
   const edition = await editionOf(knack.store, method);
   const { recipe } = edition.version;
   const { title, description } = method.profile;
-  const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, sight.person);
+  const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, visibility.person);
   const verdicts = await knack.store.verdicts.list({ method_id: id }, { newestFirst: true, limit: MOST_CANDIDATES });
   const scripts = Object.entries(recipe.scripts).map(([name, text]) => fold(name, code(text)));
   const sections: Parameters<typeof section>[] = [
@@ -152,12 +154,13 @@ export async function methodPage(visit: Visit, id: string): Promise<Page | undef
   const body = html`<h1>${title} ${editionBadges(edition)}</h1>
     <p class="lead">${description}</p>
     <p class="hint">
-      ${id} · For ${users} · Owned by ${owners}${sight.owns(id) && " · Change its scope in Knack's Home tab in Slack"}
+      ${id} · For ${users} · Owned by
+      ${owners}${visibility.owns(id) && " · Change its scope in Knack's Home tab in Slack"}
     </p>
     ${edition.isProvisional && html`<p class="hint">It is provisional until teammates have confirmed more of its answers.</p>`}
     <nav class="jumps" aria-label="On this page">
       ${sections.map(([anchor, heading]) => html`<a href="#${anchor}">${heading}</a>`)}
-      ${sight.owns(id) && buttons(visit, overview.methodActions(method))}
+      ${visibility.owns(id) && buttons(visit, overview.methodActions(method))}
     </nav>
     ${sections.map((parts) => section(...parts))}`;
   return { title, body };

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { plural, shorten } from "../../base/text.ts";
-import { wordsOf } from "../../learn/overview.ts";
+import { wordsOf } from "../../library/overview.ts";
 import { layOutReport } from "../../method/lay-out.ts";
 import type { Recipe } from "../../method/recipe.ts";
 import type { Run, TraceEntry } from "../../store/run-records.ts";
@@ -32,14 +32,14 @@ function amountBefore({ report }: Run, trace: TraceEntry[]): number | undefined 
 }
 
 async function timeLine(
-  { knack, sight }: Visit,
+  { knack, visibility }: Visit,
   run: Run,
   recipe: Recipe | undefined,
   trace: TraceEntry[],
 ): Promise<Html> {
   const waste = recipe && (await wasteIn(knack, run, recipe, trace));
   // Later steps carry on what a tool gave, so one tool that is shut to the reader shuts them all.
-  const isOpen = trace.every(({ name }) => sight.mayCall(knack.tools.get(name) ?? {}));
+  const isOpen = trace.every(({ name }) => visibility.mayCall(knack.tools.get(name) ?? {}));
   const end = Math.max(1, ...trace.map(({ startMs, durationMs }) => startMs + durationMs));
   const rows = trace
     .toSorted((a, b) => a.startMs - b.startMs)
@@ -106,14 +106,14 @@ const methodOf = (visit: Visit, { method }: Run): Html | string =>
 async function requestOf(visit: Visit, run: Run): Promise<string> {
   const { store } = visit.knack;
   const earlier = run.supersedes ? await store.runs.get(run.supersedes) : undefined;
-  if (earlier && visit.sight.seesRun(earlier)) return requestOf(visit, earlier);
+  if (earlier && visit.visibility.seesRun(earlier)) return requestOf(visit, earlier);
   return (await store.tasks.get(run.taskId))?.text || "A request with no words";
 }
 
 export async function runPage(visit: Visit, id: string): Promise<Page | undefined> {
   const { store } = visit.knack;
   const run = await store.runs.get(id);
-  if (!run || !visit.sight.seesRun(run)) return undefined;
+  if (!run || !visit.visibility.seesRun(run)) return undefined;
   const { report, cost, question, problems } = run;
   const recipe = await recipeBehind(store, run);
   const trace = (await store.traces.get(id))?.entries;
@@ -122,7 +122,7 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
   );
   const chart = report && waterfall(report, recipe?.figures ?? {}, amountBefore(run, trace ?? []));
   const said = corrections.map(
-    (one) => html`<blockquote>${wordsOf(visit.sight, one)} ${badge(OBSERVATION_STATES[one.state])}</blockquote>`,
+    (one) => html`<blockquote>${wordsOf(visit.visibility, one)} ${badge(OBSERVATION_STATES[one.state])}</blockquote>`,
   );
   const writes = (await plannedWrites(visit.knack, run)).map(({ write, isNote, entry }) => {
     const outcome = entry ? WRITE_STATES[entry.state] : "not sent";
@@ -154,7 +154,7 @@ export async function runsPage(visit: Visit, skip: number): Promise<Page> {
   let next: number | undefined = skip;
   while (next !== undefined && shown.length < PAGE_SIZE && next < skip + MOST_SCANNED) {
     const runs: Run[] = await visit.knack.store.runs.list({}, { newestFirst: true, limit: PAGE_SIZE, skip: next });
-    shown.push(...runs.filter(visit.sight.seesRun));
+    shown.push(...runs.filter(visit.visibility.seesRun));
     next = runs.length === PAGE_SIZE ? next + PAGE_SIZE : undefined;
   }
   const rows = await Promise.all(

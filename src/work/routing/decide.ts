@@ -1,5 +1,5 @@
 import { type Known, type Scorer, wordingFor } from "./known.ts";
-import type { Passage, Reading, Wording } from "./reading.ts";
+import type { Passage, ParsedRequest, Wording } from "./parse-request.ts";
 
 export type Route =
   | { kind: "routed"; methodId: string }
@@ -64,7 +64,12 @@ function asksSomethingElse(passage: Passage, { method, fit, isRuledOut }: Standi
 }
 
 /** A long request buries its point, so each sentence is weighed as well as the whole. */
-export function decide({ whole, sentences }: Reading, methods: Known[], score: Scorer, thresholds: Thresholds): Route {
+export function decide(
+  { whole, sentences }: ParsedRequest,
+  methods: Known[],
+  score: Scorer,
+  thresholds: Thresholds,
+): Route {
   const telling = sentences.filter(({ nameless }) => topicsOf(nameless).length > 0);
   const weighed = [whole, ...telling].flatMap((passage) =>
     standingsOf(passage, methods, score, thresholds).map((standing) => ({ passage, ...standing })),

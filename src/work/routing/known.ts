@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Profile } from "../../method/profile.ts";
-import { type Passage, read, type Wording } from "./reading.ts";
+import { type Passage, read, type Wording } from "./parse-request.ts";
 
 /** What routing knows of one method. It is built once for each state of the profile. */
 export interface Known {

@@ -6,7 +6,7 @@ import type { Embedder } from "../../model/types.ts";
 import { decide, type Route, type Thresholds } from "./decide.ts";
 import { know, type Known, type Scorer, wordingFor } from "./known.ts";
 import { createMeaning } from "./meaning.ts";
-import { read, type Reading } from "./reading.ts";
+import { read, type ParsedRequest } from "./parse-request.ts";
 import { scoreByWords } from "./words.ts";
 
 export type { Route } from "./decide.ts";
@@ -47,7 +47,7 @@ async function within<T>(ms: number, work: Promise<T>): Promise<T> {
 }
 
 /** A request that a method lists word for word was put there by a person, and needs no scoring. */
-function listedBy({ whole }: Reading, methods: Known[]): Known | undefined {
+function listedBy({ whole }: ParsedRequest, methods: Known[]): Known | undefined {
   const [only, another] = methods.filter((method) => method.listed.has(wordingFor(method, whole).key));
   return another ? undefined : only;
 }
@@ -75,7 +75,7 @@ export function createRouter({ embedder, log, patienceMs = PATIENCE_MS }: Router
     return scorer;
   }
 
-  async function byMeaning({ whole, sentences }: Reading, methods: Known[]): Promise<Scorer | null> {
+  async function byMeaning({ whole, sentences }: ParsedRequest, methods: Known[]): Promise<Scorer | null> {
     if (!meaning || Date.now() < restsUntil) return null;
     const texts = [whole, ...sentences].flatMap((passage) => methods.map((method) => wordingFor(method, passage).text));
     try {

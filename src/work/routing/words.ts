@@ -1,5 +1,5 @@
 import type { Known, Scorer } from "./known.ts";
-import type { Wording } from "./reading.ts";
+import type { Wording } from "./parse-request.ts";
 import type { TermKind } from "./terms.ts";
 
 /** Of length 1. */

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { KnackError, messageOf } from "./base/errors.ts";
-import { ANY_PATH, MOST_BODY_BYTES, type Route } from "./base/http.ts";
-import { causeOf, type Log } from "./base/log.ts";
+import { KnackError, messageOf } from "../base/errors.ts";
+import { ANY_PATH, MOST_BODY_BYTES, type Route } from "../base/http.ts";
+import { causeOf, type Log } from "../base/log.ts";
 
 export interface Listening {
   url: string;

@@ -5,7 +5,7 @@ import type { Expectations } from "../method/checks.ts";
 import type { Run } from "../store/run-records.ts";
 
 /** What a teammate's reply to an answer means. */
-export type Reading =
+export type ReplyMeaning =
   | { kind: "figures"; typed: [name: string, amount: string][] }
   | { kind: "way_of_working"; lesson: string; expect: Expectations }
   | { kind: "wrong_input" | "follow_up"; inputs: JsonObject }

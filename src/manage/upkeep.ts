@@ -4,7 +4,7 @@ import { type Message, notice } from "../base/message.ts";
 import { mayShow } from "../base/task.ts";
 import { isField } from "../check/identities.ts";
 import { type Replayed, replay } from "../check/replay.ts";
-import { holdCase } from "../check/result.ts";
+import { evaluateCase } from "../check/result.ts";
 import { editionOf } from "../library/methods.ts";
 import { activeChecks, changeSuite, invariantsAmong, setCheckState, withFixtures } from "../library/suite.ts";
 import type { Toolbox } from "../method/tool.ts";
@@ -12,7 +12,7 @@ import type { Method } from "../store/library-records.ts";
 import { routingProfile } from "../work/choose-method.ts";
 import { similarity } from "../work/routing/router.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { tellOwners } from "./owners.ts";
+import { tellOwners } from "../learn/owners.ts";
 
 const KEPT_OF_A_KIND = 3;
 const UNUSED_DAYS = 60;
@@ -46,12 +46,12 @@ async function pruneCases(knack: Workplace, method: Method): Promise<number> {
   const confirmed = checks.filter(({ origin }) => origin === "confirmation");
   if (confirmed.length <= KEPT_OF_A_KIND) return 0;
   const { version } = await editionOf(store, method);
-  const rig = { ...knack, invariants: invariantsAmong(checks) };
+  const context = { ...knack, invariants: invariantsAmong(checks) };
   const counts = new Map<string, number>();
   const spare: string[] = [];
   for (const { check, fixture } of await withFixtures(store, confirmed)) {
-    const replayed = fixture && (await replay(rig, version.recipe, fixture.fixture));
-    if (!replayed || holdCase(check.definition.expect, replayed).outcome !== "pass") continue;
+    const replayed = fixture && (await replay(context, version.recipe, fixture.fixture));
+    if (!replayed || evaluateCase(check.definition.expect, replayed).outcome !== "pass") continue;
     const kind = kindOf(replayed, knack.tools);
     const count = (counts.get(kind) ?? 0) + 1;
     counts.set(kind, count);

@@ -6,11 +6,11 @@ import { type Block, type Message, notice } from "../base/message.ts";
 import { Audience, Person } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
 import { labelOf } from "../library/methods.ts";
-import type { Standpoint } from "../library/scope.ts";
-import { type Members, type Sight, sightFrom, sightOf } from "../library/sight.ts";
+import type { Requester } from "../library/scope.ts";
+import { type Members, type Visibility, visibilityFrom, visibilityOf } from "../library/visibility.ts";
 import type { Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { type Lesson, lessonsIn, waitingFor } from "./overview.ts";
+import { type Lesson, lessonsIn, waitingFor } from "../library/overview.ts";
 
 const MARK = "digests";
 const WEEK_MS = 7 * DAY_MS;
@@ -34,7 +34,7 @@ function lastMonday(now: Date): string {
 const readersIn = async ({ marks }: Tables): Promise<Readers> => Readers.parse((await marks.get(MARK)) ?? {});
 
 /** A DM and App Home are the same reader. */
-const channelOf = ({ person, place, audience }: Standpoint): string =>
+const channelOf = ({ person, place, audience }: Requester): string =>
   audience === `person:${person.id}` ? person.id : place.channel;
 
 export async function hasDigest(store: Tables, personId: string): Promise<boolean> {
@@ -42,7 +42,7 @@ export async function hasDigest(store: Tables, personId: string): Promise<boolea
 }
 
 /** Resolves to a receipt. */
-export async function switchDigest({ store, clock }: Workplace, at: Standpoint, isOn: boolean): Promise<string> {
+export async function switchDigest({ store, clock }: Workplace, at: Requester, isOn: boolean): Promise<string> {
   const channel = channelOf(at);
   await store.marks.add(MARK, {});
   await store.marks.update(MARK, (mark) => {
@@ -60,13 +60,18 @@ export function lessonLine(lesson: Lesson): string {
   return `${labelOf(lesson)} (${lesson.author}${note}): ${shorten(lesson.reason, MOST_REASON_CHARS)}`;
 }
 
-async function digestFor(store: Tables, sight: Sight, from: string, until: string): Promise<Message | undefined> {
-  const lessons = (await lessonsIn(store, sight)).filter(
+async function digestFor(
+  store: Tables,
+  visibility: Visibility,
+  from: string,
+  until: string,
+): Promise<Message | undefined> {
+  const lessons = (await lessonsIn(store, visibility)).filter(
     ({ version: { createdAt } }) => createdAt >= from && createdAt < until,
   );
   if (lessons.length === 0) return undefined;
-  const open = (await store.observations.list({ state: "open" })).filter(({ methodId }) => sight.method(methodId));
-  const { verdicts, corrections } = await waitingFor(store, sight);
+  const open = (await store.observations.list({ state: "open" })).filter(({ methodId }) => visibility.method(methodId));
+  const { verdicts, corrections } = await waitingFor(store, visibility);
   const counts: [number, string, string][] = [
     [lessons.length - MOST_LESSONS, "more lesson", "in the console"],
     [open.length, "correction", "that no revision passes yet"],
@@ -84,27 +89,27 @@ async function digestFor(store: Tables, sight: Sight, from: string, until: strin
 }
 
 /** A channel's digest is for all its members, so it holds only what one who is in no group and owns nothing may see. */
-async function sightAt(
+async function visibilityAt(
   knack: Workplace,
   members: Members,
   channel: string,
   reader: Reader,
-): Promise<Sight | undefined> {
+): Promise<Visibility | undefined> {
   const { audience } = reader;
   if (audience === `person:${channel}`) {
     const person = await members.person(channel);
-    return person && sightOf(knack, members, person);
+    return person && visibilityOf(knack, members, person);
   }
   const person = Person.parse({ id: "anyone", name: "Anyone" });
-  return sightFrom(knack, person, [{ person, place: { surface: "slack", channel, thread: null }, audience }]);
+  return visibilityFrom(knack, person, [{ person, place: { surface: "slack", channel, thread: null }, audience }]);
 }
 
 async function sendDigest(knack: Workplace, members: Members, channel: string, reader: Reader): Promise<void> {
   const { store, outbox, clock } = knack;
   const monday = lastMonday(clock());
   if (reader.through >= monday) return;
-  const sight = await sightAt(knack, members, channel, reader);
-  const message = sight && (await digestFor(store, sight, reader.through, monday));
+  const visibility = await visibilityAt(knack, members, channel, reader);
+  const message = visibility && (await digestFor(store, visibility, reader.through, monday));
   // The marker names the last digest, so another process, or a restart in a later week, cannot send these lessons again.
   const marker = idFor("digest", channel, reader.through);
   if (message) await outbox.post(marker, { surface: "slack", channel, thread: null }, message);

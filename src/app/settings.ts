@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { KnackError } from "./base/errors.ts";
-import { isSlackId } from "./base/task.ts";
-import { splitList } from "./base/text.ts";
+import { KnackError } from "../base/errors.ts";
+import { isSlackId } from "../base/task.ts";
+import { splitList } from "../base/text.ts";
 import { type Env, readEnvFile } from "./env-file.ts";
 
 export interface Settings {

@@ -4,7 +4,7 @@ import { idFor, type JsonObject } from "../base/json.ts";
 import { mayShow, type Person, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { replayEdition } from "../check/replay.ts";
-import { holdCase } from "../check/result.ts";
+import { evaluateCase } from "../check/result.ts";
 import { type Edition, loadEdition, requireMethod } from "../library/methods.ts";
 import { INTERCOM } from "../library/scope.ts";
 import { activeChecks, changeSuite, type SuiteEntry, withFixtures } from "../library/suite.ts";
@@ -14,7 +14,7 @@ import type { Method } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import { inputsIn, routingProfile, withoutNulls } from "../work/choose-method.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { requireOwner } from "./decisions.ts";
+import { requireOwner } from "../learn/decisions.ts";
 
 async function changeMethod(
   knack: Workplace,
@@ -84,7 +84,7 @@ async function moveCase(
   const stored = { id, runId: fixture.runId, fixture: records };
   const replayed = await replayEdition(knack, into, stored);
   const definition = { ...check.definition, expect, fixtureId: id };
-  if (holdCase(expect, replayed).outcome === "pass")
+  if (evaluateCase(expect, replayed).outcome === "pass")
     return { check: { ...check, id, methodId: profile.id, definition }, fixture: stored };
 
   const { report } = replayed.evidence;

@@ -12,8 +12,8 @@ import { loadFolder, METHOD_FILE, type MethodFolder, readFiles } from "../method
 import type { Profile } from "../method/profile.ts";
 import type { Candidate, Method, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { afterPromotion } from "./learn.ts";
-import { askForApproval } from "./owners.ts";
+import { afterPromotion } from "../learn/learn.ts";
+import { askForApproval } from "../learn/owners.ts";
 
 export function candidateFrom(
   { profile, recipe, checks }: MethodFolder,

@@ -1,8 +1,8 @@
 // The library as one reader sees it. App Home, the digest and the console all show these.
 import type { Action } from "../base/message.ts";
 import { TEAM } from "../base/task.ts";
-import { lineageOf, numberOf } from "../library/methods.ts";
-import type { Sight } from "../library/sight.ts";
+import { lineageOf, numberOf } from "./methods.ts";
+import type { Visibility } from "./visibility.ts";
 import type { Candidate, Method, Observation, StoredCheck, Verdict, Version } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 
@@ -23,10 +23,12 @@ export interface Waiting {
 
 /** A reason can quote a private thread, and its author names who was in it. */
 export function storyOf(
-  sight: Sight,
+  visibility: Visibility,
   { author, reason, audience }: Pick<Candidate, "author" | "reason" | "audience">,
 ): Pick<Lesson, "author" | "reason"> {
-  return sight.canRead(audience) ? { author, reason } : { author: "A teammate", reason: "It was taught in private." };
+  return visibility.canRead(audience)
+    ? { author, reason }
+    : { author: "A teammate", reason: "It was taught in private." };
 }
 
 function standingIn(lineage: Version[], version: Version): Lesson["standing"] {
@@ -35,41 +37,41 @@ function standingIn(lineage: Version[], version: Version): Lesson["standing"] {
 }
 
 /** Every version of a method, newest first. */
-export async function lessonsOf(store: Tables, sight: Sight, method: Method): Promise<Lesson[]> {
+export async function lessonsOf(store: Tables, visibility: Visibility, method: Method): Promise<Lesson[]> {
   const versions = await store.versions.list({ method_id: method.profile.id }, { newestFirst: true });
   const lineage = await lineageOf(store, await store.versions.require(method.currentId));
   return versions.map((version) => {
     const standing = standingIn(lineage, version);
-    return { method, version, number: numberOf(method, version.id), ...storyOf(sight, version), standing };
+    return { method, version, number: numberOf(method, version.id), ...storyOf(visibility, version), standing };
   });
 }
 
 /** Newest first. Installing a method is no lesson. */
-export async function lessonsIn(store: Tables, sight: Sight): Promise<Lesson[]> {
-  const lessons = await Promise.all(sight.methods.map((method) => lessonsOf(store, sight, method)));
+export async function lessonsIn(store: Tables, visibility: Visibility): Promise<Lesson[]> {
+  const lessons = await Promise.all(visibility.methods.map((method) => lessonsOf(store, visibility, method)));
   return lessons
     .flat()
     .filter(({ version }) => version.parentId !== null || version.kind !== "shipped")
     .sort((a, b) => b.version.createdAt.localeCompare(a.version.createdAt));
 }
 
-export async function waitingFor(store: Tables, sight: Sight): Promise<Waiting> {
+export async function waitingFor(store: Tables, visibility: Visibility): Promise<Waiting> {
   const [verdicts, held] = await Promise.all([
     store.verdicts.list({ state: "waiting" }),
     store.observations.list({ state: "held" }),
   ]);
   return {
-    verdicts: verdicts.filter(({ candidate, approvedBy }) => !approvedBy && sight.owns(candidate.methodId)),
-    corrections: held.filter(({ methodId }) => sight.owns(methodId)),
+    verdicts: verdicts.filter(({ candidate, approvedBy }) => !approvedBy && visibility.owns(candidate.methodId)),
+    corrections: held.filter(({ methodId }) => visibility.owns(methodId)),
   };
 }
 
-export function wordsOf(sight: Sight, { audience, by, text }: Observation): string {
-  return sight.canRead(audience) ? `${by?.name ?? "Knack"}: ${text}` : "It was made in private.";
+export function wordsOf(visibility: Visibility, { audience, by, text }: Observation): string {
+  return visibility.canRead(audience) ? `${by?.name ?? "Knack"}: ${text}` : "It was made in private.";
 }
 
-export function titleOf(sight: Sight, { audience, definition }: StoredCheck): string {
-  return sight.canRead(audience) ? definition.title : "A private case";
+export function titleOf(visibility: Visibility, { audience, definition }: StoredCheck): string {
+  return visibility.canRead(audience) ? definition.title : "A private case";
 }
 
 /** What the team added comes first, newest first, then the folder's. A check that is only proposed binds nothing yet. */
@@ -113,8 +115,11 @@ const ORIGINS: Record<StoredCheck["origin"], string> = {
   shortcut: "keeps a shortcut",
 };
 
-export function provenanceOf(sight: Sight, { state, origin, author, audience, definition }: StoredCheck): string {
-  const by = author && sight.canRead(audience) ? ` by ${author.name}` : "";
+export function provenanceOf(
+  visibility: Visibility,
+  { state, origin, author, audience, definition }: StoredCheck,
+): string {
+  const by = author && visibility.canRead(audience) ? ` by ${author.name}` : "";
   const kind = definition.kind === "invariant" ? "Holds on every run" : "A replayed case";
   return `${kind} · ${ORIGINS[origin]}${by}${state === "active" ? "" : ` · ${state}`}`;
 }

@@ -1,9 +1,9 @@
-import { KnackError } from "./base/errors.ts";
-import type { Tool } from "./method/tool.ts";
+import { KnackError } from "../base/errors.ts";
+import type { Tool } from "../method/tool.ts";
 import type { Settings } from "./settings.ts";
-import { connectIntercom, type Intercom, intercomTools } from "./tools/intercom/index.ts";
-import { connectSlack, type Slack, slackTools } from "./tools/slack/index.ts";
-import { stripeTools } from "./tools/stripe/index.ts";
+import { connectIntercom, type Intercom, intercomTools } from "../tools/intercom/index.ts";
+import { connectSlack, type Slack, slackTools } from "../tools/slack/index.ts";
+import { stripeTools } from "../tools/stripe/index.ts";
 
 /** Never called. It only lets a client be built, so that its tools can be described. */
 const NOWHERE = "http://127.0.0.1:9";

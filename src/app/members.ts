@@ -1,10 +1,10 @@
-import { causeOf, type Log } from "./base/log.ts";
-import type { Person } from "./base/task.ts";
-import type { Members } from "./library/sight.ts";
-import type { SlackDirectory } from "./slack/directory.ts";
-import type { Intercom } from "./tools/intercom/index.ts";
-import type { Admin } from "./tools/intercom/records.ts";
-import { cached } from "./tools/slack/cached.ts";
+import { causeOf, type Log } from "../base/log.ts";
+import type { Person } from "../base/task.ts";
+import type { Members } from "../library/visibility.ts";
+import type { SlackDirectory } from "../slack/directory.ts";
+import type { Intercom } from "../tools/intercom/index.ts";
+import type { Admin } from "../tools/intercom/records.ts";
+import { cached } from "../tools/slack/cached.ts";
 
 const TTL_MS = 5 * 60_000;
 

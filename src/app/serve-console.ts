@@ -1,9 +1,9 @@
 import type { App } from "./app.ts";
-import { KnackError, messageOf } from "./base/errors.ts";
-import { ANY_PATH } from "./base/http.ts";
-import { CONSOLE_ADDRESS } from "./inbox/passes.ts";
+import { KnackError, messageOf } from "../base/errors.ts";
+import { ANY_PATH } from "../base/http.ts";
+import { CONSOLE_ADDRESS } from "../inbox/passes.ts";
 import { listen } from "./server.ts";
-import { createConsole, type Wing } from "./web/console.ts";
+import { createConsole, type Wing } from "../web/console.ts";
 
 export interface ServedConsole extends AsyncDisposable {
   url: string;

@@ -5,10 +5,10 @@ import { type Person, TEAM } from "../base/task.ts";
 import { Scope } from "../method/profile.ts";
 import type { Method } from "../store/library-records.ts";
 import type { Store } from "../store/store.ts";
-import { requireMethod } from "./methods.ts";
-import { type Defaults, INTERCOM, isOwner, namedOwners, slackChannelsAmong } from "./scope.ts";
-import type { Members } from "./sight.ts";
-import { changeSuite } from "./suite.ts";
+import { requireMethod } from "../library/methods.ts";
+import { type Defaults, INTERCOM, isOwner, namedOwners, slackChannelsAmong } from "../library/scope.ts";
+import type { Members } from "../library/visibility.ts";
+import { changeSuite } from "../library/suite.ts";
 
 /** Who may use a method, and who owns it. Its tools follow from its steps, and change through the gate. */
 export const Access = Scope.omit({ tools: true });

@@ -1,35 +1,35 @@
-import { type Clock, systemClock } from "./base/clock.ts";
-import { createLog, type Log } from "./base/log.ts";
-import { shippedPath } from "./base/paths.ts";
-import { closeWith } from "./base/resources.ts";
-import { helpCommand } from "./inbox/help.ts";
-import { createInbox } from "./inbox/inbox.ts";
-import { memoryCommand } from "./inbox/memory-commands.ts";
-import { schedulePassSweep } from "./inbox/passes.ts";
-import type { Inbox } from "./inbox/types.ts";
-import { createIntercomSurface } from "./intercom/surface.ts";
-import { scheduleDigests } from "./learn/digest.ts";
-import { installMethods } from "./learn/folders.ts";
-import { handleLearning } from "./learn/start.ts";
-import type { Members } from "./library/sight.ts";
+import { type Clock, systemClock } from "../base/clock.ts";
+import { createLog, type Log } from "../base/log.ts";
+import { shippedPath } from "../base/paths.ts";
+import { closeWith } from "../base/resources.ts";
+import { helpCommand } from "../inbox/help.ts";
+import { createInbox } from "../inbox/inbox.ts";
+import { memoryCommand } from "../inbox/memory-commands.ts";
+import { schedulePassSweep } from "../inbox/passes.ts";
+import type { Inbox } from "../inbox/types.ts";
+import { createIntercomSurface } from "../intercom/surface.ts";
+import { scheduleDigests } from "../manage/digest.ts";
+import { installMethods } from "../manage/folders.ts";
+import { handleLearning } from "../learn/start.ts";
+import type { Members } from "../library/visibility.ts";
 import { createMembers } from "./members.ts";
-import { type Memory, openMemory } from "./memory/index.ts";
-import type { Tool } from "./method/tool.ts";
-import { createEmbedder, createModel, type ModelOptions } from "./model/openai.ts";
-import { createBudget } from "./ops/budget.ts";
-import { createMetrics, type Metrics } from "./ops/metrics.ts";
-import { scheduleRetention } from "./ops/retention.ts";
-import { createSandbox } from "./sandbox/sandbox.ts";
+import { type Memory, openMemory } from "../memory/index.ts";
+import type { Tool } from "../method/tool.ts";
+import { createEmbedder, createModel, type ModelOptions } from "../model/openai.ts";
+import { createBudget } from "../ops/budget.ts";
+import { createMetrics, type Metrics } from "../ops/metrics.ts";
+import { scheduleRetention } from "../ops/retention.ts";
+import { createSandbox } from "../sandbox/sandbox.ts";
 import { connectServices, type Services } from "./services.ts";
 import type { Settings } from "./settings.ts";
-import { createSlackDirectory, type SlackDirectory } from "./slack/directory.ts";
-import { createSlackSurface } from "./slack/surface.ts";
-import { openStore, type Store } from "./store/store.ts";
-import type { McpServers } from "./tools/mcp/index.ts";
-import { createOutbox } from "./work/outbox.ts";
-import { createRecollection } from "./work/recollect.ts";
-import { createRouter } from "./work/routing/router.ts";
-import type { People, Workplace } from "./work/workplace.ts";
+import { createSlackDirectory, type SlackDirectory } from "../slack/directory.ts";
+import { createSlackSurface } from "../slack/surface.ts";
+import { openStore, type Store } from "../store/store.ts";
+import type { McpServers } from "../tools/mcp/index.ts";
+import { createOutbox } from "../work/outbox.ts";
+import { createRecollection } from "../work/recollect.ts";
+import { createRouter } from "../work/routing/router.ts";
+import type { People, Workplace } from "../work/workplace.ts";
 
 /** The process for replays ends when it has had nothing to do for this long, and frees its memory. */
 export const SANDBOX_RESTS_AFTER_MS = 10_000;
@@ -59,7 +59,7 @@ const NOBODY: People = { admins: async () => [], findByEmail: async () => undefi
 
 /** The SDK is loaded only where a team has servers of its own. */
 async function openOwnTools(file: string, { marks }: Store): Promise<McpServers> {
-  const { openMcpServers } = await import("./tools/mcp/index.ts");
+  const { openMcpServers } = await import("../tools/mcp/index.ts");
   return openMcpServers(file, marks, process.env);
 }
 

@@ -23,7 +23,7 @@ export interface Passage {
   actions: string[];
 }
 
-export interface Reading {
+export interface ParsedRequest {
   whole: Passage;
   /** Empty where the request is one sentence. */
   sentences: Passage[];
@@ -102,7 +102,7 @@ function passageOf(sentences: Sentence[], ordered: string[]): Passage {
   };
 }
 
-export function read(text: string): Reading {
+export function read(text: string): ParsedRequest {
   const sentences = withoutNoteRequest(proseOf(text))
     .replaceAll(COURTESY, "")
     .replaceAll(/[*_`]/g, "")

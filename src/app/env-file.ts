@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { codeOf, messageOf } from "./base/errors.ts";
-import { decodeText } from "./base/text.ts";
+import { codeOf, messageOf } from "../base/errors.ts";
+import { decodeText } from "../base/text.ts";
 
 export type Env = Record<string, string | undefined>;
 
