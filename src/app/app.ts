@@ -1,4 +1,4 @@
-import { type Clock, systemClock } from "../base/clock.ts";
+import { type Clock, DAY_MS, systemClock } from "../base/clock.ts";
 import { createLog, type Log } from "../base/log.ts";
 import { shippedPath } from "../base/paths.ts";
 import { closeWith } from "../base/resources.ts";
@@ -13,6 +13,7 @@ import { installMethods } from "../manage/folders.ts";
 import { handleLearning } from "../learn/start.ts";
 import type { Members } from "../library/visibility.ts";
 import { createMembers } from "./members.ts";
+import { keepUp } from "../manage/upkeep.ts";
 import { type Memory, openMemory } from "../memory/index.ts";
 import type { Tool } from "../method/tool.ts";
 import { createEmbedder, createModel, type ModelOptions } from "../model/openai.ts";
@@ -117,7 +118,9 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
     log,
     watcher: metrics,
   };
-  handleLearning({ ...knack, sandbox: learningSandbox });
+  const background = { ...knack, sandbox: learningSandbox };
+  handleLearning(background);
+  store.queue.every("upkeep", DAY_MS, () => keepUp(background));
   scheduleRetention(knack, settings.retentionDays);
   const members = createMembers(directory, intercom, log);
   scheduleDigests(knack, members);

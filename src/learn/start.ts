@@ -1,4 +1,3 @@
-import { DAY_MS } from "../base/clock.ts";
 import { REVIEW } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { promoteApproved } from "./approval.ts";
@@ -6,7 +5,6 @@ import { APPROVE, LEARN } from "./jobs.ts";
 import { learnFrom } from "./learn.ts";
 import { LOOK_BACK, lookBack } from "./past-answers.ts";
 import { reviewRun } from "./review.ts";
-import { keepUp } from "../manage/upkeep.ts";
 
 /** Learning has its own lane in the queue, so it never delays an answer. */
 export function handleLearning(knack: Workplace): void {
@@ -15,5 +13,4 @@ export function handleLearning(knack: Workplace): void {
   queue.handle(LEARN, (observationId, attempt) => learnFrom(knack, observationId, attempt));
   queue.handle(APPROVE, (approval, attempt) => promoteApproved(knack, approval, attempt));
   queue.handle(LOOK_BACK, (methodId) => lookBack(knack, methodId));
-  queue.every("upkeep", DAY_MS, () => keepUp(knack));
 }
