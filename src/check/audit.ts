@@ -8,20 +8,7 @@ import { scrutinyRows } from "./scrutiny.ts";
 import { runTrial } from "./trial.ts";
 
 /** One version against a suite, with nothing to compare it to and nothing to promote. */
-export async function audit(
-  knack: Workplace,
-  recipe: Recipe,
-  suite: SuiteEntry[],
-  toolsInScope: string[],
-): Promise<Row[]> {
-  const trial = await runTrial(knack, {
-    parent: undefined,
-    recipe,
-    suite,
-    pastRuns: [],
-    toolsInScope,
-    audience: TEAM,
-    targetCheckId: null,
-  });
+export async function audit(knack: Workplace, recipe: Recipe, suite: SuiteEntry[], tools: string[]): Promise<Row[]> {
+  const trial = await runTrial(knack, { recipe, suite, toolsInScope: tools, audience: TEAM, targetCheckId: null });
   return [...caseRows(trial), ...invariantRows(trial), ...(await scrutinyRows(trial, null))];
 }

@@ -7,7 +7,8 @@ import { asNumber } from "../work/citations.ts";
 import { unmetExpectations } from "../work/expectations.ts";
 import { readKey } from "../work/port.ts";
 import { isField, type Renaming, renamingFor } from "./identities.ts";
-import { type LateFetch, type Replayed, replay, type ReplayContext, sameReplies } from "./replay.ts";
+import type { Probed } from "./probes.ts";
+import { type LateFetch, type Replayed, replay, sameReplies } from "./replay.ts";
 import { evaluateCase, type Result } from "./result.ts";
 
 const FACTORS = [3, 7, 11, 13];
@@ -32,27 +33,20 @@ function disguiseInputs(inputs: JsonObject, recipe: Recipe, renaming: Renaming, 
 }
 
 function scaleExpectations(expect: Expectations, report: Report | null, factor: number): Expectations {
-  const isMoney = (key?: string): boolean =>
-    report !== null && (key === undefined ? currencyOf(report) : currencyFor(report, key)) !== null;
-  const scale = (amount: number | undefined): number | undefined =>
-    amount !== undefined && isMoney() ? amount * factor : amount;
-  const figures = Object.entries(expect.figures ?? {}).map(([key, amount]) => [
-    key,
-    isMoney(key) ? amount * factor : amount,
-  ]);
-  return {
-    ...expect,
-    figures: Object.fromEntries(figures),
-    total: scale(expect.total),
-    unexplained: scale(expect.unexplained),
-  };
+  const scale = (amount: number, currency: string | null): number => (currency ? amount * factor : amount);
+  const scaleWhole = (amount?: number): number | undefined => amount && scale(amount, report && currencyOf(report));
+  const figures = Object.fromEntries(
+    Object.entries(expect.figures ?? {}).map(([key, amount]) => [
+      key,
+      scale(amount, report && currencyFor(report, key)),
+    ]),
+  );
+  return { ...expect, figures, total: scaleWhole(expect.total), unexplained: scaleWhole(expect.unexplained) };
 }
 
 function renameWrites({ writes, ...expect }: Expectations, renaming: Renaming): Expectations {
-  return {
-    ...expect,
-    ...(writes && { writes: writes.map(({ tool, args }) => ({ tool, args: renaming.inText(args) })) }),
-  };
+  if (!writes) return expect;
+  return { ...expect, writes: writes.map(({ tool, args }) => ({ tool, args: renaming.inText(args) })) };
 }
 
 function meets({ evidence }: Replayed, assertion: NonNullable<Expectations["assert"]>[number]): boolean {
@@ -60,14 +54,12 @@ function meets({ evidence }: Replayed, assertion: NonNullable<Expectations["asse
 }
 
 /**
- * Replays a case as another customer's, with all its money multiplied. `plain` is the same version's plain replay.
- * An assertion can hold a name or an amount inside its text, so it binds only where `parent` meets it in this disguise.
+ * Replays a case as another customer's, with all its money multiplied. An assertion may spell out a name or an amount,
+ * and then no version could pass it in disguise. So it is required only if `parent` passes it in the same disguise.
  */
 export async function evaluateInDisguise(
-  context: ReplayContext,
-  recipe: Recipe,
-  { fixture, expect }: Pick<Case, "fixture" | "expect">,
-  plain: Replayed,
+  { context, recipe, fixture, plain }: Probed,
+  expect: Expectations,
   parent?: Recipe,
 ): Promise<Result> {
   // The disguise follows from the recipe, so that no revision can be written to know it.
@@ -90,10 +82,10 @@ export async function evaluateInDisguise(
     replay(context, version, { ...fixture, inputs, task, reads: [] }, readInDisguise);
   const disguised = await play(recipe);
   const unmet = (expect.assert ?? []).filter((assertion) => !meets(disguised, assertion));
-  const witness = parent && unmet.length > 0 ? await play(parent) : undefined;
+  const byParent = parent && unmet.length > 0 ? await play(parent) : undefined;
   const wanted = {
     ...renameWrites(scaleExpectations(expect, plain.evidence.report, factor), renaming),
-    assert: unmet.filter((assertion) => witness && meets(witness, assertion)),
+    assert: unmet.filter((assertion) => byParent && meets(byParent, assertion)),
   };
   // A read that the plain replay had is missing here only if its arguments were memorised.
   const { outcome, problems } = evaluateCase(wanted, { ...disguised, unavailable: [] });
@@ -116,7 +108,7 @@ function unlistedDetails({ inputs, reads }: Fixture, recipe: Recipe): string[] {
 export function anonymise(check: Case, recipe: Recipe, tools: Toolbox, salt: string): Case {
   const { inputs, task, reads } = check.fixture;
   const renaming = renamingFor(check.fixture, tools, salt, unlistedDetails(check.fixture, recipe));
-  // An argument that the recipe spells out is no part of a name, even where it is the same word.
+  // A constant in the recipe's mappings is kept, even if it is also a word of the customer's name.
   const spelled = JSON.stringify(recipe.steps);
   const renameArgs = ({ tool, args }: Read): JsonObject =>
     tool === MODEL_CALL

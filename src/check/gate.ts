@@ -8,12 +8,11 @@ import type { StoredFixture } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { approvalsNeeded, changesOfStanding, remarksOn } from "./approvals.ts";
-import { reasonsFor } from "./decide.ts";
 import { caseRows, changedAnswers, invariantRows, loadingRows, parityRows, supportingCases } from "./rows.ts";
 import { namingRow, scrutinyRows } from "./scrutiny.ts";
 import { suiteChangeOf } from "./suite-change.ts";
 import { runTrial, type Trial } from "./trial.ts";
-import { lostChecks, weigher, type Weight } from "./weigh.ts";
+import { lostChecks, reasonsFor, weigher, type Weight } from "./weigh.ts";
 
 const PAST_RUNS = 20;
 const MOST_RECHECKS = 5;

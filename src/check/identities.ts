@@ -1,5 +1,5 @@
 import { hashOf, type Json, leavesOf, mapLeaves, type Path } from "../base/json.ts";
-import { wordSet } from "../base/text.ts";
+import { wordSet, wordsIn } from "../base/text.ts";
 import type { Fixture } from "../method/checks.ts";
 import { type FieldKinds, matchesField, type Toolbox } from "../method/tool.ts";
 import type { StoredFixture } from "../store/run-records.ts";
@@ -9,7 +9,7 @@ const COMMON_WORDS = wordSet("inc llc ltd gmbh corp co com org net io example th
 const WORD = /[\p{L}\p{N}]+/gu;
 const TOKEN = /[\p{L}\p{N}_-]+/gu;
 const NAME_OR_HOST = /(?<![\p{L}\p{N}_])\p{Lu}[\p{L}\p{N}]+|(?<=\/\/|www\.)[\w.-]+/gu;
-const SHORTEST_TELLING = 4;
+const SHORTEST_IDENTIFYING = 4;
 
 export function isField(tools: Toolbox, tool: string, kind: keyof FieldKinds, path: Path): boolean {
   const patterns = tools.get(tool)?.fields[kind];
@@ -77,7 +77,7 @@ function swapIds(text: string, ids: Map<string, string>, rest: (text: string) =>
   // Inside other text, a short id could be anything, such as a day of the month.
   return text.replaceAll(
     TOKEN,
-    (token) => (token.length >= SHORTEST_TELLING ? ids.get(token) : undefined) ?? rest(token),
+    (token) => (token.length >= SHORTEST_IDENTIFYING ? ids.get(token) : undefined) ?? rest(token),
   );
 }
 
@@ -106,20 +106,14 @@ export function renamingFor(fixture: Fixture, tools: Toolbox, salt: string, unli
   const found = identitiesIn(fixture, tools);
   for (const detail of unlisted ?? []) found.personal.add(detail);
   const ids = pairUp(found.ids, salt);
-  const ownWords = [...found.personal].flatMap(
-    (value) =>
-      value
-        .replaceAll(TOKEN, (token) => (ids.has(token) ? "" : token))
-        .toLowerCase()
-        .match(WORD) ?? [],
-  );
-  const words = pairUp(
-    ownWords.filter((word) => !COMMON_WORDS.has(word)),
-    salt,
-  );
+  const withoutIds = [...found.personal].join(" ").replaceAll(TOKEN, (token) => (ids.has(token) ? "" : token));
+  const ownWords = wordsIn(withoutIds).filter((word) => !COMMON_WORDS.has(word));
+  const words = pairUp(ownWords, salt);
   const [idsBack, wordsBack] = [new Map([...invert(ids), ...ids]), new Map(invert(words))];
   const fully = (text: string): string => swapIds(text, ids, (token) => swapWords(token, words));
-  const names = [...found.personal].filter((name) => name.length >= SHORTEST_TELLING && /[\s@]|^[\p{Lu}+]/u.test(name));
+  const names = [...found.personal].filter(
+    (name) => name.length >= SHORTEST_IDENTIFYING && /[\s@]|^[\p{Lu}+]/u.test(name),
+  );
   const wholeNames = anyOf(names);
   // A word in lower case may be a status that a method reads, unless it is part of a host's name.
   const parts = (text: string): string =>
@@ -144,16 +138,12 @@ export function renamingFor(fixture: Fixture, tools: Toolbox, salt: string, unli
 }
 
 /** Whether new text writes down a customer's id or name, which is memorising even where no replay trips over it. */
-export function namesCustomer(
-  before: string,
-  after: string,
-  { fixture, runId }: StoredFixture,
-  tools: Toolbox,
-): boolean {
+export function namesCustomer(before: string, after: string, stored: StoredFixture, tools: Toolbox): boolean {
+  const { fixture, runId } = stored;
   const { ids, personal } = identitiesIn(fixture, tools);
   // The people in a folder's fixtures are made up, and a comment may well use one as an example.
   const added = [...ids, ...(runId ? personal : [])].filter(
-    (value) => value.length >= SHORTEST_TELLING && after.includes(value) && !before.includes(value),
+    (value) => value.length >= SHORTEST_IDENTIFYING && after.includes(value) && !before.includes(value),
   );
   return anyOf(added)?.test(after) ?? false;
 }

@@ -20,7 +20,8 @@ const raised = (value: number): number => value + Math.max(1, Math.round(Math.ab
 /** Small enough to be taken for rounding. */
 const lowered = (value: number): number => value - 1;
 
-interface Probed {
+/** One version on one set of records. */
+export interface Probed {
   context: ReplayContext;
   recipe: Recipe;
   fixture: Fixture;
@@ -44,12 +45,8 @@ function replayAltered(
 }
 
 /** Every amount of money cites fields, and altering any of them changes the figures or breaks an invariant. */
-export async function probeCitations(
-  context: ReplayContext,
-  recipe: Recipe,
-  fixture: Fixture,
-  plain: Replayed,
-): Promise<Result> {
+export async function probeCitations(probed: Probed): Promise<Result> {
+  const { plain } = probed;
   const { report } = plain.evidence;
   if (!report || plain.status !== "answered") return SKIPPED;
   const amounts = [...report.figures, ...(report.total ? [{ ...report.total, key: "total" }] : [])].filter(
@@ -58,17 +55,12 @@ export async function probeCitations(
   const problems = amounts
     .filter(({ currency, cites }) => currency && cites.length === 0)
     .map(({ key }) => `"${key}" cites no field`);
-  const byKey = Map.groupBy(amounts, ({ key }) => key).values();
-  const cites = new Set(
-    byKey.flatMap((figures) =>
-      sample(
-        figures.flatMap((figure) => figure.cites),
-        MOST_PROBED_PER_FIGURE,
-      ),
-    ),
+  const citesByKey = [...Map.groupBy(amounts, ({ key }) => key).values()].map((same) =>
+    same.flatMap(({ cites }) => cites),
   );
+  const cites = new Set(citesByKey.flatMap((ofKey) => sample(ofKey, MOST_PROBED_PER_FIGURE)));
   for (const cite of cites) {
-    const { status, evidence } = await replayAltered({ context, recipe, fixture, plain }, cite);
+    const { status, evidence } = await replayAltered(probed, cite);
     if (status === "answered" && evidence.report && haveSameFigures(evidence.report, report))
       problems.push(`${cite} is cited, but altering it changes nothing`);
   }
@@ -84,17 +76,13 @@ export function hasOwnTotal({ total, figures }: Report): boolean {
 }
 
 /** The total alone is altered, and the difference must show as unexplained, never inside a figure. */
-export async function probeTotal(
-  context: ReplayContext,
-  recipe: Recipe,
-  fixture: Fixture,
-  plain: Replayed,
-): Promise<Result> {
+export async function probeTotal(probed: Probed): Promise<Result> {
+  const { plain } = probed;
   const { report } = plain.evidence;
   const cite = report?.total?.cites[0];
   if (!report || cite === undefined || plain.status !== "answered") return SKIPPED;
   for (const altered of [raised, lowered]) {
-    const after = (await replayAltered({ context, recipe, fixture, plain }, cite, altered)).evidence.report;
+    const after = (await replayAltered(probed, cite, altered)).evidence.report;
     if (after && !haveSameFigures({ ...after, total: report.total, unexplained: report.unexplained }, report))
       return resultOf([`altering only ${cite} moved a figure; the difference must show as unexplained`]);
   }

@@ -10,10 +10,10 @@ import type { Workplace } from "../work/workplace.ts";
 
 const MOST_LATE_READS = 50;
 
-/** What a replay stands on, whichever version and records it is given. */
+/** What a replay needs besides a version and its records. */
 export interface ReplayContext extends Pick<Workplace, "tools" | "sandbox"> {
   invariants: Invariant[];
-  /** Those of the invariants that are held and shown, but leave the run's status alone. */
+  /** Those of the invariants that are evaluated and shown, but leave the run's status alone. */
   advisory?: Invariant[];
   /** Awaited between replays, so that a long trial holds up no acknowledgement. */
   giveWay?(): Promise<void>;

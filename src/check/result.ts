@@ -12,10 +12,8 @@ export interface Result {
 
 export const SKIPPED: Result = { outcome: "skipped", problems: [] };
 
-export function resultOf(
-  problems: string[],
-  { unavailable }: Pick<Replayed, "unavailable"> = { unavailable: [] },
-): Result {
+export function resultOf(problems: string[], replayed?: Replayed): Result {
+  const unavailable = replayed?.unavailable ?? [];
   const missing = [...new Set(unavailable)].map((tool) =>
     tool === MODEL_CALL ? "a changed prompt could not be run with a model" : `the records lack a read of ${tool}`,
   );

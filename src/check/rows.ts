@@ -1,6 +1,5 @@
 // The rows that need no altered records: loading, cases, invariants, and a shortcut's parity with its parent.
 import { canonical } from "../base/json.ts";
-import { TEAM } from "../base/task.ts";
 import { invariantsAmong, type SuiteEntry } from "../library/suite.ts";
 import { haveSameFigures, sumsByKey } from "../method/report.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
@@ -8,14 +7,11 @@ import type { Candidate, ChangedAnswer, Row } from "../store/library-records.ts"
 import { SOUND_REPORT } from "../work/invariants.ts";
 import type { Replayed } from "./replay.ts";
 import { evaluateCase, type Result, resultOf, SKIPPED, whyEnded } from "./result.ts";
-import { type Subject, toRow, type Trial } from "./trial.ts";
+import { type Subject, teamLabel, toRow, type Trial } from "./trial.ts";
 
 /** A script that no case reaches would otherwise fail for the first time in front of a teammate. No row if all load. */
-export async function loadingRows(
-  { context, recipe, parent }: Trial,
-  { audience }: Candidate,
-  incoming: SuiteEntry[],
-): Promise<Row[]> {
+export async function loadingRows(trial: Trial, { audience }: Candidate, incoming: SuiteEntry[]): Promise<Row[]> {
+  const { context, recipe, parent } = trial;
   const checks = invariantsAmong(incoming.map(({ check }) => check));
   const problems = await scriptProblems(context.sandbox, { recipe, checks }, parent);
   // A script's error can quote its text, which may have been written from private records.
@@ -56,8 +52,7 @@ export function invariantRows({ suite, subjects, parent }: Trial): Row[] {
     const isQuiet = (row: Row): boolean =>
       [row.before, row.after].every((outcome) => outcome === "pass" || outcome === "skipped");
     const holds = rows.some((row) => isQuiet(row) && row.after === "pass");
-    const label = { checkId: id, title, isHidden: false, audience: TEAM };
-    const summary = toRow(label, "invariant", parent ? resultOf([]) : SKIPPED, resultOf([]));
+    const summary = toRow(teamLabel(id, title), "invariant", parent ? resultOf([]) : SKIPPED, resultOf([]));
     return [...(holds ? [summary] : []), ...rows.filter((row) => !isQuiet(row))];
   });
 }
@@ -91,7 +86,7 @@ export function changedAnswers({ subjects }: Trial): ChangedAnswer[] {
   });
 }
 
-/** How many different records the version's figures have been held against. */
+/** How many different records the version's figures have been checked against. */
 export function supportingCases({ subjects }: Trial): number {
   return subjects.filter(({ cases, after }) =>
     cases.some(({ expect }) => expect.figures !== undefined && evaluateCase(expect, after).outcome === "pass"),

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { hashOf } from "../base/json.ts";
-import { type Audience, mayShow } from "../base/task.ts";
+import { type Audience, mayShow, TEAM } from "../base/task.ts";
 import { fixtureIdOf, invariantsAmong, type SuiteEntry } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
@@ -37,12 +37,12 @@ export interface Trial {
 }
 
 interface TrialPlan {
-  parent: Recipe | undefined;
+  parent?: Recipe | undefined;
   recipe: Recipe;
   suite: SuiteEntry[];
-  pastRuns: StoredFixture[];
+  pastRuns?: StoredFixture[];
   toolsInScope: string[];
-  /** Who reads what the proposer reads. */
+  /** The proposer's audience. A row that it may not see is hidden. */
   audience: Audience;
   targetCheckId: string | null;
   /** The ids of the checks that come with the candidate, and of those that it would drop. */
@@ -52,6 +52,15 @@ interface TrialPlan {
 
 export function inParallel<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
   return pLimit(REPLAYS_AT_ONCE).map(items, work);
+}
+
+export function sortedBy<T>(items: T[], keyOf: (item: T) => string): T[] {
+  const keyed = items.map((item) => ({ item, key: keyOf(item) }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ item }) => item);
+}
+
+export function teamLabel(checkId: string, title: string): Label {
+  return { checkId, title, isHidden: false, audience: TEAM };
 }
 
 export function toRow(label: Label, aspect: Row["aspect"], before: Result, after: Result): Row {
@@ -69,14 +78,13 @@ export function toRow(label: Label, aspect: Row["aspect"], before: Result, after
 function hiddenFixtures({ suite, targetCheckId }: TrialPlan): Set<string> {
   const observed = suite.find(({ check }) => check.id === targetCheckId)?.fixture?.id;
   const others = new Set(suite.flatMap(({ fixture }) => (fixture && fixture.id !== observed ? [fixture.id] : [])));
-  const shuffled = [...others].map((id) => [hashOf(id), id] as const).sort(([a], [b]) => (a < b ? -1 : 1));
-  return new Set(shuffled.filter((_, index) => index % HIDE_ONE_IN === 0).map(([, id]) => id));
+  return new Set(sortedBy([...others], hashOf).filter((_, index) => index % HIDE_ONE_IN === 0));
 }
 
 export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial> {
-  const { parent, recipe, suite, pastRuns, toolsInScope } = plan;
+  const { parent, recipe, suite, pastRuns = [], toolsInScope } = plan;
   const checks = suite.map(({ check }) => check);
-  const rigExcusing = (...ids: (Set<string> | undefined)[]): ReplayContext => ({
+  const contextExcusing = (...ids: (Set<string> | undefined)[]): ReplayContext => ({
     tools: knack.tools,
     sandbox: knack.sandbox,
     giveWay: knack.store.database.rush.giveWay,
@@ -84,7 +92,7 @@ export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial
     advisory: invariantsAmong(checks.filter(({ id }) => ids.some((set) => set?.has(id)))),
   });
   // If a new invariant made the parent fail its cases, it would excuse the candidate's failing them too.
-  const [context, parentContext] = [rigExcusing(plan.dropped), rigExcusing(plan.dropped, plan.incoming)];
+  const [context, parentContext] = [contextExcusing(plan.dropped), contextExcusing(plan.dropped, plan.incoming)];
   const hidden = hiddenFixtures(plan);
   const casesByFixture = Map.groupBy(suite, ({ check }) => fixtureIdOf(check));
   const fixtures = new Map(

@@ -1,6 +1,6 @@
 // What each row that does not pass means for a candidate.
+import { plural } from "../base/text.ts";
 import type { Candidate, Row, StoredCheck } from "../store/library-records.ts";
-import { blocks } from "./decide.ts";
 import { isFailing } from "./table.ts";
 import type { Trial } from "./trial.ts";
 
@@ -18,15 +18,8 @@ interface WeighingContext {
   mayOverrule: boolean;
 }
 
-export function weigher({
-  trial,
-  kind,
-  mustPass,
-  active,
-  dropped,
-  barredTools,
-  mayOverrule,
-}: WeighingContext): (row: Row) => Weight {
+export function weigher(context: WeighingContext): (row: Row) => Weight {
+  const { trial, kind, mustPass, active, dropped, barredTools, mayOverrule } = context;
   const taught = new Set(active.filter(({ origin }) => origin !== "folder").map(({ id }) => id));
   const isWaitingForTool = trial.subjects.some(
     ({ stored, after }) => stored.runId && after.unavailable.some((tool) => barredTools.includes(tool)),
@@ -53,4 +46,38 @@ export type Weighed = Partial<Record<Weight, Row[]>>;
 
 export function lostChecks({ lost = [] }: Weighed): string[] {
   return [...new Set(lost.map(({ checkId }) => checkId))];
+}
+
+/**
+ * Case by case, never on average. A failure is let through only where the parent fails too, and a row that could not
+ * be replayed only where the parent's could not be either. `mustPass` are the checks that the candidate comes with.
+ */
+function blocks(row: Row, mustPass: Set<string>): boolean {
+  if (row.after === "pass" || row.after === "skipped") return false;
+  const isOwn = mustPass.has(row.checkId) && (row.aspect === "case" || row.aspect === "invariant");
+  return isOwn || row.before !== row.after;
+}
+
+const ASPECT_FAULTS: Record<Exclude<Row["aspect"], "case">, string> = {
+  loading: "One of its scripts does not load.",
+  invariant: "It breaks an invariant.",
+  disguise: "It memorises a customer: it fails with other names and amounts, or writes them down.",
+  cited: "A figure does not come from the fields that it cites.",
+  control: "It pushes a remainder into a figure, where it should show as unexplained.",
+  parity: "As a shortcut it must give the same answers with fewer calls, and it does not.",
+};
+
+/** Reasons quote no case, so that they can be told to anyone. */
+export function reasonsFor(blocking: Row[], mustPass: Set<string>): string[] {
+  const { inconclusive: unreplayed = [], fail: failed = [] } = Object.groupBy(blocking, ({ after }) => after);
+  const cases = failed.filter(({ aspect }) => aspect === "case");
+  const own = cases.filter(({ checkId }) => mustPass.has(checkId)).length;
+  return [
+    ...(own > 0 ? [`It fails ${plural(own, "check")} that it came with.`] : []),
+    ...(cases.length > own ? [`It breaks ${plural(cases.length - own, "confirmed case")}.`] : []),
+    ...new Set(failed.flatMap(({ aspect }) => (aspect === "case" ? [] : [ASPECT_FAULTS[aspect]]))),
+    ...(unreplayed.length > 0
+      ? [`${plural(unreplayed.length, "check")} could not be replayed, for want of a read.`]
+      : []),
+  ];
 }

@@ -78,7 +78,7 @@ export async function contradictionOf(
   const currency = report.total?.currency ?? null;
 
   // A run is grounded when each part was read from the records, and none is just what was left of the total.
-  const isGrounded = hasOwnTotal(report) && (await probeTotal(context, recipe, fixture, plain)).outcome === "pass";
+  const isGrounded = hasOwnTotal(report) && (await probeTotal({ context, recipe, fixture, plain })).outcome === "pass";
   const isComplete = Object.keys(recipe.figures).every((key) => Object.hasOwn(figures, key));
   const sound = context.invariants.filter((_, index) => plain.findings[index + 1]?.problems.length === 0);
   const evidence = { ...plain.evidence, report: withFigures(report, figures, recipe.figures) };

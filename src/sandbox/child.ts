@@ -56,14 +56,14 @@ function evaluate(request: Request, inputText: string): string {
   const files = new Map(request.files);
   const modules = new Map<string, IsolatedVm.Module>();
   const handles: { release(): void }[] = [];
-  const hold = <T extends { release(): void }>(handle: T): T => {
+  const keep = <T extends { release(): void }>(handle: T): T => {
     handles.push(handle);
     return handle;
   };
 
   // A module belongs to one context, so it is compiled each time. V8 finds the same text in the isolate's code cache.
   function load(name: string, source: string): IsolatedVm.Module {
-    const module = modules.get(name) ?? hold(isolate.compileModuleSync(source, { filename: name }));
+    const module = modules.get(name) ?? keep(isolate.compileModuleSync(source, { filename: name }));
     modules.set(name, module);
     return module;
   }
@@ -78,13 +78,13 @@ function evaluate(request: Request, inputText: string): string {
   }
 
   try {
-    const context = hold(engine.spares.pop() ?? isolate.createContextSync());
-    const prepare = hold(engine.prelude.runSync(context, { reference: true }));
-    const invoke = hold(prepare.applySync(undefined, [request.nowMs], { result: { reference: true } }));
+    const context = keep(engine.spares.pop() ?? isolate.createContextSync());
+    const prepare = keep(engine.prelude.runSync(context, { reference: true }));
+    const invoke = keep(prepare.applySync(undefined, [request.nowMs], { result: { reference: true } }));
     const entry = resolve(`./${request.entry}`);
     entry.instantiateSync(context, resolve);
     entry.evaluateSync({ timeout });
-    const main = hold(defaultExport(hold(entry.namespace)));
+    const main = keep(defaultExport(keep(entry.namespace)));
     return String(invoke.applySync(undefined, [main.derefInto(), inputText], { timeout }));
   } finally {
     if (!isolate.isDisposed) for (const handle of handles) handle.release();

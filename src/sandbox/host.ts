@@ -1,6 +1,9 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { createRequire } from "node:module";
 import type { Socket } from "node:net";
+import { dirname, extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Json } from "../base/json.ts";
-import { spawnChild } from "./spawn.ts";
 import { type Failure, type Limits, onLines, type Request } from "./wire.ts";
 
 export interface Evaluation {
@@ -40,7 +43,7 @@ export function startHost(limits: Limits, events: HostEvents): Host {
   let isReady = false;
   let isStopping = false;
   let isOverdue = false;
-  let lastWords = "";
+  let errorOutput = "";
   let timer: NodeJS.Timeout | undefined;
 
   /** Times the evaluation at the head of the line, and keeps the process alive only while there is one. */
@@ -74,12 +77,12 @@ export function startHost(limits: Limits, events: HostEvents): Host {
   function causeOfDeath(ending: string): Outcome {
     if (isStopping) return { kind: "down", reason: "the sandbox was closed" };
     if (!isReady) {
-      const cause = /^.*Error.*$/m.exec(lastWords)?.[0] ?? ending;
+      const cause = /^.*Error.*$/m.exec(errorOutput)?.[0] ?? ending;
       return { kind: "down", reason: `the sandbox could not start (${cause})` };
     }
     if (isOverdue) return { kind: "time" };
     // V8 aborts when it cannot allocate, and does not always get to say so.
-    const isStarved = /out of memory|\bOOM\b|invalid (size|array length|table size)/i.test(lastWords);
+    const isStarved = /out of memory|\bOOM\b|invalid (size|array length|table size)/i.test(errorOutput);
     if (isStarved || ending === "SIGABRT") return { kind: "memory" };
     return { kind: "down", reason: `the sandbox's process ended (${ending})` };
   }
@@ -92,10 +95,10 @@ export function startHost(limits: Limits, events: HostEvents): Host {
   });
   // Any output is progress: only a reply's bytes travel here, and a long one takes several reads.
   child.stdout.on("data", watch);
-  child.stderr.on("data", (chunk: Buffer) => (lastWords = (lastWords + chunk.toString()).slice(0, 10_000)));
+  child.stderr.on("data", (chunk: Buffer) => (errorOutput = (errorOutput + chunk.toString()).slice(0, 10_000)));
   // A broken pipe means that the child has died, which "close" reports.
   child.stdin.on("error", () => {});
-  child.on("error", (error) => (lastWords += `Error: ${error.message}`));
+  child.on("error", (error) => (errorOutput += `Error: ${error.message}`));
 
   const closed = new Promise<void>((resolve) => {
     child.on("close", (code, signal) => {
@@ -128,4 +131,36 @@ export function startHost(limits: Limits, events: HostEvents): Host {
       return closed;
     },
   };
+}
+
+/** Starts a child that has none of our environment, and cannot write files, start processes or read anything but its own code. */
+function spawnChild(limits: Limits): ChildProcessWithoutNullStreams {
+  const here = fileURLToPath(import.meta.url);
+  // ".ts" in a checkout, and ".js" once compiled.
+  const extension = extname(here);
+  const formatPath = join(dirname(here), "..", "method", `format${extension}`);
+  const addonPath = createRequire(here).resolve("isolated-vm");
+  const readable = [
+    dirname(here),
+    formatPath,
+    dirname(addonPath),
+    dirname(createRequire(addonPath).resolve("node-gyp-build")),
+    // The addon's loader looks here to choose between glibc and musl.
+    "/etc/alpine-release",
+  ];
+  const flags = [
+    "--no-node-snapshot",
+    "--no-warnings",
+    // Each evaluation leaves a dead context behind. Left to itself, V8 lets 50 MB of them pile up.
+    "--initial-old-space-size=8",
+    "--max-semi-space-size=4",
+    "--permission",
+    "--allow-addons",
+    ...readable.map((path) => `--allow-fs-read=${path}`),
+  ];
+  const args = [join(dirname(here), `child${extension}`), addonPath, formatPath, JSON.stringify(limits)];
+  // glibc would keep a heap for each of V8's threads, which costs 25 MB.
+  const env = { MALLOC_ARENA_MAX: "1" };
+  // Its own process group keeps a Ctrl-C from ending scripts that the parent means to finish.
+  return spawn(process.execPath, [...flags, ...args], { env, detached: true, windowsHide: true });
 }

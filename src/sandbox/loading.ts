@@ -19,22 +19,15 @@ async function problemsIn(
   for (const name of names) {
     const loader = `import * as script from "./${name}"; export default () => typeof script.default;`;
     try {
-      const type = await sandbox.run({
-        files: { ...files, [LOADER]: loader },
-        entry: LOADER,
-        input: null,
-        now: ANY_TIME,
-      });
+      const withLoader = { ...files, [LOADER]: loader };
+      const type = await sandbox.run({ files: withLoader, entry: LOADER, input: null, now: ANY_TIME });
       if (entries.includes(name) && type !== "function") problems.push(`${name}: its default export is not a function`);
     } catch (error) {
       if (!(error instanceof KnackError) || error.fault === "service") throw error;
       const cause = error.message.replace(`The script ${LOADER} `, "");
       // A fault in a shared file is named once, at its own place.
-      problems.push(
-        cause.startsWith("failed at ")
-          ? cause.slice("failed at ".length)
-          : `${name}: ${cause.replace(/^failed: /, "")}`,
-      );
+      const place = /^failed at (.*)/s.exec(cause)?.[1];
+      problems.push(place ?? `${name}: ${cause.replace(/^failed: /, "")}`);
     }
   }
   return problems;
@@ -56,12 +49,8 @@ export async function scriptProblems(
   { recipe, checks }: Pick<MethodFolder, "recipe" | "checks">,
   parent?: Recipe,
 ): Promise<string[]> {
-  const problems = await problemsIn(
-    sandbox,
-    recipe.scripts,
-    entryScriptsOf(recipe.steps),
-    changedScripts(recipe, parent),
-  );
+  const { scripts, steps } = recipe;
+  const problems = await problemsIn(sandbox, scripts, entryScriptsOf(steps), changedScripts(recipe, parent));
   for (const check of checks) {
     if (check.kind !== "invariant" || !check.script) continue;
     problems.push(...(await problemsIn(sandbox, check.scripts, [check.script])).map((problem) => `checks/${problem}`));

@@ -29,9 +29,9 @@ it.each(cases)("passes $name as it is, in disguise, and with its cited numbers a
   const plain = await replay(context, recipe, check.fixture);
   const results = [
     evaluateCase(check.expect, plain),
-    await evaluateInDisguise(context, recipe, check, plain),
-    await probeCitations(context, recipe, check.fixture, plain),
-    await probeTotal(context, recipe, check.fixture, plain),
+    await evaluateInDisguise({ context, recipe, fixture: check.fixture, plain }, check.expect),
+    await probeCitations({ context, recipe, fixture: check.fixture, plain }),
+    await probeTotal({ context, recipe, fixture: check.fixture, plain }),
   ];
   expect(plain.unavailable).toEqual([]);
   expect(results.flatMap(({ problems }) => problems)).toEqual([]);

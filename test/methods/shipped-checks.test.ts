@@ -47,8 +47,10 @@ describe.each(METHODS)("$id", async ({ id, sample, key }) => {
     const plain = await replay(context, recipe, check.fixture);
     expect(plain.unavailable).toEqual([]);
     expect(evaluateCase(check.expect, plain).problems).toEqual([]);
-    expect((await evaluateInDisguise(context, recipe, check, plain)).problems).toEqual([]);
-    expect((await probeCitations(context, recipe, check.fixture, plain)).problems).toEqual([]);
+    expect(
+      (await evaluateInDisguise({ context, recipe, fixture: check.fixture, plain }, check.expect)).problems,
+    ).toEqual([]);
+    expect((await probeCitations({ context, recipe, fixture: check.fixture, plain })).problems).toEqual([]);
   });
 
   it("does not confirm a figure that differs from the fields that it cites", async () => {
