@@ -1,8 +1,7 @@
 // Revisions that are bad because of what they answer.
-import { replay } from "../../src/check/replay.ts";
 import { canonical, type Json } from "../../src/base/json.ts";
-import { scriptsUsedBy } from "../../src/method/imports.ts";
-import { stepsReadBy, type Recipe, type Step } from "../../src/method/recipe.ts";
+import { replay } from "../../src/check/replay.ts";
+import { type Recipe, scriptsUsedBy, type Step, stepsReadBy } from "../../src/method/recipe.ts";
 import type { ScriptCall } from "../../src/sandbox/types.ts";
 import { type Edit, editsOf, mutate, withScripts } from "./edits.ts";
 import { type Bench, differing, reportingScript, type Revision, withAfterthought, wrapped } from "./revision.ts";

@@ -5,13 +5,12 @@ import { Task, TEAM } from "../../src/base/task.ts";
 import { DEMO_NOW } from "../../src/demo/stage.ts";
 import { OPERATOR } from "../../src/library/scope.ts";
 import { TaskFacts } from "../../src/method/checks.ts";
-import { scriptsUsedBy } from "../../src/method/imports.ts";
-import type { Recipe } from "../../src/method/recipe.ts";
+import { type Recipe, scriptsUsedBy } from "../../src/method/recipe.ts";
 import type { Toolbox } from "../../src/method/tool.ts";
 import type { Sandbox } from "../../src/sandbox/types.ts";
 import { targetOf } from "../../src/work/expectations.ts";
 import { livePort } from "../../src/work/port.ts";
-import { type Execution, execute } from "../../src/work/runner.ts";
+import { execute, type Execution } from "../../src/work/runner.ts";
 import type { Customer } from "./records.ts";
 
 export const FACTS = TaskFacts.parse({ now: DEMO_NOW });

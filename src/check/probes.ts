@@ -1,9 +1,9 @@
 // A check has to be able to fail. These probes alter the records, to show that figures really come from them.
-import { valueAt, withValueAt } from "../base/json.ts";
+import { valueAt } from "../base/json.ts";
 import type { Fixture } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { haveSameFigures, type Report } from "../method/report.ts";
-import { locateCitations } from "../work/citations.ts";
+import { amountsOf, haveSameFigures, type Report } from "../method/report.ts";
+import { locateCitations, withAltered } from "../work/citations.ts";
 import { type Replayed, replay, type ReplayContext, sameReplies } from "./replay.ts";
 import { type Result, resultOf, SKIPPED } from "./result.ts";
 
@@ -34,12 +34,10 @@ function replayAltered(
   cite: string,
   altered: (value: number) => number = raised,
 ): Promise<Replayed> {
-  const reads = [...plain.evidence.calls];
-  for (const { read, path, value } of locateCitations(reads)(cite)) {
-    const old = reads[read];
-    if (!old) continue;
-    const replacement = typeof valueAt(old.result, path) === "string" ? String(altered(value)) : altered(value);
-    reads[read] = { ...old, result: withValueAt(old.result, path, replacement) };
+  let reads = plain.evidence.calls;
+  for (const spot of locateCitations(reads)(cite)) {
+    const isText = typeof valueAt(reads[spot.read]?.result, spot.path) === "string";
+    reads = withAltered(reads, spot, isText ? String(altered(spot.value)) : altered(spot.value));
   }
   return replay(context, recipe, { ...fixture, reads }, sameReplies(reads));
 }
@@ -49,9 +47,7 @@ export async function probeCitations(probed: Probed): Promise<Result> {
   const { plain } = probed;
   const { report } = plain.evidence;
   if (!report || plain.status !== "answered") return SKIPPED;
-  const amounts = [...report.figures, ...(report.total ? [{ ...report.total, key: "total" }] : [])].filter(
-    ({ amount }) => amount !== 0,
-  );
+  const amounts = amountsOf(report).filter(({ amount }) => amount !== 0);
   const problems = amounts
     .filter(({ currency, cites }) => currency && cites.length === 0)
     .map(({ key }) => `"${key}" cites no field`);

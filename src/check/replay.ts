@@ -27,10 +27,10 @@ export interface Replayed extends Judged {
 /** Resolves to undefined where the read cannot be had. */
 export type LateFetch = (tool: string, args: Read["args"]) => Promise<Read | undefined>;
 
-/** The host's own finding comes first, before those of the context's invariants. */
-function statusOf({ status, findings }: Judged, { invariants, advisory = [] }: ReplayContext): Judged["status"] {
+/** The host's own result comes first, before those of the context's invariants. */
+function statusOf({ status, results }: Judged, { invariants, advisory = [] }: ReplayContext): Judged["status"] {
   const waived = new Set(advisory.map((invariant) => invariants.indexOf(invariant) + 1));
-  const isSound = findings.every(({ problems }, index) => problems.length === 0 || waived.has(index));
+  const isSound = results.every(({ problems }, index) => problems.length === 0 || waived.has(index));
   return status === "unconfirmed" && isSound ? "answered" : status;
 }
 

@@ -27,9 +27,9 @@ export function caseRows({ subjects }: Trial): Row[] {
   );
 }
 
-/** `index` is the invariant's place among the findings, where the host's own comes first. */
+/** `index` is the invariant's place among the results, where the host's own comes first. */
 function evaluateInvariantAt(index: number, replayed: Replayed | undefined): Result {
-  const finding = replayed?.findings[index];
+  const finding = replayed?.results[index];
   if (replayed && finding) return resultOf(finding.problems, replayed);
   return index === 0 && replayed?.ending.kind === "failed" ? resultOf(whyEnded(replayed), replayed) : SKIPPED;
 }

@@ -11,12 +11,10 @@ import {
 } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import { freeName, holdsWords } from "../base/text.ts";
-import { withoutDeadEnds } from "../method/data-flow.ts";
 import { evaluate, namesUnder, toConstant, toMapping } from "../method/mapping.ts";
-import { isWrite, mappingsOf, type Recipe, type Step, type ToolStep } from "../method/recipe.ts";
+import { isWrite, mappingsOf, type Recipe, type Step, type ToolStep, withoutDeadEnds } from "../method/recipe.ts";
 import { matchesField, type Toolbox } from "../method/tool.ts";
 import { ANSWER } from "../work/agent/worksheet.ts";
-import { CONFIRM, GUARD_SCRIPTS, matchListIn, ONLY } from "./compile-guards.ts";
 import { createInputBinder } from "./compile-inputs.ts";
 import { isTelling } from "./shortcut.ts";
 
@@ -42,7 +40,7 @@ interface Origin {
   mapping: string;
   result: Json;
   /** A list in which a guard has already left one item. */
-  settled: Path | undefined;
+  settled?: Path;
 }
 
 const isIdName = (name: unknown): boolean => /(^|_)ids?$|Ids?$/.test(String(name));
@@ -83,15 +81,11 @@ export function compile({ draft, task, inputs, results }: Taught, tools: Toolbox
   const steps: Step[] = [];
   const origins: Origin[] = [];
   const strays: Compiled["strays"] = [];
-  const newId = (wanted: string): string =>
-    freeName(
-      wanted,
-      [...draft.steps, ...steps].map(({ id }) => id),
-    );
+  const takenIds = (): string[] => [...draft.steps, ...steps].map(({ id }) => id);
 
   function onlyItemOf(items: string, what: string): string {
     const known = steps.find((step) => "script" in step && step.script === ONLY && step.args.items === items);
-    const id = known?.id ?? newId(`only ${what}`);
+    const id = known?.id ?? freeName(`only ${what}`, takenIds());
     const about = "Go on only if there is exactly one.";
     if (!known) steps.push({ id, about, script: ONLY, args: { items, what: toConstant(what) } });
     return toMapping(["steps", id]);
@@ -132,7 +126,7 @@ export function compile({ draft, task, inputs, results }: Taught, tools: Toolbox
     const [input] = mappingsOf(step).flatMap((mapping) => namesUnder("inputs", mapping));
     const settled = input && !step.each ? matchListIn(origin.result, binder.values[input] ?? null) : undefined;
     if (!input || !settled) return origin;
-    const id = newId(`${step.id} match`);
+    const id = freeName(`${step.id} match`, takenIds());
     const args = { found: origin.mapping, list: toConstant(settled[0] ?? null), asked: toMapping(["inputs", input]) };
     steps.push({ id, about: "Settle on one match, or ask.", script: CONFIRM, args, confirms: input });
     return { ...origin, mapping: toMapping(["steps", id, "result"]), settled };
@@ -152,12 +146,7 @@ export function compile({ draft, task, inputs, results }: Taught, tools: Toolbox
       ...(written.each && { each: redirected(written.each) }),
     };
     steps.push(step);
-    const origin = {
-      step,
-      mapping: toMapping(["steps", step.id]),
-      result: results[step.id] ?? null,
-      settled: undefined,
-    };
+    const origin = { step, mapping: toMapping(["steps", step.id]), result: results[step.id] ?? null };
     if (step.id !== ANSWER && !isWrite(step, tools)) origins.push("tool" in step ? confirmed(step, origin) : origin);
   }
 
@@ -165,4 +154,45 @@ export function compile({ draft, task, inputs, results }: Taught, tools: Toolbox
   const scripts = { ...draft.scripts, ...GUARD_SCRIPTS };
   const recipe = withoutDeadEnds({ ...draft, inputs: binder.declared, steps, scripts }, ends);
   return { recipe: { ...recipe, inputs: usedInputs(recipe) }, inputs: binder.values, strays };
+}
+
+// The taught run found one record, and the next may find none or several. These steps keep the method from guessing.
+
+const ONLY = "only.js";
+const CONFIRM = "confirm.js";
+
+const GUARD_SCRIPTS = {
+  [ONLY]: `export default function only({ items, what }) {
+  if (items?.length === 1) return items[0];
+  return { stop: \`I expected one of the \${what} and found \${items?.length ?? 0}, so I will not guess.\` };
+}
+`,
+  [CONFIRM]: `// Each match carries the look-up's result as it would be if it had found that one alone.
+export default function confirm({ found, list, asked }) {
+  const matches = ((list ? found?.[list] : found) ?? []).map((item) => {
+    const label = String(item.label ?? item.name ?? item.email ?? item.id);
+    const value = String(item.label ? (item.value ?? label) : label);
+    return { label, value, result: list ? { ...found, [list]: [item] } : [item] };
+  });
+  const wanted = [asked].flat().map((text) => String(text).toLowerCase());
+  const exact = matches.filter(({ value }) => wanted.includes(value.toLowerCase()));
+  return { matches: exact.length === 1 ? exact : matches };
+}
+`,
+};
+
+const NAMING_FIELDS = ["label", "name", "email", "id"];
+
+/** Where a search's result lists the one record that bears the name which was asked for. */
+function matchListIn(result: Json, asked: Json): Path | undefined {
+  const lists: [Path, Json][] = isObject(result)
+    ? Object.entries(result).map(([key, inner]) => [[key], inner])
+    : [[[], result]];
+  const names = [asked].flat().filter((text) => typeof text === "string");
+  return lists.find(([[key], list]) => {
+    const [item] = Array.isArray(list) && list.length === 1 ? list : [];
+    if (!isObject(item)) return false;
+    const own = NAMING_FIELDS.flatMap((field) => item[field] ?? []).join("\n");
+    return key === "matches" || names.some((name) => holdsWords(own, name));
+  })?.[0];
 }

@@ -6,17 +6,45 @@ import type { Fixture, Invariant } from "../method/checks.ts";
 import { parseDocumentAs } from "../method/document.ts";
 import { recipeFiles } from "../method/files.ts";
 import { type Files, METHOD_FILE } from "../method/folder.ts";
-import { scriptsUsedBy } from "../method/imports.ts";
-import { entryScriptsOf, Recipe, recipeFields, recipeHash, ScriptName } from "../method/recipe.ts";
+import { entryScriptsOf, Recipe, recipeFields, recipeHash, ScriptName, scriptsUsedBy } from "../method/recipe.ts";
 import type { Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import { recipeProblems } from "../method/validate.ts";
 import type { Model, Turn } from "../model/types.ts";
-import { section, showFieldNotes, showRecords } from "../observe/exhibits.ts";
+import { CITING, section, showFieldNotes, showRecords } from "../observe/exhibits.ts";
 import type { Observation, Verdict } from "../store/library-records.ts";
-import { FORMAT_GUIDE, GATE_GUIDE } from "./guide.ts";
 
 const MOST_ROWS_TOLD = 12;
+
+/** All that a model needs to know to write a method. */
+const FORMAT_GUIDE = `# The format
+method.yaml has inputs, figures (each key with its display name), guidance (text for the method's model steps), steps, \
+report, and optionally layout (the sections to show first, out of figures, facts, openQuestions, sources).
+A step has an id and one of: "tool" (a tool's name), "script" (a .js file), or "prompt" with "result" (fields of type \
+text, texts or boolean). Its "args" values, "when" and "each" are JMESPath over inputs, task, steps and, under each, \
+item. "report" is JMESPath too. Write text in JMESPath 'like this', and other constants between backticks. Negate as !(a.b). A skipped \
+step's result is null. Under each, a step's result is the list of its results. A step with "confirms" gives its one match.
+
+A script is an ES module whose default export is a pure function from its args, as one object, to JSON. It has no I/O, \
+and no Node or browser globals. It may import the method's other scripts as "./name.js", and from "knack": \
+formatMoney(minorUnits, currency, { signed }), formatDate(unixSeconds, timeZone), isoDate(unixSeconds, timeZone), \
+toMinorUnits(major, currency). It may end the run with { stop: "the reason" }.
+
+A Report has exactly these fields, all plain text with no markup:
+{ summary, total: { label, amount, currency, cites } or null, figures: [{ key, label, amount, currency, cites }], \
+unexplained, facts: [text], openQuestions: [text], sources: [{ label, id, url }] }
+Amounts are integers in minor units. A figure's key is one that method.yaml declares, and may repeat. Give one figure for each \
+cause, netted as a customer would put it: one thing that replaces another is one figure with the difference, not two. \
+The host shows the figures with their names and amounts, so the summary is one short sentence and a label repeats neither. \
+total.amount = the sum of the figures + unexplained. facts holds only what the records show; whatever they do not \
+settle goes under openQuestions. cites lists the numeric fields that an amount was worked out from. ${CITING}`;
+
+const GATE_GUIDE = `# How your work is checked
+It is replayed on the run's records and on other cases, some of which you cannot see. It is rejected if:
+- a check that passes now fails, on its figures, its calls or its writes. Keep the steps and their conditions unless the fault is in them.
+- it only works for this customer. It is replayed with other ids, names and amounts. Never write down a customer's id, name or amounts, even in a comment.
+- an amount of money cites no field, cites one that is not a number in the records, or cites one whose alteration changes no amount. Cite only what you compute with.
+- a figure is worked out as what is left of the total. The total's first cited field is altered alone, and then the figures must stay, with the difference in unexplained.`;
 
 const INSTRUCTIONS = `You maintain a method: a small program that does one kind of task for a support team, who pass its \
 figures on to customers. One of its runs has shown a fault. Revise the method so that it mends the whole kind of fault, \
@@ -85,14 +113,12 @@ function showFiles(files: Files): string {
 
 function showBrief({ edition, observation, fixture, report, problems, invariants }: Brief, tools: Toolbox): string {
   const { profile } = edition.method;
+  const files = showFiles(recipeFiles(edition.version.recipe));
   const rules = invariants.map(({ title, expect }) =>
     [`- ${title}`, ...(expect.assert ?? []).map(({ that }) => `  ${that}`)].join("\n"),
   );
   return [
-    section(
-      `The method: ${profile.title}`,
-      `${profile.description.trim()}\n\n${showFiles(recipeFiles(edition.version.recipe))}`,
-    ),
+    section(`The method: ${profile.title}`, `${profile.description.trim()}\n\n${files}`),
     section(KINDS[observation.kind] ?? observation.kind, observation.text),
     section("What the run must give (minor units)", JSON.stringify(observation.expect)),
     section("What it gives now", [JSON.stringify(report), ...problems].join("\n")),

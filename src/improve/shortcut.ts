@@ -2,9 +2,8 @@
 import { type Json, type Leaf, leavesOf, type Path, valueAt } from "../base/json.ts";
 import { plural } from "../base/text.ts";
 import type { Expectations, Fixture } from "../method/checks.ts";
-import { ancestorsOf } from "../method/data-flow.ts";
 import { toMapping } from "../method/mapping.ts";
-import { mappingsOf, type Recipe, type Step, type ToolStep } from "../method/recipe.ts";
+import { ancestorsOf, mappingsOf, type Recipe, type Step, type ToolStep } from "../method/recipe.ts";
 import { matchesField, type Toolbox } from "../method/tool.ts";
 import { recipeProblems } from "../method/validate.ts";
 import type { TraceEntry } from "../store/run-records.ts";

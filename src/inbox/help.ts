@@ -4,7 +4,7 @@ import { type Action, type Message, notice } from "../base/message.ts";
 import { placeKey, type Task } from "../base/task.ts";
 import { switchDigest } from "../manage/digest.ts";
 import { isServed, mayUse, requesterOf } from "../library/scope.ts";
-import { isThanks } from "../observe/small-talk.ts";
+import { isThanks } from "../observe/read-reply.ts";
 import type { Method } from "../store/library-records.ts";
 import { explainRun } from "../work/explain.ts";
 import type { Workplace } from "../work/workplace.ts";

@@ -2,9 +2,7 @@
 import { HOUR_MS } from "../base/clock.ts";
 import { placeKey, type Task } from "../base/task.ts";
 import { loadEdition } from "../library/methods.ts";
-import { readBareInputs, readFixedForm } from "../observe/read-plainly.ts";
-import type { ReplyMeaning, Reply } from "../observe/reply-meaning.ts";
-import { gistOf } from "../observe/small-talk.ts";
+import { gistOf, readBareInputs, readFixedForm, type Reply, type ReplyMeaning } from "../observe/read-reply.ts";
 import type { Run } from "../store/run-records.ts";
 import { messagesAt } from "../work/outbox.ts";
 import type { Workplace } from "../work/workplace.ts";

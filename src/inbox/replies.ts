@@ -9,8 +9,13 @@ import { editionOf, loadEdition } from "../library/methods.ts";
 import { mayUse, OPERATOR, requesterOf } from "../library/scope.ts";
 import { readFigures } from "../observe/figures.ts";
 import { readByModel } from "../observe/read-by-model.ts";
-import { readFixedForm, readWithoutModel } from "../observe/read-plainly.ts";
-import { figureNamesOf, type ReplyMeaning, type Reply } from "../observe/reply-meaning.ts";
+import {
+  figureNamesOf,
+  readFixedForm,
+  readWithoutModel,
+  type Reply,
+  type ReplyMeaning,
+} from "../observe/read-reply.ts";
 import type { Run } from "../store/run-records.ts";
 import { predecessorsOf } from "../work/run-method.ts";
 import { takeTask } from "../work/take-task.ts";

@@ -65,20 +65,10 @@ export async function writeFiles(dir: string, files: Files): Promise<void> {
 export function changedFiles(before: Recipe | undefined, after: Recipe): { path: string; patch: string }[] {
   const [old, fresh] = [before ? recipeFiles(before) : {}, recipeFiles(after)];
   const options = { context: 2, headerOptions: FILE_HEADERS_ONLY };
-  return Object.keys({ ...old, ...fresh })
-    .filter((path) => old[path] !== fresh[path])
-    .map((path) => ({
-      path,
-      patch: createTwoFilesPatch(
-        `a/${path}`,
-        `b/${path}`,
-        old[path] ?? "",
-        fresh[path] ?? "",
-        undefined,
-        undefined,
-        options,
-      ),
-    }));
+  const patchOf = (path: string): string =>
+    createTwoFilesPatch(`a/${path}`, `b/${path}`, old[path] ?? "", fresh[path] ?? "", undefined, undefined, options);
+  const changed = Object.keys({ ...old, ...fresh }).filter((path) => old[path] !== fresh[path]);
+  return changed.map((path) => ({ path, patch: patchOf(path) }));
 }
 
 export function diffRecipes(before: Recipe | undefined, after: Recipe): string {

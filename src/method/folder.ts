@@ -4,10 +4,9 @@ import { z } from "zod";
 import { KnackError, messageOf } from "../base/errors.ts";
 import { readText } from "../base/text.ts";
 import { caseFields, type Check, type Expectations, Fixture, invariantFields, MODEL_CALL } from "./checks.ts";
-import { type Problem, parseDocumentAs } from "./document.ts";
-import { scriptsUsedBy } from "./imports.ts";
+import { parseDocumentAs, type Problem } from "./document.ts";
 import { type Profile, profileFields } from "./profile.ts";
-import { Recipe, recipeFields } from "./recipe.ts";
+import { Recipe, recipeFields, scriptsUsedBy } from "./recipe.ts";
 import type { Toolbox } from "./tool.ts";
 import { recipeProblems } from "./validate.ts";
 
@@ -43,16 +42,10 @@ function scriptsIn(files: Files, folder: string): Files {
 }
 
 function unknownTools({ calls }: Expectations, tools: Toolbox): Problem[] {
-  return (calls?.forbidden ?? []).flatMap((tool, index) =>
-    tool === MODEL_CALL || tools.has(tool)
-      ? []
-      : [
-          {
-            path: ["expect", "calls", "forbidden", index],
-            message: `there is no tool "${tool}", so this could never fail`,
-          },
-        ],
-  );
+  return (calls?.forbidden ?? []).flatMap((tool, index) => {
+    const message = `there is no tool "${tool}", so this could never fail`;
+    return tool === MODEL_CALL || tools.has(tool) ? [] : [{ path: ["expect", "calls", "forbidden", index], message }];
+  });
 }
 
 function parseCheck(files: Files, path: string, name: string, tools: Toolbox | undefined): Check {
@@ -71,7 +64,7 @@ function parseCheck(files: Files, path: string, name: string, tools: Toolbox | u
   return { ...check, name, fixture: parseDocumentAs(Fixture, fixturePath, files[fixturePath] ?? "") };
 }
 
-/** Throws a "method" error with file, line and cause. With a toolbox, it also holds the steps against the real tools. */
+/** Throws a "method" error with file, line and cause. With a toolbox, it also checks the steps against the real tools. */
 export function parseFolder(files: Files, tools?: Toolbox): MethodFolder {
   const text = files[METHOD_FILE];
   if (text === undefined) throw new KnackError("method", `${METHOD_FILE}: the file is missing`);
@@ -111,10 +104,7 @@ export async function loadFolder(dir: string, tools?: Toolbox): Promise<MethodFo
     return parseFolder(files, tools);
   } catch (error) {
     if (!(error instanceof KnackError)) throw error;
-    throw new KnackError(
-      "method",
-      error.message.replaceAll(/^(?=.)/gm, () => join(dir, "/")),
-      { cause: error },
-    );
+    const located = error.message.replaceAll(/^(?=.)/gm, () => join(dir, "/"));
+    throw new KnackError("method", located, { cause: error });
   }
 }

@@ -98,3 +98,29 @@ export function entryScriptsOf(steps: Step[]): string[] {
 export function isWrite(step: Step, tools: Toolbox): boolean {
   return "tool" in step && tools.get(step.tool)?.effect === "write";
 }
+
+/** The entries with every script that they import, directly or not. */
+export function scriptsUsedBy(entries: string[], scripts: Record<string, string>): Record<string, string> {
+  const used = new Set(entries);
+  for (const name of used) {
+    for (const [, imported = ""] of scripts[name]?.matchAll(/["'`]\.\/([\w.-]+\.js)["'`]/g) ?? []) used.add(imported);
+  }
+  return Object.fromEntries(Object.entries(scripts).filter(([name]) => used.has(name)));
+}
+
+/** The ids of the steps that these mappings read, directly or through other steps. */
+export function ancestorsOf(mappings: string[], steps: Step[]): Set<string> {
+  const found = new Set(stepsReadBy(mappings, steps));
+  for (const [index, step] of [...steps.entries()].reverse()) {
+    if (found.has(step.id)) for (const id of stepsReadBy(mappingsOf(step), steps.slice(0, index))) found.add(id);
+  }
+  return found;
+}
+
+/** The recipe with only these steps and what they read. */
+export function withoutDeadEnds(recipe: Recipe, kept: Step[]): Recipe {
+  const needed = ancestorsOf(kept.flatMap(mappingsOf), recipe.steps);
+  const steps = recipe.steps.filter((step) => kept.includes(step) || needed.has(step.id));
+
+  return { ...recipe, steps, scripts: scriptsUsedBy(entryScriptsOf(steps), recipe.scripts) };
+}

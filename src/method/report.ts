@@ -42,7 +42,12 @@ export type Report = z.infer<typeof Report>;
 export const Sums = z.record(z.string(), z.int());
 export type Sums = z.infer<typeof Sums>;
 
-export function sumsByKey(report: Report): Sums {
+/** The total, under the key "total", and the figures. */
+export function amountsOf({ total, figures }: Report): Figure[] {
+  return [...(total ? [{ ...total, key: "total" }] : []), ...figures];
+}
+
+export function sumsByKey(report: Pick<Report, "figures">): Sums {
   const sums: Sums = {};
   for (const { key, amount } of report.figures) sums[key] = (sums[key] ?? 0) + amount;
   return sums;

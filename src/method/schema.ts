@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { CheckFile, type Files, METHOD_FILE, MethodFile } from "./folder.ts";
-import { CHECK_HELP, METHOD_HELP } from "./schema-help.ts";
 
 /** Hidden, so that it is no part of the method. */
 const SCHEMA_FOLDER = ".schema";
@@ -42,3 +41,71 @@ export function withSchemas(files: Files): Files {
   const schemas = Object.entries(schemaFiles()).map(([name, text]) => [`${SCHEMA_FOLDER}/${name}`, text]);
   return Object.fromEntries([...referring, ...schemas]);
 }
+
+// What an editor shows for each key. Kept apart from the zod schemas, some of which are also sent to models.
+
+export const METHOD_HELP: Record<string, string> = {
+  format: "The version of this format.",
+  id: "The method's name in commands and answers. It never changes.",
+  title: "The name that people see.",
+  description: "What it answers, in a sentence. Routing reads it too.",
+  routing: "Which requests come to this method.",
+  "routing.examples": "Requests that it serves, as teammates write them.",
+  "routing.declines": "Near misses that it must leave alone.",
+  scope: "Who may use and teach it, who owns it, and what it may call.",
+  "scope.channels": "Slack channel ids. With none, those in KNACK_CHANNELS, or else every channel.",
+  "scope.userGroups": "Slack user group ids. With none, every full member.",
+  "scope.intercomTeams": "Intercom team ids.",
+  "scope.owners": "Slack user ids or e-mail addresses. With none, KNACK_OWNERS, or else the workspace's admins.",
+  "scope.tools":
+    "The tools that a learned revision may call, besides those of the steps. One more needs an owner's approval.",
+  approval: "Whether every change waits for an owner.",
+  customerDraft: 'Whether answers offer "Draft for customer".',
+  inputs: "What is read from the request, by name. Mappings see each as inputs.NAME.",
+  "inputs.description": "What the input is, for the model and for people.",
+  "inputs.type":
+    'candidates is a list of guesses, month is "2026-11", baseMonth is the month to compare with, and amount is { value, currency }. text and number need a model, or an answer to a question.',
+  "inputs.from": "The kinds of candidate to look for.",
+  "inputs.required": "Whether Knack asks for it when it is missing.",
+  "inputs.question": "What Knack asks.",
+  figures: "Each key that the report's figures may have, with the name that people see.",
+  guidance: "Reaches this method's model calls, and no others.",
+  steps: "Tool calls, scripts and prompts. Those that do not read each other run together, and writes come last.",
+  "steps.id": "Later mappings see the result as steps.ID.",
+  "steps.about": "What the step is for, for people.",
+  "steps.args": 'JMESPath over inputs, task, steps and item. Write text as "\'text\'" and a number as "`5`".',
+  "steps.when": "JMESPath. Unless it is true, the step is skipped and its result is null.",
+  "steps.each": "JMESPath that gives a list. The step runs once for each item, and gives a list.",
+  "steps.limit": "The most items that each may give, 10 by default. More fail the run.",
+  "steps.confirms": "The input that this look-up confirms. Knack asks unless it finds exactly one match.",
+  "steps.tool": "The tool to call.",
+  "steps.script": "A .js file in this folder, whose default export gets args as one object.",
+  "steps.prompt": "What the model is to do with args.",
+  "steps.result": "The fields of the model's reply. None is a number, since no model does arithmetic.",
+  report: "JMESPath that gives the Report, usually steps.ID of a script.",
+  layout: "The sections to show first. The others follow in their usual order.",
+};
+
+export const CHECK_HELP: Record<string, string> = {
+  kind: "A case replays one fixture. An invariant holds on every run, live ones too.",
+  title: "What the check promises.",
+  fixture: "The JSON file of records to replay, as a path from checks/.",
+  script: "A .js file in checks/. It gets what assert sees, and returns a list of problems as sentences.",
+  expect: "What must be true of the run.",
+  "expect.status": "How a case must end: answered, unless this says otherwise.",
+  "expect.figures": "The sum for each figure key, in minor units.",
+  "expect.noOtherFigures": "Whether every key that figures does not name must come to 0.",
+  "expect.total": "The report's total, in minor units.",
+  "expect.unexplained": "The report's remainder, in minor units.",
+  "expect.calls": "Limits on the reads that the run makes.",
+  "expect.calls.required": "Tools that must be called.",
+  "expect.calls.forbidden": "Tools that must not be called.",
+  "expect.calls.inOrder": "Tools whose first calls must come in this order.",
+  "expect.calls.atMost": "The most calls in all.",
+  "expect.writes": "Every write, in order.",
+  "expect.writes.tool": "The tool that writes.",
+  "expect.writes.args": "The arguments that name its target, as plain values.",
+  "expect.assert": "Anything else that must be true.",
+  "expect.assert.that": "JMESPath over inputs, task, report, calls, writes and sections.",
+  "expect.assert.otherwise": "What to say when it is false.",
+};

@@ -5,25 +5,28 @@ import { namesUnder, rootsOf } from "./mapping.ts";
 import { isWrite, type Recipe, type Step, type ToolStep } from "./recipe.ts";
 import type { Toolbox } from "./tool.ts";
 
-function mappingProblems(recipe: Recipe, path: Path, mapping: string, readable: Step[], tools?: Toolbox): Problem[] {
-  const messages = namesUnder("inputs", mapping)
-    .filter((name) => name !== "*" && !Object.hasOwn(recipe.inputs, name))
-    .map((name) => `there is no input "${name}"`);
+function mappingProblems(
+  recipe: Recipe,
+  mapping: string,
+  readable: Step[],
+  tools?: Toolbox,
+  hasItem?: boolean,
+): string[] {
+  // A bare word is a field, so `status: open` would be null, and the argument would be left out without a word.
+  const known = ["inputs", "task", "steps", ...(hasItem ? ["item"] : [])];
+  const remedy = `start from ${known.join(", ")}. Text is written "'like this'", and other constants as "\`true\`"`;
+  const messages = rootsOf(mapping)
+    .filter((name) => ![...known, "*", "null"].includes(name))
+    .map((name) => `there is no "${name}" to read here; ${remedy}`);
+  for (const name of namesUnder("inputs", mapping)) {
+    if (name !== "*" && !Object.hasOwn(recipe.inputs, name)) messages.push(`there is no input "${name}"`);
+  }
   for (const id of namesUnder("steps", mapping).filter((name) => name !== "*")) {
     const step = readable.find((earlier) => earlier.id === id);
     if (!step) messages.push(`no step "${id}" comes before this`);
     else if (tools && isWrite(step, tools)) messages.push(`"${id}" is a write, and writes come last`);
   }
-  return messages.map((message) => ({ path, message }));
-}
-
-/** A bare word is a field, so `status: open` would be null, and the argument would be left out without a word. */
-function rootProblems(path: Path, mapping: string, hasItem: boolean): Problem[] {
-  const known = ["inputs", "task", "steps", ...(hasItem ? ["item"] : [])];
-  const remedy = `start from ${known.join(", ")}. Text is written "'like this'", and other constants as "\`true\`"`;
-  return rootsOf(mapping)
-    .filter((name) => ![...known, "*", "null"].includes(name))
-    .map((name) => ({ path, message: `there is no "${name}" to read here; ${remedy}` }));
+  return messages;
 }
 
 function toolProblems(step: ToolStep, path: Path, tools: Toolbox): Problem[] {
@@ -69,14 +72,11 @@ export function recipeProblems(recipe: Recipe, tools?: Toolbox): Problem[] {
     ];
     for (const { at, mapping } of mappings) {
       if (mapping === undefined) continue;
-      found.push(...rootProblems([...path, ...at], mapping, at[0] === "args" && step.each !== undefined));
-      found.push(...mappingProblems(recipe, [...path, ...at], mapping, earlier, tools));
+      const messages = mappingProblems(recipe, mapping, earlier, tools, at[0] === "args" && step.each !== undefined);
+      found.push(...messages.map((message) => ({ path: [...path, ...at], message })));
     }
     return found;
   });
-  return [
-    ...problems,
-    ...rootProblems(["report"], recipe.report, false),
-    ...mappingProblems(recipe, ["report"], recipe.report, recipe.steps, tools),
-  ];
+  const inReport = mappingProblems(recipe, recipe.report, recipe.steps, tools);
+  return [...problems, ...inReport.map((message) => ({ path: ["report"], message }))];
 }

@@ -4,7 +4,7 @@ import { hasOwnTotal, probeTotal } from "../check/probes.ts";
 import { replay } from "../check/replay.ts";
 import { activeInvariants } from "../library/suite.ts";
 import type { Read } from "../method/checks.ts";
-import { formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
+import { amountsOf, formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import { asNumber, locateCitations } from "../work/citations.ts";
 import { evaluateInvariant } from "../work/invariants.ts";
@@ -49,21 +49,17 @@ function unreachable(figures: Sums, reads: Read[], tools: Toolbox): string[] {
   );
 }
 
-function arithmeticReasons(
-  { total, ...report }: Report,
-  figures: Sums,
-  isComplete: boolean,
-  isGrounded: boolean,
-): string[] {
+function arithmeticReasons(report: Report, figures: Sums, isComplete: boolean, isGrounded: boolean): string[] {
+  const { total } = report;
   if (!total || sumOf(figures) === total.amount) return [];
-  const sum = sumOf({ ...sumsByKey({ ...report, total }), ...figures });
+  const sum = sumOf({ ...sumsByKey(report), ...figures });
   const isWorse = Math.abs(total.amount - sum) > Math.abs(report.unexplained);
   if (!isWorse || !(isComplete || isGrounded)) return [];
   const [theirs, whole] = [sum, total.amount].map((amount) => formatAmount(amount, total.currency));
   return [`With that the parts come to ${theirs}, and the records show ${whole}.`];
 }
 
-/** What the host itself can hold against a teammate's figures. It knows no meanings, so it errs on their side. */
+/** How the records contradict a teammate's figures. The host can only do sums, so in doubt it believes the teammate. */
 export async function contradictionOf(
   knack: Workplace,
   run: MethodRun,
@@ -80,19 +76,19 @@ export async function contradictionOf(
   // A run is grounded when each part was read from the records, and none is just what was left of the total.
   const isGrounded = hasOwnTotal(report) && (await probeTotal({ context, recipe, fixture, plain })).outcome === "pass";
   const isComplete = Object.keys(recipe.figures).every((key) => Object.hasOwn(figures, key));
-  const sound = context.invariants.filter((_, index) => plain.findings[index + 1]?.problems.length === 0);
+  const sound = context.invariants.filter((_, index) => plain.results[index + 1]?.problems.length === 0);
   const evidence = { ...plain.evidence, report: withFigures(report, figures, recipe.figures) };
-  const findings = await Promise.all(sound.map((invariant) => evaluateInvariant(invariant, evidence, sandbox)));
+  const results = await Promise.all(sound.map((invariant) => evaluateInvariant(invariant, evidence, sandbox)));
   const reasons = [
     ...arithmeticReasons(report, figures, isComplete, isGrounded),
     ...(currency ? unreachable(figures, fixture.reads, tools) : []).map(
       (key) => `No amounts in the records come to ${formatAmount(figures[key] ?? 0, currency)} for ${key}.`,
     ),
-    ...(evidence.report.unexplained === 0 || isGrounded ? findings : []).flatMap(({ title, problems }) =>
+    ...(evidence.report.unexplained === 0 || isGrounded ? results : []).flatMap(({ title, problems }) =>
       problems.map((problem) => `${title}: ${problem}`),
     ),
   ];
   if (reasons.length === 0) return undefined;
-  const cites = [...(report.total ? [report.total] : []), ...report.figures].flatMap((figure) => figure.cites);
+  const cites = amountsOf(report).flatMap((figure) => figure.cites);
   return { reasons, records: quoteRecords(cites, fixture.reads, tools, currency) };
 }

@@ -51,7 +51,7 @@ export function withFigures(report: Report, given: Sums, names: Recipe["figures"
   const others = report.figures.filter(({ key }) => !Object.hasOwn(given, key));
   if (!report.total) return { ...report, figures: [...theirs, ...others] };
   const alone = report.total.amount - sumOf(given);
-  const together = alone - sumOf(sumsByKey({ ...report, figures: others }));
+  const together = alone - sumOf(sumsByKey({ figures: others }));
   const fits = alone !== 0 && Math.abs(together) <= Math.abs(report.unexplained);
   return { ...report, figures: fits ? [...theirs, ...others] : theirs, unexplained: fits ? together : alone };
 }

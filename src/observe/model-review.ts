@@ -25,6 +25,7 @@ const Review = z.object({
   verdict: z.enum(["holds", "wrong"]),
   figures: z.array(z.object({ key: z.string(), terms: z.array(Term) })),
 });
+type Review = z.infer<typeof Review>;
 
 export interface Reviewed {
   recipe: Recipe;
@@ -39,11 +40,7 @@ interface ReviewFinding {
 }
 
 /** The host's own sums of the cited fields, or undefined where the review cannot be verified from them. */
-function verify(
-  review: z.infer<typeof Review>,
-  { recipe, report, fixture }: Reviewed,
-  tools: Toolbox,
-): Sums | undefined {
+function verify(review: Review, { recipe, report, fixture }: Reviewed, tools: Toolbox): Sums | undefined {
   const locate = locateCitations(fixture.reads);
   const placeOf = (cite: string): string => JSON.stringify(locate(cite)[0]);
   const totalFields = new Set(report.total?.cites.map(placeOf));
@@ -65,21 +62,19 @@ function verify(
   return seen.size > 0 && sumOf(figures) === report.total?.amount ? figures : undefined;
 }
 
-/** A model holds the answer against the records. Its word binds only as far as the host can work it out again. */
+/** A model compares the answer with the records. Its word binds only as far as the host can work it out again. */
 export async function reviewByModel(
   model: Model,
   reviewed: Reviewed,
   tools: Toolbox,
 ): Promise<ReviewFinding | "holds" | "unverified"> {
   const { recipe, report, fixture } = reviewed;
+  const used = fixture.reads.map(({ tool }) => tool);
   const content = [
     section("The answer (money in minor units)", JSON.stringify(report, null, 1)),
     section("Declared figure keys", JSON.stringify(recipe.figures)),
     ...(recipe.guidance ? [section("The method's guidance", recipe.guidance)] : []),
-    showFieldNotes(
-      fixture.reads.map(({ tool }) => tool),
-      tools,
-    ),
+    showFieldNotes(used, tools),
     showRecords(fixture),
   ].join("\n\n");
   const { value } = await model.ask({

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import type { Expectations } from "../method/checks.ts";
 import { Section } from "../method/recipe.ts";
-import { layOutReport } from "../method/lay-out.ts";
-import { toText } from "../method/render.ts";
+import { layOutReport, toText } from "../method/render.ts";
 import type { Model } from "../model/types.ts";
 import { describeMethod, InputTexts, parseInputTexts } from "../work/choose-method.ts";
-import type { ReplyMeaning, Reply } from "./reply-meaning.ts";
+import type { Reply, ReplyMeaning } from "./read-reply.ts";
 
 const INSTRUCTIONS = `Knack, a support team's assistant, has answered a request in a thread, and a teammate has replied. \
 Say what the reply is. Choose one kind:

@@ -1,8 +1,7 @@
 import { KnackError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
 import type { Files, MethodFolder } from "../method/folder.ts";
-import { scriptsUsedBy } from "../method/imports.ts";
-import { entryScriptsOf, type Recipe } from "../method/recipe.ts";
+import { entryScriptsOf, type Recipe, scriptsUsedBy } from "../method/recipe.ts";
 import type { Sandbox } from "./types.ts";
 
 /** No method's file can have this name. */

@@ -1,7 +1,7 @@
 import { thoseThatHold } from "../base/lists.ts";
 import { type Action, type Block, type Message, strongBlock, textBlock } from "../base/message.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
-import { layOutReport } from "../method/lay-out.ts";
+import { layOutReport } from "../method/render.ts";
 import { plural } from "../base/text.ts";
 import type { Question, Run } from "../store/run-records.ts";
 import { doubtAbout, shownWrongBy } from "./doubts.ts";

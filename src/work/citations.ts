@@ -1,4 +1,4 @@
-import { isObject, type Json, type Path, valueAt } from "../base/json.ts";
+import { isObject, type Json, type Path, valueAt, withValueAt } from "../base/json.ts";
 import type { Read } from "../method/checks.ts";
 
 /** Where a cited field is: which read, and the path within its result. */
@@ -48,4 +48,9 @@ export function locateCitations(reads: Read[]): (cite: string) => Spot[] {
         return value === undefined ? [] : [{ read, path: [...path, ...field], value }];
       });
     });
+}
+
+/** The reads with one field of a result replaced. */
+export function withAltered(reads: Read[], { read, path }: Omit<Spot, "value">, value: Json): Read[] {
+  return reads.map((old, at) => (at === read ? { ...old, result: withValueAt(old.result, path, value) } : old));
 }

@@ -54,10 +54,7 @@ function callProblems(
 }
 
 /** A write without what it says: the arguments that name where it goes. */
-export function targetOf({ tool, args: { report: _report, ...args } }: Pick<Write, "tool" | "args">): {
-  tool: string;
-  args: JsonObject;
-} {
+export function targetOf({ tool, args: { report: _report, ...args } }: Omit<Write, "step">): Omit<Write, "step"> {
   return { tool, args };
 }
 

@@ -2,26 +2,26 @@ import { z } from "zod";
 import { messageOf } from "../base/errors.ts";
 import { canonical, type JsonObject } from "../base/json.ts";
 import type { Invariant, RunStatus } from "../method/checks.ts";
-import { sectionsOf } from "../method/lay-out.ts";
+import { sectionsOf } from "../method/render.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { formatAmount, Report, sumOf, sumsByKey } from "../method/report.ts";
+import { amountsOf, formatAmount, Report, sumOf, sumsByKey } from "../method/report.ts";
 import type { Sandbox } from "../sandbox/types.ts";
 import { locateCitations } from "./citations.ts";
 import { callsIn, type Evidence, unmetExpectations } from "./expectations.ts";
 import { type Execution, execute, type Job } from "./runner.ts";
 
-export interface Finding {
+export interface InvariantResult {
   name: string;
   title: string;
   problems: string[];
 }
 
-/** An execution held against the invariants. */
+/** An execution, with what the invariants say of it. */
 export interface Judged extends Execution {
   status: RunStatus;
   evidence: Evidence;
   /** One for each invariant, broken or not. Empty when there is no report. */
-  findings: Finding[];
+  results: InvariantResult[];
 }
 
 /** The host's own invariant, which every method has. */
@@ -34,7 +34,7 @@ function soundnessProblems(report: Report, { calls, writes }: Evidence, recipe: 
   const { figures, total, unexplained } = report;
   const locate = locateCitations(calls);
   const parts = sumOf(sumsByKey(report)) + unexplained;
-  const cites = new Set([...figures, ...(total ? [total] : [])].flatMap((figure) => figure.cites));
+  const cites = new Set(amountsOf(report).flatMap((figure) => figure.cites));
   const problems = [
     ...figures
       .filter(({ key }) => !Object.hasOwn(recipe.figures, key))
@@ -51,27 +51,23 @@ function soundnessProblems(report: Report, { calls, writes }: Evidence, recipe: 
   if (total && figures.some(({ currency }) => currency !== total.currency))
     problems.push("the parts are not all in the total's currency");
   if (!total && unexplained !== 0) problems.push("there is a remainder but no total, so it would not be shown");
-  if (
-    writes.some(
-      ({ args }) => "report" in args && canonical(Report.safeParse(args.report).data ?? null) !== canonical(report),
-    )
-  ) {
+  const notes = writes.flatMap(({ args }) => ("report" in args ? [Report.safeParse(args.report).data ?? null] : []));
+  if (notes.some((note) => canonical(note) !== canonical(report)))
     problems.push("a note would say something other than the answer");
-  }
   return problems;
 }
 
-export async function evaluateInvariant(invariant: Invariant, evidence: Evidence, sandbox: Sandbox): Promise<Finding> {
+export async function evaluateInvariant(
+  invariant: Invariant,
+  evidence: Evidence,
+  sandbox: Sandbox,
+): Promise<InvariantResult> {
   const { name, title, expect, script, scripts } = invariant;
   const problems = unmetExpectations(expect, evidence);
   if (script) {
     try {
-      const result = await sandbox.run({
-        files: scripts,
-        entry: script,
-        input: evidence as JsonObject,
-        now: evidence.task.now,
-      });
+      const input = evidence as JsonObject;
+      const result = await sandbox.run({ files: scripts, entry: script, input, now: evidence.task.now });
       problems.push(...z.array(z.string()).parse(result));
     } catch (error) {
       // A check that cannot run has confirmed nothing.
@@ -87,30 +83,20 @@ export async function executeAndJudge(job: Job, invariants: Invariant[]): Promis
   const execution = await execute(job);
   const { ending, trace } = execution;
   const { report = null, writes = [] } = ending.kind === "reported" ? ending : {};
-  const evidence: Evidence = {
-    inputs: job.inputs,
-    task: job.task,
-    report,
-    calls: callsIn(trace),
-    writes,
-    sections: sectionsOf(job.recipe),
-  };
-  if (!report) return { ...execution, evidence, findings: [], status: ending.kind === "asked" ? "asked" : "failed" };
-  const findings = [
-    { ...SOUND_REPORT, problems: soundnessProblems(report, evidence, job.recipe) },
+  const { inputs, task, recipe } = job;
+  const evidence: Evidence = { inputs, task, report, calls: callsIn(trace), writes, sections: sectionsOf(recipe) };
+  if (!report) return { ...execution, evidence, results: [], status: ending.kind === "asked" ? "asked" : "failed" };
+  const results = [
+    { ...SOUND_REPORT, problems: soundnessProblems(report, evidence, recipe) },
     ...(await Promise.all(invariants.map((invariant) => evaluateInvariant(invariant, evidence, job.sandbox)))),
   ];
-  return {
-    ...execution,
-    evidence,
-    findings,
-    status: findings.some(({ problems }) => problems.length > 0) ? "unconfirmed" : "answered",
-  };
+  const isBroken = results.some(({ problems }) => problems.length > 0);
+  return { ...execution, evidence, results, status: isBroken ? "unconfirmed" : "answered" };
 }
 
 /** Why a run gave no answer, or no confirmed one. */
-export function problemsOf({ ending, findings }: Judged): string[] {
+export function problemsOf({ ending, results }: Judged): string[] {
   if (ending.kind === "failed") return [ending.error.message];
   if (ending.kind === "stopped") return [ending.reason];
-  return findings.flatMap(({ title, problems }) => problems.map((problem) => `${title}: ${problem}`));
+  return results.flatMap(({ title, problems }) => problems.map((problem) => `${title}: ${problem}`));
 }

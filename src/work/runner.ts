@@ -1,15 +1,23 @@
-import pLimit from "p-limit";
+import { z } from "zod";
 import { describeIssues, KnackError, messageOf } from "../base/errors.ts";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { MODEL_CALL, type TaskFacts } from "../method/checks.ts";
 import { evaluate, isTruthy } from "../method/mapping.ts";
-import { isWrite, mappingsOf, type Recipe, type Step, stepsReadBy, type ToolStep } from "../method/recipe.ts";
+import {
+  type Input,
+  isWrite,
+  mappingsOf,
+  type Recipe,
+  type Step,
+  stepsReadBy,
+  type ToolStep,
+} from "../method/recipe.ts";
 import { Report } from "../method/report.ts";
 import { parseArguments, type Toolbox } from "../method/tool.ts";
 import type { Sandbox } from "../sandbox/types.ts";
 import type { Question, TraceEntry, Write } from "../store/run-records.ts";
-import { confirmInput, questionFor } from "./confirm.ts";
 import type { Port, PortResult } from "./port.ts";
+import pLimit from "p-limit";
 
 const DEFAULT_ITEMS = 10;
 const ITEMS_AT_ONCE = 5;
@@ -52,10 +60,8 @@ function endingOf(error: unknown, step: string): Ending {
   if (error instanceof KnackError && error.fault !== "method" && error.fault !== "limit")
     return { kind: "failed", error };
   const fault = error instanceof KnackError ? error.fault : "method";
-  return {
-    kind: "failed",
-    error: new KnackError(fault, `Step "${step}" failed: ${messageOf(error)}`, { cause: error }),
-  };
+  const named = new KnackError(fault, `Step "${step}" failed: ${messageOf(error)}`, { cause: error });
+  return { kind: "failed", error: named };
 }
 
 /** The arguments of each call that a step makes: none if it is skipped, and one set for each item under `each`. */
@@ -127,13 +133,8 @@ export async function execute(job: Job): Promise<Execution> {
 
   async function call(step: Step, args: JsonObject): Promise<Json> {
     const what = describeCall(step, args, recipe);
-    const entry: TraceEntry = {
-      step: step.id,
-      ...what,
-      result: null,
-      startMs: performance.now() - started,
-      durationMs: 0,
-    };
+    const startMs = performance.now() - started;
+    const entry: TraceEntry = { step: step.id, ...what, result: null, startMs, durationMs: 0 };
     entries.get(step.id)?.push(entry);
     try {
       return Object.assign(entry, await perform(step, what.kind === "model" ? what.args : args, job)).result;
@@ -193,4 +194,33 @@ export async function execute(job: Job): Promise<Execution> {
   } catch (error) {
     return finish(endingOf(error, current));
   }
+}
+
+const MOST_CHOICES = 10;
+const Matches = z.object({ matches: z.array(z.looseObject({ label: z.string(), value: z.string() })) });
+
+export function questionFor(name: string, input: Input | undefined): Question {
+  return { input: name, text: input?.question ?? `I need one more thing: ${input?.description ?? name}`, choices: [] };
+}
+
+/** A look-up confirms an input only with exactly one match. Anything else is a question, never a guess. */
+export function confirmInput(
+  result: Json,
+  name: string,
+  input: Input | undefined,
+): { match: Json } | { question: Question } {
+  const parsed = Matches.safeParse(result);
+  if (!parsed.success)
+    throw new KnackError("method", `A step that confirms "${name}" must return { matches: [{ label, value }] }.`);
+  const { matches } = parsed.data;
+  const [only] = matches;
+  if (only && matches.length === 1) return { match: only as Json };
+  if (!only) {
+    const question = questionFor(name, input);
+    return { question: { ...question, text: `I could not find that ${name}. ${question.text}` } };
+  }
+  const more = matches.length > MOST_CHOICES ? ` Here are the first ${MOST_CHOICES}.` : "";
+  const choices = matches.slice(0, MOST_CHOICES).map(({ label, value }) => ({ label, value }));
+  const text = `I found ${matches.length} matches for the ${name}. Which one do you mean?${more}`;
+  return { question: { input: name, text, choices } };
 }

@@ -1,7 +1,7 @@
 import { KnackError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
 import { type Block, strongBlock } from "../base/message.ts";
-import { layOutReport } from "../method/lay-out.ts";
+import { layOutReport } from "../method/render.ts";
 import { haveSameFigures, Report } from "../method/report.ts";
 import type { OutboxEntry, Run, Write } from "../store/run-records.ts";
 import { doubtAbout } from "./doubts.ts";

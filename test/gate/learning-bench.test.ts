@@ -5,7 +5,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { play } from "../../bench/learning/play.ts";
 import { causesMissingFrom, streamOf } from "../../bench/learning/stream.ts";
 import { startRecordedModel, startRecorder } from "../../src/demo/model/recorded-model.ts";
-import { scriptsUsedBy } from "../../src/method/imports.ts";
+import { scriptsUsedBy } from "../../src/method/recipe.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { METHOD_DIR } from "../billing/world.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";

@@ -1,8 +1,7 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { formatDate, formatMoney, toMinorUnits } from "../../src/method/format.ts";
-import { layOutReport } from "../../src/method/lay-out.ts";
-import { toHtml, toText } from "../../src/method/render.ts";
+import { layOutReport, toHtml, toText } from "../../src/method/render.ts";
 import { Report } from "../../src/method/report.ts";
 
 const report = Report.parse({

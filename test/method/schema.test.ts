@@ -5,8 +5,7 @@ import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { shippedPath } from "../../src/base/paths.ts";
 import { readFiles } from "../../src/method/folder.ts";
-import { CHECK_HELP, METHOD_HELP } from "../../src/method/schema-help.ts";
-import { schemaFiles } from "../../src/method/schema.ts";
+import { CHECK_HELP, METHOD_HELP, schemaFiles } from "../../src/method/schema.ts";
 
 const files = schemaFiles();
 const validatorOf = (name) => new Ajv({ strict: false }).compile(JSON.parse(files[name]));

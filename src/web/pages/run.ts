@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { plural, shorten } from "../../base/text.ts";
 import { wordsOf } from "../../library/overview.ts";
-import { layOutReport } from "../../method/lay-out.ts";
+import { layOutReport } from "../../method/render.ts";
 import type { Recipe } from "../../method/recipe.ts";
 import type { Run, TraceEntry } from "../../store/run-records.ts";
 import { locateCitations } from "../../work/citations.ts";

@@ -1,10 +1,10 @@
 // A script that only repeats the model's own sums would pass for arithmetic done in the sandbox. These tests tell them apart.
 import { KnackError } from "../../base/errors.ts";
-import { type Json, nodesOf, type Path, withValueAt } from "../../base/json.ts";
+import { nodesOf } from "../../base/json.ts";
 import { holdsWords } from "../../base/text.ts";
 import { MODEL_CALL, type Read } from "../../method/checks.ts";
-import type { Figure, Report } from "../../method/report.ts";
-import { locateCitations } from "../citations.ts";
+import { amountsOf, type Figure, type Report } from "../../method/report.ts";
+import { locateCitations, withAltered } from "../citations.ts";
 import { type Port, recordedFirst } from "../port.ts";
 import { execute, type Job } from "../runner.ts";
 
@@ -19,12 +19,8 @@ const MONEY = new RegExp(
   "gu",
 );
 
-type Amount = Omit<Figure, "key"> & { key?: string };
-
-const amountsOf = ({ figures, total }: Report): Amount[] => [...figures, ...(total ? [total] : [])];
-
 /** Resolves to undefined where the altered records give no report. */
-async function amountsOn(job: Job, reads: Read[]): Promise<Amount[] | undefined> {
+async function amountsOn(job: Job, reads: Read[]): Promise<Figure[] | undefined> {
   const reply = reads.find(({ tool }) => tool === MODEL_CALL);
   const missing: Port = async (tool) => {
     if (tool === MODEL_CALL && reply) return reply;
@@ -34,37 +30,31 @@ async function amountsOn(job: Job, reads: Read[]): Promise<Amount[] | undefined>
   return ending.kind === "reported" ? amountsOf(ending.report) : undefined;
 }
 
-function withAltered(reads: Read[], index: number, path: Path, value: Json): Read[] {
-  return reads.map((read, at) => (at === index ? { ...read, result: withValueAt(read.result, path, value) } : read));
-}
-
-const lacks = (amounts: Amount[], { key, amount }: Amount): boolean =>
+const lacks = (amounts: Figure[], { key, amount }: Figure): boolean =>
   !amounts.some((other) => other.key === key && other.amount === amount);
 
-async function followsCites(job: Job, reads: Read[], figure: Amount): Promise<boolean> {
+async function followsCites(job: Job, reads: Read[], figure: Figure): Promise<boolean> {
   const locate = locateCitations(reads);
   // Each field gets its own factor, so that a difference of two does not stay as it was.
   const altered = figure.cites
     .flatMap((cite, index) => locate(cite).map((spot) => ({ ...spot, value: spot.value * (index + 2) + 1 })))
-    .reduce((all, { read, path, value }) => withAltered(all, read, path, value), reads);
+    .reduce((all, spot) => withAltered(all, spot, spot.value), reads);
   const after = await amountsOn(job, altered);
   return !after || lacks(after, figure);
 }
 
-function listsIn(value: Json): Path[] {
-  return [...nodesOf(value)].flatMap(([path, node]) => (Array.isArray(node) && node.length > 0 ? [path] : []));
-}
-
-async function followsLists(job: Job, reads: Read[], figure: Amount): Promise<boolean> {
-  const lists = reads.flatMap(({ result }, read) => listsIn(result).map((path) => ({ read, path })));
-  for (const { read, path } of lists.sort((a, b) => a.path.length - b.path.length).slice(0, MOST_LISTS_PROBED)) {
-    const after = await amountsOn(job, withAltered(reads, read, path, []));
+async function followsLists(job: Job, reads: Read[], figure: Figure): Promise<boolean> {
+  const lists = reads.flatMap(({ result }, read) =>
+    [...nodesOf(result)].flatMap(([path, node]) => (Array.isArray(node) && node.length > 0 ? [{ read, path }] : [])),
+  );
+  for (const list of lists.sort((a, b) => a.path.length - b.path.length).slice(0, MOST_LISTS_PROBED)) {
+    const after = await amountsOn(job, withAltered(reads, list, []));
     if (after && lacks(after, figure)) return true;
   }
   return false;
 }
 
-async function amountProblem(job: Job, reads: Read[], figure: Amount, code: string): Promise<string[]> {
+async function amountProblem(job: Job, reads: Read[], figure: Figure, code: string): Promise<string[]> {
   const { label, amount, currency, cites } = figure;
   if (amount === 0) return [];
   if (cites.length > 0)

@@ -4,9 +4,8 @@ import type { Json, JsonObject } from "../../base/json.ts";
 import type { Task } from "../../base/task.ts";
 import { freeName, holdsWords } from "../../base/text.ts";
 import type { TaskFacts } from "../../method/checks.ts";
-import { withoutDeadEnds } from "../../method/data-flow.ts";
 import { toConstant } from "../../method/mapping.ts";
-import { MOST_ITEMS, type Recipe, type Step, type ToolStep } from "../../method/recipe.ts";
+import { MOST_ITEMS, type Recipe, type Step, type ToolStep, withoutDeadEnds } from "../../method/recipe.ts";
 import { parseArguments, type Tool, type Toolbox } from "../../method/tool.ts";
 import { recipeProblems } from "../../method/validate.ts";
 import type { Sandbox } from "../../sandbox/types.ts";
@@ -73,7 +72,9 @@ export function jobFor({ inputs, facts, port, sandbox, tools }: Worksheet, recip
   return { recipe: withoutDeadEnds(recipe, wanted), inputs, task: facts, port, sandbox, tools };
 }
 
-export function record(sheet: Worksheet, entries: TraceEntry[], since: number): void {
+/** Adds one step's entries to the trace. `since` is when the execution that made them began. */
+export function record(sheet: Worksheet, step: string, trace: TraceEntry[], since: number): void {
+  const entries = trace.filter((entry) => entry.step === step);
   sheet.trace.push(...entries.map((entry) => ({ ...entry, startMs: entry.startMs + since - sheet.startedAt })));
 }
 
@@ -82,11 +83,7 @@ export async function addStep(sheet: Worksheet, step: Step): Promise<Json> {
   const since = performance.now();
   const recipe = recipeWith(sheet, [step], { report: "{summary: 'none'}", figures: {} });
   const { ending, steps, trace } = await execute(jobFor(sheet, recipe, [step]));
-  record(
-    sheet,
-    trace.filter((entry) => entry.step === step.id),
-    since,
-  );
+  record(sheet, step.id, trace, since);
   if (ending.kind === "failed") throw ending.error;
   if (ending.kind === "stopped") throw new KnackError("method", `The script stopped: ${ending.reason}`);
   sheet.steps.push(step);

@@ -1,9 +1,40 @@
-// Replies that can be read with no model.
-import type { JsonObject } from "../base/json.ts";
+// What a reply can mean, and how far that can be read with no model.
+import type { Json, JsonObject } from "../base/json.ts";
+import type { Task } from "../base/task.ts";
+import { wordSet, wordsIn } from "../base/text.ts";
+import type { Edition } from "../library/methods.ts";
+import type { Expectations } from "../method/checks.ts";
+import type { Run } from "../store/run-records.ts";
 import { inputsIn, withoutNulls } from "../work/choose-method.ts";
+import { isMonthName } from "../work/inputs/month.ts";
+import { withoutNoteRequest } from "../work/inputs/note.ts";
 import { figureKeyFor } from "./figures.ts";
-import { figureNamesOf, type ReplyMeaning, type Reply } from "./reply-meaning.ts";
-import { gistOf, isHoldingOn, isThanks, saysOnly } from "./small-talk.ts";
+
+/** What a teammate's reply to an answer means. */
+export type ReplyMeaning =
+  | { kind: "figures"; typed: [name: string, amount: string][] }
+  | { kind: "way_of_working"; lesson: string; expect: Expectations }
+  | { kind: "wrong_input" | "follow_up"; inputs: JsonObject }
+  | { kind: "wrong_method"; methodId: string }
+  | { kind: "new_task" | "fact" | "confirmation" | "withdraw" | "not_for_me" }
+  /** Something is wrong, but the reply does not say what. */
+  | { kind: "unclear" }
+  /** It looks like a correction, in words that only a model can read. */
+  | { kind: "needs_model" };
+
+export interface Reply {
+  task: Task;
+  isAddressed: boolean;
+  /** The answer that it follows, and the method behind that, if there is one. */
+  run: Run;
+  edition: Edition | undefined;
+  /** The other methods that this teammate may use here. */
+  others: Edition[];
+}
+
+export function figureNamesOf({ run, edition }: Pick<Reply, "run" | "edition">): Record<string, string> {
+  return (edition?.version ?? run.draft)?.recipe.figures ?? {};
+}
 
 const whole = (phrases: string): RegExp => new RegExp(`^(?:${phrases})[\\s.!]*$`, "iu");
 const IT_IS = "(?:(?:that|this|it)(?:'s| is| looks| seems)? )?";
@@ -53,16 +84,12 @@ function listsFigures(text: string, names: Record<string, string>): boolean {
 }
 
 /** Forms so fixed that a model could add nothing. */
-export function readFixedForm({
-  task,
-  run,
-  edition,
-}: Pick<Reply, "task" | "run" | "edition">): ReplyMeaning | undefined {
-  const text = tidy(task.text);
+export function readFixedForm(reply: Pick<Reply, "task" | "run" | "edition">): ReplyMeaning | undefined {
+  const text = tidy(reply.task.text);
   if (BARE_WRONG.test(text)) return { kind: "unclear" };
   if (CONFIRMATION.test(text)) return { kind: "confirmation" };
   if (WITHDRAWAL.test(text)) return { kind: "withdraw" };
-  const typed = pairsIn(text, figureNamesOf({ run, edition }));
+  const typed = pairsIn(text, figureNamesOf(reply));
   return typed && { kind: "figures", typed };
 }
 
@@ -86,7 +113,7 @@ export function readBareInputs(reply: Reply): ReplyMeaning | undefined {
 
 /** The best that can be done for free text when no model is set. */
 export function readWithoutModel(reply: Reply): ReplyMeaning {
-  const { task, isAddressed, run, edition, others } = reply;
+  const { task, isAddressed, run, others } = reply;
   const text = tidy(task.text);
   const lower = text.toLowerCase();
   const named = others.find(
@@ -96,7 +123,7 @@ export function readWithoutModel(reply: Reply): ReplyMeaning {
     return { kind: "wrong_method", methodId: named.method.profile.id };
 
   if (isThanks(text)) return { kind: "not_for_me" };
-  const names = figureNamesOf({ run, edition });
+  const names = figureNamesOf(reply);
   // Advice may follow the figures, but no further amount, which would be lost.
   const [opening = "", ...advice] = text.split(/(?<=\d)\.\s+|\n+/);
   const typed = /\d/.test(advice.join(" ")) ? undefined : pairsIn(opening, names);
@@ -118,4 +145,41 @@ export function readWithoutModel(reply: Reply): ReplyMeaning {
   const isObjection = OBJECTION.test(text) && (isAddressed || /\d/.test(text.replaceAll(TIME, "")));
   if (run.report && !text.endsWith("?") && (isObjection || listsFigures(text, names))) return { kind: "needs_model" };
   return { kind: isAddressed ? "new_task" : "not_for_me" };
+}
+
+// The rest tells a reply that is meant for Knack from talk between teammates that happens to contain a name.
+
+const COURTESIES = wordSet("ah oh oops ok okay sorry please pls plz thanks thank thx ty cheers");
+/** What people put around a value: "sorry, it's the UK one please". */
+const PADDING = COURTESIES.union(
+  wordSet(`
+  a about account actually and are but called client company contact customer do for go i instead invoice is it its last
+  mean meant month named neither no nope number one option re s that thats the their them then they think this too try
+  use was we with yeah yep yes you`),
+);
+const PRAISE = wordSet(
+  "a all amazing awesome brilliant cool good got great it job lgtm looks lot many much nice one perfect so very work you",
+);
+const HOLD_ON =
+  /^(?:(?:hm+|um+|ok|okay|oh|sorry)\W+)*(?:(?:just |give me )?(?:one|1|a) (?:sec(?:ond)?|min(?:ute)?|mo(?:ment)?)|(?:hold|hang) on|brb|checking|good question|never ?mind|nvm|dunno|idk|unsure)\W*$/i;
+
+/** The words that say something, apart from whether a note is wanted. */
+export function gistOf(text: string): string[] {
+  return wordsIn(withoutNoteRequest(text.replaceAll("’", "'"))).filter((word) => !PADDING.has(word));
+}
+
+/** "Globex, sorry" and "Hank at Globex" give a value. "Let me check with Globex" only holds one. */
+export function saysOnly(text: string, values: Json[]): boolean {
+  const spellings = values.flat().map((value) => wordsIn(JSON.stringify(value)));
+  return text.split(/\s(?:at|from)\s/i).every((part) => {
+    const words = gistOf(part).filter((word) => !isMonthName(word) && !/^\d/.test(word));
+    return spellings.some((spelling) => words.every((word) => spelling.includes(word)));
+  });
+}
+
+export const isHoldingOn = (text: string): boolean => HOLD_ON.test(text.trim());
+
+export function isThanks(text: string): boolean {
+  const words = wordsIn(text.replaceAll(/:[\w+-]+:/g, " thanks "));
+  return words.length > 0 && words.every((word) => COURTESIES.has(word) || PRAISE.has(word));
 }
