@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { delimiter, join } from "node:path";
-import { afterAll, expect, it, vi } from "vitest";
+import { afterAll, describe, expect, it, vi } from "vitest";
 import { ensurePostgres } from "../../scripts/postgres.mjs";
 import { FIRST_ATTEMPT, startStandIns } from "../../src/demo/stage.ts";
 import { runKnack, spawnServe, untilIdle } from "../ops/served.ts";
 import { assertTaught, contentsOf, teach } from "../store/formats/library.ts";
+import { testUsedStore } from "../store/used-store-suite.ts";
 import { tempDir } from "../store/site.ts";
 import { startPostgres } from "../support/postgres.ts";
 import { GOOD } from "../support/revisions.ts";
@@ -40,6 +41,9 @@ it("moves a SQLite library to PostgreSQL whole, with its waiting work, and only 
   expect(await team.threadAt(waiting).figures()).toEqual({ seats: 36_000 });
   await assertTaught(team);
 });
+
+describe("a store that release 0.1.0 left in use, moved to PostgreSQL", () =>
+  testUsedStore(() => postgres.createDatabase()));
 
 it("learns on PostgreSQL, and restores from a backup that was taken while serving", async () => {
   const env = {

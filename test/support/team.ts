@@ -19,11 +19,21 @@ export const JUNIPER = "Why did Juniper Labs' invoice go up?";
  * - `methods`: a methods directory; the demo's first attempt by default, and "shipped" for the real ones.
  * - `replies`: scripted model replies by purpose. With none, no model is set. The model's review is off unless `env` turns it on.
  * - `data`: `{ slack, intercom, stripe }` in place of the demo's.
+ * - `prepare`: is given the stand-ins before the app starts.
  * - `socket`: Socket Mode in place of signed events.
  * - `env`, `tools`, `clock`, `log`: passed on to the app.
  */
-export async function startTeam({ methods = FIRST_ATTEMPT, replies, data, socket = false, env, ...options } = {}) {
+export async function startTeam({
+  methods = FIRST_ATTEMPT,
+  replies,
+  data,
+  socket = false,
+  env,
+  prepare,
+  ...options
+} = {}) {
   const standIns = await startStandIns(data);
+  await prepare?.(standIns);
   const { slack } = standIns;
   const model = replies && (await startScriptedModel(replies));
   const settings = {

@@ -5,7 +5,7 @@ import { type Courier, createCourier } from "./courier.ts";
 import type { SlackData } from "./data.ts";
 import { createScreen, type Screen } from "./screen.ts";
 import { createTalk, type Talk } from "./talk.ts";
-import { Workspace } from "./workspace.ts";
+import { type StoredMessage, Workspace } from "./workspace.ts";
 
 export { demoSlackData, type SlackData } from "./data.ts";
 export type { At, Shown } from "./screen.ts";
@@ -15,6 +15,7 @@ const KEYS = { botToken: "xoxb-stand-in", appToken: "xapp-stand-in", signingSecr
 export interface SlackStandIn extends Loopback, Courier, Talk, Clicks, Screen, Readonly<typeof KEYS> {
   apiUrl: string;
   data: SlackData;
+  messages: StoredMessage[];
 }
 
 /** Slack on 127.0.0.1: the Web API, Socket Mode and signed events, with the people who use it. */
@@ -38,6 +39,7 @@ export async function startSlack(data: SlackData): Promise<SlackStandIn> {
     ...KEYS,
     apiUrl: `${loopback.url}/api/`,
     data,
+    messages: workspace.messages,
     close(): Promise<void> {
       courier.dropSockets();
       return closeServer();
