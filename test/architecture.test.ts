@@ -27,21 +27,38 @@ const files = readdirSync(SRC, { recursive: true })
   .filter((file) => file.endsWith(".ts"))
   .map((file) => {
     const text = readFileSync(join(SRC, file), "utf8");
-    return { file, text, imports: [...text.matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, name]) => name) };
+    return { file, text, imports: [...text.matchAll(/(?:from |import |import\()"([^"]+)"/g)].map(([, name]) => name) };
   });
 const loop = files.filter(
   ({ file }) => rowOf(file) >= ROWS.indexOf("library memory") && rowOf(file) <= ROWS.indexOf("inbox"),
 );
 
-it("imports only from the rows above", () => {
-  const upward = files.flatMap(({ file, imports }) =>
+const localImports = new Map(
+  files.map(({ file, imports }) => [
+    file,
     imports
       .filter((name) => name.startsWith(".") && name.endsWith(".ts"))
-      .map((name) => relative(SRC, join(SRC, dirname(file), name)))
-      .filter((target) => rowOf(file) < 0 || rowOf(target) > rowOf(file))
-      .map((target) => `${file} → ${target}`),
+      .map((name) => relative(SRC, join(SRC, dirname(file), name))),
+  ]),
+);
+
+it("imports only from the rows above", () => {
+  const upward = [...localImports].flatMap(([file, targets]) =>
+    targets.filter((target) => rowOf(file) < 0 || rowOf(target) > rowOf(file)).map((target) => `${file} → ${target}`),
   );
   expect(upward).toEqual([]);
+});
+
+it("has no import cycle, not even one of types alone", () => {
+  const [cycles, visited] = [[], new Set()];
+  const visit = (file, path) => {
+    if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file].join(" → "));
+    if (visited.has(file)) return;
+    visited.add(file);
+    for (const target of localImports.get(file) ?? []) visit(target, [...path, file]);
+  };
+  for (const file of localImports.keys()) visit(file, []);
+  expect(cycles).toEqual([]);
 });
 
 it("keeps vendors' SDKs and tools out of the loop", () => {

@@ -1,10 +1,10 @@
 import { sql } from "kysely";
 import { guarded } from "../../src/memory/guard.ts";
 import { findNotes, inspect, knowledgeAbout, type Memory, remember } from "../../src/memory/index.ts";
-import { namedEntity } from "../../src/memory/names.ts";
+import { namedEntity } from "../../src/memory/words.ts";
 import { addNotes, keywordsFor } from "../../src/memory/notes/add.ts";
 import type { Fact, Note } from "../../src/memory/records.ts";
-import { pack } from "../../src/memory/search/vectors.ts";
+import { pack } from "../../src/memory/search/engine.ts";
 import { factColumns } from "../../src/memory/tables.ts";
 import type { Embedder } from "../../src/model/types.ts";
 import { draftOf, openKnack, READER } from "./knack-memory.ts";

@@ -45,18 +45,16 @@ export function idFor(prefix: string, ...cause: (string | number)[]): string {
 export type Path = (string | number)[];
 export type Leaf = string | number | boolean | null;
 
-export function* leavesOf(value: Json, path: Path = []): Generator<[Path, Leaf]> {
-  if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* leavesOf(item, [...path, index]);
-  else if (isObject(value)) for (const [key, item] of Object.entries(value)) yield* leavesOf(item, [...path, key]);
-  else yield [path, value];
-}
-
-/** The value itself and everything inside it, each before what it holds. */
+/** The value itself and everything inside it, parents first. */
 export function* nodesOf(value: Json, path: Path = []): Generator<[Path, Json]> {
   yield [path, value];
   if (typeof value !== "object" || value === null) return;
   const inner = Array.isArray(value) ? value.entries() : Object.entries(value);
   for (const [key, item] of inner) yield* nodesOf(item, [...path, key]);
+}
+
+export function* leavesOf(value: Json, path: Path = []): Generator<[Path, Leaf]> {
+  for (const [at, node] of nodesOf(value, path)) if (typeof node !== "object" || node === null) yield [at, node];
 }
 
 export function mapLeaves(value: Json, change: (leaf: Leaf, path: Path) => Json, path: Path = []): Json {

@@ -87,7 +87,7 @@ export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial
   const contextExcusing = (...ids: (Set<string> | undefined)[]): ReplayContext => ({
     tools: knack.tools,
     sandbox: knack.sandbox,
-    giveWay: knack.store.database.rush.giveWay,
+    giveWay: knack.store.database.bursts.giveWay,
     invariants: invariantsAmong(checks),
     advisory: invariantsAmong(checks.filter(({ id }) => ids.some((set) => set?.has(id)))),
   });

@@ -4,9 +4,10 @@ import { access, constants, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../app/settings.ts";
-import { connect, DATABASE_FILE, type Link } from "../store/database.ts";
+import type { Link } from "../store/connection.ts";
+import { connect, DATABASE_FILE } from "../store/database.ts";
 import { explainFailure } from "../store/failures.ts";
-import { KEY_FILE, unlock } from "../store/key.ts";
+import { KEY_FILE, unlock } from "../store/encryption.ts";
 import { pendingMigrations } from "../store/migrations/index.ts";
 import { failed, failure, type Finding, ok, warning } from "./finding.ts";
 

@@ -1,5 +1,5 @@
 import { KnackError } from "../base/errors.ts";
-import { type Message, notice, textBlock } from "../base/message.ts";
+import { notice, textBlock } from "../base/message.ts";
 import { placeKey } from "../base/task.ts";
 import { approve, decline } from "../learn/approval.ts";
 import { confirmRun } from "../learn/confirm.ts";
@@ -18,11 +18,8 @@ import { isAlreadyNoted, plannedWrites, retractStrayNotes, sendWrites } from "..
 import { requireRun, requesterAt, taskFrom } from "./arrivals.ts";
 import { signInMessage } from "./passes.ts";
 import { continueRun, takeChoice } from "./questions.ts";
-import type { Press } from "./types.ts";
+import type { ActionHandler, Press } from "./types.ts";
 import { UPKEEP_ACTIONS } from "./upkeep-actions.ts";
-
-/** Resolves to a message for the presser alone, if there is one. */
-export type ActionHandler = (knack: Workplace, press: Press) => Promise<Message | undefined | void>;
 
 function onRun(handle: (knack: Workplace, run: Run, press: Press) => ReturnType<ActionHandler>): ActionHandler {
   return async (knack, press) => handle(knack, await requireRun(knack, press.target.split(":")[0] ?? "", press), press);

@@ -17,10 +17,9 @@ import {
   setConsent,
   viewerOf,
 } from "../memory/index.ts";
-import { readQuestion } from "../memory/questions.ts";
 import { Scope } from "../memory/records.ts";
 import { NAMES_TIME_ZONE, rememberThread } from "../memory/remember.ts";
-import { readRemembering, startOfWork, withoutCourtesy } from "../memory/requests.ts";
+import { readQuestion, readRemembering, startOfWork, withoutCourtesy } from "../memory/requests.ts";
 import type { Command } from "./commands.ts";
 
 type Reader = (memory: Memory, task: Task, text: string) => Promise<Block[] | undefined>;

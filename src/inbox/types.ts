@@ -1,5 +1,6 @@
 import type { Message } from "../base/message.ts";
 import type { Audience, EarlierMessage, Person, Place } from "../base/task.ts";
+import type { Workplace } from "../work/workplace.ts";
 
 /** Something that a full member of the team did. A surface turns away guests, outsiders and bots before this point. */
 export interface Arrival {
@@ -27,6 +28,9 @@ export interface Press extends Arrival {
   name: string;
   target: string;
 }
+
+/** Resolves to a message for the presser alone, if there is one. */
+export type ActionHandler = (knack: Workplace, press: Press) => Promise<Message | undefined | void>;
 
 export interface CorrectionForm {
   runId: string;

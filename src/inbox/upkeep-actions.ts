@@ -6,8 +6,8 @@ import { changeScope, ScopeChange } from "../manage/scope.ts";
 import { isOwner } from "../library/scope.ts";
 import { refreshAnswer } from "../work/answer.ts";
 import { plannedWrites } from "../work/writes.ts";
-import type { ActionHandler } from "./actions.ts";
 import { requireRun } from "./arrivals.ts";
+import type { ActionHandler } from "./types.ts";
 
 function governing(decide: typeof widenMethod, receipt: string): ActionHandler {
   return async (knack, { target, from }) => {

@@ -1,16 +1,21 @@
 import { distinctById } from "../base/lists.ts";
 import { TEAM } from "../base/task.ts";
 import { describeBelief, describeItem, type Remembered, withinBudget } from "./describe.ts";
-import { believe, entitiesFor, entitiesIn, factsAbout, isSelf, relationsTo } from "./facts/read.ts";
-import type { Belief, Clocks } from "./facts/timeline.ts";
-import { type Guard, guarded } from "./guard.ts";
-import { entityTerm } from "./search/note-index.ts";
-import { mentions, personEntity } from "./names.ts";
-import type { Hit } from "./notes/rank.ts";
-import { activeNotes, searchNotes } from "./notes/search.ts";
+import {
+  type Belief,
+  believe,
+  type Clocks,
+  entitiesFor,
+  entitiesIn,
+  factsAbout,
+  isSelf,
+  relationsTo,
+} from "./facts/read.ts";
+import { type Guard, guarded, type Memory, type Viewer } from "./guard.ts";
+import { activeNotes, type Hit, searchNotes } from "./notes/search.ts";
 import type { AuditEntry, Entity, Item, Note } from "./records.ts";
-import type { Memory, Viewer } from "./types.ts";
-import { termsOf } from "./words.ts";
+import { entityTerm } from "./search/note-index.ts";
+import { mentions, personEntity, termsOf } from "./words.ts";
 
 const DEFAULT_TOKENS = 1500;
 const MOST_NOTES = 10;
@@ -35,7 +40,7 @@ export function isRelevant({ coverage, similarity, isAboutEntity }: Hit): boolea
 }
 
 /** Describes what fits the budget, facts first, and names it in the audit. */
-export function handOver(guard: Guard, beliefs: Belief[], notes: Note[], tokens: number): Knowledge {
+export function discloseWithin(guard: Guard, beliefs: Belief[], notes: Note[], tokens: number): Knowledge {
   const { vocabulary } = guard.memory;
   const all = [
     ...beliefs.map((belief) => describeBelief(vocabulary, belief)),
@@ -90,27 +95,22 @@ export function knowledgeAbout(
   return guarded(memory, viewer, { action: "ask" }, async (guard) => {
     if (topic === undefined) {
       const facts = await guard.facts({ audience: [TEAM, viewer.audience] });
-      return handOver(guard, believe(guard, facts, asking).reverse(), [], tokens);
+      return discloseWithin(guard, believe(guard, facts, asking).reverse(), [], tokens);
     }
     const { entities, beliefs } = await beliefsAbout(guard, topic, asking);
-    if (predicate)
-      return handOver(
-        guard,
-        beliefs.filter(({ fact }) => fact.predicate === predicate),
-        [],
-        tokens,
-      );
+    const ofPredicate = beliefs.filter(({ fact }) => fact.predicate === predicate);
+    if (predicate) return discloseWithin(guard, ofPredicate, [], tokens);
     const hits = isSelf(guard, topic) ? undefined : await searchNotes(guard, topic, { limit: MOST_NOTES, entities });
     // A note that is older than the first fact about someone has their name, but no link to them.
     const names = [topic, ...entities.map(({ name }) => name)];
     const bears = (hit: Hit): boolean => isRelevant(hit) || names.some((name) => mentions(hit.note.text, name));
     const notes = hits?.filter(bears).map(({ note }) => note) ?? (await notesAbout(guard, entities, MOST_NOTES));
-    // A note has only the one clock, so it answers for a period by when it was written.
+    // A note has no period of validity, so the time when it was written stands in for one.
     const isInTime = ({ learnedAt }: Note): boolean =>
       learnedAt <= (knownAt ?? learnedAt) &&
       learnedAt >= (during?.from ?? "") &&
       !(during?.to && learnedAt >= during.to);
-    return handOver(guard, beliefs, notes.filter(isInTime), tokens);
+    return discloseWithin(guard, beliefs, notes.filter(isInTime), tokens);
   });
 }
 
@@ -132,7 +132,7 @@ export function rememberedAbout(memory: Memory, viewer: Viewer): Promise<Remembe
       ...(await notesAbout(guard, entities, MOST_OWN_NOTES)),
       ...said.filter(({ state }) => state === "active"),
     ];
-    return handOver(guard, beliefs, distinctById(notes), Infinity).items;
+    return discloseWithin(guard, beliefs, distinctById(notes), Infinity).items;
   });
 }
 

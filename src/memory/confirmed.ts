@@ -4,11 +4,10 @@ import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { evaluate } from "../method/mapping.ts";
 import type { Run, TraceEntry } from "../store/run-records.ts";
 import { factsAbout } from "./facts/read.ts";
-import { type Assertion, assertFact } from "./facts/write.ts";
-import { type Guard, guarded, sourceOf } from "./guard.ts";
-import { recordEntity } from "./names.ts";
+import { assertFact, type Assertion } from "./facts/write.ts";
+import { recordEntity } from "./words.ts";
 import { Entity } from "./records.ts";
-import type { Memory, Viewer } from "./types.ts";
+import { type Guard, guarded, type Memory, sourceOf, type Viewer } from "./guard.ts";
 import type { Predicate } from "./vocabulary.ts";
 
 const Match = z.looseObject({

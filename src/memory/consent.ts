@@ -1,7 +1,6 @@
 import { KnackError } from "../base/errors.ts";
-import { guarded } from "./guard.ts";
 import { Scope } from "./records.ts";
-import type { Memory, Viewer } from "./types.ts";
+import { guarded, type Memory, type Viewer } from "./guard.ts";
 
 interface ConsentChange {
   personId: string;

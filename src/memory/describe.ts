@@ -1,5 +1,5 @@
 import { showDay, showPeriod } from "./dates.ts";
-import type { Belief } from "./facts/timeline.ts";
+import type { Belief } from "./facts/read.ts";
 import { type Fact, headingOf, type Item, type Note } from "./records.ts";
 import { phrasesOf, type Vocabulary } from "./vocabulary.ts";
 

@@ -5,13 +5,10 @@ import { notesAbout } from "./ask.ts";
 import { applyChange, proposeChange } from "./curation/changes.ts";
 import { describeItem, type Remembered } from "./describe.ts";
 import { believe, entitiesFor, entitiesIn, factsAbout } from "./facts/read.ts";
-import { type Guard, guarded } from "./guard.ts";
-import { isBareName, isSameEntity, mentions, personEntity } from "./names.ts";
+import { alone, type Guard, guarded, type Memory, requireRightToRetire, type Viewer } from "./guard.ts";
 import { searchNotes } from "./notes/search.ts";
-import { refusalToRetire } from "./policy.ts";
 import type { Item } from "./records.ts";
-import { alone, type Memory, type Viewer } from "./types.ts";
-import { termsOf } from "./words.ts";
+import { isBareName, isSameEntity, mentions, personEntity, termsOf } from "./words.ts";
 
 const MOST_NOTES = 500;
 const MOST_CANDIDATES = 20;
@@ -78,8 +75,7 @@ async function forgetAs(guard: Guard, words: string): Promise<Forgetting> {
   guard.disclose(items);
   const described = items.map((item) => describeItem(guard.memory.vocabulary, item));
   if (!name && items.length > 1) return { kind: "unclear", items: described };
-  const refusal = items.map((item) => refusalToRetire(guard.viewer, item)).find(Boolean);
-  if (refusal) throw new KnackError("refused", refusal);
+  requireRightToRetire(guard.viewer, items);
   const change = await proposeChange(guard, { kind: "forget", retires: items, occasion: randomUUID() });
   return change
     ? { kind: "forgotten", items: described, changeId: (await applyChange(guard, change)).id }

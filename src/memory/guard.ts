@@ -1,18 +1,52 @@
 import { randomUUID } from "node:crypto";
+import type { Clock } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
-import { Person, TEAM } from "../base/task.ts";
+import type { Log } from "../base/log.ts";
+import { type Audience, mayShow, Person, placeKey, type Task, TEAM } from "../base/task.ts";
+import type { Embedder, Model } from "../model/types.ts";
+import type { Store } from "../store/store.ts";
 import type { Table } from "../store/table.ts";
-import { personEntity } from "./names.ts";
-import { mayRead, type Policy, refusalToAdd } from "./policy.ts";
-import type { Fact, Item, Note, Scope, Source } from "./records.ts";
-import { type FactKeys, findFactIds, openMemoryTables } from "./tables.ts";
-import type { Memory, Viewer } from "./types.ts";
+import { isTeammate, personEntity } from "./words.ts";
+import { entitiesOf, type Fact, type Item, type Note, type Scope, type Source } from "./records.ts";
+import type { NoteIndex } from "./search/note-index.ts";
+import { type FactKeys, findFactIds, type MemoryTables, openMemoryTables } from "./tables.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+/** What memory's functions need. Other folders only pass it to them. */
+export interface Memory {
+  store: Store;
+  model?: Model | undefined;
+  embedder?: Embedder | undefined;
+  clock: Clock;
+  log: Log;
+  vocabulary: Vocabulary;
+  tables: MemoryTables;
+  index: NoteIndex;
+  close(): Promise<void>;
+}
+
+/** Who is reading or writing, and who else can see the result. */
+export interface Viewer {
+  person: Person;
+  audience: Audience;
+  thread?: string;
+  taskId?: string;
+}
+
+export function viewerOf(task: Task): Viewer {
+  return { person: task.asker, audience: task.audience, thread: placeKey(task.place), taskId: task.id };
+}
+
+/** A person on their own, as in a DM or on a page that only they see. */
+export function alone(person: Person): Viewer {
+  return { person, audience: `person:${person.id}` };
+}
 
 const MOST_FACTS = 2000;
 const MOST_AUDITED_IDS = 200;
 
-/** Knack itself, tidying or erasing. It reads every audience, so nothing that it reads may be passed on. */
-export const KEEPER: Viewer = { person: Person.parse({ id: "knack", name: "Knack", isAdmin: true }), audience: TEAM };
+/** Knack itself, as it tidies or erases. It reads every audience, so nothing that it reads may be passed on. */
+export const SYSTEM: Viewer = { person: Person.parse({ id: "knack", name: "Knack", isAdmin: true }), audience: TEAM };
 
 /** The only way to facts and notes. Every read leaves out what the viewer may not have. */
 export interface Guard {
@@ -65,7 +99,7 @@ export async function guarded<T>(
   const tableOf = <I extends Item>(kind: Item["kind"]) => (kind === "fact" ? tables.facts : tables.notes) as Table<I>;
 
   function admits(item: Item): boolean {
-    const isAllowed = viewer === KEEPER || mayRead(policy, viewer, item, uses);
+    const isAllowed = viewer === SYSTEM || mayRead(policy, viewer, item, uses);
     if (!isAllowed) withheld.add(item.id);
     return isAllowed;
   }
@@ -91,7 +125,7 @@ export async function guarded<T>(
       for await (const [, item] of tableOf<Extract<Item, { kind: Kind }>>(kind).scan()) if (admits(item)) yield item;
     },
     async add(items) {
-      const refusal = viewer !== KEEPER && items.map((item) => refusalToAdd(policy, viewer, item)).find(Boolean);
+      const refusal = viewer !== SYSTEM && items.map((item) => refusalToAdd(policy, viewer, item)).find(Boolean);
       if (refusal) throw new KnackError("refused", refusal);
       await storeAll(memory, items);
       await index.put(items.filter((item) => item.kind === "note"));
@@ -142,4 +176,61 @@ export async function guarded<T>(
 export function sourceOf({ person, thread, taskId }: Viewer, kind: Source["kind"]): Source {
   const by = { id: person.id, name: person.name };
   return { kind, by, thread: thread ?? null, message: taskId ?? null, document: null, promptVersion: null };
+}
+
+export interface Policy {
+  workspace: string;
+  vocabulary: Vocabulary;
+  /** The scopes that each teammate has withdrawn, by entity id. */
+  withdrawn: ReadonlyMap<string, Scope[]>;
+}
+
+/** The teammates whose consent an item needs: whoever said it, and whoever it is about. */
+function peopleOf(item: Item): string[] {
+  const about = entitiesOf(item);
+  return [...about.filter(isTeammate), ...(item.source.by ? [personEntity(item.source.by)] : [])].map(({ id }) => id);
+}
+
+export function hasConsent({ withdrawn, vocabulary }: Policy, item: Item, scope: Scope): boolean {
+  if (!item.consent.includes(scope)) return false;
+  if (scope === "model" && item.tags.some((tag) => vocabulary.tags.get(tag)?.model === false)) return false;
+  return !peopleOf(item).some((id) => withdrawn.get(id)?.includes(scope));
+}
+
+const isAlone = ({ person, audience }: Viewer): boolean => audience === `person:${person.id}`;
+
+function mayReadTag({ vocabulary }: Policy, viewer: Viewer, item: Item, tag: string): boolean {
+  const readers = vocabulary.tags.get(tag)?.readers;
+  if (!readers) return true;
+  const { id, userGroups, isAdmin } = viewer.person;
+  const roles = [id, ...userGroups, ...(isAdmin ? ["admins"] : [])];
+  return isAlone(viewer) && (item.source.by?.id === id || roles.some((role) => readers.includes(role)));
+}
+
+/** With no `uses`, the item is only to be shown. */
+function mayRead(policy: Policy, viewer: Viewer, item: Item, uses: Scope[]): boolean {
+  if (item.workspace !== policy.workspace || !mayShow(item.audience, viewer.audience)) return false;
+  if (!item.tags.every((tag) => mayReadTag(policy, viewer, item, tag))) return false;
+  // Whatever they have withdrawn, people can look at what concerns them, so that they can have it forgotten.
+  const isOwn = isAlone(viewer) && peopleOf(item).includes(personEntity(viewer.person).id);
+  return [...uses, ...(isOwn ? [] : ["share" as const])].every((scope) => hasConsent(policy, item, scope));
+}
+
+/** Why the viewer may not add this item, if they may not. */
+export function refusalToAdd(policy: Policy, viewer: Viewer, item: Item): string | undefined {
+  if (item.workspace !== policy.workspace || ![viewer.audience, `person:${viewer.person.id}`].includes(item.audience))
+    return "What is said here can only be kept for those who can read it here.";
+  if (!hasConsent(policy, item, "keep")) return "I did not keep that: someone it concerns has withdrawn their consent.";
+  const isSetting = item.kind === "fact" && policy.vocabulary.predicates.get(item.predicate)?.setting;
+  if (isSetting && item.subject.id !== personEntity(viewer.person).id) return "People choose that for themselves.";
+  return undefined;
+}
+
+/** Reading a fact about a teammate gives no right to forget or restore it. */
+export function requireRightToRetire({ person }: Viewer, items: Item[]): void {
+  for (const item of items) {
+    const isPersonal = item.kind === "fact" && isTeammate(item.subject);
+    if (!isPersonal || person.isAdmin || peopleOf(item).includes(personEntity(person).id)) continue;
+    throw new KnackError("refused", `Only ${item.subject.name}, whoever said it, or an admin can change that.`);
+  }
 }

@@ -1,17 +1,16 @@
-import { retireDenials } from "./corrections.ts";
-import { proposeChange } from "./curation/changes.ts";
-import { proposeSplit } from "./curation/split.ts";
-import { asLine, describeItem, showFact } from "./describe.ts";
-import { believe, factsAbout, resolveEntity } from "./facts/read.ts";
-import { type Statement } from "./facts/statements.ts";
+import { applyChange, proposeChange } from "./curation/changes.ts";
+import { curateNote, proposeSplit } from "./curation/notes.ts";
+import { asLine, describeBelief, describeItem, showFact } from "./describe.ts";
+import { type Belief, believe, entitiesIn, factsAbout, resolveEntity } from "./facts/read.ts";
+import { readStatement, type Statement } from "./facts/statements.ts";
 import { valueSchema } from "./facts/values.ts";
-import { type Assertion, assertFact, type Outcome, supersede } from "./facts/write.ts";
+import { assertFact, type Assertion, type Outcome, supersede } from "./facts/write.ts";
 import { forgetSetting } from "./forget.ts";
 import { type Guard, sourceOf } from "./guard.ts";
-import { isSameName, namedEntity } from "./names.ts";
 import { addNotes, type Draft } from "./notes/add.ts";
-import { tendNote } from "./notes/link.ts";
-import type { Note, Scope, Source } from "./records.ts";
+import { searchNotes } from "./notes/search.ts";
+import { type Fact, type Note, Scope, type Source } from "./records.ts";
+import { isSameName, namedEntity, termsOf } from "./words.ts";
 
 export interface Labels {
   tags?: string[] | undefined;
@@ -67,7 +66,7 @@ export async function keepFact(
 
 export async function keepNote(guard: Guard, draft: Draft): Promise<Kept> {
   const [note] = (await addNotes(guard, [draft])) as [Note];
-  const { changes } = await tendNote(guard, note);
+  const { changes } = await curateNote(guard, note);
   const twin = changes.find(({ change }) => change.state === "applied");
   if (twin) return { ids: [twin.other.id], receipt: "I already had that." };
   await proposeSplit(guard, note);
@@ -96,4 +95,45 @@ export async function keepEnding(guard: Guard, statement: Statement, text: strin
       await supersede(guard, fact, kept.ids[0] ?? "", { from: statement.valid?.from ?? guard.now, to: null });
   }
   return kept;
+}
+
+const CANDIDATES = 10;
+const MOST_WARNINGS = 2;
+
+/** The fact "is on Growth" retires an earlier note "is no longer on Growth", if both have the same readers. */
+async function retireDenials(guard: Guard, fact: Fact): Promise<void> {
+  const isOpen = fact.tags.length === 0 && Scope.options.every((scope) => fact.consent.includes(scope));
+  if (!isOpen || fact.level === "session" || fact.valid.to !== null) return;
+  const denies = ({ text, audience, learnedAt }: Note): boolean => {
+    const denial = readStatement(text, guard.memory.vocabulary, new Date(learnedAt));
+    if (!denial?.isEnding || denial.predicate !== fact.predicate || audience !== fact.audience) return false;
+    return isSameName(denial.subject, fact.subject.name) && isSameName(denial.value, fact.object);
+  };
+  const hits = await searchNotes(guard, `${fact.subject.name} ${fact.object}`, { limit: CANDIDATES, isLocal: true });
+  const retires = hits.map(({ note }) => note).filter(denies);
+  const change = retires.length > 0 && (await proposeChange(guard, { kind: "contradiction", retires, keeps: [fact] }));
+  if (change) await applyChange(guard, change);
+}
+
+/** A note never replaces a fact, so someone who meant it as a correction is told which facts still apply. */
+export async function factsLeftStanding(guard: Guard, text: string): Promise<string[]> {
+  const { vocabulary } = guard.memory;
+  const said = new Set(termsOf(text));
+  const isSaid = (words: string): boolean =>
+    termsOf(words).length > 0 && termsOf(words).every((term) => said.has(term));
+  const isTouched = ({ fact }: Belief): boolean => {
+    const predicate = vocabulary.predicates.get(fact.predicate);
+    if (!predicate?.single || predicate.setting || fact.source.kind === "record") return false;
+    // Said in the same breath, the two do not disagree.
+    if (fact.confirmedAt === guard.now && fact.source.message === (guard.viewer.taskId ?? null)) return false;
+    const verbs = predicate.phrases.flatMap((phrase) => phrase.match(/(?<=[(|])[^(|)]+(?=[|)])/g) ?? []);
+    return / (?:is|are) now /i.test(text) || [predicate.label, fact.object, ...verbs].some(isSaid);
+  };
+  const beliefs = believe(guard, await factsAbout(guard, await entitiesIn(guard, text)));
+  const touched = beliefs.filter(isTouched).slice(0, MOST_WARNINGS);
+  guard.disclose(touched.map(({ fact }) => fact));
+  return touched.map(
+    (belief) =>
+      `I still go by: ${asLine(describeBelief(vocabulary, belief))}. If that has changed, say it in those words, or say “forget ${belief.fact.id}”.`,
+  );
 }

@@ -2,17 +2,14 @@ import { KnackError } from "../base/errors.ts";
 import type { EarlierMessage } from "../base/task.ts";
 import { subjectOfThread } from "./confirmed.ts";
 import { grantedScopes } from "./consent.ts";
-import { factsLeftStanding } from "./corrections.ts";
 import { ownWords, PROMPT_VERSION, type Proposal, proposeAssertions } from "./facts/extract.ts";
 import { believe, factsAbout, isSelf } from "./facts/read.ts";
 import { readStatement, type Statement } from "./facts/statements.ts";
 import { assertFact } from "./facts/write.ts";
-import { type Guard, guarded, sourceOf } from "./guard.ts";
-import { keepEnding, keepFact, keepNote, type Kept, type Labels, receiptFor } from "./keep.ts";
-import { fullName, namedEntity } from "./names.ts";
+import { type Guard, guarded, type Memory, sourceOf, type Viewer } from "./guard.ts";
+import { factsLeftStanding, keepEnding, keepFact, keepNote, type Kept, type Labels, receiptFor } from "./keep.ts";
 import type { Source } from "./records.ts";
-import type { Memory, Viewer } from "./types.ts";
-import { sentencesOf, termsOf } from "./words.ts";
+import { fullName, namedEntity, sentencesOf, termsOf } from "./words.ts";
 
 const LONGEST_NOTE = 4000;
 /** What has no type and matters only in its thread is kept as a session fact, so that it expires like one. */

@@ -1,8 +1,7 @@
-import type { Kysely } from "kysely";
 import type { Clock } from "../base/clock.ts";
 import type { Database } from "../store/database.ts";
 import { openTable, type Table } from "../store/table.ts";
-import { isBareName, shortName } from "./names.ts";
+import { isBareName, shortName } from "./words.ts";
 import { AuditEntry, Change, Consent, Fact, Note } from "./records.ts";
 
 type FactColumn = "subject" | "name" | "first_word" | "alias" | "thread" | "audience";
@@ -65,11 +64,7 @@ export function openMemoryTables(database: Database, clock: Clock): MemoryTables
   };
 }
 
-type Searched = Record<FactColumn | NoteColumn | "workspace" | "id", string> & { seq: number };
-
-function searchable({ db }: Database): Kysely<Record<"memory_facts" | "memory_notes", Searched>> {
-  return db.withTables<Record<"memory_facts" | "memory_notes", Searched>>();
-}
+type FactRow = Record<FactColumn | "workspace" | "id", string> & { seq: number };
 
 export type FactKeys = Partial<Record<FactColumn, string[]>>;
 
@@ -78,7 +73,8 @@ export async function findFactIds(database: Database, keys: FactKeys, most: numb
   const rows: { id: string; seq: number }[] = [];
   for (const [column, values] of Object.entries(keys) as [FactColumn, string[]][]) {
     if (values.length === 0) continue;
-    const found = await searchable(database)
+    const found = await database.db
+      .withTables<{ memory_facts: FactRow }>()
       .selectFrom("memory_facts")
       .select(["id", "seq"])
       .where("workspace", "=", database.workspace)
@@ -89,14 +85,4 @@ export async function findFactIds(database: Database, keys: FactKeys, most: numb
     rows.push(...found);
   }
   return [...new Set(rows.sort((a, b) => a.seq - b.seq).map(({ id }) => id))];
-}
-
-export async function countActiveNotes(database: Database): Promise<number> {
-  const { count } = await searchable(database)
-    .selectFrom("memory_notes")
-    .select(({ fn }) => fn.countAll().as("count"))
-    .where("workspace", "=", database.workspace)
-    .where("state", "=", "active")
-    .executeTakeFirstOrThrow();
-  return Number(count);
 }

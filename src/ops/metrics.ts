@@ -1,9 +1,8 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { Route } from "../base/http.ts";
-import { isSameSecret } from "../base/secrets.ts";
+import { isSameSecret, type Route } from "../base/http.ts";
 import type { Tool } from "../method/tool.ts";
 import type { Usage } from "../model/types.ts";
-import { LANES } from "../store/jobs/job-store.ts";
+import { LANES } from "../store/queue.ts";
 import type { JobEnding } from "../store/jobs/workers.ts";
 import type { Store } from "../store/store.ts";
 import type { Watcher } from "../work/workplace.ts";

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
 import { codeOf, KnackError, messageOf } from "../base/errors.ts";
 import { DATABASE_FILE, type DatabaseOptions } from "./database.ts";
-import { KEY_FILE } from "./key.ts";
+import { KEY_FILE } from "./encryption.ts";
 
 const DUMP_FILE = "knack.dump";
 

@@ -1,33 +1,23 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
 import { Kysely, sql } from "kysely";
-import type { Pool } from "pg";
-import type { Cipher } from "./cipher.ts";
+import type { Link } from "./connection.ts";
+import { type Cipher, KEY_FILE, unlock } from "./encryption.ts";
 import { explainFailure } from "./failures.ts";
-import { createFlusher } from "./flush.ts";
-import { KEY_FILE, unlock } from "./key.ts";
-import { type Engine, migrate, pendingMigrations } from "./migrations/index.ts";
+import { migrate, pendingMigrations } from "./migrations/index.ts";
 import { openPool, postgresDialect } from "./postgres.ts";
-import { type Rush, watchRush } from "./rush.ts";
-import { sqliteDialect } from "./sqlite.ts";
+import { type Bursts, watchBursts } from "./bursts.ts";
+import { createFlusher, sqliteDialect } from "./sqlite.ts";
+import Sqlite from "better-sqlite3";
 
 export const DATABASE_FILE = "knack.db";
 
-/** Tables are typed where they are used, through `db.withTables`. */
-export type Connection = Kysely<Record<never, never>>;
-
-export interface Database {
-  db: Connection;
-  engine: Engine;
-  /** The engine's own handle, for what Kysely cannot do, such as loading an extension. */
-  sqlite?: Sqlite.Database;
-  pool?: Pool;
+export interface Database extends Link {
   dataDir: string;
   /** Every row carries it, and every query filters on it. */
   workspace: string;
   cipher: Cipher;
-  rush: Rush;
+  bursts: Bursts;
   /** Where the generated key is kept, when none was set. */
   keyFile: string | undefined;
   /** A commit survives a crash at once, and a power cut once this has resolved. On PostgreSQL there is no gap. */
@@ -42,8 +32,6 @@ export interface DatabaseOptions {
   /** A PostgreSQL database, in place of the SQLite file in `dataDir`. */
   databaseUrl?: string | undefined;
 }
-
-export type Link = Pick<Database, "db" | "engine" | "sqlite" | "pool">;
 
 /** Reaches the database and changes nothing in it. */
 export async function connect({
@@ -82,7 +70,7 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
       dataDir,
       workspace,
       cipher,
-      rush: watchRush(),
+      bursts: watchBursts(),
       keyFile: encryptionKey ? undefined : keyFile,
       flush: async () => flusher?.flush(),
       async close(): Promise<void> {

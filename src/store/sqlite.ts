@@ -1,5 +1,5 @@
+import { type FileHandle, open } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import type Sqlite from "better-sqlite3";
 import {
   CompiledQuery,
   type DatabaseConnection,
@@ -10,7 +10,8 @@ import {
 } from "kysely";
 import { LRUCache } from "lru-cache";
 import { codeOf } from "../base/errors.ts";
-import { explainFailure } from "./failures.ts";
+import { explainFailure, throwExplained } from "./failures.ts";
+import type Sqlite from "better-sqlite3";
 
 const LONGEST_LOCK_WAIT_MS = 30_000;
 
@@ -63,4 +64,39 @@ export function sqliteDialect(sqlite: Sqlite.Database): Dialect {
   const dialect = new SqliteDialect({ database: sqlite });
   dialect.createDriver = () => createDriver(sqlite);
   return dialect;
+}
+
+interface Flusher {
+  flush(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/**
+ * Puts SQLite's log on the disk. SQLite could do so at every commit, but would hold up the event loop each time. This
+ * runs beside it, and callers that come together share one sync. The log is in order, so it covers all earlier commits.
+ */
+export function createFlusher(databasePath: string): Flusher {
+  let log: FileHandle | undefined;
+  let underWay: Promise<unknown> = Promise.resolve();
+  let next: Promise<void> | undefined;
+
+  async function sync(): Promise<void> {
+    // A sync that has begun may miss what is committed from now on.
+    next = undefined;
+    // SQLite keeps no lock on this file, and removes it only when its last connection closes.
+    log ??= await open(`${databasePath}-wal`, "r+");
+    await log.datasync();
+  }
+
+  return {
+    flush(): Promise<void> {
+      next ??= underWay.then(sync).catch(throwExplained);
+      underWay = next.catch(() => {});
+      return next;
+    },
+    async close(): Promise<void> {
+      await underWay;
+      await log?.close();
+    },
+  };
 }

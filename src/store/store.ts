@@ -2,16 +2,14 @@ import type { Clock } from "../base/clock.ts";
 import { Json } from "../base/json.ts";
 import type { Log } from "../base/log.ts";
 import { placeKey, Task } from "../base/task.ts";
+import { exclusively } from "./connection.ts";
 import { type Database, type DatabaseOptions, openDatabase } from "./database.ts";
-import { createDecoded, type Decoded } from "./decoded.ts";
-import type { JobStore } from "./jobs/job-store.ts";
 import { openSqliteJobs } from "./jobs/sqlite-jobs.ts";
 import { createQueue, type WorkerOptions } from "./jobs/workers.ts";
 import { Method, Observation, StoredCheck, Verdict, Version } from "./library-records.ts";
-import { exclusively } from "./lock.ts";
-import type { Queue } from "./queue.ts";
+import type { JobStore, Queue } from "./queue.ts";
 import { OutboxEntry, Run, StoredFixture, Trace } from "./run-records.ts";
-import { openTable, type Table } from "./table.ts";
+import { createDecoded, type Decoded, openTable, type Table } from "./table.ts";
 
 export interface Tables {
   tasks: Table<Task, "place" | "asker">;

@@ -1,10 +1,10 @@
 import type { Generated, Kysely } from "kysely";
+import { LRUCache } from "lru-cache";
 import type { z } from "zod";
 import type { Clock } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import { batchesOf } from "../base/lists.ts";
 import type { Database } from "./database.ts";
-import type { Decoded } from "./decoded.ts";
 
 interface Row {
   seq: Generated<number>;
@@ -58,7 +58,7 @@ const PAGE = 200;
 const DECODED_AT_ONCE = 25;
 
 export function openTable<T, Column extends string = never>(
-  { db, workspace, cipher, rush }: Pick<Database, "db" | "workspace" | "cipher" | "rush">,
+  { db, workspace, cipher, bursts }: Pick<Database, "db" | "workspace" | "cipher" | "bursts">,
   clock: Clock,
   { name, schema, columns, decoded, afterAdd }: TableShape<T, Column>,
 ): Table<T, Column> {
@@ -78,10 +78,10 @@ export function openTable<T, Column extends string = never>(
   }
 
   /** Thousands of records take seconds. Inside a transaction, though, a pause would hold up everyone else. */
-  async function decodeAll<R extends { body: Buffer }>(found: R[]): Promise<[R, T][]> {
-    const records: [R, T][] = [];
+  async function decodeAll(found: { id: string; body: Buffer }[]): Promise<[id: string, record: T][]> {
+    const records: [string, T][] = [];
     for (const row of found) {
-      if (records.push([row, decode(row)]) % DECODED_AT_ONCE === 0 && !db.isTransaction) await rush.giveWay();
+      if (records.push([row.id, decode(row)]) % DECODED_AT_ONCE === 0 && !db.isTransaction) await bursts.giveWay();
     }
     return records;
   }
@@ -114,7 +114,7 @@ export function openTable<T, Column extends string = never>(
       const found = new Map<string, T>();
       for (const batch of batchesOf(ids, PAGE)) {
         const page = await rows.where("id", "in", batch).execute();
-        for (const [{ id }, record] of await decodeAll(page)) found.set(id, record);
+        for (const [id, record] of await decodeAll(page)) found.set(id, record);
       }
       return found;
     },
@@ -170,7 +170,7 @@ export function openTable<T, Column extends string = never>(
           .orderBy("seq")
           .limit(PAGE)
           .execute();
-        for (const [{ id }, record] of await decodeAll(page)) yield [id, record];
+        yield* await decodeAll(page);
         after = page.at(-1)?.seq;
       }
     },
@@ -180,5 +180,27 @@ export function openTable<T, Column extends string = never>(
     },
     remove: async (id: string): Promise<void> => void (await removeMany([id])),
     removeMany,
+  };
+}
+
+const MOST_BYTES = 4 * 1024 * 1024;
+/** A sealed body starts with random bytes, so these identify one state of one record, in any process. */
+const KEY_BYTES = 32;
+
+/** Gives the record for a sealed body, and parses it only the first time. */
+export type Decoded = <T>(body: Buffer, parse: (body: Buffer) => T) => T;
+
+function freeze<T>(value: T): T {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(freeze);
+  return value;
+}
+
+export function createDecoded(): Decoded {
+  const records = new LRUCache<string, { record: unknown }>({ maxSize: MOST_BYTES });
+  return <T>(body: Buffer, parse: (body: Buffer) => T): T => {
+    const key = body.toString("latin1", 0, KEY_BYTES);
+    const known = records.get(key) ?? { record: freeze(parse(body)) };
+    records.set(key, known, { size: body.length });
+    return known.record as T;
   };
 }

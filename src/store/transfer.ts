@@ -1,9 +1,7 @@
 import type { Kysely } from "kysely";
 import { KnackError } from "../base/errors.ts";
-import type { Connection } from "./database.ts";
-import { hasLiveHolder } from "./jobs/holders.ts";
-import type { JobRow } from "./jobs/sqlite-jobs.ts";
-import { exclusively } from "./lock.ts";
+import { type Connection, exclusively } from "./connection.ts";
+import { hasLiveHolder, type JobRow } from "./jobs/sqlite-jobs.ts";
 import type { Store } from "./store.ts";
 
 const PAGE = 100;

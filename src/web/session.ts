@@ -4,7 +4,7 @@ import { html } from "hono/html";
 import type { CookieOptions } from "hono/utils/cookie";
 import { z } from "zod";
 import { hashOf } from "../base/json.ts";
-import { isSameSecret } from "../base/secrets.ts";
+import { isSameSecret } from "../base/http.ts";
 import type { Person } from "../base/task.ts";
 import type { HomeContext } from "../inbox/home.ts";
 import { issuePass, LINK_MINUTES, type Pass, readPass, SESSION_HOURS, spendPass } from "../inbox/passes.ts";

@@ -1,9 +1,8 @@
 import { KnackError } from "../base/errors.ts";
 import type { Task } from "../base/task.ts";
-import { keepChoice, recallChoice } from "../memory/choices.ts";
 import { recordRun } from "../memory/confirmed.ts";
 import { type Memory, viewerOf } from "../memory/index.ts";
-import { recallFor, settingsOf } from "../memory/recall.ts";
+import { keepChoice, recallChoice, recallFor, settingsOf } from "../memory/recall.ts";
 import { keepStatement } from "../memory/remember.ts";
 import { findNames } from "./inputs/names.ts";
 import type { Recollection } from "./recollection.ts";

@@ -1,8 +1,7 @@
 import { KnackError } from "../../base/errors.ts";
 import { idFor } from "../../base/json.ts";
 import { reconfirm, supersedeRivals } from "../facts/write.ts";
-import type { Guard } from "../guard.ts";
-import { refusalToRetire } from "../policy.ts";
+import { type Guard, requireRightToRetire } from "../guard.ts";
 import type { Change, Item, State } from "../records.ts";
 
 /** How long a change can be undone. After that, what it retired is deleted. */
@@ -51,8 +50,7 @@ async function setState(guard: Guard, ids: string[], state: State): Promise<void
 
 /** Compare-and-swap, so that two people who decide at once do not both act. */
 async function move(guard: Guard, change: Change, from: Change["state"], to: Change["state"]): Promise<Change> {
-  const refusal = (await guard.items(idsIn(change))).map((item) => refusalToRetire(guard.viewer, item)).find(Boolean);
-  if (refusal) throw new KnackError("refused", refusal);
+  requireRightToRetire(guard.viewer, await guard.items(idsIn(change)));
   const moved = await guard.memory.tables.changes.update(change.id, (latest) =>
     latest.state === from ? { ...latest, state: to, decidedBy: guard.viewer.person.id, at: guard.now } : undefined,
   );

@@ -2,16 +2,12 @@ import { setImmediate } from "node:timers/promises";
 import { batchesOf } from "../../base/lists.ts";
 import { daysAfter } from "../dates.ts";
 import { believe } from "../facts/read.ts";
-import { type Guard, guarded, KEEPER } from "../guard.ts";
-import { mendIndex } from "../search/reindex.ts";
-import { lacksEmbedding, withEmbeddings } from "../notes/embed.ts";
-import { tendNote } from "../notes/link.ts";
-import { activeNotes } from "../notes/search.ts";
-import type { Fact } from "../records.ts";
-import type { Memory } from "../types.ts";
+import { activeNotes, lacksEmbedding, withEmbeddings } from "../notes/search.ts";
+import type { Fact, Note } from "../records.ts";
+import { type Guard, guarded, type Memory, SYSTEM } from "../guard.ts";
 import { applyChange, dropChange, idsIn, proposeChange, UNDO_DAYS } from "./changes.ts";
+import { curateNote, proposeSplit } from "./notes.ts";
 import { isCurrent } from "./review.ts";
-import { proposeSplit } from "./split.ts";
 
 const FADED_BELOW = 0.1;
 const AUDIT_DAYS = 400;
@@ -62,7 +58,7 @@ async function tidyNotes(guard: Guard, done: Tidied): Promise<void> {
   for (const id of due) {
     // Read afresh, since an earlier note may have absorbed it.
     for (const note of await activeNotes(guard, [id])) {
-      const { linked, changes } = await tendNote(guard, note);
+      const { linked, changes } = await curateNote(guard, note);
       done.linked += linked;
       done.merged += changes.filter(({ change }) => change.state === "applied").length;
       await proposeSplit(guard, note);
@@ -95,7 +91,7 @@ async function closeChanges(guard: Guard, done: Tidied): Promise<void> {
 /** The periodic reorganisation. It makes the safe changes, queues the others, and calls no chat model. */
 export async function tidy(memory: Memory): Promise<Tidied> {
   await mendIndex(memory);
-  return guarded(memory, KEEPER, { action: "tidy" }, async (guard) => {
+  return guarded(memory, SYSTEM, { action: "tidy" }, async (guard) => {
     const done: Tidied = { expired: 0, faded: 0, merged: 0, linked: 0, embedded: 0, deleted: 0 };
     for await (const fact of guard.scan("fact")) {
       await tidyFact(guard, fact, done);
@@ -107,4 +103,26 @@ export async function tidy(memory: Memory): Promise<Tidied> {
     await audit.removeMany(await audit.idsBefore(new Date(daysAfter(guard.now, -AUDIT_DAYS))));
     return done;
   });
+}
+
+const NOTES_AT_ONCE = 2000;
+
+/** Rebuilds the search index from the stored notes, with no call to a model. Resolves to how many it holds. */
+export function reindex(memory: Memory): Promise<number> {
+  return guarded(memory, SYSTEM, { action: "reindex" }, async (guard) => {
+    const orphans = new Set(await memory.index.ids());
+    const batch: Note[] = [];
+    for await (const note of guard.scan("note")) {
+      orphans.delete(note.id);
+      if (batch.push(note) === NOTES_AT_ONCE) await memory.index.put(batch.splice(0));
+    }
+    await memory.index.put(batch);
+    await memory.index.remove([...orphans]);
+    return memory.index.size();
+  });
+}
+
+/** After a crash, a restored backup or a move to another database, the index is behind the notes. */
+export async function mendIndex(memory: Memory): Promise<void> {
+  if ((await memory.index.size()) !== (await memory.tables.notes.count({ state: "active" }))) await reindex(memory);
 }

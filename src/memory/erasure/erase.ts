@@ -2,12 +2,10 @@ import { sql } from "kysely";
 import { KnackError } from "../../base/errors.ts";
 import type { Audience, Person } from "../../base/task.ts";
 import type { Toolbox } from "../../method/tool.ts";
-import { type Guard, guarded, KEEPER } from "../guard.ts";
-import { isSameEntity, isTeammate } from "../names.ts";
+import { isSameEntity, isTeammate } from "../words.ts";
 import { entitiesOf, headingOf, type Item } from "../records.ts";
-import { alone, type Memory } from "../types.ts";
-import { type Sweep, sweepRecords, type Swept } from "./records.ts";
-import { createRedactor } from "./redactor.ts";
+import { alone, type Guard, guarded, type Memory, SYSTEM } from "../guard.ts";
+import { createRedactor, type Sweep, sweepRecords, type Swept } from "./records.ts";
 import { findTarget, type Target } from "./target.ts";
 
 export interface Erasure extends Swept {
@@ -43,7 +41,7 @@ async function sweepMemory(guard: Guard, target: Target, sweep: Sweep, swept: Sw
       const counts = isGone ? swept.deleted : swept.redacted;
       counts[`${kind}s`] = (counts[`${kind}s`] ?? 0) + 1;
       if (isDryRun) continue;
-      // Their withdrawals outlive their name.
+      // The consent that they withdrew stays withdrawn once their name is gone.
       const withdrawn = guard.policy.withdrawn.get(target.entity.id) ?? [];
       const consent = item.consent.filter((scope) => !withdrawn.includes(scope));
       await (isGone
@@ -79,7 +77,7 @@ async function channelsOf(guard: Guard, audience: Audience | undefined): Promise
 
 /** SQLite keeps deleted rows in free pages and in its log, where the key would still open them. */
 async function reclaimSpace({ store: { database }, index }: Memory): Promise<void> {
-  await index.compact();
+  await index.compact?.();
   if (database.engine !== "sqlite") return;
   await sql`vacuum`.execute(database.db);
   await sql`pragma wal_checkpoint(truncate)`.execute(database.db);
@@ -90,7 +88,7 @@ export async function erase(memory: Memory, who: string, { by, tools, isDryRun }
   await guarded(memory, alone(by), { action: isDryRun ? "preview erasure" : "order erasure" }, async () => {
     if (!by.isAdmin) throw new KnackError("refused", "Only an admin can erase someone.");
   });
-  const erasure = await guarded(memory, KEEPER, { action: isDryRun ? "preview erasure" : "erase" }, async (guard) => {
+  const erasure = await guarded(memory, SYSTEM, { action: isDryRun ? "preview erasure" : "erase" }, async (guard) => {
     const target = await findTarget(guard, tools, who.trim());
     const ownAudience = isTeammate(target.entity) ? target.entity.id : undefined;
     const ownChannels = await channelsOf(guard, ownAudience);

@@ -13,7 +13,7 @@ import {
   personEntity,
   recordEntity,
   shortName,
-} from "../names.ts";
+} from "../words.ts";
 import type { Entity } from "../records.ts";
 
 /** Someone to erase, under every name and id that the store knows them by. */
@@ -25,7 +25,7 @@ export interface Target {
 }
 
 /** A shorter id, or a plain word, could stand in anyone's record by chance. */
-const isTelling = (id: string): boolean => id.length >= 5 && /[\d_@]/.test(id) && !/\s/.test(id);
+const isDistinctive = (id: string): boolean => id.length >= 5 && /[\d_@]/.test(id) && !/\s/.test(id);
 const ownId = ({ id }: Entity): string => id.slice(id.indexOf(":") + 1);
 
 class Directory {
@@ -38,8 +38,8 @@ class Directory {
     const target = this.targets.get(entity.id) ?? { entity, names: new Set(), ids: new Set() };
     this.targets.set(entity.id, target);
     for (const name of [entity.name, ...names]) if (typeof name === "string" && fullName(name)) target.names.add(name);
-    for (const id of ids) if (typeof id === "string" && isTelling(id)) target.ids.add(id);
-    if (isTeammate(entity) || (!isBareName(entity) && isTelling(ownId(entity)))) target.ids.add(ownId(entity));
+    for (const id of ids) if (typeof id === "string" && isDistinctive(id)) target.ids.add(id);
+    if (isTeammate(entity) || (!isBareName(entity) && isDistinctive(ownId(entity)))) target.ids.add(ownId(entity));
   }
 }
 
@@ -69,7 +69,7 @@ async function readDirectory(guard: Guard, tools: Toolbox): Promise<Target[]> {
   const { store } = guard.memory;
   const directory = new Directory();
   for await (const { subject, object, objectId, isAlias, source } of guard.scan("fact")) {
-    const alias = isTelling(object) ? { ids: [object] } : { names: [object] };
+    const alias = isDistinctive(object) ? { ids: [object] } : { names: [object] };
     directory.note(subject, isAlias ? alias : {});
     if (objectId && isBareName({ id: objectId, name: object })) directory.note({ id: objectId, name: object });
     if (source.by) directory.note(personEntity(source.by));
@@ -125,8 +125,8 @@ export async function findTarget(guard: Guard, tools: Toolbox, who: string): Pro
   if (!first)
     return {
       entity: namedEntity(who),
-      names: new Set(isTelling(who) ? [] : [who]),
-      ids: new Set(isTelling(who) ? [who] : []),
+      names: new Set(isDistinctive(who) ? [] : [who]),
+      ids: new Set(isDistinctive(who) ? [who] : []),
     };
   const rivals = others.filter((other) => !isOneParty(first, other));
   if (rivals.length > 0) {

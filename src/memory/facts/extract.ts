@@ -3,11 +3,10 @@ import type { EarlierMessage } from "../../base/task.ts";
 import type { Model } from "../../model/types.ts";
 import { readPeriod } from "../dates.ts";
 import { SOURCE_MARK } from "../describe.ts";
-import { fullName } from "../names.ts";
 import { Level, type Period } from "../records.ts";
 import type { Vocabulary } from "../vocabulary.ts";
-import { sentencesOf } from "../words.ts";
-import { STALE_BELOW } from "./timeline.ts";
+import { fullName, sentencesOf } from "../words.ts";
+import { STALE_BELOW } from "./read.ts";
 
 /** Change it with the instructions: each extracted fact records it. */
 export const PROMPT_VERSION = "extract-1";

@@ -1,13 +1,12 @@
 import { describeIssues, KnackError } from "../../base/errors.ts";
-import { idFor } from "../../base/json.ts";
+import { hashOf, idFor } from "../../base/json.ts";
 import { type Audience, mayShow, TEAM } from "../../base/task.ts";
 import { daysAfter } from "../dates.ts";
-import type { Guard } from "../guard.ts";
+import { namedEntity } from "../words.ts";
 import { type Entity, type Fact, type Level, type Period, Scope, type Source } from "../records.ts";
-import { alone } from "../types.ts";
-import type { Predicate } from "../vocabulary.ts";
-import { believe, factsAbout } from "./read.ts";
-import { areRivals, covers, hasSameValue, instant, overlaps } from "./timeline.ts";
+import { alone, type Guard, guarded, type Memory, SYSTEM } from "../guard.ts";
+import type { Predicate, Vocabulary } from "../vocabulary.ts";
+import { areRivals, believe, covers, factsAbout, hasSameValue, instant, overlaps } from "./read.ts";
 import { valueSchema } from "./values.ts";
 
 const SESSION_DAYS = 1;
@@ -35,7 +34,7 @@ export interface Outcome {
   rivals: Fact[];
 }
 
-export function decayRateOf({ halfLifeDays }: Predicate): number {
+function decayRateOf({ halfLifeDays }: Predicate): number {
   return halfLifeDays === null ? 0 : Math.LN2 / halfLifeDays;
 }
 
@@ -76,7 +75,7 @@ function factFrom({ memory, viewer, policy, now }: Guard, assertion: Assertion):
   };
 }
 
-/** An open end stops at what is known beyond it: "is on A" leaves "will be on B from March" standing. */
+/** An open-ended period is cut where a known one starts or ends: "is on A" leaves "will be on B from March" standing. */
 function fitBetween({ from, to }: Period, rivals: Fact[], now: string): Period {
   const starts = rivals.flatMap(({ valid }) =>
     valid.from && valid.from > now && valid.from > (from ?? "") ? [valid.from] : [],
@@ -150,4 +149,39 @@ export async function assertFact(guard: Guard, assertion: Assertion): Promise<Ou
   await guard.add([fact]);
   if (fact.state === "active") await supersedeRivals(guard, fact);
   return { kind: fact.state === "held" ? "held" : "added", fact, rivals: others.map((belief) => belief.fact) };
+}
+
+const MARK = "memory-vocabulary";
+
+/** A fact that no longer fits is parked as it is, and comes back with a vocabulary that it fits. */
+function migrated(fact: Fact, { predicates }: Vocabulary): Fact {
+  const [key, predicate] = [...predicates].find(([name, { was }]) => [name, ...was].includes(fact.predicate)) ?? [];
+  const value = predicate && valueSchema(predicate, new Date(fact.learnedAt)).safeParse(fact.object).data;
+  if (!key || !predicate || value === undefined) return fact.state === "active" ? { ...fact, state: "parked" } : fact;
+  return {
+    ...fact,
+    state: fact.state === "parked" ? "active" : fact.state,
+    predicate: key,
+    object: value,
+    objectId: fact.objectId ?? (predicate.type === "entity" ? namedEntity(value).id : null),
+    isAlias: predicate.names,
+    level: fact.level === "session" ? fact.level : predicate.level,
+    decayRate: decayRateOf(predicate),
+  };
+}
+
+/** Brings stored facts in line with the vocabulary, if that has changed. */
+export async function migrateFacts(memory: Memory): Promise<void> {
+  const hash = hashOf([...memory.vocabulary.predicates]);
+  if ((await memory.store.marks.get(MARK)) === hash) return;
+  await guarded(memory, SYSTEM, { action: "migrate" }, async (guard) => {
+    let parked = 0;
+    for await (const fact of guard.scan("fact")) {
+      const next = migrated(fact, memory.vocabulary);
+      if (next.state === "parked") parked++;
+      if (hashOf(next) !== hashOf(fact)) await guard.update(fact, (latest) => migrated(latest, memory.vocabulary));
+    }
+    if (parked > 0) memory.log.warn({ parked }, "Some facts do not fit the memory vocabulary, and are parked");
+  });
+  await memory.store.marks.put(MARK, hash);
 }

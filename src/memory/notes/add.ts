@@ -1,15 +1,14 @@
+import { lexer, type Token, type Tokens } from "marked";
 import { KnackError } from "../../base/errors.ts";
 import { idFor } from "../../base/json.ts";
 import { distinctById } from "../../base/lists.ts";
+import { curateNote } from "../curation/notes.ts";
 import { entitiesIn } from "../facts/read.ts";
-import type { Guard } from "../guard.ts";
-import { mentions, personEntity } from "../names.ts";
-import { refusalToAdd } from "../policy.ts";
+import { type Guard, guarded, type Memory, refusalToAdd, sourceOf, type Viewer } from "../guard.ts";
 import { type Note, Scope, type Source } from "../records.ts";
-import { keywordsOf } from "../words.ts";
-import { withEmbeddings } from "./embed.ts";
+import { keywordsOf, mentions, personEntity, sentencesOf, wordsOf } from "../words.ts";
+import { activeNotes, withEmbeddings } from "./search.ts";
 
-const KEYWORDS = 6;
 const NEIGHBOURS = 2;
 
 export interface Draft {
@@ -20,10 +19,6 @@ export interface Draft {
   saidAt?: string;
   tags?: string[] | undefined;
   consent?: Scope[] | undefined;
-}
-
-export function keywordsFor(text: string): string[] {
-  return keywordsOf(text, KEYWORDS);
 }
 
 async function noteFrom(guard: Guard, draft: Draft): Promise<Note> {
@@ -46,7 +41,7 @@ async function noteFrom(guard: Guard, draft: Draft): Promise<Note> {
     text,
     context,
     history: [],
-    keywords: keywordsFor(text),
+    keywords: keywordsOf(text),
     entities: distinctById(entities),
     before: [],
     after: [],
@@ -79,4 +74,83 @@ export async function addNotes(guard: Guard, drafts: Draft[]): Promise<Note[]> {
   const notes = await withEmbeddings(guard, placed);
   await guard.add(notes);
   return notes;
+}
+
+const LONGEST_PASSAGE = 800;
+
+interface Document {
+  /** Importing the same name again replaces what came from it. */
+  name: string;
+  text: string;
+  format: "markdown" | "text";
+  tags?: string[] | undefined;
+  consent?: Scope[] | undefined;
+}
+
+export interface Imported {
+  name: string;
+  added: number;
+  unchanged: number;
+  removed: number;
+}
+
+function shortPassages(text: string): string[] {
+  if (text.length <= LONGEST_PASSAGE) return [text];
+  const pieces = sentencesOf(text).flatMap(
+    (sentence) => sentence.match(new RegExp(`.{1,${LONGEST_PASSAGE}}(?=\\s|$)|.{${LONGEST_PASSAGE}}`, "gsu")) ?? [],
+  );
+  const passages: string[] = [];
+  for (const piece of pieces) {
+    const joined = `${passages.at(-1)} ${piece}`;
+    if (passages.length > 0 && joined.length <= LONGEST_PASSAGE) passages[passages.length - 1] = joined;
+    else passages.push(piece.trim());
+  }
+  return passages;
+}
+
+function textsOf(token: Token): string[] {
+  if (token.type === "list") return (token as Tokens.List).items.map(({ text }) => text);
+  if (token.type === "html") return [token.raw.replaceAll(/<!--.*?-->|<[^>]*>/gs, " ")];
+  if (token.type !== "table") return "text" in token ? [String(token.text)] : [];
+  const { header, rows } = token as Tokens.Table;
+  return rows.map((row) => row.map((cell, at) => `${header[at]?.text}: ${cell.text}`).join("; "));
+}
+
+/** One passage for each paragraph, list item or table row, under the headings that lead to it. */
+function passagesOf({ text, format }: Document): { text: string; context: string }[] {
+  if (format === "text") return text.split(/\n\s*\n/).map((paragraph) => ({ text: paragraph, context: "" }));
+  const headings: string[] = [];
+  let leadIn = "";
+  return lexer(text.replace(/^---\n\w+:.*?\n---\n/s, "")).flatMap((token) => {
+    if (token.type === "space") return [];
+    if (token.type === "heading") {
+      headings.length = token.depth;
+      headings[token.depth - 1] = token.text;
+    }
+    // "Never refund:" is half of what each item below it says.
+    const context = [...headings, token.type === "list" && leadIn].filter(Boolean).join(" › ");
+    leadIn =
+      token.type === "paragraph" && token.text.endsWith(":") ? (sentencesOf(token.text.slice(0, -1)).at(-1) ?? "") : "";
+    return token.type === "heading" ? [] : textsOf(token).map((passage) => ({ text: passage, context }));
+  });
+}
+
+export function importDocument(memory: Memory, viewer: Viewer, document: Document): Promise<Imported> {
+  const { name, tags, consent } = document;
+  return guarded(memory, viewer, { action: "import" }, async (guard) => {
+    if (document.text.includes("\0")) throw new KnackError("usage", `${name} is not a text file.`);
+    const source = { ...sourceOf(viewer, "document"), by: null, document: name };
+    const drafts = passagesOf(document)
+      .flatMap(({ text, context }) =>
+        shortPassages(text.trim()).map((part) => ({ text: part, context, source, tags, consent })),
+      )
+      .filter(({ text }) => wordsOf(text).length > 0);
+    const earlier = (await guard.notesBy("document", name)).filter(({ audience }) => audience === viewer.audience);
+    const notes = await addNotes(guard, drafts);
+    const [old, kept] = [new Set(earlier.map(({ id }) => id)), new Set(notes.map(({ id }) => id))];
+    for (const note of earlier) if (!kept.has(note.id)) await guard.remove(note);
+    const added = kept.difference(old);
+    for (const note of await activeNotes(guard, [...added])) await curateNote(guard, note);
+    return { name, added: added.size, unchanged: kept.size - added.size, removed: old.difference(kept).size };
+  });
 }

@@ -4,10 +4,9 @@ import { type Audience, TEAM } from "../../base/task.ts";
 import type { Database } from "../../store/database.ts";
 import { type Entity, headingOf, type Note } from "../records.ts";
 import { termsOf } from "../words.ts";
-import type { Entry, WeightedTerm } from "./engine.ts";
+import { type Entry, type IndexEngine, sketchOf, unpack, type WeightedTerm } from "./engine.ts";
 import { openPostgresIndex } from "./postgres.ts";
 import { openSqliteIndex } from "./sqlite.ts";
-import { sketchOf, unpack } from "./vectors.ts";
 
 /** Ranking costs time for each note that has a term, and the commonest terms tell the least. */
 const MOST_POSTINGS = 5000;
@@ -21,16 +20,11 @@ interface TextMatches {
 }
 
 /** Finds candidates, and no more: the guard decides which of them are read. */
-export interface NoteIndex {
+export interface NoteIndex extends Pick<IndexEngine, "remove" | "ids" | "size" | "compact" | "close"> {
   /** A note that is not active is taken out. */
   put(notes: Note[]): Promise<void>;
-  remove(ids: string[]): Promise<void>;
-  ids(): Promise<string[]>;
-  size(): Promise<number>;
   matching(terms: string[], audience: Audience, limit: number): Promise<TextMatches>;
   nearest(embedding: Embedding, audience: Audience, limit: number): Promise<string[]>;
-  compact(): Promise<void>;
-  close(): Promise<void>;
 }
 
 /** No word has a colon in it, so this cannot be mistaken for one. */
@@ -81,18 +75,14 @@ export async function openNoteIndex(database: Database, log: Log): Promise<NoteI
   }
 
   return {
+    ...engine,
     async put(notes) {
       const { active = [], other = [] } = Object.groupBy(notes, ({ state }) => (state === "active" ? state : "other"));
       if (other.length > 0) await engine.remove(other.map(({ id }) => id));
       if (active.length > 0) await engine.put(active.map(entryOf));
     },
-    remove: (ids) => engine.remove(ids),
-    ids: () => engine.ids(),
-    size: () => engine.size(),
     matching,
     nearest: (embedding, audience, limit) =>
       engine.nearest(sketch(embedding), readableBy(audience).map(shelfOf), limit),
-    compact: async () => engine.compact?.(),
-    close: () => engine.close(),
   };
 }

@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import { batchesOf } from "../../base/lists.ts";
 import type { Log } from "../../base/log.ts";
+import { exclusively } from "../../store/connection.ts";
 import type { Database } from "../../store/database.ts";
 import { type IndexEngine, SKETCH_BITS } from "./engine.ts";
 
@@ -9,10 +10,9 @@ const BITS = sql.raw(`bit(${SKETCH_BITS})`);
 
 const asBits = (sketch: Buffer): RawBuilder<unknown> => sql`${`x${sketch.toString("hex")}`}::${BITS}`;
 
-async function createTable({ db }: Database): Promise<void> {
-  await db.transaction().execute(async (alone) => {
-    // Two processes that start together would otherwise race, "if not exists" or no.
-    await sql`select pg_advisory_xact_lock(hashtext('memory_index'))`.execute(alone);
+async function createTable(database: Database): Promise<void> {
+  // Two processes that start together would otherwise race, even with "if not exists".
+  await exclusively(database, "memory_index", async (alone) => {
     await sql`create table if not exists memory_index (
       workspace text, id text, shelf text not null, terms text[] not null, sketch ${BITS}, primary key (workspace, id)
     )`.execute(alone);

@@ -6,8 +6,8 @@ import { hashOf } from "../../base/json.ts";
 import { causeOf, type Log } from "../../base/log.ts";
 import type { Database } from "../database.ts";
 import { throwExplained } from "../failures.ts";
-import { exclusively } from "../lock.ts";
-import { type AnyLane, type Backlog, type Claim, type JobStore, KEY_MEMORY_MS, LANES } from "./job-store.ts";
+import { exclusively } from "../connection.ts";
+import { type AnyLane, type Backlog, type Claim, type JobStore, KEY_MEMORY_MS, LANES } from "../queue.ts";
 
 const SCHEMA = "knack_jobs";
 const JOBS = sql.table(`${SCHEMA}.job`);

@@ -3,8 +3,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isOutage, ServiceError } from "../../base/errors.ts";
 import { causeOf, type Log } from "../../base/log.ts";
 import type { Database } from "../database.ts";
-import { type Attempt, HANDED_BACK_FOR_MS, type Queue } from "../queue.ts";
-import { type AnyLane, type Claim, type JobStore, LANES } from "./job-store.ts";
+import {
+  type AnyLane,
+  type Attempt,
+  type Claim,
+  HANDED_BACK_FOR_MS,
+  type JobStore,
+  LANES,
+  type Queue,
+} from "../queue.ts";
 
 const WORKERS: Record<AnyLane, number> = { work: 16, learn: 2, schedule: 8 };
 const POLL_MS = 250;
@@ -12,7 +19,7 @@ const TEND_MS = 1000;
 /** It bounds overtime, and stops a job that ends the process each time it runs. */
 const MOST_STARTS = 35;
 
-interface Patience {
+interface RetryPolicy {
   /** The pause after each failed attempt. The attempt after the last pause is told that it is the last. */
   retryDelaysMs: number[];
   /** An answer is owed even after that, so while a service is down, work is tried again at this interval. */
@@ -21,7 +28,7 @@ interface Patience {
   stopGraceMs: number;
 }
 
-const DEFAULT_PATIENCE: Patience = {
+const DEFAULT_RETRY_POLICY: RetryPolicy = {
   retryDelaysMs: [250, 1000, 4000, 16_000],
   overtimeDelayMs: 120_000,
   stopGraceMs: 20_000,
@@ -40,16 +47,16 @@ export interface JobEnding {
 
 export interface WorkerOptions {
   log: Log;
-  patience?: Partial<Patience> | undefined;
+  patience?: Partial<RetryPolicy> | undefined;
   onJob?: ((ending: JobEnding) => void) | undefined;
 }
 
 export function createQueue(
   jobs: JobStore,
-  { cipher, flush, rush }: Database,
+  { cipher, flush, bursts }: Database,
   { log, patience, onJob }: WorkerOptions,
 ): Queue {
-  const { retryDelaysMs, overtimeDelayMs, stopGraceMs } = { ...DEFAULT_PATIENCE, ...patience };
+  const { retryDelaysMs, overtimeDelayMs, stopGraceMs } = { ...DEFAULT_RETRY_POLICY, ...patience };
   const handlers = new Map<string, Handler>();
   const intervals = new Map<string, number>();
   const running = new Map<Claim, Promise<void>>();
@@ -132,7 +139,7 @@ export function createQueue(
     woken.add(lane);
     // On a later turn, so that events that have come in are stored first.
     setImmediate(async () => {
-      await rush.untilCalm();
+      await bursts.untilCalm();
       claiming = claiming.then(async () => {
         woken.delete(lane);
         await attemptChore(`claim ${lane}`, () => fill(lane));
@@ -161,7 +168,7 @@ export function createQueue(
   return {
     add({ lane, name }, payload, { key, group }): Promise<boolean> {
       const store = (): Promise<boolean> => add(lane, name, key, group ?? `${name}/${key}`, payload);
-      return lane === "work" ? rush.countEvent(store) : store();
+      return lane === "work" ? bursts.countEvent(store) : store();
     },
     handle(kind, handler): void {
       const run: Handler["run"] = (payload, attempt) => handler(kind.payload.parse(payload), attempt);

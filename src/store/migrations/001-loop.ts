@@ -1,4 +1,4 @@
-import { bytesType, type Migration, withSequence } from "./migration.ts";
+import { createRecordTable, type Migration, withSequence } from "./migration.ts";
 
 /** Each table with the columns that it is searched by. The rest of a record is in its encrypted `body`. */
 const RECORD_TABLES: Record<string, string[]> = {
@@ -19,15 +19,7 @@ const EXPIRING = ["traces", "fixtures", "outbox"];
 
 export const createLoopTables: Migration = async (db, engine) => {
   for (const [name, columns] of Object.entries(RECORD_TABLES)) {
-    let table = withSequence(db.schema.createTable(name), engine)
-      .addColumn("workspace", "text", (column) => column.notNull())
-      .addColumn("id", "text", (column) => column.notNull())
-      .addColumn("revision", "integer", (column) => column.notNull())
-      .addColumn("created_at", "text", (column) => column.notNull())
-      .addColumn("body", bytesType(engine), (column) => column.notNull())
-      .addUniqueConstraint(`${name}_id`, ["workspace", "id"]);
-    for (const column of columns) table = table.addColumn(column, "text");
-    await table.execute();
+    await createRecordTable(db, engine, name, columns);
     await db.schema.createIndex(`${name}_order`).on(name).columns(["workspace", "seq"]).execute();
     if (EXPIRING.includes(name)) {
       await db.schema.createIndex(`${name}_age`).on(name).columns(["workspace", "created_at"]).execute();

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { bytesType, type Migration, withSequence } from "./migration.ts";
+import { createRecordTable, type Migration } from "./migration.ts";
 
 /** Each table with the columns that it is searched by. All but `state` and `task_id` hold keyed hashes. */
 const RECORD_TABLES: Record<string, string[]> = {
@@ -13,15 +13,7 @@ const RECORD_TABLES: Record<string, string[]> = {
 /** The search index is not here: it is derived from `memory_notes`, and memory builds it for itself. */
 export const createMemoryTables: Migration = async (db, engine) => {
   for (const [name, columns] of Object.entries(RECORD_TABLES)) {
-    let table = withSequence(db.schema.createTable(name), engine)
-      .addColumn("workspace", "text", (column) => column.notNull())
-      .addColumn("id", "text", (column) => column.notNull())
-      .addColumn("revision", "integer", (column) => column.notNull())
-      .addColumn("created_at", "text", (column) => column.notNull())
-      .addColumn("body", bytesType(engine), (column) => column.notNull())
-      .addUniqueConstraint(`${name}_id`, ["workspace", "id"]);
-    for (const column of columns) table = table.addColumn(column, "text");
-    await table.execute();
+    await createRecordTable(db, engine, name, columns);
     for (const column of columns) {
       await db.schema
         .createIndex(`${name}_${column}`)

@@ -1,12 +1,9 @@
 import { type Kysely, sql } from "kysely";
 import { KnackError } from "../../base/errors.ts";
-import type { Connection } from "../database.ts";
-import { exclusively } from "../lock.ts";
+import { type Connection, exclusively, type Link } from "../connection.ts";
 import { createLoopTables } from "./001-loop.ts";
 import { createMemoryTables } from "./002-memory.ts";
-import type { Engine, Migration } from "./migration.ts";
-
-export type { Engine };
+import type { Migration } from "./migration.ts";
 
 /** A released migration is never changed: add another. */
 const MIGRATIONS: Record<string, Migration> = {
@@ -14,16 +11,11 @@ const MIGRATIONS: Record<string, Migration> = {
   "002-memory": createMemoryTables,
 };
 
-interface Target {
-  db: Connection;
-  engine: Engine;
-}
-
 const ledger = (db: Connection): Kysely<{ knack_migrations: { name: string } }> =>
   db.withTables<{ knack_migrations: { name: string } }>();
 
 /** Only reads. It refuses a database that a newer release has changed. */
-export async function pendingMigrations({ db, engine }: Target): Promise<[string, Migration][]> {
+export async function pendingMigrations({ db, engine }: Link): Promise<[string, Migration][]> {
   const findLedger =
     engine === "sqlite"
       ? sql`select 1 from sqlite_master where name = 'knack_migrations'`
@@ -39,7 +31,7 @@ export async function pendingMigrations({ db, engine }: Target): Promise<[string
 }
 
 /** All or nothing, and one process at a time. On SQLite, Kysely's own migrator is neither. */
-export function migrate(target: Target): Promise<void> {
+export function migrate(target: Link): Promise<void> {
   const { engine } = target;
   return exclusively(target, "migrate", async (db) => {
     await sql`create table if not exists knack_migrations (name text primary key)`.execute(db);

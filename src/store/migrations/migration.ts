@@ -1,13 +1,7 @@
 import type { CreateTableBuilder } from "kysely";
-import type { Connection } from "../database.ts";
-
-export type Engine = "sqlite" | "postgres";
+import type { Connection, Engine } from "../connection.ts";
 
 export type Migration = (db: Connection, engine: Engine) => Promise<void>;
-
-export function bytesType(engine: Engine): "blob" | "bytea" {
-  return engine === "sqlite" ? "blob" : "bytea";
-}
 
 /** Adds `seq`, the primary key, which counts up in the order of insertion. */
 export function withSequence<Name extends string>(
@@ -17,4 +11,22 @@ export function withSequence<Name extends string>(
   return engine === "sqlite"
     ? table.addColumn("seq", "integer", (column) => column.primaryKey().autoIncrement())
     : table.addColumn("seq", "bigserial", (column) => column.primaryKey());
+}
+
+/** A table that `openTable` can use. `columns` are those that it is searched by. */
+export async function createRecordTable(
+  db: Connection,
+  engine: Engine,
+  name: string,
+  columns: string[],
+): Promise<void> {
+  let table = withSequence(db.schema.createTable(name), engine)
+    .addColumn("workspace", "text", (column) => column.notNull())
+    .addColumn("id", "text", (column) => column.notNull())
+    .addColumn("revision", "integer", (column) => column.notNull())
+    .addColumn("created_at", "text", (column) => column.notNull())
+    .addColumn("body", engine === "sqlite" ? "blob" : "bytea", (column) => column.notNull())
+    .addUniqueConstraint(`${name}_id`, ["workspace", "id"]);
+  for (const column of columns) table = table.addColumn(column, "text");
+  await table.execute();
 }

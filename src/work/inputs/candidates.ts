@@ -1,11 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { Task } from "../../base/task.ts";
 import type { Input } from "../../method/recipe.ts";
-import { likensCases } from "./asides.ts";
-import { GRAMMAR } from "./english.ts";
-import { findNames, type Strength } from "./names.ts";
+import { GRAMMAR, isCapitalised } from "./english.ts";
+import { findNames, type Name, type Strength } from "./names.ts";
 import { findReferences } from "./references.ts";
-import { isCapitalised } from "./roles.ts";
 import { proseOf, tidy, tokenize } from "./tokens.ts";
 
 type Kind = NonNullable<Input["from"]>[number];
@@ -25,7 +23,10 @@ interface Mentions {
 const MOST_CANDIDATES = 8;
 const EVERY_KIND: Kind[] = ["link", "email", "id", "code", "name"];
 
-const vocabularies = new LRUCache<string, Set<string>>({ max: 200 });
+const vocabularies = new LRUCache<string, Set<string>, string[]>({
+  max: 200,
+  memoMethod: (_key, _old, { context }) => ordinaryWords(context),
+});
 
 function bounded(values: string[]): string[] {
   const keys = values.map((value) => value.toLowerCase());
@@ -51,13 +52,6 @@ function ordinaryWords(vocabulary: string[]): Set<string> {
   return words.difference(names);
 }
 
-function ordinaryWordsOnce(vocabulary: string[]): Set<string> {
-  const key = vocabulary.join("\n");
-  const words = vocabularies.get(key) ?? ordinaryWords(vocabulary);
-  vocabularies.set(key, words);
-  return words;
-}
-
 function mentionsIn(text: string, kinds: Kind[], ordinary: Set<string>): Mentions {
   const references = referencesIn(text, kinds);
   const names = kinds.includes("name") ? findNames(text, ordinary) : [];
@@ -69,16 +63,13 @@ function mentionsIn(text: string, kinds: Kind[], ordinary: Set<string>): Mention
     : names.filter(({ strength, role }) => !hasOwner || (strength === "firm" && role !== "subject"));
   const spelled = (strength: Strength): string[] =>
     meant.filter((name) => name.strength === strength).flatMap((name) => [name.text, ...name.alternatives]);
+  const identifying = kinds.filter((kind) => kind === "email" || kind === "id");
   return {
     clear: [...references, ...spelled("firm"), ...spelled("loose")],
     faint: spelled("faint"),
     hasOwner,
     isUnclear,
-    hasIdentifier:
-      referencesIn(
-        text,
-        kinds.filter((kind) => kind === "email" || kind === "id"),
-      ).length > 0,
+    hasIdentifier: referencesIn(text, identifying).length > 0,
   };
 }
 
@@ -98,7 +89,7 @@ function fromThread({ earlier, links }: Request, kinds: Kind[], ordinary: Set<st
 /** The values that could fill an input, best first. */
 export function findCandidates(input: Input, task: Request, vocabulary: string[]): string[] {
   const kinds = input.from ?? EVERY_KIND;
-  const ordinary = ordinaryWordsOnce(vocabulary);
+  const ordinary = vocabularies.memo(vocabulary.join("\n"), { context: vocabulary });
   const own = mentionsIn(task.text, kinds, ordinary);
   if (own.isUnclear) return bounded(own.clear);
   // A look-up trusts a link over a name, so "Harbor's invoice" in Acme's conversation must go without that link.
@@ -120,4 +111,33 @@ export function readCandidateReply(input: Input, reply: string, vocabulary: stri
   const isSentence = words.length > 5 || words.some((word) => GRAMMAR.has(word.lower));
   const isValue = kinds.includes("name") ? words.length > 0 && !isSentence : /^\S*\d\S*$/.test(whole);
   return bounded(isValue && findReferences(whole).references.length === 0 ? [whole, ...found] : found);
+}
+
+const CLAUSE_BREAK = /[.,;?!()—–\n]| - /;
+const OTHER_CASE =
+  /\b(?:too(?! \p{L})|also|as well|the same|same (?:thing|issue|problem|question|story)|similar|last time|happened (?:to|with)|as with|so (?:did|was|is|has))\b/iu;
+
+/**
+ * Whether a text likens two cases: "Globex is asking why. Acme had this too." Either can be the one that is meant, and a
+ * look-up that knows only one of them would settle on it.
+ */
+function likensCases(text: string, names: Name[]): boolean {
+  if (names.length < 2) return false;
+  const prose = proseOf(text);
+  if (!OTHER_CASE.test(prose)) return false;
+  const clauses: string[][] = [];
+  const clauseAt = tokenize(prose).map(({ gap, lower }, index) => {
+    if (index === 0 || CLAUSE_BREAK.test(gap) || lower === "and" || lower === "but") clauses.push([]);
+    clauses.at(-1)?.push(lower);
+    return clauses.at(-1);
+  });
+  // A capital at the start of a sentence leaves a name loose.
+  const named = names.filter(
+    (name) => name.strength === "firm" || (name.strength === "loose" && /^\p{Lu}/u.test(name.text)),
+  );
+  const isApart = (one: Name, other: Name): boolean =>
+    clauseAt[one.span[0]] !== clauseAt[other.span[0]] && one.text.toLowerCase() !== other.text.toLowerCase();
+  return named
+    .filter(({ span }) => OTHER_CASE.test(clauseAt[span[0]]?.join(" ") ?? ""))
+    .some((aside) => named.some((other) => isApart(aside, other)));
 }

@@ -16,6 +16,7 @@ export interface ExtractOptions extends Today {
   vocabulary: string[];
 }
 
+const nullIfEmpty = (values: string[]): Json => (values.length > 0 ? values : null);
 const withoutReferences = (text: string): string => findReferences(tidy(text)).rest;
 
 /** Newest first. A request about "Harbor's invoice" takes nothing from a message that may be about someone else. */
@@ -29,10 +30,8 @@ function textsBearingOn({ text, earlier }: Request): string[] {
 
 function extractInput(input: Input, task: Request, texts: string[], options: ExtractOptions): Json {
   switch (input.type) {
-    case "candidates": {
-      const candidates = findCandidates(input, task, options.vocabulary);
-      return candidates.length > 0 ? candidates : null;
-    }
+    case "candidates":
+      return nullIfEmpty(findCandidates(input, task, options.vocabulary));
     case "month":
       return texts.map((text) => findMonth(text, options)).find((month) => month !== null) ?? null;
     case "baseMonth":
@@ -62,10 +61,8 @@ export function extractInputs(inputs: Recipe["inputs"], task: Request, options: 
 export function parseInput(input: Input, replyText: string, options: ExtractOptions): Json {
   const text = withoutReferences(replyText);
   switch (input.type) {
-    case "candidates": {
-      const candidates = readCandidateReply(input, replyText, options.vocabulary);
-      return candidates.length > 0 ? candidates : null;
-    }
+    case "candidates":
+      return nullIfEmpty(readCandidateReply(input, replyText, options.vocabulary));
     case "month":
       return findMonth(text, options);
     case "baseMonth":

@@ -1,7 +1,19 @@
 import { wordSet } from "../../base/text.ts";
-import { COMPANY_SUFFIXES, GRAMMAR, PLACES_OF_WORK } from "./english.ts";
+import { LEGAL_FORMS } from "../../memory/words.ts";
+import {
+  BELONGING,
+  follows,
+  GRAMMAR,
+  isCapitalised,
+  isNumber,
+  isPlain,
+  PLACES_OF_WORK,
+  type Role,
+  roleOf,
+  type Span,
+  SPEAKS,
+} from "./english.ts";
 import { isMonthName } from "./month.ts";
-import { BELONGING, follows, isCapitalised, isNumber, isPlain, type Role, roleOf, type Span, SPEAKS } from "./roles.ts";
 import { proseOf, type Token, tokenize } from "./tokens.ts";
 
 /**
@@ -36,7 +48,7 @@ const ROLES: Role[] = ["owner", "subject", "object", null, "thing"];
 const JOINERS = wordSet("& and of the de la du van von der");
 /** Everyday words that start a name sooner than a sentence. */
 const NAME_STARTERS = wordSet("new old first big little great good best high north one two three next open true");
-const NAME_ENDINGS = COMPANY_SUFFIXES.union(wordSet("sons daughters partners associates company group"));
+const NAME_ENDINGS = LEGAL_FORMS.union(wordSet("sons daughters partners associates company group"));
 const QUOTED = /"[^"\n]+"|`[^`\n]+`|(?<!\S)'[^'\n]+'(?!\p{L})/gu;
 
 const isPlace = (token: Token): boolean => PLACES_OF_WORK.has(token.lower);
@@ -52,7 +64,7 @@ function runsOf(
     if (token.text === "&" || !isFree(index) || !belongs(token, index)) continue;
     const last = runs.at(-1);
     const between = last ? tokens.slice(last[1], index) : [];
-    const isSuffix = COMPANY_SUFFIXES.has(token.lower) && token.gap === ", ";
+    const isSuffix = LEGAL_FORMS.has(token.lower) && token.gap === ", ";
     const isJoined = between.length <= 2 && between.every((word) => follows(word) && joins(word, token));
     // "Ben's Bikes" goes on after its possessive, and "Acme's invoice" does not.
     const closes = last && tokens[last[1] - 1]?.isPossessive && (isPlain(token) || !isCapitalised(token));

@@ -3,13 +3,95 @@ import { messageOf } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
 import type { Profile } from "../../method/profile.ts";
 import type { Embedder } from "../../model/types.ts";
-import { decide, type Route, type Thresholds } from "./decide.ts";
-import { know, type Known, type Scorer, wordingFor } from "./known.ts";
-import { createMeaning } from "./meaning.ts";
-import { read, type ParsedRequest } from "./parse-request.ts";
-import { scoreByWords } from "./words.ts";
+import { type ParsedRequest, type Passage, parseRequest, type Wording } from "./parse-request.ts";
+import { createMeaning, indexMethod, type IndexedMethod, scoreByWords, type Scorer, wordingFor } from "./scores.ts";
 
-export type { Route } from "./decide.ts";
+export type Route =
+  | { kind: "routed"; methodId: string }
+  | { kind: "unsure"; methodIds: string[] }
+  | { kind: "declined" };
+
+/** None of these depends on how many methods there are. */
+interface Thresholds {
+  /** Below this fit a method is not worth a mention. */
+  plausible: number;
+  /** The least fit that is routed. */
+  sure: number;
+  /** How far the fit must exceed `RIVAL_SHARE` of its closest rival: another method, or one of its near misses. */
+  lead: number;
+  /** The fit of an imagined rival, which stands for all the work that no method does. */
+  unknownWork: number;
+}
+
+const RIVAL_SHARE = 0.8;
+/** A near miss that fits better than the examples by this much counts whatever its words are. */
+const CLEARLY_NEARER = 0.1;
+const MOST_OFFERED = 3;
+
+interface MethodFit {
+  method: IndexedMethod;
+  fit: number;
+  /** A near miss is closer than its examples, or it is asked to do what it never does. */
+  isRuledOut: boolean;
+  isSure: boolean;
+}
+
+function topicsOf({ terms }: Wording): string[] {
+  return [...terms.keys()].filter((term) => terms.get(term) === "content");
+}
+
+function newTopicsOf(wording: Wording, method: IndexedMethod): string[] {
+  return topicsOf(wording).filter((topic) => !method.terms.has(topic));
+}
+
+function fitsOf(passage: Passage, methods: IndexedMethod[], score: Scorer, thresholds: Thresholds): MethodFit[] {
+  const fits = methods
+    .map((method) => ({ method, ...score(wordingFor(method, passage), method) }))
+    .sort((a, b) => b.examples - a.examples);
+  return fits.map(({ method, examples: fit, declines }, rank) => {
+    const hasNewTopic = newTopicsOf(wordingFor(method, passage), method).length > 0;
+    // "Why did the login fail?" is a near miss by one word. It says nothing against a request with no such word.
+    const applies = method.declines.map((near) => hasNewTopic || newTopicsOf(near, method).length === 0);
+    const decline = Math.max(0, ...declines.filter((near, index) => applies[index] || near > fit + CLEARLY_NEARER));
+    const rival = Math.max(fits[1]?.examples ?? 0, hasNewTopic ? Math.max(decline, thresholds.unknownWork) : 0);
+    const isRuledOut = decline > fit || passage.actions.some((action) => !method.actions.has(action));
+    const leads = rank === 0 && fit >= thresholds.sure && fit - RIVAL_SHARE * rival >= thresholds.lead;
+    return { method, fit, isRuledOut, isSure: leads && !isRuledOut };
+  });
+}
+
+/** "Any idea?" adds nothing to the sentence before it, but "When does their contract end?" is another request. */
+function asksSomethingElse(passage: Passage, { method, fit, isRuledOut }: MethodFit, { sure }: Thresholds): boolean {
+  const wording = wordingFor(method, passage);
+  const newTopics = newTopicsOf(wording, method).length;
+  if (!passage.isAsking || newTopics === 0) return false;
+  return isRuledOut || (fit < sure && newTopics >= topicsOf(wording).length / 2);
+}
+
+/** A long request buries its point, so each sentence is weighed as well as the whole. */
+function decide(
+  { whole, sentences }: ParsedRequest,
+  methods: IndexedMethod[],
+  score: Scorer,
+  thresholds: Thresholds,
+): Route {
+  const telling = sentences.filter(({ nameless }) => topicsOf(nameless).length > 0);
+  const weighed = [whole, ...telling].flatMap((passage) =>
+    fitsOf(passage, methods, score, thresholds).map((methodFit) => ({ passage, ...methodFit })),
+  );
+  const sure = weighed.filter(({ isSure }) => isSure);
+  const asked = sure.filter(({ passage }) => passage !== whole && passage.isAsking);
+  const [chosen, another] = new Set((asked.length > 0 ? asked : sure).map(({ method }) => method));
+  const hasOtherRequest = weighed.some(
+    ({ passage, ...methodFit }) =>
+      methodFit.method === chosen && passage !== whole && asksSomethingElse(passage, methodFit, thresholds),
+  );
+  if (chosen && !another && !hasOtherRequest) return { kind: "routed", methodId: chosen.id };
+
+  const plausible = weighed.filter(({ fit, isRuledOut }) => fit >= thresholds.plausible && !isRuledOut);
+  const methodIds = [...new Set(plausible.sort((a, b) => b.fit - a.fit).map(({ method }) => method.id))];
+  return methodIds.length > 0 ? { kind: "unsure", methodIds: methodIds.slice(0, MOST_OFFERED) } : { kind: "declined" };
+}
 
 export interface Router {
   route(text: string, methods: Profile[]): Promise<Route>;
@@ -47,16 +129,16 @@ async function within<T>(ms: number, work: Promise<T>): Promise<T> {
 }
 
 /** A request that a method lists word for word was put there by a person, and needs no scoring. */
-function listedBy({ whole }: ParsedRequest, methods: Known[]): Known | undefined {
+function listedBy({ whole }: ParsedRequest, methods: IndexedMethod[]): IndexedMethod | undefined {
   const [only, another] = methods.filter((method) => method.listed.has(wordingFor(method, whole).key));
   return another ? undefined : only;
 }
 
 /** How much two methods' examples overlap, from 0 to 1. */
 export function similarity(a: Profile, b: Profile): number {
-  const [first, second] = [know(a), know(b)];
+  const [first, second] = [indexMethod(a), indexMethod(b)];
   const score = scoreByWords([first, second]);
-  const meanFit = ({ examples }: Known, other: Known): number =>
+  const meanFit = ({ examples }: IndexedMethod, other: IndexedMethod): number =>
     examples.reduce((sum, example) => sum + score(example, other).examples, 0) / examples.length;
   const across = meanFit(first, second) + meanFit(second, first);
   return Math.min(1, across / (meanFit(first, first) + meanFit(second, second))) || 0;
@@ -65,17 +147,16 @@ export function similarity(a: Profile, b: Profile): number {
 export function createRouter({ embedder, log, patienceMs = PATIENCE_MS }: RouterOptions = {}): Router {
   const meaning = embedder && createMeaning(embedder);
   // Word weights depend on all the methods in scope, and the scope on who asks where.
-  const wordScorers = new LRUCache<string, Scorer>({ max: 50 });
+  const wordScorers = new LRUCache<string, Scorer, IndexedMethod[]>({
+    max: 50,
+    memoMethod: (_key, _old, { context }) => scoreByWords(context),
+  });
   let restsUntil = 0;
 
-  function byWords(methods: Known[]): Scorer {
-    const key = methods.map((method) => method.key).join();
-    const scorer = wordScorers.get(key) ?? scoreByWords(methods);
-    wordScorers.set(key, scorer);
-    return scorer;
-  }
+  const byWords = (methods: IndexedMethod[]): Scorer =>
+    wordScorers.memo(methods.map(({ key }) => key).join(), { context: methods });
 
-  async function byMeaning({ whole, sentences }: ParsedRequest, methods: Known[]): Promise<Scorer | null> {
+  async function byMeaning({ whole, sentences }: ParsedRequest, methods: IndexedMethod[]): Promise<Scorer | null> {
     if (!meaning || Date.now() < restsUntil) return null;
     const texts = [whole, ...sentences].flatMap((passage) => methods.map((method) => wordingFor(method, passage).text));
     try {
@@ -89,16 +170,16 @@ export function createRouter({ embedder, log, patienceMs = PATIENCE_MS }: Router
 
   return {
     async route(text: string, profiles: Profile[]): Promise<Route> {
-      const reading = read(text);
-      const methods = profiles.map(know);
-      if (methods.length === 0 || reading.whole.literal.terms.size === 0) return { kind: "declined" };
-      const listed = listedBy(reading, methods);
+      const request = parseRequest(text);
+      const methods = profiles.map(indexMethod);
+      if (methods.length === 0 || request.whole.literal.terms.size === 0) return { kind: "declined" };
+      const listed = listedBy(request, methods);
       if (listed) return { kind: "routed", methodId: listed.id };
 
-      const embedded = await byMeaning(reading, methods);
+      const embedded = await byMeaning(request, methods);
       return embedded
-        ? decide(reading, methods, blend(byWords(methods), embedded), WITH_MEANING)
-        : decide(reading, methods, byWords(methods), BY_WORDS);
+        ? decide(request, methods, blend(byWords(methods), embedded), WITH_MEANING)
+        : decide(request, methods, byWords(methods), BY_WORDS);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
-// Tasks and replays make the event loop's turns long, and an acknowledgement takes several turns. Its sender would
-// give up, so in a burst they stand back.
+// Tasks and replays make the event loop's turns long, and acknowledging an event takes several turns. So that Slack
+// does not time out, tasks and replays pause while events arrive in a burst.
 
 /** A mention is two events, so a teammate or two never count as a burst. */
 const BURST_EVENTS = 6;
@@ -12,7 +12,7 @@ const LARGE_BURST = { events: 50, quietMs: 100 };
 const LONGEST_WAIT_MS = 5000;
 const SLICE_MS = 10;
 
-export interface Rush {
+export interface Bursts {
   /** A burst is not over while one of its events is being stored: its sender is only waiting for the disk. */
   countEvent<Result>(store: () => Promise<Result>): Promise<Result>;
   /** Resolves at once, unless events are coming in a burst. */
@@ -21,7 +21,7 @@ export interface Rush {
   giveWay(): Promise<void>;
 }
 
-export function watchRush(): Rush {
+export function watchBursts(): Bursts {
   let streak = 0;
   let storing = 0;
   let lastStoredAt = 0;
