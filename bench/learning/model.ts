@@ -1,9 +1,13 @@
+import type { Settings } from "../../src/app/settings.ts";
 import { DAY_MS } from "../../src/base/clock.ts";
 import { KnackError } from "../../src/base/errors.ts";
 import { readSettings } from "../../src/cli/open.ts";
-import { type RecordedModel, startRecordedModel, startRecorder } from "../../src/demo/model/recorded-model.ts";
-import { readRecordings } from "../../src/demo/model/recordings.ts";
-import type { Settings } from "../../src/app/settings.ts";
+import {
+  readRecordings,
+  type RecordedModel,
+  startRecordedModel,
+  startRecorder,
+} from "../../src/demo/model/recorded-model.ts";
 
 export interface ModelChoice {
   live: boolean;

@@ -4,7 +4,7 @@ import type { Members } from "../library/visibility.ts";
 import type { SlackDirectory } from "../slack/directory.ts";
 import type { Intercom } from "../tools/intercom/index.ts";
 import type { Admin } from "../tools/intercom/records.ts";
-import { cached } from "../tools/slack/cached.ts";
+import { cached } from "../tools/cached.ts";
 
 const TTL_MS = 5 * 60_000;
 

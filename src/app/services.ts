@@ -15,29 +15,20 @@ export interface Services {
 }
 
 /** A service with no key keeps its tools' descriptions, so that methods can still be read and replayed. */
-function unset(tools: Tool[], service: string, setting: string): Tool[] {
+function ifSetUp(settings: object | undefined, service: string, setting: string, tools: Tool[]): Tool[] {
   const run = (): Promise<never> =>
     Promise.reject(new KnackError("refused", `${service} is not set up. Set ${setting}.`));
-  return tools.map((tool) => ({ ...tool, run }));
+  return settings ? tools : tools.map((tool) => ({ ...tool, run }));
 }
 
 export function connectServices(settings: Pick<Settings, "slack" | "intercom" | "stripe">): Services {
-  const slack = settings.slack && connectSlack(settings.slack);
-  const intercom = settings.intercom && connectIntercom(settings.intercom);
+  const slack = connectSlack(settings.slack ?? { botToken: "unset", apiUrl: NOWHERE });
+  const intercom = connectIntercom(settings.intercom ?? { token: "unset", baseUrl: NOWHERE });
+  const stripe = settings.stripe ?? { apiKey: "unset", baseUrl: NOWHERE };
   const tools = [
-    intercom
-      ? intercomTools(intercom)
-      : unset(
-          intercomTools(connectIntercom({ token: "unset", baseUrl: NOWHERE })),
-          "Intercom",
-          "INTERCOM_ACCESS_TOKEN",
-        ),
-    settings.stripe
-      ? stripeTools(settings.stripe)
-      : unset(stripeTools({ apiKey: "unset", baseUrl: NOWHERE }), "Stripe", "STRIPE_API_KEY"),
-    slack
-      ? slackTools(slack)
-      : unset(slackTools(connectSlack({ botToken: "unset", apiUrl: NOWHERE })), "Slack", "SLACK_BOT_TOKEN"),
+    ...ifSetUp(settings.intercom, "Intercom", "INTERCOM_ACCESS_TOKEN", intercomTools(intercom)),
+    ...ifSetUp(settings.stripe, "Stripe", "STRIPE_API_KEY", stripeTools(stripe)),
+    ...ifSetUp(settings.slack, "Slack", "SLACK_BOT_TOKEN", slackTools(slack)),
   ];
-  return { slack, intercom, tools: tools.flat() };
+  return { slack: settings.slack && slack, intercom: settings.intercom && intercom, tools };
 }

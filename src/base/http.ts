@@ -19,3 +19,14 @@ export const MOST_BODY_BYTES = 4 * 1024 * 1024;
 export function isSameSecret(a: string, b: string): boolean {
   return timingSafeEqual(Buffer.from(hashOf(a)), Buffer.from(hashOf(b)));
 }
+
+/** A time-out, a clash, a rate limit or a server's fault: the same request may succeed later. */
+export function isTransientStatus(status: number): boolean {
+  return [408, 409, 429].includes(status) || status >= 500;
+}
+
+/** A Retry-After header, which gives seconds or a date. */
+export function parseRetryAfter(header: string | null | undefined): number | undefined {
+  const ms = Number(header) * 1000 || Date.parse(header ?? "") - Date.now();
+  return ms > 0 ? ms : undefined;
+}

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Demo } from "../demo/demo.ts";
+import type { Demo } from "../demo/stage.ts";
 import { readSettings } from "./open.ts";
 import { type JsonOption, print, printing, warn } from "./output.ts";
 import { untilStopped } from "./serve.ts";
@@ -22,7 +22,7 @@ async function keepOpen(demo: Demo, options: Options): Promise<void> {
 
 async function run(options: Options): Promise<void> {
   const [{ requireLiveModel, startDemo }, { playStory }, { createTranscript }] = await Promise.all([
-    import("../demo/demo.ts"),
+    import("../demo/stage.ts"),
     import("../demo/story.ts"),
     import("../demo/transcript.ts"),
   ]);

@@ -1,15 +1,17 @@
 import type { App } from "../app/app.ts";
-import { placeKey } from "../base/task.ts";
-import { plural } from "../base/text.ts";
+import { shippedPath } from "../base/paths.ts";
+import { placeKey, TEAM } from "../base/task.ts";
+import { plural, readText } from "../base/text.ts";
+import { submit } from "../check/gate.ts";
 import { describeRows, isFailing } from "../check/table.ts";
 import { labelOf, lineageOf, loadEdition } from "../library/methods.ts";
 import { diffRecipes } from "../method/files.ts";
 import { formatAmount, type Sums, sumsByKey } from "../method/report.ts";
 import { describeFigures } from "../observe/figures.ts";
-import type { Row, Version } from "../store/library-records.ts";
+import type { Row, Verdict, Version } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { toPlainText } from "../tools/intercom/notes.ts";
-import { BAD_EDITS, submitBadEdit } from "./bad-edits.ts";
+import type { Workplace } from "../work/workplace.ts";
 import type { At } from "./slack/index.ts";
 import type { StandIns } from "./stage.ts";
 import type { Transcript } from "./transcript.ts";
@@ -181,4 +183,29 @@ export async function playStory(stage: Stage, { isSelfReview }: { isSelfReview: 
     notes: standIns.intercom.notes.length,
     isLearned: lineage.some(({ kind }) => kind === "fix"),
   };
+}
+
+export const BAD_EDITS = {
+  "wrong-buckets": "its parts add up to the change, in the wrong buckets",
+  memorised: "it has the corrected answer by heart",
+};
+
+/** Wraps the first attempt's script in a bad one, and offers that to the gate in place of the current version. */
+export async function submitBadEdit(knack: Workplace, name: string, base: Version, current: Version): Promise<Verdict> {
+  const { scripts } = base.recipe;
+  const bad = await readText(shippedPath("fixtures", "demo", "bad-edits", `${name}.js`));
+  return submit(knack, {
+    methodId: base.methodId,
+    kind: "edit",
+    recipe: { ...base.recipe, scripts: { ...scripts, "guess.js": scripts["explain.js"] ?? "", "explain.js": bad } },
+    parentId: current.id,
+    author: "The demo",
+    reason: "A bad edit, written for the demo.",
+    audience: TEAM,
+    observationId: null,
+    targetCheckId: null,
+    profile: null,
+    checks: null,
+    shipped: null,
+  });
 }

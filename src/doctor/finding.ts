@@ -1,4 +1,4 @@
-import { isOutage, KnackError, messageOf } from "../base/errors.ts";
+import { isOutage, messageOf } from "../base/errors.ts";
 
 /** Knack works in spite of a `warning`, but does less or less safely. */
 export type Finding =
@@ -16,13 +16,7 @@ export function failure(error: unknown, fix: string, urlSetting?: string): Findi
   return failed(messageOf(error), mayBeNetwork ? `Try again, then check the network and ${urlSetting}.` : fix);
 }
 
-/** Resolves to the error that the work ended in, if it did. */
-export async function errorOf(work: Promise<unknown>): Promise<KnackError | undefined> {
-  try {
-    await work;
-    return undefined;
-  } catch (error) {
-    if (error instanceof KnackError) return error;
-    throw error;
-  }
+/** What the work found, or its failure with the fix. */
+export function probe(work: Promise<Finding>, fix: string, urlSetting?: string): Promise<Finding> {
+  return work.catch((error: unknown) => failure(error, fix, urlSetting));
 }

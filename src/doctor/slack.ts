@@ -1,11 +1,10 @@
 import { WebClient } from "@slack/web-api";
 import { parse } from "yaml";
 import { z } from "zod";
+import type { Settings } from "../app/settings.ts";
 import { shippedPath } from "../base/paths.ts";
 import { readText } from "../base/text.ts";
-import type { Settings } from "../app/settings.ts";
-import { connectSlack, type Slack } from "../tools/slack/client.ts";
-import { toSlackError } from "../tools/slack/errors.ts";
+import { connectSlack, type Slack, toSlackError } from "../tools/slack/client.ts";
 import { failed, failure, type Finding, ok, skipped, warning } from "./finding.ts";
 
 const Manifest = z.object({ oauth_config: z.object({ scopes: z.object({ bot: z.array(z.string()) }) }) });

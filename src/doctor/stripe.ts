@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Settings } from "../app/settings.ts";
 import { connectStripe, refusalOf, type StripeAccount } from "../tools/stripe/client.ts";
 import { listOf } from "../tools/stripe/records.ts";
-import { errorOf, failed, failure, type Finding, ok, skipped, warning } from "./finding.ts";
+import { failed, failure, type Finding, ok, skipped, warning } from "./finding.ts";
 
 interface Permission {
   name: string;
@@ -33,9 +33,9 @@ async function examinePermissions(stripe: StripeAccount): Promise<Finding[]> {
   const readable: string[] = [];
   const problems: Finding[] = [];
   for (const { name, list, otherwise } of PERMISSIONS) {
-    const error = await errorOf(stripe.read(name.toLowerCase(), listOf(z.unknown()), list));
+    const error = await stripe.read(name.toLowerCase(), listOf(z.unknown()), list).catch((thrown: unknown) => thrown);
     const fix = `Edit the restricted key in Stripe's dashboard, and give it Read on ${name}.`;
-    if (!error) readable.push(name);
+    if (!(error instanceof Error)) readable.push(name);
     else if (refusalOf(error)?.statusCode !== 403) {
       problems.push(failure(error, `Set STRIPE_API_KEY to ${RESTRICTED_KEY}.`, "STRIPE_API_URL"));
       break;

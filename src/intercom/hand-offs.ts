@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { EarlierMessage } from "../base/task.ts";
 import type { Identity } from "../tools/intercom/client.ts";
-import { conversationUrl } from "../tools/intercom/links.ts";
-import { abridge, messagesOf } from "../tools/intercom/messages.ts";
-import { MARKER_LABEL, markerOf, toPlainText } from "../tools/intercom/notes.ts";
+import { conversationUrl } from "../tools/intercom/guesses.ts";
+import { abridge, MARKER_LABEL, markerOf, messagesOf, toPlainText } from "../tools/intercom/notes.ts";
 import { type Conversation, isNote, type Part } from "../tools/intercom/records.ts";
 
 /** A teammate's note that hands a conversation to Knack, or one that follows such a note. */
@@ -67,11 +66,11 @@ export function notesForKnack(
   const notes: TeammateNote[] = [];
   let isHandedOver = false;
   for (const [index, part] of conversation.parts.entries()) {
-    const reading = readNote(part, identity);
-    isHandedOver ||= reading?.isAddressed ?? false;
-    if (!reading || !isHandedOver || !part.author?.id || !isWanted(part)) continue;
+    const parsed = readNote(part, identity);
+    isHandedOver ||= parsed?.isAddressed ?? false;
+    if (!parsed || !isHandedOver || !part.author?.id || !isWanted(part)) continue;
     notes.push({
-      ...reading,
+      ...parsed,
       conversationId: conversation.id,
       partId: part.id,
       author: { id: part.author.id, name: part.author.name, email: part.author.email },

@@ -1,16 +1,67 @@
+import { z } from "zod";
 import type { Clock } from "../base/clock.ts";
 import { ServiceError } from "../base/errors.ts";
 import type { Route } from "../base/http.ts";
 import type { Json } from "../base/json.ts";
 import { causeOf, type Log } from "../base/log.ts";
+import { withBackoff } from "../base/retry.ts";
 import { Person, type Place, TEAM } from "../base/task.ts";
 import type { Inbox } from "../inbox/types.ts";
 import type { Attempt, JobKind, Queue } from "../store/queue.ts";
 import type { Table } from "../store/table.ts";
 import type { Intercom } from "../tools/intercom/index.ts";
 import { notesForKnack, TeammateNote } from "./hand-offs.ts";
-import { createPoller, horizonOf } from "./poller.ts";
 import { NoteEvent, webhookRoute } from "./webhook.ts";
+import pLimit from "p-limit";
+
+const STARTED = "intercom.startedAt";
+const POLLED = "intercom.polledAt";
+const OLDEST_HAND_OFF_S = 7 * 24 * 3600;
+/** Intercom's search index lags, and its clock is not ours. */
+const OVERLAP_S = 300;
+/** Times are whole seconds, so a conversation that has only just moved can move again under the same time. */
+const SETTLED_S = 10;
+const READS_AT_ONCE = 4;
+
+const secondsOf = (clock: Clock): number => Math.floor(clock().getTime() / 1000);
+
+/** The time from which notes count: a new install answers no old mentions, and a week-old question has gone stale. */
+async function oldestNoteTime({ marks, clock }: ListenOptions): Promise<number> {
+  const now = secondsOf(clock);
+  await marks.add(STARTED, now);
+  return Math.max(z.number().parse(await marks.require(STARTED)), now - OLDEST_HAND_OFF_S);
+}
+
+/** Each call reads the conversations that have moved. The cursor advances only when every one of them was read. */
+function createPoller(options: ListenOptions, read: (conversationId: string) => Promise<void>): () => Promise<void> {
+  const { intercom, marks, clock } = options;
+  let alreadyRead = new Set<string>();
+
+  return async () => {
+    const now = secondsOf(clock);
+    const polledAt = z.number().safeParse(await marks.get(POLLED)).data ?? 0;
+    const since = Math.max(polledAt, await oldestNoteTime(options)) - OVERLAP_S;
+    const query = { field: "updated_at", operator: ">", value: since } as const;
+    const found = await Promise.all([
+      withBackoff(() => intercom.searchConversations(query, Infinity)),
+      withBackoff(() => intercom.searchTickets(query, Infinity)),
+    ]);
+    const moved = new Map(found.flat().map((thread) => [`${thread.id}@${thread.updated_at}`, thread]));
+    alreadyRead = alreadyRead.intersection(moved);
+    const failures: unknown[] = [];
+    await pLimit(READS_AT_ONCE).map(moved, async ([version, { id, updated_at }]) => {
+      if (alreadyRead.has(version)) return;
+      try {
+        await withBackoff(() => read(id));
+        if (updated_at < now - SETTLED_S) alreadyRead.add(version);
+      } catch (error) {
+        failures.push(error);
+      }
+    });
+    if (failures.length > 0) throw failures[0];
+    await marks.put(POLLED, now);
+  };
+}
 
 export interface ListenOptions {
   intercom: Intercom;
@@ -58,10 +109,10 @@ export function listenToIntercom(options: ListenOptions): IntercomListener {
   const { intercom, inbox, queue, clientSecret, log } = options;
 
   async function queueNotes(conversationId: string, announcedPartId?: string): Promise<void> {
-    const [identity, conversation, horizon] = await Promise.all([
+    const [identity, conversation, oldest] = await Promise.all([
       intercom.identify(),
       intercom.getConversation(conversationId),
-      horizonOf(options),
+      oldestNoteTime(options),
     ]);
     if (!conversation) return;
     if (announcedPartId && !conversation.parts.some(({ id }) => id === announcedPartId))
@@ -69,7 +120,7 @@ export function listenToIntercom(options: ListenOptions): IntercomListener {
     const notes = notesForKnack(
       conversation,
       identity,
-      (part) => part.created_at >= horizon || part.id === announcedPartId,
+      (part) => part.created_at >= oldest || part.id === announcedPartId,
     );
     for (const note of notes) await queue.add(NOTE, note, { key: note.partId, group: `intercom:${conversationId}` });
   }

@@ -1,5 +1,6 @@
 import type { OpenAI } from "openai";
 import { KnackError, ServiceError } from "../base/errors.ts";
+import { isTransientStatus, parseRetryAfter } from "../base/http.ts";
 import { type Backoff, withBackoff } from "../base/retry.ts";
 import { shorten } from "../base/text.ts";
 import type { Usage } from "./types.ts";
@@ -30,7 +31,7 @@ export interface Call<T> {
 export type Connection = <T extends { usage: Usage }>(call: Call<T>) => Promise<T>;
 
 /** Posts JSON and waits as long as it takes: plain `fetch` gives up after five minutes, which a slow model can pass. */
-export async function postPatiently(
+export async function postWithoutTimeout(
   url: string,
   { body, apiKey, signal }: { body: string; apiKey?: string | undefined; signal?: AbortSignal | null | undefined },
 ): Promise<Response> {
@@ -57,7 +58,7 @@ export function connect(options: ModelOptions): Connection {
       // The SDK insists on a key, and adds headers from the environment. Neither is sent: ours replace them.
       apiKey: "unused",
       fetch: (url, init) =>
-        postPatiently(String(url), { body: String(init?.body), apiKey: options.apiKey, signal: init?.signal }),
+        postWithoutTimeout(String(url), { body: String(init?.body), apiKey: options.apiKey, signal: init?.signal }),
     }));
 
     const reply = await withBackoff(async () => {
@@ -101,28 +102,22 @@ export const NOT_RECORDED = "not_recorded";
 
 function refusal(error: InstanceType<typeof OpenAI.APIError>, options: ModelOptions): KnackError {
   const { status = 0, code, type, headers } = error;
-  const lasting = (message: string): ServiceError => new ServiceError(message, { isTransient: false });
+  const permanent = (message: string): ServiceError => new ServiceError(message, { isTransient: false });
   if (code === "insufficient_quota" || type === "insufficient_quota") {
-    return lasting("The model's account has run out of quota. Check its plan and billing.");
+    return permanent("The model's account has run out of quota. Check its plan and billing.");
   }
   if (code === "context_length_exceeded") {
     return new KnackError("model", `The request is too long for the model ${options.model}.`);
   }
-  if (code === NOT_RECORDED) return lasting("There is no recorded reply to that, so this needs a model.");
-  if (status === 401) return lasting("The model's server did not accept the key. Check OPENAI_API_KEY.");
+  if (code === NOT_RECORDED) return permanent("There is no recorded reply to that, so this needs a model.");
+  if (status === 401) return permanent("The model's server did not accept the key. Check OPENAI_API_KEY.");
   if (status === 404) {
-    return lasting(`The model's server does not know ${options.model}. Check the model's name and OPENAI_BASE_URL.`);
+    return permanent(`The model's server does not know ${options.model}. Check the model's name and OPENAI_BASE_URL.`);
   }
   // Without a JSON error the message is some proxy's page.
   const said = error.error ? `: ${quote(error.message.replace(/^\d+ /, ""), options)}` : "";
   return new ServiceError(`The model's server answered ${status}${said}.`, {
-    isTransient: [408, 409, 429].includes(status) || status >= 500,
-    retryAfterMs: retryAfterMs(headers),
+    isTransient: isTransientStatus(status),
+    retryAfterMs: Number(headers?.get("retry-after-ms")) || parseRetryAfter(headers?.get("retry-after")),
   });
-}
-
-function retryAfterMs(headers: Headers | undefined): number | undefined {
-  const after = headers?.get("retry-after") ?? "";
-  const ms = Number(headers?.get("retry-after-ms")) || Number(after) * 1000 || Date.parse(after) - Date.now();
-  return ms > 0 ? ms : undefined;
 }

@@ -2,10 +2,8 @@ import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { Person } from "../base/task.ts";
 import type { Members } from "../library/visibility.ts";
-import { cached } from "../tools/slack/cached.ts";
-import type { Identity, Slack } from "../tools/slack/client.ts";
-import { isRefusal, SlackError } from "../tools/slack/errors.ts";
-import { Paged, pagesOf } from "../tools/slack/pages.ts";
+import { cached } from "../tools/cached.ts";
+import { type Identity, isRefusal, Paged, pagesOf, type Slack, SlackError } from "../tools/slack/client.ts";
 
 /** Knows only the workspace's full members: a guest, an outsider, a bot or someone who has left is undefined. */
 export interface SlackDirectory extends Omit<Members, "isInIntercom"> {

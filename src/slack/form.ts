@@ -1,12 +1,13 @@
 import type { App } from "@slack/bolt";
 import type { InputBlock, ModalView } from "@slack/web-api";
 import { z } from "zod";
+import { KnackError } from "../base/errors.ts";
 import { causeOf } from "../base/log.ts";
 import { placeKey } from "../base/task.ts";
-import type { CorrectionForm } from "../inbox/types.ts";
+import type { Arrival, CorrectionForm } from "../inbox/types.ts";
 import type { JobKind } from "../store/queue.ts";
+import { SlackError } from "../tools/slack/client.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
-import { modalFrame, openModal } from "./modal.ts";
 import { admit, explain, giveUpOrRetry, Origin, placeOf, type Reception } from "./reception.ts";
 
 const CALLBACK_ID = "knack:correction";
@@ -105,4 +106,32 @@ export function listenForForms(app: App, reception: Reception): void {
       await giveUpOrRetry(reception, origin, error, attempt);
     }
   });
+}
+
+const MOST_TITLE_CHARS = 24;
+
+/** A form's title and its two buttons. */
+export function modalFrame(title: string, submit: string): Pick<ModalView, "type" | "title" | "submit" | "close"> {
+  return {
+    type: "modal",
+    title: plainText(title, MOST_TITLE_CHARS),
+    submit: plainText(submit, MOST_TITLE_CHARS),
+    close: plainText("Cancel", MOST_TITLE_CHARS),
+  };
+}
+
+export async function openModal(
+  reception: Reception,
+  origin: Origin,
+  triggerId: string,
+  viewFor: (arrival: Arrival) => Promise<ModalView>,
+): Promise<void> {
+  try {
+    const view = await viewFor(await admit(reception, origin));
+    await reception.slack.call("open the form", z.unknown(), (web) => web.views.open({ trigger_id: triggerId, view }));
+  } catch (error) {
+    const isLate = error instanceof SlackError && error.code === "expired_trigger_id";
+    const cause = isLate ? new KnackError("limit", "The form took too long to open. Please click again.") : error;
+    await giveUpOrRetry(reception, origin, cause, { isLast: true });
+  }
 }

@@ -4,13 +4,11 @@ import { messageOf } from "../base/errors.ts";
 import { MOST_BODY_BYTES, type Route } from "../base/http.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import { withBackoff } from "../base/retry.ts";
-import { SILENT, type Slack } from "../tools/slack/client.ts";
-import { toSlackError } from "../tools/slack/errors.ts";
+import { SILENT, type Slack, toSlackError } from "../tools/slack/client.ts";
 import { listenForButtons } from "./buttons.ts";
 import { listenForForms } from "./form.ts";
-import { listenForMessages } from "./messages.ts";
+import { createWorkingReaction, listenForMessages } from "./messages.ts";
 import type { Reception } from "./reception.ts";
-import { createWorkingSign } from "./working.ts";
 
 export interface ListenOptions extends Reception {
   signingSecret?: string | undefined;
@@ -97,8 +95,8 @@ export async function listenToSlack({ signingSecret, appToken, ...reception }: L
     throw error;
   });
 
-  const sign = createWorkingSign(slack, log);
-  listenForMessages(app, reception, self, sign);
+  const reaction = createWorkingReaction(slack, log);
+  listenForMessages(app, reception, self, reaction);
   listenForButtons(app, reception);
   listenForForms(app, reception);
 
@@ -112,7 +110,7 @@ export async function listenToSlack({ signingSecret, appToken, ...reception }: L
     },
     async stop(): Promise<void> {
       await app.stop();
-      await sign.stop();
+      await reaction.stop();
     },
     isConnected: () => (socket ? Boolean(socket.client.websocket?.isActive()) : http !== undefined),
   };

@@ -1,14 +1,15 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { App } from "@slack/bolt";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { causeOf } from "../base/log.ts";
+import { causeOf, type Log } from "../base/log.ts";
 import { type Backoff, withBackoff } from "../base/retry.ts";
 import { type EarlierMessage, placeKey } from "../base/task.ts";
 import type { JobKind } from "../store/queue.ts";
-import { type Identity, isDm } from "../tools/slack/client.ts";
-import { isOwn, readRemarks, type Remark } from "../tools/slack/history.ts";
+import { type Identity, isDm, type Slack } from "../tools/slack/client.ts";
+import { isOwn, readRemarks, type Remark } from "../tools/slack/index.ts";
 import { isFromPerson, markupWithin, mentionedUsers, SlackMessage, toPlainText } from "../tools/slack/markup.ts";
 import { admit, giveUpOrRetry, isTurnedAway, Origin, placeOf, type Reception } from "./reception.ts";
-import type { WorkingSign } from "./working.ts";
 
 const Envelope = z.object({
   is_ext_shared_channel: z.boolean().optional(),
@@ -21,20 +22,20 @@ const Envelope = z.object({
   }),
 });
 
-const Said = z.object({
+const Incoming = z.object({
   origin: Origin,
   ts: z.string(),
   markup: z.string(),
   forwarded: z.string(),
   isAddressed: z.boolean(),
 });
-type Said = z.infer<typeof Said>;
+type Incoming = z.infer<typeof Incoming>;
 
-const MESSAGE_JOB: JobKind<Said> = { name: "slack.message", lane: "work", payload: Said };
+const MESSAGE_JOB: JobKind<Incoming> = { name: "slack.message", lane: "work", payload: Incoming };
 const BRIEFLY: Backoff = { retries: 2, firstDelayMs: 100, longestWaitMs: 2000 };
 
 /** Edits and deletions name no user at the top, and so end here. An edit that adds a mention comes as a mention. */
-function readEvent(body: unknown, self: Identity): Said | undefined {
+function readEvent(body: unknown, self: Identity): Incoming | undefined {
   const envelope = Envelope.safeParse(body).data;
   if (!envelope || !isFromPerson(envelope.event) || isOwn(envelope.event, self)) return undefined;
   const { type, user, user_team, channel, channel_type, ts, thread_ts = ts, text, attachments } = envelope.event;
@@ -55,7 +56,7 @@ function readEvent(body: unknown, self: Identity): Said | undefined {
   return { origin, ts, markup: text, forwarded: markupWithin(attachments), isAddressed };
 }
 
-export function listenForMessages(app: App, reception: Reception, self: Identity, sign: WorkingSign): void {
+export function listenForMessages(app: App, reception: Reception, self: Identity, reaction: WorkingReaction): void {
   const { slack, directory, inbox, queue, log } = reception;
   const ownMention = new RegExp(`[ \u00a0]*<@${self.user_id}(?:\\|[^<>]*)?>[,:]?`, "g");
 
@@ -71,7 +72,7 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
   }
 
   /** A thread that cannot be read costs the context, not the task: Knack then asks for what it lacks. */
-  async function readEarlier({ origin, ts, forwarded }: Said): Promise<EarlierMessage[]> {
+  async function readEarlier({ origin, ts, forwarded }: Incoming): Promise<EarlierMessage[]> {
     const { key, channel, thread, isInThread } = origin;
     const remarks: Remark[] = [];
     try {
@@ -84,32 +85,91 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
     return (await Promise.all(remarks.map(toEarlier))).filter(({ text }) => text !== "");
   }
 
-  async function pass(said: Said): Promise<void> {
-    const { origin, markup, isAddressed } = said;
-    const [arrival, text, earlier] = await Promise.all([admit(reception, origin), toText(markup), readEarlier(said)]);
+  async function pass(incoming: Incoming): Promise<void> {
+    const { origin, markup, isAddressed } = incoming;
+    const [arrival, text, earlier] = await Promise.all([
+      admit(reception, origin),
+      toText(markup),
+      readEarlier(incoming),
+    ]);
     const mentionsOthers = mentionedUsers(markup).some((id) => id !== self.user_id) || markup.includes("<!subteam^");
     await inbox.hear({ ...arrival, text, isAddressed, mentionsOthers, earlier });
   }
 
   app.event(/^(app_mention|message)$/, async ({ body }) => {
-    const said = readEvent(body, self);
-    if (said === undefined) return;
-    const { origin, ts, isAddressed } = said;
+    const incoming = readEvent(body, self);
+    if (incoming === undefined) return;
+    const { origin, ts, isAddressed } = incoming;
     // A plain reply that is edited into a mention is looked at again. The inbox gets the same key both times.
     const key = isAddressed ? origin.key : `${origin.key}:plain`;
-    const isNew = await queue.add(MESSAGE_JOB, said, { key, group: placeKey(placeOf(origin)) });
-    if (isNew && isAddressed) sign.show(origin.channel, ts);
+    const isNew = await queue.add(MESSAGE_JOB, incoming, { key, group: placeKey(placeOf(origin)) });
+    if (isNew && isAddressed) reaction.show(origin.channel, ts);
   });
 
-  queue.handle(MESSAGE_JOB, async (said, attempt) => {
-    const { origin, ts, isAddressed } = said;
+  queue.handle(MESSAGE_JOB, async (incoming, attempt) => {
+    const { origin, ts, isAddressed } = incoming;
     // Decided here, in the thread's order, since a quick reply can arrive before the task is on record.
     if (!isAddressed && !(await inbox.knowsThread(placeOf(origin)))) return;
     try {
-      await pass(said);
+      await pass(incoming);
     } catch (error) {
       if (isAddressed || !isTurnedAway(error)) await giveUpOrRetry(reception, origin, error, attempt);
     }
-    if (isAddressed) sign.clear(origin.channel, ts);
+    if (isAddressed) reaction.clear(origin.channel, ts);
   });
+}
+
+import pLimit from "p-limit";
+
+/** The 👀 on a request. Nothing waits for it, and nothing fails for want of it. */
+export interface WorkingReaction {
+  show(channel: string, timestamp: string): void;
+  clear(channel: string, timestamp: string): void;
+  /** Gives the last reactions a moment to come down. */
+  stop(): Promise<void>;
+}
+
+// Few at a time, so that in a burst they take nothing from acknowledgements and answers.
+const MOST_AT_ONCE = 4;
+const STOP_GRACE_MS = 2000;
+
+export function createWorkingReaction(slack: Slack, log: Log): WorkingReaction {
+  const limit = pLimit(MOST_AT_ONCE);
+  const reactions = new LRUCache<string, { shown?: Promise<void> }>({ max: 10_000 });
+  const pending = new Set<Promise<void>>();
+
+  async function react(verb: "add" | "remove", channel: string, timestamp: string): Promise<void> {
+    await slack
+      .call(`${verb} a reaction`, z.unknown(), (web) => web.reactions[verb]({ channel, timestamp, name: "eyes" }))
+      .catch((error: unknown) => log.debug({ cause: causeOf(error) }, "the working reaction failed"));
+  }
+
+  function inBackground(work: () => Promise<void>): void {
+    const task = limit(work).finally(() => pending.delete(task));
+    pending.add(task);
+  }
+
+  return {
+    show(channel, timestamp): void {
+      reactions.set(`${channel}:${timestamp}`, {});
+      inBackground(async () => {
+        const reaction = reactions.get(`${channel}:${timestamp}`);
+        if (reaction) await (reaction.shown = react("add", channel, timestamp));
+      });
+    },
+    clear(channel, timestamp): void {
+      // A reaction that is unknown here may have been put up by another process.
+      const reaction = reactions.get(`${channel}:${timestamp}`);
+      reactions.delete(`${channel}:${timestamp}`);
+      if (reaction && !reaction.shown) return;
+      inBackground(async () => {
+        await reaction?.shown;
+        await react("remove", channel, timestamp);
+      });
+    },
+    async stop(): Promise<void> {
+      await Promise.race([Promise.all(pending), sleep(STOP_GRACE_MS, undefined, { ref: false })]);
+      limit.clearQueue();
+    },
+  };
 }

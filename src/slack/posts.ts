@@ -2,8 +2,7 @@ import type { KnownBlock } from "@slack/web-api";
 import type { Block, Message } from "../base/message.ts";
 import { shorten } from "../base/text.ts";
 import { toText } from "../method/render.ts";
-import { toBlockKit } from "./blocks.ts";
-import { escapeEntities, split } from "./mrkdwn.ts";
+import { escapeEntities, split, toBlockKit } from "./blocks.ts";
 
 /** One Slack message. `text` is what notifications and screen readers get. */
 export interface Post {

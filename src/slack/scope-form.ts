@@ -8,7 +8,7 @@ import { tellOwners } from "../learn/owners.ts";
 import { Access, accessHash, changeScope, describeAccess } from "../manage/scope.ts";
 import { INTERCOM } from "../library/scope.ts";
 import type { JobKind } from "../store/queue.ts";
-import { isRefusal } from "../tools/slack/errors.ts";
+import { isRefusal } from "../tools/slack/client.ts";
 import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } from "./reception.ts";
 import { ALL_TEAMS, CALLBACK_ID } from "./scope-view.ts";
 

@@ -7,7 +7,7 @@ import { INTERCOM, slackChannelsAmong } from "../library/scope.ts";
 import type { Method } from "../store/library-records.ts";
 import { isDm } from "../tools/slack/client.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
-import { modalFrame, openModal } from "./modal.ts";
+import { modalFrame, openModal } from "./form.ts";
 import type { Origin, Reception } from "./reception.ts";
 
 export const CALLBACK_ID = "knack:scope";

@@ -1,10 +1,9 @@
 import type { MessageMetadata } from "@slack/web-api";
 import { z } from "zod";
 import { ServiceError } from "../base/errors.ts";
-import type { Surface } from "../base/message.ts";
-import { isDm, type Slack } from "../tools/slack/client.ts";
-import { isRefusal } from "../tools/slack/errors.ts";
-import { isOwn, readMessages } from "../tools/slack/history.ts";
+import type { Delivery, Surface } from "../base/message.ts";
+import { isDm, isRefusal, type Slack } from "../tools/slack/client.ts";
+import { isOwn, readMessages } from "../tools/slack/index.ts";
 import { type Post, toPosts } from "./posts.ts";
 
 // Slack drops metadata whose type has a dot in it, with no more than a warning.
@@ -12,7 +11,6 @@ const EVENT_TYPE = "knack_message";
 const Posted = z.object({ ts: z.string() });
 
 const metadataOf = (marker: string): MessageMetadata => ({ event_type: EVENT_TYPE, event_payload: { marker } });
-const partMarker = (marker: string, index: number): string => `${marker}/part-${index + 1}`;
 
 export function createSlackSurface(slack: Slack): Surface {
   /** A channel can be shared between a question and a later message about it. */
@@ -58,31 +56,35 @@ export function createSlackSurface(slack: Slack): Surface {
     );
   }
 
+  /** Posts the parts that are not in the thread yet, and brings those that are up to date. */
+  async function sendParts(
+    channel: string,
+    thread: string,
+    parts: Post[],
+    { marker, isResend }: Delivery,
+  ): Promise<void> {
+    const sent = isResend && parts.length > 0 ? await findSent(channel, thread) : undefined;
+    for (const [index, part] of parts.entries()) {
+      const partMarker = `${marker}/part-${index + 1}`;
+      const ts = sent?.get(partMarker);
+      await (ts === undefined ? post(channel, thread, part, partMarker) : update(channel, ts, part, partMarker));
+    }
+  }
+
   return {
     async send(to, message, { marker, isResend }): Promise<string> {
       const channel = await open(to.channel);
       const { main, parts } = toPosts(message);
-      let sent = isResend ? await findSent(channel, to.thread) : undefined;
+      const sent = isResend ? await findSent(channel, to.thread) : undefined;
       const ts = sent?.get(marker) ?? (await post(channel, to.thread, main, marker));
-      if (isResend && to.thread === null && parts.length > 0) sent = await findSent(channel, ts);
-      for (const [index, part] of parts.entries()) {
-        if (!sent?.has(partMarker(marker, index)))
-          await post(channel, to.thread ?? ts, part, partMarker(marker, index));
-      }
+      await sendParts(channel, to.thread ?? ts, parts, { marker, isResend });
       return ts;
     },
     async amend(at, sentId, message, marker): Promise<void> {
       const channel = await open(at.channel);
       const { main, parts } = toPosts(message);
       await update(channel, sentId, main, marker);
-      if (parts.length === 0) return;
-      const thread = at.thread ?? sentId;
-      const sent = await findSent(channel, thread);
-      for (const [index, part] of parts.entries()) {
-        const ts = sent.get(partMarker(marker, index));
-        if (ts === undefined) await post(channel, thread, part, partMarker(marker, index));
-        else await update(channel, ts, part, partMarker(marker, index));
-      }
+      await sendParts(channel, at.thread ?? sentId, parts, { marker, isResend: true });
     },
   };
 }

@@ -1,7 +1,7 @@
 // Invoices that only a saved file can hold, since the API now gives neither old shapes nor cut-off lines to the method.
 import { afterAll, expect, it } from "vitest";
 import { toJson } from "../../src/base/json.ts";
-import { asSent } from "../../src/demo/stripe/expand.ts";
+import { asSent } from "../../src/demo/stripe/server.ts";
 import { sumsByKey } from "../../src/method/report.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
 import { generateBilling } from "../support/invoice-generator.ts";

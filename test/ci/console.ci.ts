@@ -1,7 +1,7 @@
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { ensureChromium } from "../../scripts/chromium.mjs";
-import { startDemo } from "../../src/demo/demo.ts";
+import { startDemo } from "../../src/demo/stage.ts";
 import { serveWebDemo } from "../../src/demo/web/index.ts";
 import { signInLink } from "../../src/inbox/passes.ts";
 import { GOOD, MEMORISES_AMOUNT } from "../support/revisions.ts";

@@ -5,7 +5,7 @@ import { createEmulator } from "emulate";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { parse } from "yaml";
 import { notice } from "../../src/base/message.ts";
-import { createCourier } from "../../src/demo/slack/courier.ts";
+import { createTransport } from "../../src/demo/slack/transport.ts";
 import { createSlackDirectory, createSlackSurface } from "../../src/slack/index.ts";
 import { connectSlack, slackTools } from "../../src/tools/slack/index.ts";
 import { ANSWER, placeOf, startListener } from "../slack/desk.ts";
@@ -40,8 +40,8 @@ it.each(["support", "finance"])("answers in #%s with no more than the manifest's
   const { slack, maya, user, idOf } = await startEmulator();
   const { inbox, queue, url, logged } = await startListener(slack, { signingSecret: "secret" });
   // The emulator sends no mentions and has no buttons, so those are signed and sent from here.
-  const courier = createCourier(createServer(), "secret");
-  courier.sendEventsTo(url);
+  const transport = createTransport(createServer(), "secret");
+  transport.sendEventsTo(url);
   const channel = idOf(name);
   const { ts: thread } = await maya.chat.postMessage({ channel, text: "Acme asks about <https://x.example/1|this>" });
   const text = `<@${(await slack.identity()).user_id}> check this thread`;
@@ -49,7 +49,7 @@ it.each(["support", "finance"])("answers in #%s with no more than the manifest's
   const read = async () => (await maya.conversations.replies({ channel, ts: thread })).messages;
   const reactions = async () => ((await read())[1].reactions ?? []).map((reaction) => reaction.name);
 
-  await courier.deliver({
+  await transport.deliver({
     type: "event_callback",
     event: { type: "app_mention", user, channel, ts, thread_ts: thread, text },
   });
@@ -74,7 +74,7 @@ it.each(["support", "finance"])("answers in #%s with no more than the manifest's
   );
   for (const [index, button] of message.blocks.at(-1).elements.entries()) {
     const actions = [{ ...button, action_ts: `1.${index}` }];
-    await courier.deliver({
+    await transport.deliver({
       type: "block_actions",
       user: { id: user },
       channel: { id: channel },

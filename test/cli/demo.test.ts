@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { expect, it } from "vitest";
-import { RECORDINGS, startDemo } from "../../src/demo/demo.ts";
+import { RECORDINGS, startDemo } from "../../src/demo/stage.ts";
 import { playStory } from "../../src/demo/story.ts";
 import { createTranscript } from "../../src/demo/transcript.ts";
 import { RIGHT } from "../support/revisions.ts";

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { stringify } from "yaml";
 import { audit } from "../../src/check/audit.ts";
 import { activeChecks, withFixtures } from "../../src/library/suite.ts";
-import { readToolsFile } from "../../src/tools/mcp/file.ts";
+import { readToolsFile } from "../../src/tools/mcp/connection.ts";
 import { openMcpServers } from "../../src/tools/mcp/index.ts";
 import { startCarrier } from "../support/mcp-server.ts";
 import { MAYA, SAM } from "../support/team.ts";

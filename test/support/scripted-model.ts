@@ -1,7 +1,6 @@
 import type { StandInReply } from "../../src/demo/loopback.ts";
 import { type ChatRequest, purposeOf, refuse, startChatServer } from "../../src/demo/model/chat-server.ts";
-import { createModel } from "../../src/model/openai.ts";
-import { wireName } from "../../src/model/wire.ts";
+import { createModel, wireName } from "../../src/model/openai.ts";
 
 /** A request as the server got it, with every message's text joined for easy matching. */
 export type Asked = ChatRequest & { purpose: string; text: string };

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, it, onTestFinished } from "vitest";
-import { startDemo } from "../../src/demo/demo.ts";
+import { startDemo } from "../../src/demo/stage.ts";
 import { serveWebDemo } from "../../src/demo/web/index.ts";
 import { browserAt } from "./support.ts";
 

@@ -1,8 +1,17 @@
 import { z } from "zod";
 import type { SeenRequest, StandInReply } from "../loopback.ts";
 import type { Admin, Contact, Conversation, IntercomData, Part } from "./data.ts";
-import { type Fields, runSearch } from "./search.ts";
-import { companyView, contactView, conversationOutline, conversationView, listView, ticketView } from "./views.ts";
+import {
+  attributeView,
+  companyView,
+  contactView,
+  conversationOutline,
+  conversationView,
+  type Fields,
+  listView,
+  runSearch,
+  ticketView,
+} from "./views.ts";
 
 /** An internal note that came through the API, on a contact or in a conversation. */
 export interface SentNote {
@@ -40,6 +49,8 @@ function refuse(status: number, code: string): StandInReply {
 function show<T>(record: T | undefined, view: (record: T) => object): StandInReply {
   return record === undefined ? refuse(404, "not_found") : { body: view(record) };
 }
+
+const results = (page: object | undefined): StandInReply => (page ? { body: page } : refuse(400, "invalid_query"));
 
 function attributesOf({ contacts }: IntercomData): string[] {
   return [...new Set(contacts.flatMap((contact) => Object.keys(contact.custom_attributes)))];
@@ -81,6 +92,7 @@ export function respond(
   const admin = data.admins.find((record) => record.id === written?.admin_id);
   const companies = (ids?: string[]): object[] =>
     data.companies.filter((record) => ids?.includes(record.id) ?? true).map((record) => companyView(record, data));
+  const list = (owner: unknown, records: object[]): StandInReply => show(owner, () => listView(records, url, 50));
 
   switch ([method, collection, id && (id === "search" ? id : ":id"), action].filter(Boolean).join(" ")) {
     case "GET me":
@@ -89,29 +101,18 @@ export function respond(
       };
     case "GET admins":
       return { body: { type: "admin.list", admins: data.admins } };
-    case "GET data_attributes": {
-      const describe = (name: string): object => ({
-        name,
-        full_name: `custom_attributes.${name}`,
-        data_type: "string",
-      });
-      return { body: { type: "list", data: attributesOf(data).map(describe) } };
-    }
+    case "GET data_attributes":
+      return { body: { type: "list", data: attributesOf(data).map(attributeView) } };
     case "GET contacts :id":
       return show(contact, contactView);
     case "GET contacts :id companies":
-      return show(contact, ({ companyIds }) => listView(companies(companyIds), url, 50));
-    case "POST contacts search": {
-      const { found, ...rest } = runSearch(body, data.contacts, contactFields(data)) ?? {};
-      return found ? { body: { type: "list", data: found.map(contactView), ...rest } } : refuse(400, "invalid_query");
-    }
+      return list(contact, companies(contact?.companyIds));
+    case "POST contacts search":
+      return results(runSearch(body, "data", data.contacts, contactFields(data), contactView));
     case "GET contacts :id notes":
-      return show(contact, () =>
-        listView(
-          notes.filter((note) => note.contactId === id),
-          url,
-          50,
-        ),
+      return list(
+        contact,
+        notes.filter((note) => note.contactId === id),
       );
     case "POST contacts :id notes": {
       if (!contact || !written || !admin) return refuse(404, "not_found");
@@ -127,35 +128,23 @@ export function respond(
     case "GET companies": {
       const name = url.searchParams.get("name");
       if (name === null) return { body: listView(companies(), url, 15) };
-      return show(
-        data.companies.find((record) => record.name === name),
-        (record) => companyView(record, data),
-      );
+      const named = data.companies.find((record) => record.name === name);
+      return show(named, (record) => companyView(record, data));
     }
     case "GET companies :id":
       return show(company, (record) => companyView(record, data));
     case "GET companies :id contacts":
-      return show(company, (record) =>
-        listView(data.contacts.filter(({ companyIds }) => companyIds.includes(record.id)).map(contactView), url, 50),
-      );
+      return list(company, data.contacts.filter(({ companyIds }) => companyIds.includes(id ?? "")).map(contactView));
     case "GET conversations :id":
       return show(thread?.isTicket ? undefined : thread, (record) => conversationView(record, data));
     case "GET tickets :id":
       return show(thread?.isTicket ? thread : undefined, ticketView);
-    case "POST conversations search": {
-      const searchable = data.conversations.filter(({ isTicket }) => !isTicket);
-      const { found, ...rest } = runSearch(body, searchable, CONVERSATION_FIELDS) ?? {};
-      const conversations = found?.map((record) => conversationOutline(record, data));
-      return conversations
-        ? { body: { type: "conversation.list", conversations, ...rest } }
-        : refuse(400, "invalid_query");
-    }
+    case "POST conversations search":
     case "POST tickets search": {
-      const tickets = data.conversations.filter(({ isTicket }) => isTicket);
-      const { found, ...rest } = runSearch(body, tickets, CONVERSATION_FIELDS) ?? {};
-      return found
-        ? { body: { type: "ticket.list", tickets: found.map(ticketView), ...rest } }
-        : refuse(400, "invalid_query");
+      const threads = data.conversations.filter(({ isTicket = false }) => isTicket === (collection === "tickets"));
+      const view = (record: Conversation): object =>
+        record.isTicket ? ticketView(record) : conversationOutline(record, data);
+      return results(runSearch(body, collection ?? "", threads, CONVERSATION_FIELDS, view));
     }
     case "POST conversations :id reply":
     case "POST tickets :id reply": {

@@ -1,7 +1,52 @@
-import { NOT_RECORDED, postPatiently } from "../../model/connection.ts";
+import { mkdir, readdir, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { describeIssues, KnackError, messageOf } from "../../base/errors.ts";
+import { hashOf, JsonObject } from "../../base/json.ts";
+import { readText } from "../../base/text.ts";
+import { NOT_RECORDED, postWithoutTimeout } from "../../model/connection.ts";
 import type { Loopback, StandInReply } from "../loopback.ts";
-import { type ChatRequest, purposeOf, refuse, startChatServer } from "./chat-server.ts";
-import { keyOf, readRecordings, RecordedReply, type Recording, saveRecording } from "./recordings.ts";
+import { ChatRequest, purposeOf, refuse, startChatServer } from "./chat-server.ts";
+
+const RecordedReply = z.looseObject({ choices: z.array(JsonObject).min(1) });
+const Recording = z.object({ request: ChatRequest, reply: RecordedReply });
+export type Recording = z.infer<typeof Recording> & { file: string };
+
+/** Everything that the model reads. Its name is left out, so that any setting replays the same. */
+function keyOf({ messages, tools, response_format }: ChatRequest): string {
+  return hashOf({ messages, tools, response_format });
+}
+
+/** By the key of each file's request, never by its name: a recording cannot be pointed at another task by renaming it. */
+export async function readRecordings(dir: string): Promise<Map<string, Recording>> {
+  const files = await readdir(dir).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "ENOENT") return [];
+    throw error;
+  });
+  const recordings = new Map<string, Recording>();
+  for (const file of files.filter((name) => name.endsWith(".json")).sort()) {
+    try {
+      const recording = Recording.parse(JSON.parse(await readText(join(dir, file))));
+      const key = keyOf(recording.request);
+      const twin = recordings.get(key);
+      if (twin) throw new Error(`${twin.file} holds the same request`);
+      recordings.set(key, { ...recording, file });
+    } catch (error) {
+      const cause = error instanceof z.ZodError ? describeIssues(error) : messageOf(error);
+      throw new KnackError("usage", `The recording ${join(dir, file)} cannot be used: ${cause}.`);
+    }
+  }
+  return recordings;
+}
+
+async function saveRecording(dir: string, request: ChatRequest, reply: Recording["reply"]): Promise<Recording> {
+  const file = `${purposeOf(request).replaceAll(/[^\w-]/g, "_")}-${keyOf(request).slice(0, 10)}.json`;
+  const path = join(dir, file);
+  await mkdir(dir, { recursive: true });
+  await writeFile(`${path}.part`, `${JSON.stringify({ request, reply }, null, 2)}\n`);
+  await rename(`${path}.part`, path);
+  return { request, reply, file };
+}
 
 export interface RecordedModel extends Loopback {
   /** Requests that a recording answered, and requests that had none. */
@@ -57,7 +102,7 @@ export async function startRecorder({ dir, upstreamUrl, apiKey }: RecorderOption
   const url = `${upstreamUrl.replace(/\/+$/, "")}/chat/completions`;
   const closing = new AbortController();
   const recorder = await startPlayer(dir, async (request) => {
-    const response = await postPatiently(url, { body: JSON.stringify(request), apiKey, signal: closing.signal });
+    const response = await postWithoutTimeout(url, { body: JSON.stringify(request), apiKey, signal: closing.signal });
     const body: unknown = await response.json().catch(() => "");
     const reply = RecordedReply.safeParse(body);
     return response.ok && reply.success ? saveRecording(dir, request, reply.data) : { status: response.status, body };

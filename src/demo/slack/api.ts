@@ -67,11 +67,8 @@ function createMethods(workspace: Workspace): Record<string, (args: Args) => obj
     "users.list": (args) => pageOf("members", data.users, args),
     "users.conversations"(args) {
       const { id } = userOf(args.user);
-      return pageOf(
-        "channels",
-        data.channels.filter(({ members }) => members?.includes(id) ?? true),
-        args,
-      );
+      const joined = data.channels.filter(({ members }) => members?.includes(id) ?? true);
+      return pageOf("channels", joined, args);
     },
     "users.lookupByEmail": ({ email }) => ({
       user: data.users.find(({ profile }) => profile.email?.toLowerCase() === email) ?? refuse("users_not_found"),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { buttonsIn, type KitBlock, stateOf } from "./block-kit.ts";
-import type { Courier } from "./courier.ts";
+import type { Transport } from "./transport.ts";
 import { type At, type Page, pageOf, waitFor } from "./screen.ts";
 import { dmOf, type Workspace } from "./workspace.ts";
 
@@ -24,7 +24,7 @@ export interface Clicks {
 const TRIGGER_LIFE_MS = 3000;
 const FormReply = z.object({ errors: z.record(z.string(), z.string()).default({}) }).prefault({});
 
-export function createClicks(workspace: Workspace, courier: Courier): Clicks {
+export function createClicks(workspace: Workspace, transport: Transport): Clicks {
   const { data } = workspace;
   const by = (id: string): object => ({ team: { id: data.teamId }, user: { id } });
 
@@ -34,10 +34,10 @@ export function createClicks(workspace: Workspace, courier: Courier): Clicks {
       const view = workspace.homes.get(user);
       return [{ blocks: view?.blocks, context: { container: { type: "view", view_id: view?.id }, view } }];
     }
-    const whispers = workspace.ephemerals.filter(
+    const ephemerals = workspace.ephemerals.filter(
       ({ to, channel, ts, thread_ts }) => to === user && channel === at.channel && (thread_ts ?? ts) === at.thread,
     );
-    return [...workspace.thread(at.channel, at.thread), ...whispers]
+    return [...workspace.thread(at.channel, at.thread), ...ephemerals]
       .sort((a, b) => Number(b.ts === at.ts) - Number(a.ts === at.ts) || b.ts.localeCompare(a.ts))
       .map((message) => {
         const { ts, thread_ts, blocks } = message;
@@ -58,7 +58,7 @@ export function createClicks(workspace: Workspace, courier: Courier): Clicks {
         workspace.forms.delete(user);
         workspace.triggers.set(action_ts, { user, expiresAt: Date.now() + TRIGGER_LIFE_MS });
         const actions = [{ ...button, block_id: "actions", action_ts }];
-        await courier.deliver({ type: "block_actions", ...by(user), ...context, trigger_id: action_ts, actions });
+        await transport.deliver({ type: "block_actions", ...by(user), ...context, trigger_id: action_ts, actions });
         return;
       }
       throw new Error(`There is no "${label}" button there.`);
@@ -73,7 +73,9 @@ export function createClicks(workspace: Workspace, courier: Courier): Clicks {
       }
       const values = inputs.map(({ block_id, element }) => [block_id, { [element.action_id]: stateOf(element) }]);
       const filled = { ...view, state: { values: Object.fromEntries(values) } };
-      const { errors } = FormReply.parse(await courier.deliver({ type: "view_submission", ...by(user), view: filled }));
+      const { errors } = FormReply.parse(
+        await transport.deliver({ type: "view_submission", ...by(user), view: filled }),
+      );
       if (Object.keys(errors).length === 0) workspace.forms.delete(user);
       const labelOf = (id: string): string => inputs.find(({ block_id }) => block_id === id)?.label.text ?? id;
       return Object.fromEntries(Object.entries(errors).map(([id, problem]) => [labelOf(id), problem]));
@@ -83,7 +85,7 @@ export function createClicks(workspace: Workspace, courier: Courier): Clicks {
       workspace.homes.delete(user);
       const event_ts = workspace.nextPersonTs();
       const event = { type: "app_home_opened", user, channel: dmOf(user), tab: "home", event_ts };
-      await courier.deliver({ type: "event_callback", team_id: data.teamId, event_id: `Ev${event_ts}`, event });
+      await transport.deliver({ type: "event_callback", team_id: data.teamId, event_id: `Ev${event_ts}`, event });
       return pageOf((await waitFor("App Home", () => workspace.homes.get(user))).blocks);
     },
   };

@@ -1,18 +1,17 @@
 import { type Loopback, startLoopback } from "../loopback.ts";
 import { createApi } from "./api.ts";
 import { type Clicks, createClicks } from "./clicks.ts";
-import { type Courier, createCourier } from "./courier.ts";
-import type { SlackData } from "./data.ts";
 import { createScreen, type Screen } from "./screen.ts";
 import { createTalk, type Talk } from "./talk.ts";
-import { type StoredMessage, Workspace } from "./workspace.ts";
+import { createTransport, type Transport } from "./transport.ts";
+import { type SlackData, type StoredMessage, Workspace } from "./workspace.ts";
 
-export { demoSlackData, type SlackData } from "./data.ts";
+export { demoSlackData, type SlackData } from "./workspace.ts";
 export type { At, Shown } from "./screen.ts";
 
 const KEYS = { botToken: "xoxb-stand-in", appToken: "xapp-stand-in", signingSecret: "stand-in-secret" };
 
-export interface SlackStandIn extends Loopback, Courier, Talk, Clicks, Screen, Readonly<typeof KEYS> {
+export interface SlackStandIn extends Loopback, Transport, Talk, Clicks, Screen, Readonly<typeof KEYS> {
   apiUrl: string;
   data: SlackData;
   messages: StoredMessage[];
@@ -30,18 +29,22 @@ export async function startSlack(data: SlackData): Promise<SlackStandIn> {
     if (isConnecting) return { body: { ok: true, url: `ws://${url.host}/socket` } };
     return { body: api(method, Object.fromEntries(new URLSearchParams(body))) };
   });
-  const courier = createCourier(loopback.server, KEYS.signingSecret);
-  const people = { ...createTalk(workspace, courier), ...createClicks(workspace, courier), ...createScreen(workspace) };
+  const transport = createTransport(loopback.server, KEYS.signingSecret);
+  const people = {
+    ...createTalk(workspace, transport),
+    ...createClicks(workspace, transport),
+    ...createScreen(workspace),
+  };
   const closeServer = loopback.close;
 
   // The same object, since the server reads `latencyMs` and `mishap` from it.
-  return Object.assign(loopback, courier, people, {
+  return Object.assign(loopback, transport, people, {
     ...KEYS,
     apiUrl: `${loopback.url}/api/`,
     data,
     messages: workspace.messages,
     close(): Promise<void> {
-      courier.dropSockets();
+      transport.dropSockets();
       return closeServer();
     },
   });

@@ -20,12 +20,6 @@ export interface Shown extends At, Page {
   reactions: string[];
 }
 
-interface ShownForm {
-  text: string;
-  /** By label. */
-  fields: Record<string, string>;
-}
-
 /** `to` marks a message that only one person sees. */
 export type SeenMessage = StoredMessage & { to?: string };
 
@@ -37,8 +31,8 @@ export interface Screen {
   dms(user: string): Shown[];
   ephemerals(user: string): Shown[];
   home(user: string): Page | undefined;
-  /** Waits for the form to open. */
-  form(user: string): Promise<ShownForm>;
+  /** Waits for the form to open. Its fields are by label. */
+  form(user: string): Promise<{ text: string; fields: Record<string, string> }>;
   // The same with their blocks, for a page to lay out.
   seenBy(user: string, channel: string): SeenMessage[];
   homeBlocks(user: string): KitBlock[];
@@ -82,7 +76,7 @@ export function createScreen(workspace: Workspace): Screen {
       const view = workspace.homes.get(user);
       return view && pageOf(view.blocks);
     },
-    async form(user): Promise<ShownForm> {
+    async form(user) {
       const { blocks } = await waitFor("a form", () => workspace.forms.get(user));
       const inputs = blocks.filter((block) => block.type === "input");
       const fields = inputs.map(({ label, element }) => [label.text, valueIn(element)]);

@@ -1,7 +1,6 @@
-import type { Courier, Payload } from "./courier.ts";
-import type { SlackChannel } from "./data.ts";
+import { dmOf, type SlackChannel, type StoredMessage, type Workspace } from "./workspace.ts";
 import type { At } from "./screen.ts";
-import { dmOf, type StoredMessage, type Workspace } from "./workspace.ts";
+import type { Payload, Transport } from "./transport.ts";
 
 interface Saying {
   user: string;
@@ -33,7 +32,7 @@ function typeOf(channel: SlackChannel | undefined): string {
   return channel.is_private ? "group" : "channel";
 }
 
-export function createTalk(workspace: Workspace, courier: Courier): Talk {
+export function createTalk(workspace: Workspace, transport: Transport): Talk {
   const { data } = workspace;
   const sent = new Map<string, Payload[]>();
 
@@ -66,7 +65,7 @@ export function createTalk(workspace: Workspace, courier: Courier): Talk {
   }
 
   async function deliver(payloads: Payload[], retryNumber?: number): Promise<void> {
-    await Promise.all(payloads.map((payload) => courier.deliver(payload, retryNumber)));
+    await Promise.all(payloads.map((payload) => transport.deliver(payload, retryNumber)));
   }
 
   async function say({ user, channel, text, thread, extra }: Saying): Promise<At> {

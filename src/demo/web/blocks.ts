@@ -21,10 +21,10 @@ function pieceHtml(piece: string, { nameOf }: MarkupContext): Html {
   return html`<a href="${display(url)}" rel="noreferrer">${display(label)}</a>`;
 }
 
-export function markupHtml(markup: string, reading: MarkupContext): Html {
+export function markupHtml(markup: string, context: MarkupContext): Html {
   const pieces = markup
     .split(MARKED)
-    .map((piece, index) => (index % 2 === 1 ? pieceHtml(piece, reading) : display(piece)));
+    .map((piece, index) => (index % 2 === 1 ? pieceHtml(piece, context) : display(piece)));
   return html`<span class="said">${pieces}</span>`;
 }
 
@@ -36,23 +36,23 @@ function fieldHtml({ label, element }: Extract<KitBlock, { type: "input" }>, { p
   </label>`;
 }
 
-function blockHtml(block: KitBlock, reading: MarkupContext): Html {
+function blockHtml(block: KitBlock, context: MarkupContext): Html {
   switch (block.type) {
     case "divider":
       return html`<hr />`;
     case "header":
       return html`<h2>${block.text.text}</h2>`;
     case "section":
-      return html`<div class="block">${markupHtml(block.text?.text ?? "", reading)}</div>`;
+      return html`<div class="block">${markupHtml(block.text?.text ?? "", context)}</div>`;
     case "context":
-      return html`<small>${block.elements.map(({ text }) => markupHtml(text, reading))}</small>`;
+      return html`<small>${block.elements.map(({ text }) => markupHtml(text, context))}</small>`;
     case "actions":
-      return html`<div class="buttons">${block.elements.map(reading.button)}</div>`;
+      return html`<div class="buttons">${block.elements.map(context.button)}</div>`;
     case "input":
-      return fieldHtml(block, reading);
+      return fieldHtml(block, context);
   }
 }
 
-export function kitHtml(blocks: KitBlock[], reading: MarkupContext): Html[] {
-  return blocks.map((block) => blockHtml(block, reading));
+export function kitHtml(blocks: KitBlock[], context: MarkupContext): Html[] {
+  return blocks.map((block) => blockHtml(block, context));
 }

@@ -5,7 +5,7 @@ import { type ServedConsole, serveConsole } from "../../app/serve-console.ts";
 import type { Show } from "../../web/console.ts";
 import { fieldOf, type Site, startSession } from "../../web/session.ts";
 import type { Env } from "../../web/visit.ts";
-import type { Demo } from "../demo.ts";
+import type { Demo } from "../stage.ts";
 import { waitFor } from "../slack/screen.ts";
 import { dmOf } from "../slack/workspace.ts";
 import { CHANNEL } from "../story.ts";
@@ -51,7 +51,7 @@ function chatRoutes(demo: Demo, site: Site, show: Show): Hono<Env> {
   const click = doing(async (c, user, pane) => {
     const [label, ts, thread] = [await fieldOf(c, "label"), await fieldOf(c, "ts"), await fieldOf(c, "thread")];
     const at = pane === "home" ? pane : { channel: pane === "dm" ? dmOf(user) : CHANNEL, ts, thread };
-    const whispers = slack.ephemerals(user).length;
+    const ephemeralCount = slack.ephemerals(user).length;
     problems.delete(user);
     // The button may have gone since the page was shown. The fresh page then shows how things stand.
     const isClicked = await slack.click(user, at, label, await fieldOf(c, "value")).then(
@@ -59,7 +59,7 @@ function chatRoutes(demo: Demo, site: Site, show: Show): Hono<Env> {
       () => false,
     );
     if (isClicked && OPENS_FORM.includes(label))
-      await waitFor("a form", () => slack.openForm(user) ?? slack.ephemerals(user)[whispers]);
+      await waitFor("a form", () => slack.openForm(user) ?? slack.ephemerals(user)[ephemeralCount]);
   });
 
   const submit = doing(async (c, user) => {

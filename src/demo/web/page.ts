@@ -3,7 +3,7 @@ import { plural } from "../../base/text.ts";
 import { candidateTable } from "../../web/pages/candidate.ts";
 import { badge, empty, fold, postForm, section } from "../../web/parts.ts";
 import type { Html, Page, Visit } from "../../web/visit.ts";
-import type { Demo } from "../demo.ts";
+import type { Demo } from "../stage.ts";
 import { display } from "../slack/block-kit.ts";
 import type { SeenMessage } from "../slack/screen.ts";
 import { dmOf, type OpenView } from "../slack/workspace.ts";
@@ -16,7 +16,7 @@ export type Pane = keyof typeof PANES;
 
 const MOST_VERDICTS = 6;
 
-interface Scene {
+interface ChatState {
   demo: Demo;
   visit: Visit;
   pane: Pane;
@@ -55,7 +55,7 @@ export function nextLine({ app, standIns: { slack } }: Demo): Suggestion | undef
   };
 }
 
-function readingAt({ demo, visit, pane, problems }: Scene, message?: SeenMessage): MarkupContext {
+function contextAt({ demo, visit, pane, problems }: ChatState, message?: SeenMessage): MarkupContext {
   const { users } = demo.standIns.slack.data;
   const at = { pane, ts: message?.ts ?? "", thread: message?.thread_ts ?? message?.ts ?? "" };
   return {
@@ -71,19 +71,19 @@ function readingAt({ demo, visit, pane, problems }: Scene, message?: SeenMessage
   };
 }
 
-function messageHtml(scene: Scene, message: SeenMessage): Html {
-  const reading = readingAt(scene, message);
-  const name = reading.nameOf(message.user);
+function messageHtml(chat: ChatState, message: SeenMessage): Html {
+  const context = contextAt(chat, message);
+  const name = context.nameOf(message.user);
   return html`<article class="post">
     <span class="face ${message.bot_id && "bot"}" aria-hidden="true">${name.charAt(0)}</span>
     <div>
       <div><b>${name}</b> ${message.to && badge(["Only you see this", "plain"])}</div>
-      ${message.blocks ? kitHtml(message.blocks, reading) : markupHtml(message.text, reading)}
+      ${message.blocks ? kitHtml(message.blocks, context) : markupHtml(message.text, context)}
     </div>
   </article>`;
 }
 
-function composer({ visit, pane, isBusy }: Scene, thread: string, prompt: string): Html {
+function composer({ visit, pane, isBusy }: ChatState, thread: string, prompt: string): Html {
   const field = html`<div class="composer">
     <input name="text" required autocomplete="off" placeholder="${prompt}" aria-label="${prompt}" /><button>
       Send
@@ -93,47 +93,47 @@ function composer({ visit, pane, isBusy }: Scene, thread: string, prompt: string
   return html`${!isBusy && postForm(visit, "/chat/say", { pane, thread }, field)}`;
 }
 
-function threadsHtml(scene: Scene): Html {
-  const { demo, visit, pane } = scene;
+function threadsHtml(chat: ChatState): Html {
+  const { demo, visit, pane } = chat;
   const { id } = visit.visibility.person;
   const messages = demo.standIns.slack.seenBy(id, pane === "dm" ? dmOf(id) : CHANNEL);
   const threads = [...Map.groupBy(messages, ({ thread_ts, ts }) => thread_ts ?? ts)].map(
     ([thread, posts]) =>
       html`<div class="thread">
-        ${posts.map((post) => messageHtml(scene, post))}${composer(scene, thread, "Reply in this thread")}
+        ${posts.map((post) => messageHtml(chat, post))}${composer(chat, thread, "Reply in this thread")}
       </div>`,
   );
   return threads.length > 0 ? html`${threads}` : empty("Nothing has been said here yet.");
 }
 
-function formHtml(scene: Scene, form: OpenView): Html {
+function formHtml(chat: ChatState, form: OpenView): Html {
   const body = html`<h2>${form.title?.text}</h2>
-    <div class="fields">${kitHtml(form.blocks, readingAt(scene))}</div>
+    <div class="fields">${kitHtml(form.blocks, contextAt(chat))}</div>
     <div class="buttons"><button class="primary">Send</button><button name="cancel" value="yes">Cancel</button></div>`;
-  return postForm(scene.visit, "/chat/submit", { pane: scene.pane }, body);
+  return postForm(chat.visit, "/chat/submit", { pane: chat.pane }, body);
 }
 
-function footHtml(scene: Scene): Html {
-  const { demo, visit, pane, isBusy } = scene;
+function footHtml(chat: ChatState): Html {
+  const { demo, visit, pane, isBusy } = chat;
   if (isBusy) return html`<p class="notice" role="status">Knack is working…</p>`;
   if (pane === "home") return html``;
   const next = pane === "channel" ? nextLine(demo) : undefined;
   const offer = next && html`<button class="suggestion"><b>${next.why}</b><small>${next.text}</small></button>`;
-  return html`${offer && postForm(visit, "/chat/suggestion", {}, offer)}${composer(scene, "", "Ask Knack something new, or say help")}`;
+  return html`${offer && postForm(visit, "/chat/suggestion", {}, offer)}${composer(chat, "", "Ask Knack something new, or say help")}`;
 }
 
-function paneHtml(scene: Scene): Html {
-  const { demo, visit, pane } = scene;
+function paneHtml(chat: ChatState): Html {
+  const { demo, visit, pane } = chat;
   const { slack } = demo.standIns;
   const { id } = visit.visibility.person;
   const form = slack.openForm(id);
-  if (form) return html`<div class="sheet">${formHtml(scene, form)}</div>`;
+  if (form) return html`<div class="sheet">${formHtml(chat, form)}</div>`;
   const body =
     pane === "home"
-      ? html`<div class="sheet">${kitHtml(slack.homeBlocks(id), readingAt(scene))}</div>`
-      : html`<div class="sheet latest"><div>${threadsHtml(scene)}</div></div>`;
+      ? html`<div class="sheet">${kitHtml(slack.homeBlocks(id), contextAt(chat))}</div>`
+      : html`<div class="sheet latest"><div>${threadsHtml(chat)}</div></div>`;
   return html`${body}
-    <footer>${footHtml(scene)}</footer>`;
+    <footer>${footHtml(chat)}</footer>`;
 }
 
 function notesHtml({ standIns: { intercom } }: Demo): Html {
@@ -149,8 +149,8 @@ function notesHtml({ standIns: { intercom } }: Demo): Html {
   return notes.length > 0 ? html`<div class="card">${notes}</div>` : empty("No notes yet.");
 }
 
-export async function chatPage(scene: Scene): Promise<Page> {
-  const { demo, visit, pane, isBusy } = scene;
+export async function chatPage(chat: ChatState): Promise<Page> {
+  const { demo, visit, pane, isBusy } = chat;
   const { visibility } = visit;
   const choices = (path: string, name: string, labels: Record<string, string>, current: string): Html[] =>
     Object.entries(labels).map(([value, label]) =>
@@ -173,7 +173,7 @@ export async function chatPage(scene: Scene): Promise<Page> {
           <span class="hint">You are</span>${choices("/chat/as", "user", CAST, visibility.person.id)}
         </div>
       </header>
-      ${paneHtml(scene)}
+      ${paneHtml(chat)}
     </div>
     <aside>
       ${section("gate", "The gate", "Every proposed change, with its checks.", verdicts.length > 0 ? candidateTable(visit, verdicts) : empty("Nothing has been proposed yet."))}

@@ -1,13 +1,32 @@
 import type { Intercom as Api, IntercomClient } from "intercom-client";
 import { z } from "zod";
 import { describeIssues, KnackError, ServiceError } from "../../base/errors.ts";
-import { boundedFetch, call, callOrNull, ifForbidden } from "./call.ts";
-import { Admin, Company, Contact, Conversation, ConversationId, Note, Part, RecordId, Ticket } from "./records.ts";
-import { Attribute, Companies, ConversationPage, Me, type Page, pageOf, TicketPage } from "./replies.ts";
+import { isObject } from "../../base/json.ts";
+import { cached, FOREVER } from "../cached.ts";
+import { boundedFetch, ifForbidden, refusalIn, toServiceError } from "./errors.ts";
+import {
+  Admin,
+  Attribute,
+  Companies,
+  Company,
+  Contact,
+  Conversation,
+  ConversationId,
+  ConversationPage,
+  Me,
+  Note,
+  type Page,
+  pageOf,
+  Part,
+  RecordId,
+  Ticket,
+  TicketPage,
+} from "./records.ts";
 
 const REGIONS = ["us", "eu", "au"] as const;
 export type Region = (typeof REGIONS)[number];
 export type Filter = Api.SingleFilterSearchRequest;
+type Request = (sdk: IntercomClient) => Promise<unknown>;
 export type Query = Api.SearchRequest.Query;
 
 export interface IntercomOptions {
@@ -60,6 +79,7 @@ export interface Intercom {
 
 const PAGE = 150;
 const COMPANY_PAGE = 60;
+const NO_AUTHOR = "INTERCOM_ADMIN_ID names no teammate";
 const INFIX: Record<Region, string> = { us: "", eu: ".eu", au: ".au" };
 
 export function apiUrlOf(region: Region): string {
@@ -72,72 +92,79 @@ function checked(schema: z.ZodType<string>, id: string): string {
   return parsed.data;
 }
 
-async function search<T>(
-  doing: string,
-  schema: z.ZodType<Page<T>>,
-  mostPages: number,
-  request: (pagination: Api.StartingAfterPaging) => Promise<{ response: unknown }>,
-): Promise<T[]> {
-  const found: T[] = [];
-  let cursor: string | null | undefined;
-  for (let count = 0; count < mostPages && (count === 0 || cursor); count++) {
-    const pagination = { per_page: PAGE, ...(cursor && { starting_after: cursor }) };
-    const { data, pages } = await call(doing, schema, async () => (await request(pagination)).response);
-    found.push(...data);
-    cursor = data.length > 0 ? pages?.next?.starting_after : undefined;
-  }
-  return found;
+function fail(doing: string, cause: string): never {
+  throw new ServiceError(`Could not ${doing}: ${cause}.`, { isTransient: false });
 }
 
 export function connectIntercom(options: IntercomOptions): Intercom {
   const { token, region = "us", timeoutMs = 15_000 } = options;
   const baseUrl = options.baseUrl ?? apiUrlOf(region);
   let client: IntercomClient | undefined;
-  let identity: Promise<Identity> | undefined;
 
-  /** Loaded at the first call, since most commands make none. */
-  async function api(): Promise<IntercomClient> {
+  /** One attempt, with a checked reply. Resolves to null for a record that is missing or was merged away. */
+  async function callOrNull<T>(doing: string, schema: z.ZodType<T>, request: Request): Promise<T | null> {
+    // Loaded at the first call, since most commands make none.
     const sdk = await import("intercom-client");
-    return (client ??= new sdk.IntercomClient({ token, baseUrl, maxRetries: 0, fetch: boundedFetch(timeoutMs) }));
+    client ??= new sdk.IntercomClient({ token, baseUrl, maxRetries: 0, fetch: boundedFetch(timeoutMs) });
+    let body: unknown;
+    try {
+      body = await request(client);
+    } catch (error) {
+      if ([404, 410].includes(refusalIn(error).statusCode ?? 0)) return null;
+      throw toServiceError(doing, error);
+    }
+    // The SDK wraps a page in an iterator, and resolves a 200 that is not JSON as if it were the record.
+    const parsed = schema.safeParse(isObject(body) && Symbol.asyncIterator in body ? body.response : body);
+    if (parsed.success) return parsed.data;
+    throw new ServiceError(`Could not ${doing}: Intercom's reply was garbled.`, { isTransient: true });
   }
 
-  async function askIdentity(): Promise<Identity> {
-    try {
-      const { id, name, app } = await call("identify the Intercom workspace", Me, async () =>
-        (await api()).admins.identify(),
-      );
-      const home = REGIONS.find((name) => app.region?.toLowerCase().startsWith(name)) ?? region;
-      return {
-        adminId: options.adminId ?? id,
-        hasOwnSeat: options.adminId !== undefined || /\b(knack|bot)\b/i.test(name ?? ""),
-        appId: app.id_code,
-        region: home,
-        appUrl: `https://app${INFIX[home]}.intercom.com`,
-      };
-    } catch (error) {
-      identity = undefined;
-      throw error;
-    }
-  }
-  const identify = (): Promise<Identity> => (identity ??= askIdentity());
+  const call = async <T>(doing: string, schema: z.ZodType<T>, request: Request): Promise<T> =>
+    (await callOrNull(doing, schema, request)) ?? fail(doing, "Intercom answered 404. Check INTERCOM_API_URL");
+
+  const identify = cached(FOREVER, async (): Promise<Identity> => {
+    const { id, name, app } = await call("identify the Intercom workspace", Me, (sdk) => sdk.admins.identify());
+    const home = REGIONS.find((name) => app.region?.toLowerCase().startsWith(name)) ?? region;
+    return {
+      adminId: options.adminId ?? id,
+      hasOwnSeat: options.adminId !== undefined || /\b(knack|bot)\b/i.test(name ?? ""),
+      appId: app.id_code,
+      region: home,
+      appUrl: `https://app${INFIX[home]}.intercom.com`,
+    };
+  });
+
+  const searchOf =
+    <T>(kind: "contacts" | "conversations" | "tickets", schema: z.ZodType<Page<T>>) =>
+    async (query: Query, mostPages: number): Promise<T[]> => {
+      const found: T[] = [];
+      let cursor: string | null | undefined;
+      for (let count = 0; count < mostPages && (count === 0 || cursor); count++) {
+        const pagination = { per_page: PAGE, ...(cursor && { starting_after: cursor }) };
+        const { data, pages } = await call(`search Intercom's ${kind}`, schema, (sdk) => {
+          const page = sdk[kind].search({ query, pagination });
+          return kind === "tickets" ? page.catch(ifForbidden({ tickets: [] })) : page;
+        });
+        found.push(...data);
+        cursor = data.length > 0 ? pages?.next?.starting_after : undefined;
+      }
+      return found;
+    };
 
   return {
     identify,
     async listAdmins() {
       const schema = z.object({ admins: z.array(Admin) });
-      return (await call("list Intercom's teammates", schema, async () => (await api()).admins.list())).admins;
+      return (await call("list Intercom's teammates", schema, (sdk) => sdk.admins.list())).admins;
     },
     async getContact(id) {
       const contact_id = checked(RecordId, id);
-      return callOrNull("read the Intercom contact", Contact, async () => (await api()).contacts.find({ contact_id }));
+      return callOrNull("read the Intercom contact", Contact, (sdk) => sdk.contacts.find({ contact_id }));
     },
-    searchContacts: (query, mostPages) =>
-      search("search Intercom's contacts", pageOf(Contact), mostPages, async (pagination) =>
-        (await api()).contacts.search({ query, pagination }),
-      ),
+    searchContacts: searchOf("contacts", pageOf(Contact)),
     async listContactAttributes() {
-      const page = await callOrNull("list Intercom's attributes", pageOf(Attribute), async () =>
-        (await api()).dataAttributes.list({ model: "contact" }),
+      const page = await callOrNull("list Intercom's attributes", pageOf(Attribute), (sdk) =>
+        sdk.dataAttributes.list({ model: "contact" }),
       );
       return (page?.data ?? []).flatMap(({ full_name, data_type }) =>
         data_type === "string" && full_name.startsWith("custom_attributes.") ? [full_name] : [],
@@ -145,31 +172,27 @@ export function connectIntercom(options: IntercomOptions): Intercom {
     },
     async getCompany(id) {
       const company_id = checked(RecordId, id);
-      return callOrNull("read the Intercom company", Company, async () => (await api()).companies.find({ company_id }));
+      return callOrNull("read the Intercom company", Company, (sdk) => sdk.companies.find({ company_id }));
     },
-    async findCompanies(name) {
-      return (
-        (await callOrNull("find the Intercom company", Companies, async () =>
-          (await api()).companies.retrieve({ name }),
-        )) ?? []
-      );
-    },
+    findCompanies: async (name) =>
+      (await callOrNull("find the Intercom company", Companies, (sdk) => sdk.companies.retrieve({ name }))) ?? [],
     async listCompanies() {
-      const page = await callOrNull("list Intercom's companies", pageOf(Company), async () =>
-        (await api()).companies.retrieve({ per_page: COMPANY_PAGE }),
+      const page = await callOrNull("list Intercom's companies", pageOf(Company), (sdk) =>
+        sdk.companies.retrieve({ per_page: COMPANY_PAGE }),
       );
       return { companies: page?.data ?? [], isComplete: page !== null && (page.pages?.total_pages ?? 1) <= 1 };
     },
     async listCompaniesOf(contactId) {
       const contact_id = checked(RecordId, contactId);
-      const request = async (): Promise<unknown> =>
-        (await (await api()).contacts.listAttachedCompanies({ contact_id })).response;
-      return (await callOrNull("list the contact's companies", Companies, request)) ?? [];
+      const companies = await callOrNull("list the contact's companies", Companies, (sdk) =>
+        sdk.contacts.listAttachedCompanies({ contact_id }),
+      );
+      return companies ?? [];
     },
     async listContactsOf(companyId) {
       const company_id = checked(RecordId, companyId);
-      const page = await callOrNull("list the company's contacts", pageOf(Contact), async () =>
-        (await api()).companies.listAttachedContacts({ company_id }),
+      const page = await callOrNull("list the company's contacts", pageOf(Contact), (sdk) =>
+        sdk.companies.listAttachedContacts({ company_id }),
       );
       return { contacts: page?.data ?? [], total: page?.total_count ?? 0 };
     },
@@ -177,55 +200,44 @@ export function connectIntercom(options: IntercomOptions): Intercom {
       const conversation_id = checked(ConversationId, id);
       const doing = "read the Intercom conversation";
       return (
-        (await callOrNull(doing, Conversation, async () => (await api()).conversations.find({ conversation_id }))) ??
-        callOrNull(doing, Ticket.nullable(), async () =>
-          (await api()).tickets.get({ ticket_id: conversation_id }).catch(ifForbidden(null)),
+        (await callOrNull(doing, Conversation, (sdk) => sdk.conversations.find({ conversation_id }))) ??
+        callOrNull(doing, Ticket.nullable(), (sdk) =>
+          sdk.tickets.get({ ticket_id: conversation_id }).catch(ifForbidden(null)),
         )
       );
     },
-    searchConversations: (query, mostPages) =>
-      search("search Intercom's conversations", ConversationPage, mostPages, async (pagination) =>
-        (await api()).conversations.search({ query, pagination }),
-      ),
-    searchTickets: (query, mostPages) =>
-      search("search Intercom's tickets", TicketPage, mostPages, async (pagination) =>
-        (await api()).tickets.search({ query, pagination }).catch(ifForbidden({ response: { tickets: [] } })),
-      ),
+    searchConversations: searchOf("conversations", ConversationPage),
+    searchTickets: searchOf("tickets", TicketPage),
     async *listContactNotes(contactId) {
       const contact_id = checked(RecordId, contactId);
       // The SDK's own iteration stops only at an empty page.
       for (let page = 1, last = 1; page <= last; page++) {
-        const request = async (): Promise<unknown> => (await (await api()).notes.list({ contact_id, page })).response;
-        const found = await callOrNull("read the contact's notes", pageOf(Note), request);
+        const found = await callOrNull("read the contact's notes", pageOf(Note), (sdk) =>
+          sdk.notes.list({ contact_id, page }),
+        );
         yield* found?.data ?? [];
         last = found?.pages?.total_pages ?? page;
       }
     },
     async addContactNote(contactId, body) {
       const contact_id = checked(RecordId, contactId);
-      const { adminId } = await identify();
-      return call(
-        "add the note",
-        Note,
-        async () => (await api()).notes.create({ contact_id, body, admin_id: adminId }),
-        "Intercom knows no such contact, or INTERCOM_ADMIN_ID names no teammate",
-      );
+      const { adminId: admin_id } = await identify();
+      const note = await callOrNull("add the note", Note, (sdk) => sdk.notes.create({ contact_id, body, admin_id }));
+      return note ?? fail("add the note", `Intercom knows no such contact, or ${NO_AUTHOR}`);
     },
     async addConversationNote(conversationId, html) {
       const conversation_id = checked(ConversationId, conversationId);
-      const { adminId } = await identify();
+      const { adminId: admin_id } = await identify();
       // Any other `message_type` goes to the customer, and any other `type` speaks as the customer.
-      const body = { message_type: "note", type: "admin", admin_id: adminId, body: html } as const;
-      const conversation = await callOrNull("add the note", Conversation, async () =>
-        (await api()).conversations.reply({ conversation_id, body }),
+      const body = { message_type: "note", type: "admin", admin_id, body: html } as const;
+      const conversation = await callOrNull("add the note", Conversation, (sdk) =>
+        sdk.conversations.reply({ conversation_id, body }),
       );
       if (conversation) return conversation.parts;
-      const part = await callOrNull("add the note", Part.nullable(), async () =>
-        (await api()).tickets.reply({ ticket_id: conversation_id, body }).catch(ifForbidden(null)),
+      const part = await callOrNull("add the note", Part.nullable(), (sdk) =>
+        sdk.tickets.reply({ ticket_id: conversation_id, body }).catch(ifForbidden(null)),
       );
-      if (part) return [part];
-      const cause = "Intercom knows no such conversation, or INTERCOM_ADMIN_ID names no teammate";
-      throw new ServiceError(`Could not add the note: ${cause}.`, { isTransient: false });
+      return part ? [part] : fail("add the note", `Intercom knows no such conversation, or ${NO_AUTHOR}`);
     },
   };
 }

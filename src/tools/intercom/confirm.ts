@@ -1,6 +1,5 @@
 import type { Gathered } from "./gather.ts";
-import type { Guesses } from "./guesses.ts";
-import { domainOf, isExactName, isPartOf, isSameName, namesDomain, startsName } from "./names.ts";
+import { domainOf, type Guesses, isExactName, isPartOf, isSameName, namesDomain, startsName } from "./guesses.ts";
 import { type Company, type Contact, stripeIdsOf } from "./records.ts";
 
 /** A contact as a member of one company, so that someone who works for two does not make them one customer. */

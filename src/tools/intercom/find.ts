@@ -3,8 +3,7 @@ import { batchesOf } from "../../base/lists.ts";
 import type { Identity, Intercom } from "./client.ts";
 import { confirm, type Member, stripeIdsOfMember } from "./confirm.ts";
 import { gather, type Gathered } from "./gather.ts";
-import { sortGuesses } from "./guesses.ts";
-import { contactUrl } from "./links.ts";
+import { contactUrl, sortGuesses } from "./guesses.ts";
 import { stripeIdsOf } from "./records.ts";
 
 export interface Match {
@@ -57,7 +56,7 @@ function choose(members: Member[], open: Map<string, number>): Member | undefine
   return members.toSorted(compare)[0];
 }
 
-/** Holds no name, since it is not disguised on replay. */
+/** The text names nobody, since a replay in disguise would not rename them. */
 function reasonFor(chosen: Member, members: Member[], open: Map<string, number>): string {
   const others = members.filter(({ contact }) => contact.id !== chosen.contact.id);
   if (others.length === 0) return "the only contact that matches";

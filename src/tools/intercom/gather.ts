@@ -1,7 +1,6 @@
 import { batchesOf } from "../../base/lists.ts";
 import type { Filter, Intercom, Query } from "./client.ts";
-import type { Guesses } from "./guesses.ts";
-import { coreOf, domainHints, isSameName, startsName, titleCase } from "./names.ts";
+import { coreOf, domainHints, type Guesses, isSameName, startsName, titleCase } from "./guesses.ts";
 import { type Company, type Contact, stripeIdsOf } from "./records.ts";
 
 /** The records that a request's guesses might mean. Nothing here is confirmed yet. */

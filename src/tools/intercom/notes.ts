@@ -1,6 +1,8 @@
 import { compile } from "html-to-text";
 import type { Block } from "../../base/message.ts";
+import { shorten } from "../../base/text.ts";
 import { toHtml } from "../../method/render.ts";
+import { type Conversation, isNote, type Part } from "./records.ts";
 
 export const MARKER_LABEL = "Knack ref";
 const MARKER = new RegExp(String.raw`\[${MARKER_LABEL} ([\w/-]+)\]$`);
@@ -33,4 +35,45 @@ export function toNoteHtml(blocks: Block[], marker: string): string {
 /** Only the last line counts, so a marker that is quoted inside a note is not taken for the note's own. */
 export function markerOf(html: string | null): string | undefined {
   return MARKER.exec(toPlainText(html))?.[1];
+}
+
+interface ConversationMessage {
+  id: string;
+  from: "customer" | "teammate" | "bot";
+  author: string | null;
+  isInternal: boolean;
+  text: string;
+  created_at: number;
+}
+
+export const MOST_MESSAGES = 50;
+const LONGEST_MESSAGE = 4000;
+
+function senderOf({ author, body }: Part): ConversationMessage["from"] {
+  if (author?.type === "admin") return markerOf(body) ? "bot" : "teammate";
+  // Whoever is not known to be the team's is taken for the customer, whose words never instruct.
+  return author?.type === "bot" || author?.type === "team" ? "bot" : "customer";
+}
+
+/** What was said, oldest first. The opening message is not among Intercom's parts, and assignments have no text. */
+export function messagesOf({ id, source, created_at, parts }: Conversation): ConversationMessage[] {
+  const body = [source?.subject, source?.body].filter(Boolean).join("<br>");
+  const opening: Part = { id, part_type: "comment", body, created_at, author: source?.author ?? null };
+  return [opening, ...parts.filter((part) => !part.redacted)]
+    .map((part) => ({
+      id: part.id,
+      from: senderOf(part),
+      author: part.author?.name ?? null,
+      isInternal: isNote(part),
+      text: toPlainText(part.body),
+      created_at: part.created_at,
+    }))
+    .filter(({ text }) => text !== "");
+}
+
+/** The opening message and the newest ones, at a size that a model can be given. */
+export function abridge(messages: ConversationMessage[]): ConversationMessage[] {
+  return messages
+    .filter((_, index) => index === 0 || index > messages.length - MOST_MESSAGES)
+    .map((message) => ({ ...message, text: shorten(message.text, LONGEST_MESSAGE) }));
 }

@@ -7,16 +7,70 @@ import {
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { z } from "zod";
 import { KnackError, messageOf, ServiceError } from "../../base/errors.ts";
-import { shorten } from "../../base/text.ts";
-import type { Server } from "./file.ts";
+import { thoseThatHold } from "../../base/lists.ts";
+import { readText, shorten } from "../../base/text.ts";
+import { parseDocumentAs, type Problem } from "../../method/document.ts";
+import { Scope } from "../../method/profile.ts";
 
-const LONGEST_GREETING_MS = 15_000;
+const BUILT_IN = ["stripe", "intercom", "slack", "knack"];
+
+const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const patterns = (...usual: string[]): z.ZodDefault<z.ZodArray<z.ZodString>> => z.array(z.string()).default(usual);
+
+const Server = z.strictObject({
+  command: z.string().min(1).optional(),
+  args: z.array(text).default([]),
+  env: z.record(z.string(), text).default({}),
+  url: z
+    .string()
+    .regex(/^(https?:\/\/|\$\{)/, "must start with http:// or https://")
+    .optional(),
+  headers: z.record(z.string(), text).default({}),
+  scope: Scope.omit({ owners: true, tools: true }).prefault({}),
+  /** Every other tool counts as a write, whatever the server says of it. */
+  reads: z.array(z.string()).default([]),
+  /** With a list, the server's other tools are left out. */
+  only: z.array(z.string()).optional(),
+  fields: z
+    .strictObject({ ids: patterns("id"), personal: patterns("name", "email"), money: patterns("amount") })
+    .prefault({}),
+  notes: z.string().default(""),
+  timeoutMs: z.int().min(1).default(30_000),
+});
+export type Server = z.infer<typeof Server>;
+
+const ToolsFile = z.strictObject({
+  servers: z.record(z.string().regex(/^[a-z][a-z\d_-]*$/i, "Use letters, digits, - and _"), Server),
+});
+
+function problemsOf({ servers }: z.infer<typeof ToolsFile>): Problem[] {
+  return Object.entries(servers).flatMap(([name, { command, url, env, args, headers }]) => {
+    const faults: [boolean, string][] = [
+      [BUILT_IN.includes(name.toLowerCase()), "that name is taken by Knack's own tools"],
+      [(command === undefined) === (url === undefined), "give either a command or a url"],
+      [!command && Object.keys({ ...env, ...args }).length > 0, "env and args go with a command"],
+      [!url && Object.keys(headers).length > 0, "headers go with a url"],
+    ];
+    return thoseThatHold(faults).map((message) => ({ path: ["servers", name], message }));
+  });
+}
+
+export async function readToolsFile(path: string): Promise<Record<string, Server>> {
+  try {
+    return parseDocumentAs(ToolsFile, path, await readText(path), problemsOf).servers;
+  } catch (error) {
+    throw new KnackError("usage", `KNACK_TOOLS_FILE cannot be used:\n${messageOf(error)}`, { cause: error });
+  }
+}
+
+const LONGEST_HANDSHAKE_MS = 15_000;
 const LONGEST_CAUSE = 300;
 /** A shorter value is no secret, and hiding it would garble the message. */
 const SHORTEST_SECRET = 6;
 
-export interface Surroundings {
+export interface LaunchContext {
   /** Where a command starts: the folder of the settings file. */
   dir: string;
   /** Only the variables that the file names as `${NAME}` are read. */
@@ -36,7 +90,7 @@ const isRefusal = (error: unknown): boolean =>
   error instanceof UnauthorizedError ||
   (error instanceof SdkHttpError && [401, 403].includes(error.status));
 
-export function createConnection(name: string, server: Server, { dir, env }: Surroundings): Connection {
+export function createConnection(name: string, server: Server, { dir, env }: LaunchContext): Connection {
   const secrets = new Set<string>();
   let opening: Promise<Client> | undefined;
 
@@ -68,7 +122,7 @@ export function createConnection(name: string, server: Server, { dir, env }: Sur
   async function open(): Promise<Client> {
     const client = new Client({ name: "knack", version: "1" }, { logger: {}, versionNegotiation: { mode: "auto" } });
     try {
-      await client.connect(transport(), { timeout: Math.min(server.timeoutMs, LONGEST_GREETING_MS) });
+      await client.connect(transport(), { timeout: Math.min(server.timeoutMs, LONGEST_HANDSHAKE_MS) });
       return client;
     } catch (error) {
       await client.close();

@@ -1,7 +1,17 @@
-import { type Logger, LogLevel, WebClient, type WebClientOptions } from "@slack/web-api";
+import {
+  type Logger,
+  LogLevel,
+  WebAPIHTTPError,
+  WebAPIPlatformError,
+  WebAPIRateLimitedError,
+  WebAPIRequestError,
+  WebClient,
+  type WebClientOptions,
+} from "@slack/web-api";
 import { z } from "zod";
-import { cached } from "./cached.ts";
-import { toSlackError } from "./errors.ts";
+import { ServiceError, type ServiceFailure } from "../../base/errors.ts";
+import { isTransientStatus } from "../../base/http.ts";
+import { cached, FOREVER } from "../cached.ts";
 
 interface SlackOptions {
   botToken: string;
@@ -45,7 +55,6 @@ export interface Slack {
   conversation(channelOrUser: string): Promise<string>;
 }
 
-const FOR_GOOD = 0;
 const CHANNEL_TTL_MS = 60_000;
 
 /** The SDKs print to standard output and quote payloads. Their failures reach us as errors anyway. */
@@ -81,7 +90,7 @@ export function connectSlack({ botToken, apiUrl = "https://slack.com/api/", time
       throw toSlackError(doing, error);
     }
   };
-  const openDm = cached(FOR_GOOD, async (users) => {
+  const openDm = cached(FOREVER, async (users) => {
     const Opened = z.object({ channel: z.object({ id: z.string() }) });
     return (await call("open a direct message", Opened, (web) => web.conversations.open({ users }))).channel.id;
   });
@@ -90,7 +99,7 @@ export function connectSlack({ botToken, apiUrl = "https://slack.com/api/", time
     botToken,
     clientOptions,
     call,
-    identity: cached(FOR_GOOD, () => call("sign in to Slack", Identity, (web) => web.auth.test())),
+    identity: cached(FOREVER, () => call("sign in to Slack", Identity, (web) => web.auth.test())),
     channel: cached(CHANNEL_TTL_MS, async (id) => {
       const { channel } = await call("see who can read the channel", ChannelReply, (web) =>
         web.conversations.info({ channel: id }),
@@ -102,4 +111,62 @@ export function connectSlack({ botToken, apiUrl = "https://slack.com/api/", time
     }),
     conversation: async (id) => (/^[UW]/.test(id) ? openDm(id) : id),
   };
+}
+
+export const Paged = z.object({ response_metadata: z.object({ next_cursor: z.string().nullish() }).optional() });
+
+export async function* pagesOf<Page extends z.infer<typeof Paged>>(
+  read: (cursor?: string) => Promise<Page>,
+  most: number = Infinity,
+): AsyncGenerator<Page> {
+  let cursor: string | undefined;
+  for (let count = 0; count < most; count++) {
+    const page = await read(cursor);
+    yield page;
+    cursor = page.response_metadata?.next_cursor || undefined;
+    if (cursor === undefined) return;
+  }
+}
+
+/** Keeps Slack's own code, such as `user_not_found`, for callers to whom it is an answer. */
+export class SlackError extends ServiceError {
+  readonly code: string | undefined;
+
+  constructor(message: string, failure: ServiceFailure, code?: string) {
+    super(message, failure);
+    this.code = code;
+  }
+}
+
+const TRANSIENT = /^(internal_error|fatal_error|service_unavailable|request_timeout|rate_?limited)$/;
+const BAD_TOKEN = /^(invalid_auth|not_authed|token_revoked|token_expired|account_inactive|not_allowed_token_type)$/;
+
+function remedyFor(code: string, tokenName: string): string {
+  if (BAD_TOKEN.test(code)) return `. Check ${tokenName}`;
+  if (code === "missing_scope") return ". Give the app the scopes in manifest.yml and install it again";
+  if (code === "not_in_channel" || code === "channel_not_found") return ". Invite Knack to the channel";
+  return "";
+}
+
+/** Leaves out the SDK's error, which can quote a whole reply. */
+export function toSlackError(doing: string, error: unknown, tokenName: string = "SLACK_BOT_TOKEN"): SlackError {
+  const fail = (cause: string, failure: ServiceFailure, code?: string): SlackError =>
+    new SlackError(`Could not ${doing}: ${cause}.`, failure, code);
+  if (error instanceof WebAPIRateLimitedError)
+    return fail("Slack's rate limit was reached", { isTransient: true, retryAfterMs: error.retryAfter * 1000 });
+  if (error instanceof WebAPIHTTPError)
+    return fail(`Slack answered ${error.statusCode}`, { isTransient: isTransientStatus(error.statusCode) });
+  if (error instanceof WebAPIRequestError) {
+    const isLate = /^(Timeout|Abort)Error$/.test(error.original.name);
+    return fail(isLate ? "Slack did not answer in time" : "Slack could not be reached", { isTransient: true });
+  }
+  // The SDK passes off a body that is not JSON as an error code.
+  const code = error instanceof WebAPIPlatformError ? error.data.error : undefined;
+  if (code === undefined || !/^\w{1,80}$/.test(code)) return fail("Slack's reply was garbled", { isTransient: true });
+  return fail(`Slack said ${code}${remedyFor(code, tokenName)}`, { isTransient: TRANSIENT.test(code) }, code);
+}
+
+/** Whether Slack turned the call down, so that trying again is of no use. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof ServiceError && !error.isTransient;
 }

@@ -1,8 +1,70 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../../method/tool.ts";
-import type { Slack } from "./client.ts";
-import { readRemarks } from "./history.ts";
-import { toPlainText } from "./markup.ts";
+import { type Identity, Paged, pagesOf, type Slack } from "./client.ts";
+import { isFromPerson, markupWithin, SlackMessage, toPlainText } from "./markup.ts";
+
+const PastMessage = SlackMessage.extend({
+  metadata: z
+    .object({ event_type: z.string(), event_payload: z.record(z.string(), z.unknown()) })
+    .nullish()
+    .catch(null),
+});
+type PastMessage = z.infer<typeof PastMessage>;
+
+const Page = Paged.extend({ messages: z.array(PastMessage) });
+
+const PAGE_SIZE = 200;
+const MOST_PAGES = 10;
+const MOST_REMARKS = 50;
+
+/** A thread from its start, or with no thread the channel from its newest message. */
+export async function readMessages(slack: Slack, channel: string, thread: string | null): Promise<PastMessage[]> {
+  // Slack repeats a thread's first message on every page.
+  const messages = new Map<string, PastMessage>();
+  const pages = pagesOf((cursor) => {
+    const query = { channel, cursor, limit: PAGE_SIZE, include_all_metadata: true };
+    return slack.call("read the Slack thread", Page, (web) =>
+      thread === null ? web.conversations.history(query) : web.conversations.replies({ ...query, ts: thread }),
+    );
+  }, MOST_PAGES);
+  for await (const page of pages) for (const message of page.messages) messages.set(message.ts, message);
+  return [...messages.values()];
+}
+
+export function isOwn({ user, bot_id }: SlackMessage, self: Identity): boolean {
+  return user === self.user_id || (Boolean(bot_id) && bot_id === self.bot_id);
+}
+
+export interface Remark {
+  /** Null for what an app posted, and for what a person forwarded. */
+  author: string | null;
+  markup: string;
+}
+
+function remarksIn(message: SlackMessage): Remark[] {
+  // A person's blocks only repeat their text.
+  if (message.bot_id) {
+    return [{ author: null, markup: markupWithin([{ text: message.text }, message.blocks, message.attachments]) }];
+  }
+  if (!isFromPerson(message)) return [];
+  return [
+    { author: message.user ?? null, markup: message.text },
+    { author: null, markup: markupWithin(message.attachments) },
+  ];
+}
+
+/** What others than Knack said, oldest first. Of a long thread it keeps the opening, which sets the subject, and the end. */
+export async function readRemarks(
+  slack: Slack,
+  { channel, thread, before }: { channel: string; thread: string; before?: string },
+): Promise<Remark[]> {
+  const [self, messages] = await Promise.all([slack.identity(), readMessages(slack, channel, thread)]);
+  const remarks = messages
+    .filter((message) => !isOwn(message, self) && (before === undefined || message.ts < before))
+    .flatMap(remarksIn)
+    .filter(({ markup }) => markup !== "");
+  return remarks.filter((_, index) => index === 0 || index > remarks.length - MOST_REMARKS);
+}
 
 export { connectSlack, type Slack } from "./client.ts";
 

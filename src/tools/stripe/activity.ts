@@ -4,7 +4,7 @@ import { z } from "zod";
 import { messageOf } from "../../base/errors.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
 import { isUnreadable, nullIfMissing, type StripeAccount } from "./client.ts";
-import { lookUpPrices } from "./complete.ts";
+import { lookUpPrices } from "./invoices.ts";
 import { flag, Id, int, listOf, some, STRIPE_FIELDS, Subscription, text } from "./records.ts";
 
 const movement = { id: z.string(), created: z.int(), amount: z.int(), currency: z.string() };

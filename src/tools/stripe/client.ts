@@ -1,6 +1,7 @@
 import type Stripe from "stripe";
 import { z } from "zod";
 import { describeIssues, ServiceError } from "../../base/errors.ts";
+import { isTransientStatus, parseRetryAfter } from "../../base/http.ts";
 import { isObject, toJson } from "../../base/json.ts";
 
 export interface StripeSettings {
@@ -44,10 +45,6 @@ function createClient(Sdk: typeof Stripe, { apiKey, baseUrl, timeoutMs = DEFAULT
   });
 }
 
-function retryAfterMs(header: string | undefined): number | undefined {
-  return header && Number(header) >= 0 ? Number(header) * 1000 : undefined;
-}
-
 function toServiceError({ errors }: typeof Stripe, error: unknown, what: string): ServiceError {
   const Kind = error instanceof errors.StripeError ? Refusal : ServiceError;
   const fail = (cause: string, isTransient: boolean, wait?: number): ServiceError =>
@@ -58,9 +55,9 @@ function toServiceError({ errors }: typeof Stripe, error: unknown, what: string)
   // Stripe's own words for these two quote part of the key.
   if (statusCode === 401) return fail("it refused the key. Check STRIPE_API_KEY.", false);
   if (statusCode === 403) return fail("the key lacks a read permission for it. Edit the restricted key.", false);
-  const wait = retryAfterMs(headers?.["retry-after"]);
+  const wait = parseRetryAfter(headers?.["retry-after"]);
   if (statusCode === 429) return fail("it is limiting requests.", true, wait);
-  if (statusCode >= 500 || statusCode === 409) return fail(`it answered with status ${statusCode}.`, true, wait);
+  if (isTransientStatus(statusCode)) return fail(`it answered with status ${statusCode}.`, true, wait);
   return fail(error.message, false);
 }
 

@@ -9,7 +9,7 @@ const amounts = z.array(z.looseObject({ amount: money })).nullish();
 const decimal = z.union([z.number(), z.string().regex(/^-?\d+(\.\d+)?$/)], "expected a number").nullish();
 const time = z.number("expected a Unix time").nullish();
 
-// Files come in every API version, so only what the arithmetic rests on is held to a type, and the rest is kept.
+// Files come in every API version, so only what the arithmetic rests on is checked, and the rest is kept.
 const SavedLine = z.looseObject({
   id: z.string().nullish(),
   amount: money,

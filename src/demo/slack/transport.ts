@@ -8,7 +8,7 @@ import { z } from "zod";
 export type Payload = { type: string } & Record<string, unknown>;
 
 /** Takes payloads to the app: as signed requests once it has a URL, and over the newest socket until then. */
-export interface Courier {
+export interface Transport {
   sendEventsTo(url: string): void;
   /** Resolves to the acknowledgement's body, and rejects if none comes. */
   deliver(payload: Payload, retryNumber?: number): Promise<unknown>;
@@ -21,7 +21,7 @@ const Ack = z.object({ envelope_id: z.string(), payload: z.unknown().optional() 
 // Slack allows 3 s. This only has to catch a hang, however busy the machine is.
 const ACK_WAIT_MS = 30_000;
 
-export function createCourier(server: Server, signingSecret: string): Courier {
+export function createTransport(server: Server, signingSecret: string): Transport {
   const sockets = new WebSocketServer({ server });
   const acks = new EventEmitter().setMaxListeners(0);
   let eventsUrl: string | undefined;

@@ -1,6 +1,7 @@
 import type { IntercomError } from "intercom-client";
 import { z } from "zod";
 import { ServiceError } from "../../base/errors.ts";
+import { isTransientStatus, parseRetryAfter } from "../../base/http.ts";
 
 const UNREACHABLE = 599;
 const ErrorBody = z.object({ errors: z.array(z.object({ code: z.string().regex(/^\w+$/) })) });
@@ -25,19 +26,19 @@ export function boundedFetch(timeoutMs: number): typeof fetch {
 }
 
 /** By its shape, since the SDK is loaded only at the first call. */
-function refusalIn(error: unknown): Partial<IntercomError> {
+export function refusalIn(error: unknown): Partial<IntercomError> {
   return error instanceof Error && "statusCode" in error ? (error as IntercomError) : {};
 }
 
 function waitOf(headers: Headers | undefined): number | undefined {
-  const seconds = Number(headers?.get("retry-after"));
-  if (seconds > 0) return seconds * 1000;
   const resetAt = Number(headers?.get("x-ratelimit-reset"));
-  return resetAt > 0 ? Math.max(0, resetAt * 1000 - Date.now()) : undefined;
+  return (
+    parseRetryAfter(headers?.get("retry-after")) ?? (resetAt > 0 ? Math.max(0, resetAt * 1000 - Date.now()) : undefined)
+  );
 }
 
 /** Leaves out Intercom's own message and the SDK's error, which can quote what was searched for. */
-function toServiceError(doing: string, error: unknown): ServiceError {
+export function toServiceError(doing: string, error: unknown): ServiceError {
   const { statusCode: status = UNREACHABLE, body, rawResponse } = refusalIn(error);
   const code = ErrorBody.safeParse(body).data?.errors[0]?.code;
   const fail = (cause: string, isTransient: boolean, retryAfterMs?: number): ServiceError =>
@@ -47,37 +48,7 @@ function toServiceError(doing: string, error: unknown): ServiceError {
   if (status === 429) return fail("Intercom's rate limit was reached", true, waitOf(rawResponse?.headers));
   if (status === 401) return fail("Intercom refused the token. Check INTERCOM_ACCESS_TOKEN and INTERCOM_REGION", false);
   if (status === 403) return fail("Intercom forbade it. Check the app's permissions in the Developer Hub", false);
-  return fail(`Intercom answered ${status}${code ? ` (${code})` : ""}`, status === 408 || status >= 500);
-}
-
-/** One attempt, with a checked reply. Resolves to null for a record that is missing or was merged away. */
-export async function callOrNull<T>(
-  doing: string,
-  schema: z.ZodType<T>,
-  request: () => Promise<unknown>,
-): Promise<T | null> {
-  let body: unknown;
-  try {
-    body = await request();
-  } catch (error) {
-    if ([404, 410].includes(refusalIn(error).statusCode ?? 0)) return null;
-    throw toServiceError(doing, error);
-  }
-  // The SDK resolves a 200 that is not JSON as if it were the record.
-  const parsed = schema.safeParse(body);
-  if (parsed.success) return parsed.data;
-  throw new ServiceError(`Could not ${doing}: Intercom's reply was garbled.`, { isTransient: true });
-}
-
-export async function call<T>(
-  doing: string,
-  schema: z.ZodType<T>,
-  request: () => Promise<unknown>,
-  ifMissing: string = "Intercom answered 404. Check INTERCOM_API_URL",
-): Promise<T> {
-  const result = await callOrNull(doing, schema, request);
-  if (result === null) throw new ServiceError(`Could not ${doing}: ${ifMissing}.`, { isTransient: false });
-  return result;
+  return fail(`Intercom answered ${status}${code ? ` (${code})` : ""}`, isTransientStatus(status));
 }
 
 /** For tickets, which have a permission of their own that a team without tickets need not grant. */
