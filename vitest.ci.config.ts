@@ -1,9 +1,9 @@
 import { defineConfig } from "vitest/config";
-import base from "./vitest.config.ts";
+import { common } from "./vitest.config.ts";
 
 export default defineConfig({
   test: {
-    ...base.test,
+    ...common,
     include: ["test/ci/**/*.ci.ts"],
     // These start browsers and servers, and some install them first.
     fileParallelism: false,

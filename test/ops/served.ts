@@ -1,9 +1,10 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { knackIn } from "../cli/knack.ts";
 
 const MAIN = join(import.meta.dirname, "..", "..", "src", "cli", "main.ts");
 
@@ -54,13 +55,7 @@ export async function spawnServe(env: Env, nodeFlags: string[] = []): Promise<Se
   };
 }
 
-export function runKnack(env: Env, ...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
-  return new Promise((resolve) => {
-    execFile(process.execPath, [MAIN, ...args], placeFor(env), (error, stdout, stderr) =>
-      resolve({ status: Number(error?.code ?? 0), stdout, stderr }),
-    );
-  });
-}
+export const runKnack = (env: Env, ...args: string[]) => knackIn(placeFor(env).cwd, env, args);
 
 /** Resolves when no job is left, in any process on the same store. */
 export async function untilIdle({ url }: Served): Promise<void> {

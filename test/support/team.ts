@@ -5,6 +5,7 @@ import { loadEdition } from "../../src/library/methods.ts";
 import { readFiles } from "../../src/method/folder.ts";
 import { writeFiles } from "../../src/method/files.ts";
 import { sumsByKey } from "../../src/method/report.ts";
+import { copyInstalledStore } from "./installed-store.ts";
 import { startScriptedModel } from "./scripted-model.ts";
 
 export { FIRST_ATTEMPT };
@@ -44,6 +45,7 @@ export async function startTeam({
     OPENAI_BASE_URL: model?.url,
     ...env,
   };
+  if (!prepare && !options.clock) await copyInstalledStore(standIns, settings);
   let running = await startOn(standIns, { ...options, env: settings });
   const settle = () => running.app.knack.store.queue.idle();
   const settled = async (action) => {
