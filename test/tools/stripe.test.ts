@@ -1,3 +1,5 @@
+// The app loads undici, which then carries every `fetch` and is stricter about headers than Node.
+import "undici";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { leavesOf } from "../../src/base/json.ts";
 import { buildCustomer, buildSubscription, demoStripeData, startStripe } from "../../src/demo/stripe/index.ts";

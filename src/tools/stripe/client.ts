@@ -23,7 +23,10 @@ class Refusal extends ServiceError {
 
 /** The SDK drops the status of a reply that is not in Stripe's own form, such as a proxy's page for an unknown path. */
 const fetchKeepingStatus: typeof fetch = async (url, init) => {
-  const response = await fetch(url, init);
+  // fetch adds a length to the SDK's own, and undici refuses a request with two.
+  const headers = new Headers(init?.headers);
+  headers.delete("content-length");
+  const response = await fetch(url, { ...init, headers });
   if (response.status !== 404 && response.status !== 405) return response;
   const body: unknown = await response.json().catch(() => null);
   const error = (isObject(body) && body.error) || { message: `it answered with status ${response.status}.` };
