@@ -1,5 +1,3 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { expect, it } from "vitest";
 import { DAY_MS } from "../../src/base/clock.ts";
 import { DEMO_NOW } from "../../src/demo/stage.ts";
@@ -8,6 +6,7 @@ import { mergeMethods, retireMethod } from "../../src/manage/methods.ts";
 import { keepUp } from "../../src/manage/upkeep.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../../src/library/scope.ts";
 import { activeChecks } from "../../src/library/suite.ts";
+import { runKnack } from "../ops/served.ts";
 import { OLIVE, startTeam } from "../support/team.ts";
 import { propose, startWithMethod } from "./folders.ts";
 import { call, HARBOR_LATE, LATE, lateScript } from "./support.ts";
@@ -83,10 +82,12 @@ it("finds no overlap among the shipped methods", async () => {
 
 it("changes a scope and retires a method from the command line", async () => {
   await using team = await startTeam();
-  const knack = (...args) =>
-    promisify(execFile)(process.execPath, ["src/cli/main.ts", "methods", ...args], { env: team.env });
-  await knack("scope", "billing-support", "--channels", "C0GENERAL, C0PRIVATE");
+  const knack = (...args) => runKnack(team.env, "methods", ...args);
+  expect((await knack("scope", "billing-support", "--channels", "C0GENERAL, C0PRIVATE")).status).toBe(0);
   expect((await team.edition()).method.profile.scope.channels).toEqual(["C0GENERAL", "C0PRIVATE"]);
-  await expect(knack("scope", "billing-support", "--channels", "#general")).rejects.toMatchObject({ code: 2 });
-  expect((await knack("retire", "billing-support")).stdout).toContain("billing-support is retired.");
+  expect((await knack("scope", "billing-support", "--channels", "#general")).status).toBe(2);
+  expect(await knack("retire", "billing-support")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("billing-support is retired."),
+  });
 });
