@@ -1,5 +1,9 @@
 import { globSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+
+/** One more than there are cores, since tests wait for servers and retries. Each loads the app, so eight are enough. */
+export const maxWorkers = Math.min(availableParallelism() + 1, 8);
 
 export const common = {
   setupFiles: ["test/support/loopback-only.ts"],
@@ -17,8 +21,7 @@ const withNock = globSync(ALL).filter((file) => readFileSync(file, "utf8").inclu
 
 export default defineConfig({
   test: {
-    // By default one core is left to the reporter, which on two cores would halve the speed.
-    maxWorkers: "100%",
+    maxWorkers,
     experimental: common.experimental,
     projects: [
       // Loading and warming up the app takes longer than most files' tests, so a worker does it once.

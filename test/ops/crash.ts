@@ -1,14 +1,16 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { FIRST_ATTEMPT, type StandIns, startStandIns } from "../../src/demo/stage.ts";
+import { FIRST_ATTEMPT, type StandIns, startOn, startStandIns } from "../../src/demo/stage.ts";
+import { copyInstalledStore } from "../support/installed-store.ts";
 import { HARBOR, MAYA } from "../support/team.ts";
-import { runKnack, type Served, spawnServe, untilIdle } from "./served.ts";
+import { runKnack, type Served, spawnServe } from "./served.ts";
 
 /** A first task on the first-attempt method: it ends in an answer, a note and the promotion of a shortcut. */
 export async function startScene(dieAt?: string) {
   const standIns: StandIns = await startStandIns();
   const { slack, intercom } = standIns;
   const env = { ...standIns.env, KNACK_METHODS_DIR: FIRST_ATTEMPT };
+  await copyInstalledStore(standIns, { KNACK_METHODS_DIR: FIRST_ATTEMPT });
   const flags = dieAt ? ["--import", join(import.meta.dirname, "die-at.ts")] : [];
   const served: Served = await spawnServe({ ...env, DIE_AT: dieAt }, flags);
   let isAcknowledged = false;
@@ -21,11 +23,13 @@ export async function startScene(dieAt?: string) {
     },
     /** Starts another server, as a supervisor would, and sends the event again only if Slack would. */
     async expectAllDoneOnce() {
-      await using next = await spawnServe(env);
+      await using next = await startOn(standIns, {
+        env: { ...env, KNACK_LOG_LEVEL: "silent" },
+        clock: () => new Date(),
+      });
       const [request] = slack.dms(MAYA);
-      slack.sendEventsTo(`${next.url}/slack/events`);
       if (!isAcknowledged) await slack.redeliver(request);
-      await untilIdle(next);
+      await next.app.knack.store.queue.idle();
       expect(slack.replies(request).map(({ text }) => text)).toEqual([
         expect.stringMatching(/\+\$225\.00.*I added the internal note/s),
         expect.stringContaining("Learned: billing-support v2"),

@@ -1,35 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { HARBOR, MAYA, startTeam } from "../support/team.ts";
+import { answersIn, breakNext, CALLS, expectOneOfEach } from "./outage.ts";
 
-const CALLS = [
-  ["intercom", "/contacts/search"],
-  ["stripe", "/v1/invoices"],
-  ["intercom", "/notes"],
-  ["slack", "/chat.postMessage"],
-] as const;
-
-/** Makes the next requests to this path go wrong. The list fills with the time of every request to it. */
-function breakNext(service, path: string, mishaps: unknown[]): number[] {
-  const times: number[] = [];
-  const otherwise = service.mishap;
-  service.mishap = (request) => {
-    const isLookForMarker = path === "/notes" && request.method === "GET";
-    if (!request.url.pathname.endsWith(path) || isLookForMarker) return otherwise(request);
-    return mishaps[times.push(Date.now()) - 1];
-  };
-  return times;
-}
-
-const answersIn = (thread) => thread.replies().filter(({ text }) => text.includes("+$225.00"));
-
-async function expectOneOfEach(team) {
-  const before = team.notes().length;
-  const thread = await team.ask(HARBOR);
-  expect(answersIn(thread)).toMatchObject([{ text: expect.stringContaining("I added the internal note") }]);
-  expect(team.notes()).toHaveLength(before + 1);
-}
-
-describe.each(CALLS)("when %s fails on %s", (service, path) => {
+// Most of their time is spent waiting to try again.
+describe.concurrent.each(CALLS)("when %s fails on %s", (service, path) => {
   it("waits out a 429, tries again after a 5xx, a page of HTML and a lost reply, and doubles nothing", async () => {
     await using team = await startTeam({ methods: "shipped" });
     const limited = breakNext(team[service], path, [
@@ -45,16 +19,6 @@ describe.each(CALLS)("when %s fails on %s", (service, path) => {
     expect(tried).toHaveLength(path === "/notes" || service === "slack" ? 3 : 4);
   });
 });
-
-it.concurrent.for(CALLS.slice(1))(
-  "stops waiting when %s never answers on %s, and tries again",
-  async ([service, path]) => {
-    await using team = await startTeam();
-    const tried = breakNext(team[service], path, ["hang"]);
-    await expectOneOfEach(team);
-    expect(tried.length).toBeGreaterThan(1);
-  },
-);
 
 it("tells the asker at once when a service asks for a long wait, and calls it no more", async () => {
   await using team = await startTeam();

@@ -59,5 +59,5 @@ export const runKnack = (env: Env, ...args: string[]) => knackIn(placeFor(env).c
 
 /** Resolves when no job is left, in any process on the same store. */
 export async function untilIdle({ url }: Served): Promise<void> {
-  while (/^knack_jobs_unfinished\S* [1-9]/m.test(await (await fetch(`${url}/metrics`)).text())) await sleep(20);
+  while (/^knack_jobs_unfinished\S* [1-9]/m.test(await (await fetch(`${url}/metrics`)).text())) await sleep(100);
 }

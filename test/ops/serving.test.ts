@@ -68,7 +68,10 @@ it("logs each run by its id, and no secret and no customer, even when errors quo
   const logged: string[] = [];
   const log = pino({ level: "trace", base: null }, { write: (line) => void logged.push(line) });
   const echo = ({ text }) => rawReply({ status: 400, body: { error: { message: `Acme sk-hush ${text}` } } });
-  const replies = { read_reply: [READS_FIGURES], revise_method: [GOOD], review_run: echo };
+  // Only the first review fails, since the pauses between its tries come to 21 seconds.
+  let reviews = 0;
+  const review = (request) => (reviews++ === 0 ? echo(request) : { explanation: "", verdict: "holds", figures: [] });
+  const replies = { read_reply: [READS_FIGURES], revise_method: [GOOD], review_run: review };
   await using team = await startTeam({ log, replies, env: { OPENAI_API_KEY: "sk-hush", KNACK_MODEL_REVIEW: "on" } });
   const acme = await team.ask(ACME);
   await acme.reply(IN_WORDS);
