@@ -2,7 +2,7 @@ import { type App, openApp } from "../../src/app/app.ts";
 import { hashOf } from "../../src/base/json.ts";
 import { Task } from "../../src/base/task.ts";
 import { confirmRun } from "../../src/learn/confirm.ts";
-import { approve } from "../../src/learn/approval.ts";
+import { approve } from "../../src/learn/decisions.ts";
 import { loadEdition } from "../../src/library/methods.ts";
 import { OPERATOR_AS_OWNER } from "../../src/library/scope.ts";
 import { loadSettings } from "../../src/app/settings.ts";

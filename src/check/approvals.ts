@@ -2,15 +2,18 @@ import { canonical } from "../base/json.ts";
 import { thoseThatHold } from "../base/lists.ts";
 import { TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
-import { type Edition, lineageOf } from "../library/methods.ts";
+import { lastEvent } from "../library/history.ts";
+import { type Edition, editionOf, lineageOf, promotionOf } from "../library/methods.ts";
 import { profileAfter } from "../library/promotion.ts";
-import { widenings } from "../library/scope.ts";
-import { isWrite, type Recipe } from "../method/recipe.ts";
+import { isOwner, widenings } from "../library/scope.ts";
+import { isWrite, type Recipe, recipeHash } from "../method/recipe.ts";
 import { haveSameFigures } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Candidate, StoredCheck } from "../store/library-records.ts";
 import type { Store } from "../store/store.ts";
 import { targetOf } from "../work/expectations.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { passesCase } from "./result.ts";
 import type { SuiteChange } from "./suite-change.ts";
 import type { Trial } from "./trial.ts";
 import { lostChecks, type Weighed } from "./weigh.ts";
@@ -111,4 +114,35 @@ export async function remarksOn(
     [isRelease && (await hasUncheckedChanges(store, parent)), "It would replace changes that your team made."],
     [weighed.overruled, "It fails in disguise, which an owner has overruled."],
   ]);
+}
+
+/** What a person rolled back returns only if an owner says so, whatever else has led to the same change. */
+export async function reversalsBy(
+  knack: Workplace,
+  candidate: Candidate,
+  parent: Edition | undefined,
+): Promise<string[]> {
+  const { store, policy } = knack;
+  if (!parent || candidate.kind === "shipped") return [];
+  const lesson = await store.observations.get(candidate.observationId ?? "");
+  if (lesson?.by && isOwner(parent.method, lesson.by, policy)) return [];
+  const inUse = new Set((await lineageOf(store, parent.version)).map(({ id }) => id));
+  const reversals: string[] = [];
+  for (const { versionId } of parent.method.history.filter(({ versionId }) => !inUse.has(versionId))) {
+    const { version, number } = await editionOf(store, parent.method, versionId);
+    const rollback = await lastEvent(store, versionId, "rolled-back");
+    const check = await store.checks.get((await promotionOf(store, version))?.candidate.targetCheckId ?? "");
+    if (rollback?.by === null || check?.state === "active") continue;
+    // A teammate who withdrew a correction may well give it again.
+    const isUnprompted = !lesson?.by;
+    const isSame = version.hash === recipeHash(candidate.recipe) && version.hash !== parent.version.hash;
+    const isGuarded = check && (isUnprompted || check.state === "suspended");
+    const isMended =
+      isGuarded &&
+      !(await passesCase(knack, parent, check)) &&
+      (await passesCase(knack, parent, check, candidate.recipe));
+    if ((isUnprompted && isSame) || isMended)
+      reversals.push(`It brings back what v${number} did, which ${rollback?.by?.name ?? "a teammate"} rolled back.`);
+  }
+  return reversals;
 }

@@ -1,13 +1,15 @@
 import { hashOf, idFor } from "../base/json.ts";
+import { applyToVerdict, type Change, changeLibrary } from "../library/change.ts";
+import { lastEvent } from "../library/history.ts";
 import { editionOf } from "../library/methods.ts";
-import { promote, type Swap } from "../library/promotion.ts";
+import { promote } from "../library/promotion.ts";
 import { type SuiteEntry, suiteHash, withFixtures } from "../library/suite.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Row, Verdict } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
-import type { Store } from "../store/store.ts";
+import type { Store, Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { approvalsNeeded, changesOfStanding, remarksOn } from "./approvals.ts";
+import { approvalsNeeded, changesOfStanding, remarksOn, reversalsBy } from "./approvals.ts";
 import { caseRows, changedAnswers, invariantRows, loadingRows, parityRows, supportingCases } from "./rows.ts";
 import { namingRow, scrutinyRows } from "./scrutiny.ts";
 import { suiteChangeOf } from "./suite-change.ts";
@@ -48,7 +50,7 @@ async function rowsOf(
 
 /** The verdict whose questions an approval answers. There is none for an owner's own edit. */
 async function verdictAsking(
-  store: Store,
+  store: Tables,
   { methodId }: Candidate,
   candidateHash: string,
 ): Promise<Verdict | undefined> {
@@ -66,6 +68,13 @@ function outcomeOf(
   if (unasked.length > 0)
     return { state: "stale", reasons: ["The method has changed since an owner was asked.", ...unasked] };
   return { state: asks.length > 0 && !isApproved ? "waiting" : "passed", reasons: asks };
+}
+
+/** The same candidate can come again after an undo. What was decided about it before keeps its own verdict. */
+async function freeId(store: Store, id: string, state: Verdict["state"]): Promise<string> {
+  const known = (await store.verdicts.get(id))?.state;
+  const isRepeat = known === "rejected" || (known === "waiting" && state === "waiting");
+  return !known || isRepeat ? id : freeId(store, idFor("vrd", id), state);
 }
 
 /** Replays a candidate beside its parent and decides. It stores nothing but late reads, and asks no model's opinion. */
@@ -130,26 +139,48 @@ export async function judge(
   const asks = [
     ...approvalsNeeded(candidate, parent, trial, change),
     ...(await remarksOn(store, candidate, parent, weighed)),
+    ...(await reversalsBy(knack, candidate, parent)),
   ];
+  const outcome = outcomeOf(reasonsFor(weighed.fault ?? [], mustPass), unasked, asks, approvedBy !== null);
 
   return {
-    id: idFor("vrd", hashes.candidate, hashes.suite, approvedBy ?? ""),
+    id: await freeId(store, idFor("vrd", hashes.candidate, hashes.suite, approvedBy ?? ""), outcome.state),
     candidate,
     hashes,
-    ...outcomeOf(reasonsFor(weighed.fault ?? [], mustPass), unasked, asks, approvedBy !== null),
+    ...outcome,
     rows,
     changedAnswers: changedAnswers(trial),
     supportingCases: supportingCases(trial),
     adds,
     retires: kind === "shipped" ? lostChecks(weighed) : [...dropped],
     approvedBy,
+    profileBefore: method?.profile,
     createdAt,
   };
 }
 
-function afterSwap(verdict: Verdict, swap: Swap): Verdict {
-  if (swap === "promoted") return { ...verdict, state: "promoted" };
-  return { ...verdict, state: "stale", reasons: ["The method changed while this was being checked."] };
+/** Stores the verdict, and promotes its candidate if it passed. Resolves to undefined if it has to be judged again. */
+async function settle(change: Change, judged: Verdict, mayRecheck: boolean): Promise<Verdict | undefined> {
+  const { tables } = change;
+  const { candidate, hashes, approvedBy } = judged;
+  const asked = approvedBy ? await verdictAsking(tables, candidate, hashes.candidate) : undefined;
+  let { state, reasons } = judged;
+  if (state === "passed") {
+    // An owner's own edit comes with their approval.
+    const approval = asked && (await lastEvent(tables, asked.id, "approved"));
+    const by = approval?.by ?? (approvedBy ? { id: approvedBy, name: candidate.author } : null);
+    const swap = await promote({ ...change, by }, judged);
+    if (swap === "promoted") return tables.verdicts.require(judged.id);
+    if (swap === "suite-moved" && mayRecheck) return undefined;
+    // Two processes that start together offer the same folder, and the slower one finds it promoted.
+    const twin = (await tables.verdicts.list({ method_id: candidate.methodId, state: "promoted" })).at(-1);
+    if (candidate.kind === "shipped" && twin?.hashes.candidate === hashes.candidate) return twin;
+    [state, reasons] = ["stale", ["The method changed while this was being checked."]];
+  }
+  if (asked?.approvedBy) await applyToVerdict(change, asked, "overtaken", reasons);
+  const event = state === "waiting" ? "asked" : state === "rejected" ? "rejected" : "overtaken";
+  await applyToVerdict(change, judged, event, reasons);
+  return tables.verdicts.require(judged.id);
 }
 
 /** The one way to change a method. A `stale` verdict means that the parent has moved, and the change must be proposed again. */
@@ -158,20 +189,15 @@ export async function submit(
   candidate: Candidate,
   approvedBy: string | null = null,
 ): Promise<Verdict> {
+  const { methodId, kind } = candidate;
   for (let round = 1; ; round++) {
-    const verdict = await judge(knack, candidate, approvedBy);
-    const swap = verdict.state === "passed" ? await promote(knack.store, verdict) : undefined;
-    if (swap === "suite-moved" && round < MOST_RECHECKS) continue;
-    const outcome = swap ? afterSwap(verdict, swap) : verdict;
-    // Two processes that start together offer the same folder, and the slower one finds its own verdict promoted.
-    const twin = swap === "parent-moved" ? await knack.store.verdicts.get(outcome.id) : undefined;
-    if (twin?.state === "promoted") return twin;
-    if (swap !== "promoted") await knack.store.verdicts.put(outcome.id, outcome);
-    knack.log.info(
-      { verdictId: outcome.id, method: candidate.methodId, kind: candidate.kind, state: outcome.state },
-      "gate decided",
+    const judged = await judge(knack, candidate, approvedBy);
+    const verdict = await changeLibrary(knack, methodId, null, (change) =>
+      settle(change, judged, round < MOST_RECHECKS),
     );
-    knack.watcher?.onVerdict(outcome);
-    return outcome;
+    if (!verdict) continue;
+    knack.log.info({ verdictId: verdict.id, method: methodId, kind, state: verdict.state }, "gate decided");
+    knack.watcher?.onVerdict(verdict);
+    return verdict;
   }
 }

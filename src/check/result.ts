@@ -1,8 +1,12 @@
+import type { Edition } from "../library/methods.ts";
+import { fixtureIdOf } from "../library/suite.ts";
 import { type Expectations, MODEL_CALL } from "../method/checks.ts";
-import type { Outcome } from "../store/library-records.ts";
+import type { Recipe } from "../method/recipe.ts";
+import type { Outcome, StoredCheck } from "../store/library-records.ts";
 import { unmetExpectations } from "../work/expectations.ts";
 import { problemsOf } from "../work/invariants.ts";
-import type { Replayed } from "./replay.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { type Replayed, replayEdition } from "./replay.ts";
 
 /** One version against one check. */
 export interface Result {
@@ -34,4 +38,18 @@ export function evaluateCase(expect: Expectations, replayed: Replayed): Result {
   // A method that stops with its reason has failed on purpose. One that crashes has not.
   const crash = status === "failed" && replayed.ending.kind === "failed" ? whyEnded(replayed) : [];
   return resultOf([...unmetExpectations(expect, replayed.evidence), ...ending, ...crash], replayed);
+}
+
+/** Whether a version, or another recipe in its place, passes a stored case. An invariant is no case, and passes. */
+export async function passesCase(
+  knack: Workplace,
+  edition: Edition,
+  check: StoredCheck,
+  recipe?: Recipe,
+): Promise<boolean> {
+  const stored = await knack.store.fixtures.get(fixtureIdOf(check) ?? "");
+  return (
+    !stored ||
+    evaluateCase(check.definition.expect, await replayEdition(knack, edition, stored, recipe)).outcome === "pass"
+  );
 }

@@ -6,10 +6,11 @@ import { temporaryFolder } from "../base/resources.ts";
 import { plural } from "../base/text.ts";
 import { audit } from "../check/audit.ts";
 import { describeRows, isFailing } from "../check/table.ts";
-import { foldersIn, proposeFolder } from "../manage/folders.ts";
 import { type Edition, editionOf, labelOf, loadEdition } from "../library/methods.ts";
+import { profileChangesOf } from "../library/promotion.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
 import { activeChecks, entryFor, invariantsAmong, withFixtures } from "../library/suite.ts";
+import { foldersIn, proposeFolder } from "../manage/folders.ts";
 import { writeFiles } from "../method/files.ts";
 import { loadFolder, type MethodFolder } from "../method/folder.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
@@ -129,7 +130,7 @@ async function propose(dir: string, options: JsonOption & { approve?: boolean; r
     changedAnswers.length > 0
       ? [`It answers differently in: ${changedAnswers.map(({ runId }) => runId).join(", ")}`]
       : [];
-  const text = [describeRows(rows), "", outcome, ...reasons, ...changed].join("\n");
+  const text = [describeRows(rows), "", outcome, ...reasons, ...profileChangesOf(verdict), ...changed].join("\n");
   print(
     options,
     { id, method: folder.profile.id, state, version: edition?.number ?? null, reasons, rows, changedAnswers, hashes },

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { isSlackId } from "../base/task.ts";
 import { splitList } from "../base/text.ts";
-import { accessHash } from "../manage/scope.ts";
 import { requireMethod } from "../library/methods.ts";
 import { INTERCOM } from "../library/scope.ts";
+import { accessHash } from "../manage/scope.ts";
 import { openInstalled } from "./open.ts";
 import { type JsonOption, printing } from "./output.ts";
 import { pressAsOwner } from "./talk.ts";
@@ -30,12 +30,15 @@ async function rescope(methodId: string, { json, ...lists }: JsonOption & Lists)
 }
 
 export function addGovernCommands(methods: Command): void {
-  for (const [name, description] of [
-    ["widen", "open a taught method to the whole team; its private cases stay private"],
-    ["retire", "stop using a method; nothing is deleted"],
-    ["reinstate", "use a retired method again"],
+  for (const [name, target, description] of [
+    ["widen", "id", "open a taught method to the whole team; its private cases stay private"],
+    ["retire", "id", "stop using a method; nothing is deleted"],
+    ["reinstate", "id", "use a retired method again"],
+    ["retire-check", "check", "stop a check from binding"],
+    ["restore-check", "check", "bring a suspended or retired check back"],
+    ["restore-scope", "entry", "reverse the change of scope that an entry in the history tells of"],
   ] as const) {
-    printing(methods, `${name} <id>`, description).action((id: string, options: JsonOption) =>
+    printing(methods, `${name} <${target}>`, description).action((id: string, options: JsonOption) =>
       press(options, name, id),
     );
   }

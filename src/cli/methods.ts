@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import type { App } from "../app/app.ts";
 import { KnackError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
-import { exportFolder } from "../manage/export.ts";
+import { dateOf, historyOf } from "../library/history.ts";
 import {
   type Edition,
   editionNumbered,
@@ -9,9 +10,16 @@ import {
   labelOf,
   loadEdition,
   numberOf,
+  promotionOf,
+  requireMethod,
   stateSuffix,
 } from "../library/methods.ts";
+import { profileChangesOf } from "../library/promotion.ts";
+import { OPERATOR_AS_OWNER } from "../library/scope.ts";
 import { activeChecks } from "../library/suite.ts";
+import { type Visibility, visibilityOf } from "../library/visibility.ts";
+import { waitingFor } from "../library/waiting.ts";
+import { exportFolder } from "../manage/export.ts";
 import { diffRecipes, recipeFiles, writeFiles } from "../method/files.ts";
 import { withSchemas } from "../method/schema.ts";
 import type { Store } from "../store/store.ts";
@@ -62,6 +70,34 @@ async function list(options: JsonOption): Promise<void> {
   print(options, methods, columns(rows) || "There are no methods.");
 }
 
+const operatorsView = ({ knack, members }: App): Promise<Visibility> => visibilityOf(knack, members, OPERATOR_AS_OWNER);
+
+async function waitingList(app: App): Promise<{ id: string; methodId: string; text: string }[]> {
+  const items = await waitingFor(app.knack.store, await operatorsView(app));
+  return items.map(({ id, methodId, words, why }) => ({ id, methodId, text: [words, ...why].join(" ") }));
+}
+
+async function listWaiting(options: JsonOption): Promise<void> {
+  await using app = await openInstalled();
+  const waiting = await waitingList(app);
+  print(options, waiting, columns(waiting.map(({ id, methodId, text }) => [id, methodId, text])) || "Nothing waits.");
+}
+
+async function history(id: string, options: JsonOption): Promise<void> {
+  await using app = await openInstalled();
+  await requireMethod(app.knack.store, id);
+  const lines = await historyOf(app.knack.store, await operatorsView(app), { method_id: id });
+  const texts = lines.map(({ id: entryId, at, text, why, actions }) => {
+    const reverse = actions.length > 0 ? [`To reverse it: knack methods restore-scope ${entryId}`] : [];
+    return [`${dateOf(at)}  ${text}`, ...why, ...reverse].join("\n    ");
+  });
+  print(
+    options,
+    lines.map(({ actions: _actions, ...line }) => line),
+    texts.join("\n"),
+  );
+}
+
 async function show(id: string, options: JsonOption): Promise<void> {
   await using app = await openInstalled();
   const { store } = app.knack;
@@ -81,21 +117,13 @@ async function show(id: string, options: JsonOption): Promise<void> {
       title,
       origin,
       state,
+      isOpen: method.openChecks.includes(checkId),
     }));
-  const waiting = [
-    ...(await store.verdicts.list({ method_id: id, state: "waiting" })).map((verdict) => ({
-      id: verdict.id,
-      text: verdict.reasons.join(" "),
-    })),
-    ...(await store.observations.list({ method_id: id, state: "held" })).map((held) => ({
-      id: held.id,
-      text: held.text,
-    })),
-  ];
+  const waiting = (await waitingList(app)).filter(({ methodId }) => methodId === id);
   const parts = [
     `${labelOf(edition)}: ${method.profile.title}\n${method.profile.description}`,
     `Versions\n${columns(versions.map((one) => [`  v${one.version}`, one.kind, one.author, one.reason]))}`,
-    `Checks\n${columns(checks.map((check) => [`  ${check.id}`, check.kind, check.state, check.title]))}`,
+    `Checks\n${columns(checks.map((check) => [`  ${check.id}`, check.kind, check.isOpen ? "open" : check.state, check.title]))}`,
     ...(waiting.length > 0
       ? [`Waiting for an owner\n${columns(waiting.map((item) => [`  ${item.id}`, item.text]))}`]
       : []),
@@ -123,10 +151,12 @@ async function diff(id: string, from: string | undefined, to: string | undefined
   const parent = parentId ? await loadEdition(store, id, parentId) : after;
   const before = from ? await editionNumbered(store, id, versionNumber(from)) : parent;
   const patch = diffRecipes(before.version.recipe, after.version.recipe);
+  const verdict = before.version.id === parentId ? await promotionOf(store, after.version) : undefined;
+  const settings = verdict ? profileChangesOf(verdict) : [];
   print(
     options,
-    { id, from: before.number, to: after.number, diff: patch },
-    patch || "There is no difference to show.",
+    { id, from: before.number, to: after.number, diff: patch, settings },
+    [...settings, patch].join("\n").trim() || "There is no difference to show.",
   );
 }
 
@@ -148,6 +178,8 @@ export function addMethodCommands(program: Command): Command {
   const methods = program.command("methods").description("inspect and govern the library");
   printing(methods, "list", "list the methods").action(list);
   printing(methods, "show <id>", "show a method's versions, checks and steps").action(show);
+  printing(methods, "history <id>", "show who did what to a method, when and why").action(history);
+  printing(program, "waiting", "list what waits for an owner's decision").action(listWaiting);
   printing(methods, "diff <id> [from] [to]", "compare two versions; by default the current one with its parent").action(
     diff,
   );
@@ -159,15 +191,6 @@ export function addMethodCommands(program: Command): Command {
       await pressAsOwner(app, options, "undo", (await loadEdition(app.knack.store, id)).version.id);
     },
   );
-  for (const [name, description] of [
-    ["retire-check", "stop a check from binding"],
-    ["restore-check", "bring a suspended or retired check back"],
-  ] as const) {
-    printing(methods, `${name} <check>`, description).action(async (check: string, options: JsonOption) => {
-      await using app = await openInstalled();
-      await pressAsOwner(app, options, name, check);
-    });
-  }
   addGovernCommands(methods);
   return methods;
 }

@@ -4,18 +4,21 @@ import { shorten } from "../base/text.ts";
 import { toText } from "../method/render.ts";
 import { messageFor } from "../work/answer.ts";
 import { explainRun } from "../work/explain.ts";
+import { runAsJson } from "../work/standing.ts";
 import { openInstalled } from "./open.ts";
 import { columns, type JsonOption, print, printing, readCount } from "./output.ts";
 
 async function list(options: JsonOption & { limit: string; method?: string }): Promise<void> {
   const limit = readCount("--limit", options.limit);
   await using app = await openInstalled();
-  const runs = await app.knack.store.runs.list({ method_id: options.method }, { limit, newestFirst: true });
-  const rows = runs.map(({ id, startedAt, method, status, report, question, problems }) => [
+  const { store } = app.knack;
+  const stored = await store.runs.list({ method_id: options.method }, { limit, newestFirst: true });
+  const runs = await Promise.all(stored.map((run) => runAsJson(store, run)));
+  const rows = runs.map(({ id, startedAt, method, trust, report, question, problems }) => [
     id,
     startedAt.slice(0, 16).replace("T", " "),
     method ? `${method.id} v${method.version}` : "-",
-    status,
+    trust.label,
     shorten((report?.summary ?? question?.text ?? problems.join(" ")).replaceAll("\n", " "), 80),
   ]);
   print(options, runs, columns(rows) || "There are no runs yet.");
@@ -28,8 +31,13 @@ async function show(id: string, options: JsonOption): Promise<void> {
   if (!run) throw new KnackError("refused", `There is no run ${id}.`);
   const text = (await store.tasks.get(run.taskId))?.text;
   const steps = (await explainRun(store, run)).filter(({ kind }) => kind !== "links");
-  const parts = [`${run.asker.name}: ${text}`, toText((await messageFor(app.knack, run)).blocks), toText(steps)];
-  print(options, { ...run, text, trace: (await store.traces.get(id))?.entries ?? [] }, parts.join("\n\n"));
+  const json = await runAsJson(store, run);
+  const parts = [
+    `${run.asker.name}: ${text}`,
+    toText((await messageFor(app.knack, run, json.trust)).blocks),
+    toText(steps),
+  ];
+  print(options, { ...json, text, trace: (await store.traces.get(id))?.entries ?? [] }, parts.join("\n\n"));
 }
 
 export function addRunCommands(program: Command): void {

@@ -10,6 +10,7 @@ import { labelOf, loadEdition } from "../library/methods.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
 import type { Store } from "../store/store.ts";
 import { messagesAt } from "../work/outbox.ts";
+import { runAsJson } from "../work/standing.ts";
 import { openInstalled } from "./open.ts";
 import { describeMessages, type JsonOption, print, printing } from "./output.ts";
 
@@ -27,14 +28,10 @@ async function heldAmong(store: Store, messages: Message[]): Promise<string | un
 }
 
 async function outcomeOfApproval(store: Store, verdictId: string): Promise<Message> {
-  const { state, candidate, hashes } = await store.verdicts.require(verdictId);
+  const { state, candidate, reasons } = await store.verdicts.require(verdictId);
   if (state === "approved")
     return notice(`Promoted: ${labelOf(await loadEdition(store, candidate.methodId))} is the default.`);
-  const latest = (await store.verdicts.list({ method_id: candidate.methodId }, { newestFirst: true })).find(
-    (verdict) => verdict.hashes.candidate === hashes.candidate,
-  );
-  const reasons = latest && latest.id !== verdictId ? latest.reasons : [];
-  return { ...notice(["Not promoted.", ...reasons].join(" ")), kind: "failure" };
+  return { ...notice(["Not promoted.", ...(state === "stale" ? reasons : [])].join(" ")), kind: "failure" };
 }
 
 /** Does one thing as the operator, prints what Knack says as it says it, and waits for the learning that it starts. */
@@ -82,7 +79,7 @@ async function exchange(
   const calls =
     trace?.entries.filter(({ kind }) => kind === "tool").map(({ name, args }) => ({ tool: name, args })) ?? [];
   const said = messages.map((message) => ({ kind: message.kind, text: describeMessages([message]) }));
-  if (options.json) print(options, { ...run, calls, messages: said }, "");
+  if (options.json) print(options, { ...(run && (await runAsJson(store, run))), calls, messages: said }, "");
   else if (run?.status === "asked") print({}, null, `\nAnswer with: knack correct ${run.id} "…"`);
   const held = about && !options.json ? await heldAmong(store, messages) : undefined;
   if (held) print({}, null, `\nAs an owner, decide with: knack approve ${held}, or knack decline ${held}`);

@@ -1,25 +1,37 @@
 import { KnackError } from "../base/errors.ts";
-import { notice, textBlock } from "../base/message.ts";
-import { placeKey } from "../base/task.ts";
-import { approve, decline } from "../learn/approval.ts";
+import { type Message, notice, textBlock } from "../base/message.ts";
+import { placeKey, type Task } from "../base/task.ts";
 import { confirmRun } from "../learn/confirm.ts";
-import { agree, dismiss, restoreCheck, retireCheck, undo, withdraw } from "../learn/decisions.ts";
-import { switchDigest } from "../manage/digest.ts";
-import { requireMethod } from "../library/methods.ts";
+import {
+  agree,
+  approve,
+  decline,
+  dismiss,
+  restoreCheck,
+  retireCheck,
+  share,
+  undo,
+  withdraw,
+} from "../learn/decisions.ts";
+import { promotionOf, requireMethod } from "../library/methods.ts";
 import { isOwner, mayUse, requireTools } from "../library/scope.ts";
+import { switchDigest } from "../manage/digest.ts";
+import { draftForCustomer } from "../method/render.ts";
 import type { Run } from "../store/run-records.ts";
 import { refreshAnswer } from "../work/answer.ts";
-import { hasOpenCorrection, refuseIfShownWrong } from "../work/doubts.ts";
-import { draftForCustomer, whyNoDraft } from "../work/draft.ts";
 import { explainRun } from "../work/explain.ts";
-import { outOfScope } from "../work/take-task.ts";
+import { outOfScope } from "../work/route.ts";
+import { recipeBehind } from "../work/run-method.ts";
+import { standingOf } from "../work/standing.ts";
+import { runIdOf } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { isAlreadyNoted, plannedWrites, retractStrayNotes, sendWrites } from "../work/writes.ts";
-import { requireRun, requesterAt, taskFrom } from "./arrivals.ts";
+import { requesterAt, requireRun, taskFrom } from "./arrivals.ts";
+import { OWNER_ACTIONS } from "./owner-actions.ts";
 import { signInMessage } from "./passes.ts";
 import { continueRun, takeChoice } from "./questions.ts";
+import { receiptFor } from "./typed-buttons.ts";
 import type { ActionHandler, Press } from "./types.ts";
-import { UPKEEP_ACTIONS } from "./upkeep-actions.ts";
 
 function onRun(handle: (knack: Workplace, run: Run, press: Press) => ReturnType<ActionHandler>): ActionHandler {
   return async (knack, press) => handle(knack, await requireRun(knack, press.target.split(":")[0] ?? "", press), press);
@@ -33,67 +45,66 @@ function deciding(decide: typeof approve, receipt?: string): ActionHandler {
 }
 
 const write = onRun(async (knack, run, press) => {
+  const standing = await standingOf(knack.store, run);
   const { isDryRun } = await knack.store.tasks.require(run.taskId);
-  if (run.status !== "answered" || run.standing === "disputed" || run.supersededBy || isDryRun)
-    throw new KnackError("refused", "That answer is disputed or has been replaced, so I will not write it down.");
-  await refuseIfShownWrong(knack, run);
+  const refusal = isDryRun ? "That was a dry run." : standing.whyNotWrite;
+  if (refusal) throw new KnackError("refused", `I will not write that down. ${refusal}`);
   const tools = run.writes.map(({ tool }) => tool);
   requireTools(tools, knack.tools, requesterAt(press));
-  await sendWrites(
-    knack,
-    run,
-    (await plannedWrites(knack, run)).filter((planned) => !isAlreadyNoted(planned, run)),
-  );
+  const unnoted = (await plannedWrites(knack, run)).filter((planned) => !isAlreadyNoted(planned, run));
+  await sendWrites(knack, run, standing, unnoted);
   await retractStrayNotes(knack, run);
   await refreshAnswer(knack, run.id);
+  return unnoted.every(({ entry }) => entry?.state === "sent") ? receiptFor(knack, run) : undefined;
 });
 
 const draft = onRun(async (knack, run) => {
-  await refuseIfShownWrong(knack, run);
-  const isInDoubt = run.method && run.standing !== "confirmed" && (await hasOpenCorrection(knack, run.method.id));
-  const refusal =
-    whyNoDraft(run) ?? (isInDoubt ? "its method has an open correction, and nobody has confirmed it" : undefined);
-  if (refusal || !run.report || !run.method)
-    throw new KnackError("refused", `There is no draft for that answer: ${refusal}.`);
-  const { recipe } = await knack.store.versions.require(run.method.versionId);
+  const { whyNotDraft } = await standingOf(knack.store, run);
+  const recipe = await recipeBehind(knack.store, run);
+  if (whyNotDraft || !run.report || !recipe)
+    throw new KnackError("refused", `There is no draft for that answer. ${whyNotDraft}`);
   return notice([
     textBlock("A draft to paste. I have not sent it, and never will."),
     { kind: "code", text: draftForCustomer(run.report, recipe.figures) },
   ]);
 });
 
+/** The task is keyed by the button, so that a second click starts nothing new. It says so. */
+async function once(knack: Workplace, task: Task, start: (task: Task) => Promise<void>): Promise<Message | undefined> {
+  const wasAnswered = await knack.store.outbox.get(runIdOf(task));
+  await start(task);
+  return wasAnswered && notice("That button has been used. What came of it is in this thread.");
+}
+
 const choose = onRun(async (knack, run, press) => {
-  const choice = run.question?.choices[Number(press.target.split(":")[1])];
-  if (!run.question || !choice) throw new KnackError("refused", "That is not one of the choices.");
-  // Keyed by the choice, so that a second click on it starts nothing new.
-  await takeChoice(
-    knack,
-    run,
-    run.question,
-    taskFrom(knack, { ...press, key: press.target, text: choice.label }),
-    choice,
-  );
+  const { question } = run;
+  const choice = question?.choices[Number(press.target.split(":")[1])];
+  if (!question || !choice) throw new KnackError("refused", "That is not one of the choices.");
+  const chosen = taskFrom(knack, { ...press, key: press.target, text: choice.label });
+  return once(knack, chosen, (task) => takeChoice(knack, run, question, task, choice));
 });
 
 const retry = onRun(async (knack, run, press) => {
   const lead = run.method ? { methodId: run.method.id, inputs: run.inputs } : {};
-  await continueRun(knack, run, taskFrom(knack, { ...press, key: `retry:${run.id}`, text: "" }), lead);
+  const again = taskFrom(knack, { ...press, key: `retry:${run.id}`, text: "" });
+  return once(knack, again, (task) => continueRun(knack, run, task, lead));
 });
 
 const undoVersion: ActionHandler = async (knack, press) => {
-  const { methodId, observationId } = await knack.store.versions.require(press.target);
+  const version = await knack.store.versions.require(press.target);
+  const { methodId, observationId } = (await promotionOf(knack.store, version))?.candidate ?? version;
   const method = await requireMethod(knack.store, methodId);
   const taught = observationId ? await knack.store.observations.get(observationId) : undefined;
   // Whoever may teach the method may undo a lesson. An edit or a release is its owners' to take back.
   if (!isOwner(method, press.from, knack.policy) && !(taught && mayUse(method, requesterAt(press), knack.policy)))
     throw new KnackError("refused", taught ? outOfScope(method) : `Only an owner of ${methodId} can do that.`);
-  const text = await undo(knack, press.target, press.from);
-  return taught && placeKey(taught.place) === placeKey(press.place) ? undefined : notice(text);
+  const message = await undo(knack, press.target, press.from);
+  return taught && placeKey(taught.place) === placeKey(press.place) ? undefined : message;
 };
 
 /** What each button does, by its name. */
 export const ACTIONS: Record<string, ActionHandler> = {
-  ...UPKEEP_ACTIONS,
+  ...OWNER_ACTIONS,
   confirm: onRun(async (knack, run, { from }) => {
     await confirmRun(knack, run, from);
     return notice("Thank you. I have kept that answer as a check.");
@@ -109,6 +120,7 @@ export const ACTIONS: Record<string, ActionHandler> = {
   decline: deciding(decline, "Declined."),
   agree: deciding(agree, "The correction now binds."),
   dismiss: deciding(dismiss, "Dismissed."),
+  share: deciding(share, "I have shown it to the owners, with the records that speak against it."),
   "retire-check": deciding(retireCheck, "The check is retired."),
   "restore-check": deciding(restoreCheck, "The check is back."),
   console: (knack, { from }) => signInMessage(knack, from),

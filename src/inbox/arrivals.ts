@@ -3,7 +3,7 @@ import { idFor } from "../base/json.ts";
 import { mayShow, Task } from "../base/task.ts";
 import { isServed, mayUse, type Requester } from "../library/scope.ts";
 import type { Run } from "../store/run-records.ts";
-import { outOfScope } from "../work/take-task.ts";
+import { outOfScope } from "../work/route.ts";
 import type { Workplace } from "../work/workplace.ts";
 import type { Arrival, Incoming } from "./types.ts";
 

@@ -2,15 +2,17 @@
 import { type Action, type Block, strongBlock, textBlock } from "../base/message.ts";
 import { TEAM } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
-import { DIGEST_TIME, hasDigest, lessonLine } from "../manage/digest.ts";
-import * as overview from "../library/overview.ts";
-import { describeAccess } from "../manage/scope.ts";
+import { dateOf, historyOf } from "../library/history.ts";
 import { editionOf, labelOf, stateSuffix } from "../library/methods.ts";
 import type { Members, Visibility } from "../library/visibility.ts";
+import { waitingFor } from "../library/waiting.ts";
+import { DIGEST_TIME, hasDigest, lessonLine } from "../manage/digest.ts";
+import { describeAccess } from "../manage/scope.ts";
 import { alone, asLine, type Memory, rememberedAbout } from "../memory/index.ts";
 import type { Method } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { SIGN_IN } from "./help.ts";
+import * as overview from "../library/overview.ts";
 
 interface Card {
   blocks: Block[];
@@ -32,6 +34,8 @@ export interface HomeContext {
 export interface Page {
   methodId: string;
   from: number;
+  /** A method's history, in place of its checks. */
+  isHistory?: boolean | undefined;
 }
 
 export const FRONT_PAGE: Page = { methodId: "", from: 0 };
@@ -44,7 +48,7 @@ const MOST_WAITING = 6;
 const MOST_METHODS = 10;
 const MOST_LESSONS = 5;
 const MOST_REMEMBERED = 10;
-const MOST_CHECKS = 20;
+const MOST_ROWS = 20;
 const MOST_CHARS = 500;
 
 const text = (words: string): Block => textBlock(shorten(words, MOST_CHARS));
@@ -64,25 +68,10 @@ function pager(page: Page, size: number, count: number, noun: string): Card[] {
 }
 
 async function waitingCards({ knack }: HomeContext, visibility: Visibility): Promise<Card[]> {
-  const { verdicts, corrections } = await overview.waitingFor(knack.store, visibility);
-  const cards: Card[] = [
-    ...verdicts.map((verdict) => {
-      const { author, reason } = overview.storyOf(visibility, verdict.candidate);
-      const passed = verdict.rows.filter(({ after }) => after === "pass").length;
-      const why = `${verdict.reasons.join(" ")} ${passed} of ${plural(verdict.rows.length, "replayed row")} pass.`;
-      return {
-        blocks: [strong(`A change to ${verdict.candidate.methodId}`), text(`${author}: ${reason}`), footnote(why)],
-        actions: overview.verdictActions(verdict),
-      };
-    }),
-    ...corrections.map((correction) => ({
-      blocks: [
-        strong(`A correction of ${correction.methodId} that the records or another case contradict`),
-        text(overview.wordsOf(visibility, correction)),
-      ],
-      actions: overview.correctionActions(correction),
-    })),
-  ];
+  const cards = (await waitingFor(knack.store, visibility)).map(({ title, words, why, actions }) => ({
+    blocks: [strong(title), text(words), ...(why.length > 0 ? [footnote(why.join(" "))] : [])],
+    actions,
+  }));
   const rest = cards.length - MOST_WAITING;
   return [...cards.slice(0, MOST_WAITING), ...(rest > 0 ? only(`${rest} more will follow these.`) : [])];
 }
@@ -103,7 +92,11 @@ async function methodCard({ knack, members }: HomeContext, visibility: Visibilit
       text(description),
       footnote(`${labelOf(edition)}${state} · For ${users} · Owned by ${owners}`),
     ],
-    actions: [turnTo({ methodId: id, from: 0 }, "Checks"), ...(visibility.owns(id) ? forOwners : [])],
+    actions: [
+      turnTo({ methodId: id, from: 0 }, "Checks"),
+      turnTo({ methodId: id, from: 0, isHistory: true }, "History"),
+      ...(visibility.owns(id) ? forOwners : []),
+    ],
   };
 }
 
@@ -165,7 +158,7 @@ async function checksPage(
   page: Page,
 ): Promise<Section[]> {
   const checks = await overview.checksOf(knack.store, page.methodId);
-  const cards = checks.slice(page.from, page.from + MOST_CHECKS).map((check) => ({
+  const cards = checks.slice(page.from, page.from + MOST_ROWS).map((check) => ({
     blocks: [text(overview.titleOf(visibility, check)), footnote(overview.provenanceOf(visibility, check))],
     actions: visibility.owns(page.methodId) ? [overview.checkAction(check)] : [],
   }));
@@ -176,15 +169,33 @@ async function checksPage(
       cards: [
         { blocks: [intro], actions: [turnTo(FRONT_PAGE, "Back")] },
         ...cards,
-        ...pager(page, MOST_CHECKS, checks.length, "check"),
+        ...pager(page, MOST_ROWS, checks.length, "check"),
       ],
     },
   ];
 }
 
+async function historyPage(
+  { knack }: HomeContext,
+  visibility: Visibility,
+  method: Method,
+  page: Page,
+): Promise<Section[]> {
+  const where = { method_id: page.methodId };
+  const lines = await historyOf(knack.store, visibility, where, { limit: MOST_ROWS, skip: page.from });
+  const cards = [
+    { blocks: [text("Who did what, newest first.")], actions: [turnTo(FRONT_PAGE, "Back")] },
+    ...lines.map((line) => ({
+      blocks: [text(line.text), footnote([dateOf(line.at), ...line.why].join(" · "))],
+      actions: line.actions,
+    })),
+    ...pager(page, MOST_ROWS, await knack.store.history.count(where), "event"),
+  ];
+  return [{ heading: `History: ${method.profile.title}`, cards }];
+}
+
 export function homePage(context: HomeContext, visibility: Visibility, page: Page): Promise<Section[]> {
   const method = visibility.method(page.methodId);
-  return method
-    ? checksPage(context, visibility, method, page)
-    : frontPage(context, visibility, page.methodId ? FRONT_PAGE : page);
+  if (!method) return frontPage(context, visibility, page.methodId ? FRONT_PAGE : page);
+  return (page.isHistory ? historyPage : checksPage)(context, visibility, method, page);
 }

@@ -10,7 +10,8 @@ import { readingOptions, routingProfile } from "../work/choose-method.ts";
 import { parseInput } from "../work/inputs/extract.ts";
 import { noteWishIn } from "../work/inputs/note.ts";
 import { findReferences } from "../work/inputs/references.ts";
-import { inputFromChoice, type Lead, takeTask, WHICH_METHOD } from "../work/take-task.ts";
+import { WHICH_METHOD } from "../work/route.ts";
+import { inputFromChoice, type Lead, takeTask } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];

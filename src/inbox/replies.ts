@@ -5,8 +5,10 @@ import type { Task } from "../base/task.ts";
 import { confirmRun } from "../learn/confirm.ts";
 import { correctFigures, correctWorking, ownAnswer } from "../learn/correct.ts";
 import { withdraw } from "../learn/decisions.ts";
+import { changeLibrary } from "../library/change.ts";
 import { editionOf, loadEdition } from "../library/methods.ts";
 import { mayUse, OPERATOR, requesterOf } from "../library/scope.ts";
+import { changeMethod } from "../manage/methods.ts";
 import { readFigures } from "../observe/figures.ts";
 import { readByModel } from "../observe/read-by-model.ts";
 import {
@@ -16,6 +18,7 @@ import {
   type Reply,
   type ReplyMeaning,
 } from "../observe/read-reply.ts";
+import type { Method } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { predecessorsOf } from "../work/run-method.ts";
 import { takeTask } from "../work/take-task.ts";
@@ -48,15 +51,17 @@ async function takeFigures(knack: Workplace, { task, run, edition }: Reply, type
 
 async function reroute(knack: Workplace, { task, run }: Reply, methodId: string): Promise<void> {
   const { text } = await knack.store.tasks.require(run.taskId);
-  const teach = (id: string, list: "examples" | "declines", other: "examples" | "declines"): Promise<unknown> =>
-    knack.store.methods.update(id, ({ taughtRouting: taught, ...method }) => ({
+  const teach = (id: string, list: "examples" | "declines", other: "examples" | "declines"): Promise<unknown> => {
+    const edit = ({ taughtRouting: taught, ...method }: Method): Method => ({
       ...method,
       taughtRouting: {
         ...taught,
         [list]: [...new Set([...taught[list], text])],
         [other]: taught[other].filter((one) => one !== text),
       },
-    }));
+    });
+    return changeLibrary(knack, id, task.asker, (change) => changeMethod(change, edit, run.audience));
+  };
   await teach(methodId, "examples", "declines");
   if (run.method) await teach(run.method.id, "declines", "examples");
   await continueRun(knack, run, task, { methodId, fields: { supersedes: run.id } });

@@ -3,34 +3,44 @@ import { idFor } from "../base/json.ts";
 import { plural } from "../base/text.ts";
 import { submit } from "../check/gate.ts";
 import { type Replayed, replayEdition } from "../check/replay.ts";
-import { evaluateCase, whyEnded } from "../check/result.ts";
+import { evaluateCase, passesCase, whyEnded } from "../check/result.ts";
 import { type Brief, type Rejection, startProposer } from "../improve/revise.ts";
 import { callsCheck, findShortcuts } from "../improve/shortcut.ts";
-import { type Edition, loadEdition } from "../library/methods.ts";
+import { changeLibrary, type Details, proposeCheck } from "../library/change.ts";
+import { type Edition, lineageOf, loadEdition, versionIdOf } from "../library/methods.ts";
+import { binds } from "../library/states.ts";
 import { activeInvariants } from "../library/suite.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { currencyOf } from "../method/report.ts";
-import { type Contradiction, quoteRecords } from "../observe/contradiction.ts";
+import { quoteRecords } from "../observe/contradiction.ts";
 import { caseFrom, isMethodRun } from "../observe/record.ts";
 import type { Candidate, Observation, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 
 const MOST_TRIES = 3;
 
-export type Result =
-  /** Promoted, waiting for an owner, or stale. */
-  | { kind: "decided"; verdict: Verdict }
-  | { kind: "already-passes" }
-  | { kind: "contradicted"; contradiction: Contradiction }
-  | { kind: "unlearned"; why: string };
+/** `decided` means that a verdict has moved the lesson on. Anything else is the event that is to move it. */
+export type Result = { kind: "decided" } | ({ kind: "met" | "contradicted" | "gave-up" } & Details);
 
-export async function replayObserved(
+export const gaveUp = (why: string): Result => ({ kind: "gave-up", why: [why] });
+
+async function replayObserved(
   knack: Workplace,
   { runId }: Observation,
   edition: Edition,
   recipe?: Recipe,
 ): Promise<Replayed> {
   return replayEdition(knack, edition, await knack.store.fixtures.require(runId), recipe);
+}
+
+/** A check on wording may pass on any version, so such a lesson is met only by the version that it taught. */
+export async function isMet(knack: Workplace, { kind, methodId, checkId, verdictId }: Observation): Promise<boolean> {
+  const { store } = knack;
+  const [edition, check] = [await loadEdition(store, methodId), await store.checks.get(checkId ?? "")];
+  if (!check || !(await passesCase(knack, edition, check))) return false;
+  if (kind !== "working") return true;
+  const taught = verdictId && versionIdOf(await store.verdicts.require(verdictId));
+  return (await lineageOf(store, edition.version)).some(({ id }) => id === taught);
 }
 
 function candidateFor(
@@ -61,10 +71,11 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
     ({ signature }) => signature === observation.text,
   );
   const id = idFor("chk", observation.methodId, observation.text);
-  // A check that is suspended or retired marks a shortcut that somebody took back.
-  const isFree = ((await knack.store.checks.get(id))?.state ?? "proposed") === "proposed";
-  if (!shortcut || !isFree || !isMethodRun(run))
-    return { kind: "unlearned", why: "The current version has no such detour." };
+  // Any other state marks a shortcut that is in use, or that somebody took back.
+  const state = (await knack.store.checks.get(id))?.state ?? "proposed";
+  const isBroughtBack = state === "active" && binds(observation);
+  if (!shortcut || !isMethodRun(run) || (state !== "proposed" && !isBroughtBack))
+    return gaveUp("The current version has no such detour.");
 
   const { field, source, target } = shortcut;
   for (const recipe of shortcut.recipes) {
@@ -79,17 +90,17 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
       expect: callsCheck(shortcut, was, now),
       origin: "shortcut",
       by: null,
-      state: "proposed",
     });
-    await knack.store.checks.put(id, check);
+    if (!isBroughtBack)
+      await changeLibrary(knack, check.methodId, null, (change) => proposeCheck(change, observation.id, check));
     const reason = `The value that I went looking for was already in ${field}, from ${source.tool}. I now read it there first and keep the longer way as the fallback: ${plural(now.length, "look-up")} in place of ${was.length}.`;
     const verdict = await submit(
       knack,
       candidateFor(observation, edition, { kind: "shortcut", recipe, reason, targetCheckId: id }),
     );
-    if (verdict.state !== "rejected") return { kind: "decided", verdict };
+    if (verdict.state !== "rejected") return { kind: "decided" };
   }
-  return { kind: "unlearned", why: "No shorter way gives the same answers." };
+  return gaveUp("No shorter way gives the same answers.");
 }
 
 export async function tryRevisions(knack: Workplace, observation: Observation): Promise<Result> {
@@ -97,9 +108,7 @@ export async function tryRevisions(knack: Workplace, observation: Observation): 
   const edition = await loadEdition(store, observation.methodId);
   const current = await replayObserved(knack, observation, edition);
   const isRework = observation.kind === "working";
-  const { outcome, problems } = evaluateCase(observation.expect, current);
-  if (outcome === "pass" && !isRework) return { kind: "already-passes" };
-
+  const { problems } = evaluateCase(observation.expect, current);
   const { fixture } = await store.fixtures.require(observation.runId);
   const brief = {
     edition,
@@ -124,10 +133,9 @@ export async function reviseUntilPassed(
   tryOut: Trying,
 ): Promise<Result> {
   if (!model)
-    return {
-      kind: "unlearned",
-      why: "Revising a method needs a model, and none is set. An edited folder can be sent through the gate with `knack propose`.",
-    };
+    return gaveUp(
+      "Revising a method needs a model, and none is set. An edited folder can be sent through the gate with `knack propose`.",
+    );
   const { observation, fixture, report } = brief;
   const proposer = startProposer(model, brief, tools);
   let lastFault = "";
@@ -137,7 +145,7 @@ export async function reviseUntilPassed(
       lastFault = `The model's reply could not be used: ${proposal.problem}`;
     } else if (proposal.kind === "revised") {
       const verdict = await tryOut(proposal.recipe, proposal.explanation);
-      if (verdict.state !== "rejected") return { kind: "decided", verdict };
+      if (verdict.state !== "rejected") return { kind: "decided" };
       proposer.reject(verdict);
       lastFault = verdict.reasons.join(" ");
     } else {
@@ -146,15 +154,10 @@ export async function reviseUntilPassed(
           ? quoteRecords(proposal.cites, fixture.reads, tools, report && currencyOf(report))
           : [];
       const isOpenToDoubt = observation.kind === "correction" && !observation.agreedBy;
-      if (records.length > 0 && isOpenToDoubt)
-        return { kind: "contradicted", contradiction: { reasons: [proposal.explanation], records } };
-      return {
-        kind: "unlearned",
-        why: [lastFault && `My last revision was rejected. ${lastFault}`, `I gave up: ${proposal.explanation}`]
-          .join(" ")
-          .trim(),
-      };
+      if (records.length > 0 && isOpenToDoubt) return { kind: "contradicted", why: [proposal.explanation], records };
+      const rejection = lastFault && `My last revision was rejected. ${lastFault} `;
+      return gaveUp(`${rejection}I gave up: ${proposal.explanation}`);
     }
   }
-  return { kind: "unlearned", why: `I tried ${MOST_TRIES} revisions, and none passed. The last one: ${lastFault}` };
+  return gaveUp(`I tried ${MOST_TRIES} revisions, and none passed. The last one: ${lastFault}`);
 }

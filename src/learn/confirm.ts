@@ -1,19 +1,21 @@
 import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import type { Person } from "../base/task.ts";
+import { applyToCheck, changeLibrary } from "../library/change.ts";
 import { activeChecks } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import { sumsByKey } from "../method/report.ts";
 import { describeFigures } from "../observe/figures.ts";
 import { caseFrom, type MethodRun, recordObservation } from "../observe/record.ts";
+import type { StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
-import { refuseIfShownWrong } from "../work/doubts.ts";
+import type { Tables } from "../store/store.ts";
+import { refreshAnswer } from "../work/answer.ts";
 import { targetOf } from "../work/expectations.ts";
+import { standingOf } from "../work/standing.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { bindCheck, otherPeoplesRivals } from "./correct.ts";
-import { queueLearning } from "./jobs.ts";
-import { asMethodRun } from "./pupil.ts";
-import { setStanding } from "./reissue.ts";
+import { otherPeoplesRivals } from "./correct.ts";
+import { asMethodRun } from "./teach.ts";
 
 /** Sums and the targets of writes, never wording. A remainder is left free, so that a later version may explain it. */
 function confirmedExpectations({ report, writes }: Pick<MethodRun, "report" | "writes">): Expectations {
@@ -30,43 +32,59 @@ export function confirmedCase(run: MethodRun): { title: string; expect: Expectat
   return { title, expect: confirmedExpectations(run) };
 }
 
-export function whyNotConfirmable({ status, standing, supersededBy, attributedTo }: Run): string | undefined {
-  if (supersededBy) return "A newer answer replaces that one.";
-  if (standing === "disputed") return "That answer is disputed. Its correction has to be withdrawn or dismissed first.";
-  if (attributedTo) return `Those are ${attributedTo}'s figures, and they are a check already.`;
-  return status === "answered" ? undefined : "That run has no answer to confirm.";
-}
-
-/** "Looks right": the run becomes a case that every later version must pass. */
-export async function confirmRun(knack: Workplace, answer: Run, by: Person): Promise<void> {
-  const refusal = whyNotConfirmable(answer);
-  const run = await asMethodRun(knack.store, answer);
-  if (refusal || !run) throw new KnackError("refused", refusal ?? "No method gave that answer.");
-  await refuseIfShownWrong(knack, run);
-  if (run.standing === "confirmed") return;
-  if (!(await knack.store.fixtures.get(run.id))) throw new KnackError("refused", "That run's records have expired.");
-  const { title, expect } = confirmedCase(run);
-  const plan = { id: idFor("chk", run.id, "confirmed"), title, expect, by };
-  const check = await caseFrom(knack, run, { ...plan, origin: "confirmation", state: "active" });
-  const [rival] = await otherPeoplesRivals(knack, check);
-  if (rival) throw new KnackError("refused", `${rival} An owner can retire that case.`);
-
-  const isNewGround = !(await activeChecks(knack.store, run.method.id)).some(
+/** Only a case on new records makes a version less provisional. */
+async function countSupport(
+  tables: Tables,
+  { method: { id, versionId } }: MethodRun,
+  check: StoredCheck,
+): Promise<void> {
+  const isNewGround = !(await activeChecks(tables, id)).some(
     ({ subjects, definition }) =>
       definition.expect.figures && subjects.some((subject) => check.subjects.includes(subject)),
   );
-  await bindCheck(knack, check);
-  await knack.store.methods.update(run.method.id, (method) => ({
+  await tables.methods.update(id, (method) => ({
     ...method,
     history: method.history.map((entry) =>
-      entry.versionId === run.method.versionId
+      entry.versionId === versionId
         ? { ...entry, isConfirmed: true, supportingCases: entry.supportingCases + Number(isNewGround) }
         : entry,
     ),
   }));
-  if (run.draft) {
-    const sighting = { id: idFor("obs", check.id), kind: "confirmation", text: title, by, state: "learning" } as const;
-    await queueLearning(knack, await recordObservation(knack, run, sighting, check));
-  }
-  await setStanding(knack, run.id, "confirmed");
+}
+
+/** "Looks right": the run becomes a case that every later version must pass. */
+export async function confirmRun(knack: Workplace, answer: Run, by: Person): Promise<void> {
+  const run = await asMethodRun(knack.store, answer);
+  if (!run) throw new KnackError("refused", "That run has no answer to confirm.");
+  const { title, expect } = confirmedCase(run);
+  const check = await caseFrom(knack, run, {
+    id: idFor("chk", run.id, "confirmed"),
+    title,
+    expect,
+    by,
+    origin: "confirmation",
+  });
+  await changeLibrary(knack, run.method.id, by, async (change) => {
+    const { tables } = change;
+    const now = await tables.runs.require(run.id);
+    const { whyNotConfirm } = await standingOf(tables, now);
+    if (whyNotConfirm) throw new KnackError("refused", whyNotConfirm);
+    if (now.standing === "confirmed") return;
+    if (!(await tables.fixtures.get(run.id))) throw new KnackError("refused", "That run's records have expired.");
+    const [rival] = await otherPeoplesRivals(tables, check);
+    if (rival) throw new KnackError("refused", `${rival} An owner can retire that case.`);
+
+    await countSupport(tables, run, check);
+    await tables.runs.put(run.id, { ...now, standing: "confirmed" });
+    if (run.draft)
+      await recordObservation(change, run, {
+        id: idFor("obs", check.id),
+        kind: "confirmation",
+        text: title,
+        by,
+        check,
+      });
+    else await applyToCheck(change, check, "check-added");
+  });
+  await refreshAnswer(knack, run.id);
 }

@@ -1,23 +1,22 @@
 import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
-import { type Block, notice } from "../base/message.ts";
+import { notice } from "../base/message.ts";
 import { mayShow, type Task } from "../base/task.ts";
-import { changeSuite, setCheckState } from "../library/suite.ts";
+import { applyToLesson, type Change, changeLibrary, queueFollowUps } from "../library/change.ts";
+import { rivalsOf } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import { formatAmount, haveSameFigures, type Sums } from "../method/report.ts";
-import { type Contradiction, contradictionOf } from "../observe/contradiction.ts";
+import { contradictionOf } from "../observe/contradiction.ts";
 import { describeFigures, expectationsFor, withFigures } from "../observe/figures.ts";
-import { caseFrom, checkIdFor, type MethodRun, recordObservation, rivalsOf } from "../observe/record.ts";
+import { caseFrom, checkIdFor, type MethodRun, recordObservation } from "../observe/record.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
-import { shownWrongBy } from "../work/doubts.ts";
+import type { Tables } from "../store/store.ts";
 import { latestOf, predecessorsOf } from "../work/run-method.ts";
+import { shownWrongMark } from "../work/standing.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { queueLearning } from "./jobs.ts";
-import { replaceOwnLessons } from "./own-lessons.ts";
-import { tellOwners } from "./owners.ts";
-import { asMethodRun } from "./pupil.ts";
-import { release, setStanding } from "./reissue.ts";
+import { withdrawAction } from "./messages.ts";
+import { asMethodRun } from "./teach.ts";
 
 const observationIdOf = (reply: Task): string => idFor("obs", reply.id);
 
@@ -32,71 +31,24 @@ export async function ownAnswer(knack: Workplace, run: Run): Promise<MethodRun> 
   return own;
 }
 
-/** Makes a check bind, and retires those that it contradicts. */
-export async function bindCheck(knack: Workplace, check: StoredCheck): Promise<void> {
-  const rivals = await rivalsOf(knack.store, check);
-  await changeSuite(knack.store, check.methodId, async (tables) => {
-    await tables.checks.put(check.id, { ...check, state: "active" });
-    for (const { id } of rivals) await setCheckState(tables, id, "retired");
-    for (const other of rivals.length > 0 ? await tables.observations.list({ method_id: check.methodId }) : []) {
-      if (rivals.some(({ id }) => id === other.checkId))
-        await tables.observations.put(other.id, { ...other, state: "withdrawn" });
-    }
-  });
-}
-
 /** A teammate may overrule themselves and Knack's own review, but not each other. */
-export async function otherPeoplesRivals(knack: Workplace, check: StoredCheck): Promise<string[]> {
-  const rivals = (await rivalsOf(knack.store, check)).filter(({ author }) => author && author.id !== check.author?.id);
+export async function otherPeoplesRivals(store: Tables, check: StoredCheck): Promise<string[]> {
+  const rivals = (await rivalsOf(store, check)).filter(({ author }) => author && author.id !== check.author?.id);
   return rivals.map(
     ({ definition, audience }) =>
       `It contradicts ${mayShow(audience, check.audience) ? `the case "${definition.title}"` : "a private case"}.`,
   );
 }
 
-export async function holdForOwner(
-  knack: Workplace,
-  observation: Observation,
-  { reasons, records }: Contradiction,
+/** A teammate's new lesson takes the place of their own earlier ones that it cannot stand with. */
+async function replaceOwn(
+  change: Change,
+  lesson: Observation,
+  isReplaced: (earlier: Observation) => boolean,
 ): Promise<void> {
-  const { id, methodId, by, place, audience, text } = observation;
-  const why: Block[] = [
-    { kind: "list", title: "What speaks against it", items: reasons },
-    ...(records.length > 0 ? [{ kind: "list", title: "The records", items: records } satisfies Block] : []),
-  ];
-  await knack.outbox.post(idFor("msg", id, "held"), place, {
-    kind: "notice",
-    blocks: [
-      { kind: "text", text: `${by?.name}'s correction does not square with what I have.`, isStrong: true },
-      ...why,
-      { kind: "text", text: "It binds only if an owner agrees. You can also send new figures, or withdraw it." },
-      { kind: "footnote", text: id },
-    ],
-    actions: [{ name: "withdraw", target: id, label: "Withdraw" }],
-  });
-  await tellOwners(knack, methodId, id, (viewer) => ({
-    kind: "approval",
-    blocks: [
-      {
-        kind: "text",
-        text: `${by?.name} corrected an answer of ${methodId}, and the correction is contradicted. Should it bind?`,
-        isStrong: true,
-      },
-      ...(mayShow(audience, viewer)
-        ? [{ kind: "text", text } satisfies Block, ...why]
-        : notice("It was made in private, so ask them about it.").blocks),
-    ],
-    actions: [
-      { name: "agree", target: id, label: "Agree" },
-      { name: "dismiss", target: id, label: "Dismiss", style: "danger" },
-    ],
-  }));
-}
-
-async function dropEarlierHeld(knack: Workplace, { id, runId, by }: Observation): Promise<void> {
-  for (const other of await knack.store.observations.list({ run_id: runId, state: "held" })) {
-    if (other.id !== id && other.by?.id === by?.id)
-      await knack.store.observations.put(other.id, { ...other, state: "withdrawn" });
+  for (const earlier of await change.tables.observations.list({ method_id: lesson.methodId })) {
+    if (earlier.id === lesson.id) return;
+    if (earlier.by?.id === lesson.by?.id && isReplaced(earlier)) await applyToLesson(change, earlier, "replaced");
   }
 }
 
@@ -110,7 +62,7 @@ export async function correctFigures(
 ): Promise<void> {
   const id = observationIdOf(reply);
   const known = await knack.store.observations.get(id);
-  if (known && known.state !== "learning" && known.state !== "held") return;
+  if (known) return queueFollowUps(knack.store, known.methodId);
   const own = await ownAnswer(knack, run);
   const latest = await latestOf(knack.store, own);
   const { asker: by, place, text } = reply;
@@ -126,40 +78,44 @@ export async function correctFigures(
     expect,
     origin: "correction",
     by,
-    state: "proposed",
   });
 
   // Standing by an answer that a later version has changed is a correction of that version.
   const isNoChange =
     own.status === "answered" &&
-    !(await shownWrongBy(knack, own)) &&
+    !(await knack.store.marks.get(shownWrongMark(own))) &&
     haveSameFigures(withFigures(own.report, figures, {}), own.report);
   const against = isNoChange || isOwnersWord ? undefined : await contradictionOf(knack, own, figures);
-  const reasons = isOwnersWord ? [] : [...(against?.reasons ?? []), ...(await otherPeoplesRivals(knack, check))];
-  const state = reasons.length > 0 ? "held" : "learning";
-  const observation = await recordObservation(
-    knack,
-    own,
-    { id, kind: "correction", text, by, place, state, agreedBy: isOwnersWord ? by.id : null },
-    check,
-  );
-  await dropEarlierHeld(knack, observation);
-  if (!isNoChange) await setStanding(knack, latest.id, "disputed");
-  if (reasons.length > 0) return holdForOwner(knack, observation, { reasons, records: against?.records ?? [] });
-
-  await bindCheck(knack, check);
-  const withdraw = [{ name: "withdraw", target: id, label: "Withdraw" }];
   const next = isNoChange
     ? "Those are my figures too, and I have kept them as a check."
     : "That is now a check, and I am looking for a revision that passes it.";
-  await knack.outbox.post(
-    idFor("msg", id, "read"),
-    place,
-    notice(`I read ${by.name}'s correction as: ${read}. ${next}`, withdraw),
-  );
-  if (!isNoChange || own.draft) return queueLearning(knack, observation);
-  await release(knack, observation);
-  await knack.store.observations.put(id, { ...observation, state: "learned" });
+  const message = notice(`I read ${by.name}'s correction as: ${read}. ${next}`, [withdrawAction(id)]);
+  const observed = { id, kind: "correction", text, by, place, check, agreedBy: isOwnersWord ? by.id : null } as const;
+  await changeLibrary(knack, own.method.id, by, async (change) => {
+    // Looked for in the transaction, so that of two rival corrections the second always finds the first.
+    const rivals = isOwnersWord ? [] : await otherPeoplesRivals(change.tables, check);
+    const why = [...(against?.reasons ?? []), ...rivals];
+    const details = { why, records: against?.records, message, runId: isNoChange ? undefined : latest.id };
+    const lesson = await recordObservation(
+      change,
+      own,
+      observed,
+      why.length > 0 ? "contradicted" : "observed",
+      details,
+    );
+    await replaceOwn(change, lesson, ({ state, runId }) => state === "held" && runId === own.id);
+  });
+}
+
+const firstSectionOf = ({ assert }: Expectations): string | undefined =>
+  assert?.find(({ that }) => that.startsWith("sections[0] =="))?.that;
+
+const forbids = (a: Expectations, b: Expectations): boolean =>
+  a.calls?.forbidden?.some((tool) => b.calls?.required?.includes(tool)) ?? false;
+
+function clash(a: Expectations, b: Expectations): boolean {
+  const [first, second] = [firstSectionOf(a), firstSectionOf(b)];
+  return (first !== undefined && second !== undefined && first !== second) || forbids(a, b) || forbids(b, a);
 }
 
 /** A lesson about how the work is done. It binds no figures, since nobody has confirmed them. */
@@ -179,20 +135,13 @@ export async function correctWorking(
     expect: { status: "answered", ...expect },
     origin: "correction",
     by,
-    state: "proposed",
   });
-  const observation = await recordObservation(
-    knack,
-    own,
-    { id, kind: "working", text, by, place, state: "learning" },
-    check,
-  );
-  await replaceOwnLessons(knack, observation);
   const said = `I read that as a lesson for ${own.method.id}: ${lesson}\nI am looking for a revision that follows it.`;
-  await knack.outbox.post(
-    idFor("msg", id, "read"),
-    place,
-    notice(said, [{ name: "withdraw", target: id, label: "Withdraw" }]),
-  );
-  await queueLearning(knack, observation);
+  await changeLibrary(knack, own.method.id, by, async (change) => {
+    const observed = { id, kind: "working", text, by, place, check } as const;
+    const taught = await recordObservation(change, own, observed, "observed", {
+      message: notice(said, [withdrawAction(id)]),
+    });
+    await replaceOwn(change, taught, (earlier) => earlier.kind === "working" && clash(earlier.expect, taught.expect));
+  });
 }

@@ -1,26 +1,28 @@
-// After a promotion: which earlier answers were wrong, and who has to be told.
-import { randomUUID } from "node:crypto";
+// After a promotion: which earlier answers were wrong, who has to be told, and putting them right.
 import { z } from "zod";
+import { KnackError } from "../base/errors.ts";
 import { hashOf, idFor } from "../base/json.ts";
 import type { Block, Message } from "../base/message.ts";
-import { TEAM } from "../base/task.ts";
+import { type Audience, mayShow, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { lateFetchFor, replay } from "../check/replay.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
-import { rollBack } from "../library/promotion.ts";
 import { activeInvariants } from "../library/suite.ts";
 import type { Invariant } from "../method/checks.ts";
 import { formatAmount, haveSameFigures, type Report, sumsByKey } from "../method/report.ts";
 import { describeFigures } from "../observe/figures.ts";
 import { isMethodRun, type MethodRun } from "../observe/record.ts";
-import type { Verdict } from "../store/library-records.ts";
+import type { HistoryEntry } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
 import { refreshAnswer } from "../work/answer.ts";
-import { setShownWrong, shownWrongBy } from "../work/doubts.ts";
+import { attemptMethod, saveAttempt } from "../work/run-method.ts";
+import { shownWrongMark, standingOf } from "../work/standing.ts";
+import { finishRun } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { tellOwners } from "./owners.ts";
+import { isAlreadyNoted, plannedWrites, retractStrayNotes, sendWrites } from "../work/writes.ts";
+import { refreshButtons, tell, tellOwners } from "./tell.ts";
 
 export const LOOK_BACK: JobKind<string> = { name: "look-back", lane: "learn", payload: z.string() };
 
@@ -32,37 +34,26 @@ interface Wrong {
   report: Report;
 }
 
-/** It has a group of its own, so that thousands of replays do not hold up the method's next lesson. */
-async function queue({ store }: Workplace, methodId: string, key: string): Promise<void> {
-  await store.queue.add(LOOK_BACK, methodId, { key, group: `look-back:${methodId}` });
-}
-
-export async function queueLookBack(knack: Workplace, { id, candidate, approvedBy }: Verdict): Promise<void> {
-  const { kind, parentId, methodId } = candidate;
+/** After a rollback, what the version showed to be wrong no longer counts as wrong. */
+export async function queueLookBack({ store }: Workplace, { id, methodId, subjectId }: HistoryEntry): Promise<void> {
+  const verdict = await store.verdicts.get(subjectId);
+  const kind = verdict?.candidate.kind;
   // The gate lets these change no figure, unless an owner says so.
-  const keepsFigures = kind === "shortcut" || (kind === "rework" && !approvedBy);
-  if (parentId && !keepsFigures) await queue(knack, methodId, id);
+  const keepsFigures = kind === "shortcut" || (kind === "rework" && !verdict?.approvedBy);
+  // It has a group of its own, so that thousands of replays do not hold up the method's next lesson.
+  if (!keepsFigures && verdict?.candidate.parentId !== null)
+    await store.queue.add(LOOK_BACK, methodId, { key: id, group: `look-back:${methodId}` });
 }
 
-/** What the version showed to be wrong no longer counts as wrong. Resolves to the restored edition. */
-export async function takeVersionBack(knack: Workplace, methodId: string, versionId: string): Promise<Edition> {
-  const restored = await rollBack(knack.store, methodId, versionId);
-  await queue(knack, methodId, randomUUID());
-  return restored;
+/** Knack's own answer, which nothing has replaced. A disputed one is being put right by its own correction. */
+async function isInPlace(store: Store, run: Run): Promise<boolean> {
+  return ["answered", "corrected", "confirmed", "doubted", "wrong"].includes((await standingOf(store, run)).kind);
 }
 
-/** A disputed answer is being put right by its own correction. */
-export const isStanding = (run: Run): run is MethodRun =>
-  isMethodRun(run) &&
-  run.status === "answered" &&
-  !run.supersededBy &&
-  !run.attributedTo &&
-  run.standing !== "disputed";
-
-async function* standingAnswers(store: Store, methodId: string): AsyncGenerator<MethodRun> {
+async function* answersInPlace(store: Store, methodId: string): AsyncGenerator<MethodRun> {
   for (let skip = 0; ; skip += PAGE) {
     const runs = await store.runs.list({ method_id: methodId }, { limit: PAGE, skip });
-    yield* runs.filter(isStanding);
+    for (const run of runs.filter(isMethodRun)) if (await isInPlace(store, run)) yield run;
     if (runs.length < PAGE) return;
   }
 }
@@ -77,8 +68,6 @@ async function secondOpinion(
   invariants: Invariant[],
   run: MethodRun,
 ): Promise<Report | "stands" | "unsure" | "skipped"> {
-  // After a rollback, or a promotion that has just landed, some answers are newer than this version.
-  if (run.method.version >= edition.number) return "stands";
   const [stored, task] = await Promise.all([knack.store.fixtures.get(run.id), knack.store.tasks.get(run.taskId)]);
   if (!stored || !task || task.isDryRun) return "skipped";
   const fetchLate = lateFetchFor(knack, stored, edition.method.profile.scope.tools);
@@ -93,11 +82,15 @@ async function findWrong(knack: Workplace, edition: Edition): Promise<{ wrong: W
   const { store } = knack;
   const { id } = edition.method.profile;
   const invariants = await activeInvariants(store, id);
+  // After a rollback, or a promotion that has just landed, some answers come from versions that build on this one.
+  const notOlder = new Set([edition.version.id]);
+  for (const version of await store.versions.list({ method_id: id }))
+    if (notOlder.has(version.parentId ?? "")) notOlder.add(version.id);
   const wrong: Wrong[] = [];
   let unsure = 0;
-  for await (const run of standingAnswers(store, id)) {
-    const report = await secondOpinion(knack, edition, invariants, run);
-    const wasWrong = (await shownWrongBy(knack, run)) !== undefined;
+  for await (const run of answersInPlace(store, id)) {
+    const report = notOlder.has(run.method.versionId) ? "stands" : await secondOpinion(knack, edition, invariants, run);
+    const wasWrong = (await store.marks.get(shownWrongMark(run))) !== undefined;
     if (report === "unsure") unsure++;
     if (report === "stands" && wasWrong) await showAs(knack, run, undefined);
     if (typeof report === "string") continue;
@@ -109,7 +102,8 @@ async function findWrong(knack: Workplace, edition: Edition): Promise<{ wrong: W
 }
 
 async function showAs(knack: Workplace, run: Run, wrongBy: string | undefined): Promise<void> {
-  await setShownWrong(knack, run, wrongBy);
+  const { marks } = knack.store;
+  await (wrongBy ? marks.put(shownWrongMark(run), wrongBy) : marks.remove(shownWrongMark(run)));
   await refreshAnswer(knack, run.id);
 }
 
@@ -145,7 +139,7 @@ export async function lookBack(knack: Workplace, methodId: string): Promise<void
   const [shared, hidden] = [wrong.filter(isShared), wrong.filter((one) => !isShared(one))];
   for (const one of hidden) {
     const message = listing(`${label} shows that this answer was wrong. Do not pass it on.`, [one], []);
-    await knack.outbox.post(idFor("msg", toldMark(one)), one.run.place, { ...message, runId: one.run.id });
+    await tell(knack, idFor("msg", toldMark(one)), one.run.place, { ...message, runId: one.run.id });
   }
 
   const heading = `${label} shows that ${plural(wrong.length, "earlier answer")} ${wrong.length === 1 ? "was" : "were"} wrong.`;
@@ -165,4 +159,38 @@ export async function lookBack(knack: Workplace, methodId: string): Promise<void
   await knack.store.transaction(async ({ marks }) => {
     for (const one of wrong) await marks.put(toldMark(one), true);
   });
+}
+
+async function correctedRun(knack: Workplace, run: Run): Promise<Run> {
+  const { store } = knack;
+  if (!isMethodRun(run) || !(await isInPlace(store, run)))
+    throw new KnackError("refused", "That answer has been replaced, or is being corrected.");
+  const stored = await store.fixtures.get(run.id);
+  if (!stored) throw new KnackError("refused", "That run's records have expired. Ask again for a new answer.");
+  const edition = await loadEdition(store, run.method.id);
+  const order = { id: idFor("run", run.id, "put-right"), task: await store.tasks.require(run.taskId), edition };
+  const attempt = await attemptMethod(knack, { ...order, inputs: run.inputs, records: stored.fixture });
+  const { status, report, problems } = attempt.run;
+  if (status !== "answered" || !report)
+    throw new KnackError("refused", `${labelOf(edition)} gives no answer on those records. ${problems.join(" ")}`);
+  if (haveSameFigures(report, run.report))
+    throw new KnackError("refused", `${labelOf(edition)} gives the same figures, so there is nothing to correct.`);
+  return saveAttempt(store, { ...attempt, run: { ...attempt.run, supersedes: run.id, wantsNote: run.wantsNote } });
+}
+
+/** The click is the consent to the correcting note, even where writes wait for one. Safe to repeat. */
+export async function putRight(knack: Workplace, run: Run, viewer: Audience): Promise<Run> {
+  if (!mayShow(run.audience, viewer)) throw new KnackError("refused", "That run was made in private.");
+  const corrected = (await knack.store.runs.get(idFor("run", run.id, "put-right"))) ?? (await correctedRun(knack, run));
+  if (!(await isInPlace(knack.store, corrected)))
+    throw new KnackError("refused", "That answer has been replaced, or is being corrected.");
+  const notes = (await plannedWrites(knack, corrected)).filter(
+    (planned) => planned.isNote && planned.earlier && !isAlreadyNoted(planned, corrected),
+  );
+  await sendWrites(knack, corrected, await standingOf(knack.store, corrected), notes);
+  await retractStrayNotes(knack, corrected);
+  // The button stays while its note is unsent, since another click sends it.
+  if ((await plannedWrites(knack, corrected)).every(({ entry }) => entry?.state !== "failed"))
+    await refreshButtons(knack, run.id);
+  return finishRun(knack, corrected);
 }

@@ -1,22 +1,34 @@
-// What happens to an answer once something has been said against it.
+// What happens to an answer once a lesson has spoken against it. `cause` tells a new event from a repeat of one.
 import { canonical, idFor } from "../base/json.ts";
 import { loadEdition } from "../library/methods.ts";
+import { saysAnswerIsWrong, UNSETTLED } from "../library/states.ts";
+import { haveSameFigures } from "../method/report.ts";
 import { withFigures } from "../observe/figures.ts";
 import type { Observation } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { refreshAnswer } from "../work/answer.ts";
-import { binds } from "../work/doubts.ts";
-import { recipeBehind } from "../work/recipe-behind.ts";
-import { type Attempt, attemptMethod, costOf, latestOf, saveAttempt } from "../work/run-method.ts";
+import { type Attempt, attemptMethod, costOf, latestOf, recipeBehind, saveAttempt } from "../work/run-method.ts";
 import { finishRun } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 
-export const isUnsettled = ({ state }: Observation): boolean =>
-  state === "held" || state === "learning" || state === "open";
+/** Whether a lesson other than this one still says that one of these runs is wrong. */
+async function isDisputedByOthers({ store }: Workplace, lesson: Observation, runs: Run[]): Promise<boolean> {
+  const said = await Promise.all(runs.map(({ id }) => store.observations.list({ run_id: id })));
+  return said
+    .flat()
+    .some((other) => other.id !== lesson.id && saysAnswerIsWrong(other) && UNSETTLED.includes(other.state));
+}
 
-export async function setStanding(knack: Workplace, runId: string, standing: Run["standing"]): Promise<void> {
-  await knack.store.runs.update(runId, (run) => ({ ...run, standing }));
-  await refreshAnswer(knack, runId);
+async function endDispute(knack: Workplace, lesson: Observation, run: Run): Promise<void> {
+  if (await isDisputedByOthers(knack, lesson, [run])) return;
+  await knack.store.runs.update(run.id, (now) =>
+    now.standing === "disputed" ? { ...now, standing: "unreviewed" } : undefined,
+  );
+  await refreshAnswer(knack, run.id);
+}
+
+function hasTheirFigures({ expect: { figures } }: Observation, { report }: Run): boolean {
+  return !!figures && !!report && haveSameFigures(withFigures(report, figures, {}), report);
 }
 
 /** Replaces the answer that stands for the observed run, unless the task has since been rerun on other inputs. */
@@ -47,14 +59,19 @@ async function asItWas({ store }: Workplace, observed: Run, id: string): Promise
 }
 
 /** The corrected answer: the current version, on the records of the run that was observed. */
-export function reissue(knack: Workplace, observation: Observation, cause: string): Promise<void> {
+export function reissueAnswer(knack: Workplace, observation: Observation, cause: string): Promise<void> {
   const id = idFor("run", observation.id, cause);
   return supersede(knack, observation, id, async (observed, latest) => {
     const method = await knack.store.methods.get(observation.methodId);
     if (observed.draft && (!method || method.isRetired)) return asItWas(knack, observed, id);
     const edition = await loadEdition(knack.store, observation.methodId);
-    if (latest.method?.versionId === edition.version.id && !latest.attributedTo && latest.status === "answered") {
-      if (latest.standing === "disputed") await setStanding(knack, latest.id, "unreviewed");
+    const isRight = observation.state === "learned" && !latest.draft && hasTheirFigures(observation, latest);
+    if (
+      (isRight || latest.method?.versionId === edition.version.id) &&
+      !latest.attributedTo &&
+      latest.status === "answered"
+    ) {
+      await endDispute(knack, observation, latest);
       return undefined;
     }
     const task = await knack.store.tasks.require(observed.taskId);
@@ -64,10 +81,11 @@ export function reissue(knack: Workplace, observation: Observation, cause: strin
 }
 
 /** When no revision passes, the teammate's figures stand in the thread and the note, under their name. */
-export function postTheirFigures(knack: Workplace, observation: Observation): Promise<void> {
+export function postTheirFigures(knack: Workplace, observation: Observation, cause: string): Promise<void> {
   const { by, expect } = observation;
-  const id = idFor("run", observation.id, "attributed");
-  return supersede(knack, observation, id, async (observed) => {
+  const id = idFor("run", observation.id, cause);
+  return supersede(knack, observation, id, async (observed, latest) => {
+    if (latest.attributedTo === by?.name && hasTheirFigures(observation, latest)) return undefined;
     const recipe = await recipeBehind(knack.store, observed);
     if (!by || !expect.figures || !observed.report || !recipe) return undefined;
     const { fixture } = await knack.store.fixtures.require(observed.id);
@@ -102,10 +120,9 @@ export function postTheirFigures(knack: Workplace, observation: Observation): Pr
 }
 
 /** Once nothing stands against an answer any more, Knack's own answer stands again. */
-export async function release(knack: Workplace, observation: Observation): Promise<void> {
-  const others = await knack.store.observations.list({ run_id: observation.runId });
-  if (others.some((other) => other.id !== observation.id && binds(other) && isUnsettled(other))) return;
-  const latest = await latestOf(knack.store, await knack.store.runs.require(observation.runId));
-  if (latest.id !== observation.runId) await reissue(knack, observation, "released");
-  else if (latest.standing === "disputed") await setStanding(knack, latest.id, "unreviewed");
+export async function releaseAnswer(knack: Workplace, observation: Observation, cause: string): Promise<void> {
+  const observed = await knack.store.runs.require(observation.runId);
+  const latest = await latestOf(knack.store, observed);
+  if (await isDisputedByOthers(knack, observation, [observed, latest])) return;
+  await (latest.id === observed.id ? endDispute(knack, observation, latest) : reissueAnswer(knack, observation, cause));
 }

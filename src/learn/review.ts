@@ -1,29 +1,38 @@
 import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
+import { notice, strongBlock, textBlock } from "../base/message.ts";
+import { mayShow, placeKey } from "../base/task.ts";
+import { passesCase } from "../check/result.ts";
 import { findShortcuts } from "../improve/shortcut.ts";
-import { type Edition, loadEdition } from "../library/methods.ts";
+import { applyToCheck, changeLibrary, queueFollowUps, restoreParent } from "../library/change.ts";
+import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
+import { rivalsOf } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
-import { formatAmount } from "../method/report.ts";
+import { currencyOf, formatAmount } from "../method/report.ts";
 import { quoteRecords } from "../observe/contradiction.ts";
 import { describeFigures, expectationsFor } from "../observe/figures.ts";
 import { reviewByModel } from "../observe/model-review.ts";
-import { caseFrom, checkIdFor, isMethodRun, type MethodRun, recordObservation, rivalsOf } from "../observe/record.ts";
+import {
+  caseFrom,
+  checkIdFor,
+  isMethodRun,
+  type MethodRun,
+  type Observed,
+  recordObservation,
+} from "../observe/record.ts";
+import type { Tables } from "../store/store.ts";
+import { standingOf } from "../work/standing.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { queueLearning } from "./jobs.ts";
-import { setStanding } from "./reissue.ts";
-import { rollBackIfWorse } from "./rollback.ts";
+import { tellOwners } from "./tell.ts";
+
+async function observe(knack: Workplace, run: MethodRun, observed: Observed): Promise<void> {
+  await changeLibrary(knack, run.method.id, null, (change) => recordObservation(change, run, observed));
+}
 
 async function reviewWaste(knack: Workplace, run: MethodRun, { version }: Edition): Promise<void> {
   const trace = await knack.store.traces.get(run.id);
   for (const { signature } of findShortcuts(version.recipe, trace?.entries ?? [], knack.tools)) {
-    const sighting = {
-      id: idFor("obs", version.id, signature),
-      kind: "waste",
-      text: signature,
-      by: null,
-      state: "learning",
-    } as const;
-    await queueLearning(knack, await recordObservation(knack, run, sighting, undefined));
+    await observe(knack, run, { id: idFor("obs", version.id, signature), kind: "waste", text: signature, by: null });
   }
 }
 
@@ -39,23 +48,12 @@ async function reviewSoundness(knack: Workplace, run: MethodRun): Promise<void> 
     : `${formatAmount(unexplained, total?.currency ?? null)} is unexplained.`;
   const expect: Expectations = isBroken ? { status: "answered" } : { total: total?.amount, unexplained: 0 };
   const title = isBroken ? "Keeps every invariant where it once broke one" : "Explains what was once a remainder";
-  const check = await caseFrom(knack, run, {
-    id: checkIdFor(id),
-    title,
-    expect,
-    origin: "review",
-    by: null,
-    state: "proposed",
-  });
-  await queueLearning(
-    knack,
-    await recordObservation(knack, run, { id, kind, text, by: null, state: "learning" }, check),
-  );
+  const check = await caseFrom(knack, run, { id: checkIdFor(id), title, expect, origin: "review", by: null });
+  await observe(knack, run, { id, kind, text, by: null, check });
 }
 
-async function isUntouched(knack: Workplace, runId: string): Promise<boolean> {
-  const { standing, supersededBy } = await knack.store.runs.require(runId);
-  return standing === "unreviewed" && !supersededBy;
+async function isUntouched(store: Tables, runId: string): Promise<boolean> {
+  return ["answered", "doubted"].includes((await standingOf(store, await store.runs.require(runId))).kind);
 }
 
 async function reviewAgainstRecords(
@@ -65,17 +63,9 @@ async function reviewAgainstRecords(
 ): Promise<void> {
   const { model, policy, store, tools } = knack;
   const id = idFor("obs", run.id, "review");
-  const known = await store.observations.get(id);
-  if (known?.state === "learning") await setStanding(knack, run.id, "disputed");
-  if (known) return queueLearning(knack, known);
-  const isDue =
-    policy.modelReview &&
-    isProvisional &&
-    !isConfirmed &&
-    run.status === "answered" &&
-    !run.supersedes &&
-    run.report.total !== null;
-  if (!model || !isDue || !(await isUntouched(knack, run.id))) return;
+  if (await store.observations.get(id)) return queueFollowUps(store, run.method.id);
+  const isDue = policy.modelReview && isProvisional && !isConfirmed && run.report.total !== null;
+  if (!model || !isDue || !(await isUntouched(store, run.id))) return;
 
   const { fixture } = await store.fixtures.require(run.id);
   const finding = await reviewByModel(model, { recipe: version.recipe, report: run.report, fixture }, tools).catch(
@@ -85,8 +75,7 @@ async function reviewAgainstRecords(
     },
   );
   knack.log.info({ runId: run.id, review: typeof finding === "string" ? finding : "wrong" }, "run reviewed");
-  // A teammate may have got there first while the model was reading.
-  if (typeof finding === "string" || !(await isUntouched(knack, run.id))) return;
+  if (typeof finding === "string") return;
 
   const read = describeFigures(finding.figures, run.report);
   const plan = {
@@ -94,30 +83,55 @@ async function reviewAgainstRecords(
     title: `From the records: ${read}`,
     expect: expectationsFor(finding.figures, run.report),
   };
-  const check = await caseFrom(knack, run, { ...plan, origin: "review", by: null, state: "active" });
-  if ((await rivalsOf(store, check)).length > 0) return;
-  // Stored first: a disputed answer with no observation behind it would stay disputed.
-  const sighting = { id, kind: "review", text: finding.explanation, by: null, state: "learning" } as const;
-  const observation = await recordObservation(knack, run, sighting, check);
-  await setStanding(knack, run.id, "disputed");
-  await knack.outbox.post(idFor("msg", id, "found"), run.place, {
-    kind: "notice",
-    blocks: [
-      {
-        kind: "text",
-        text: "I held my answer against the records, and it is wrong. Do not pass it on.",
-        isStrong: true,
-      },
-      { kind: "text", text: `${finding.explanation}\nThe records give: ${read}. That is now a check.` },
-      {
-        kind: "list",
-        title: "The records",
-        items: quoteRecords(finding.cites, fixture.reads, tools, run.report.total?.currency ?? null),
-      },
-    ],
-    actions: [],
+  const check = await caseFrom(knack, run, { ...plan, origin: "review", by: null });
+  const message = notice([
+    strongBlock("I held my answer against the records, and it is wrong. Do not pass it on."),
+    textBlock(`${finding.explanation}\nThe records give: ${read}. That is now a check.`),
+    {
+      kind: "list",
+      title: "The records",
+      items: quoteRecords(finding.cites, fixture.reads, tools, currencyOf(run.report)),
+    },
+  ]);
+  await changeLibrary(knack, run.method.id, null, async (change) => {
+    // A teammate may have got there first while the model was reading.
+    if (!(await isUntouched(change.tables, run.id)) || (await rivalsOf(change.tables, check)).length > 0) return;
+    const observed = { id, kind: "review", text: finding.explanation, by: null, check } as const;
+    await recordObservation(change, run, observed, "observed", { message, runId: run.id });
   });
-  await queueLearning(knack, observation);
+}
+
+/** Takes back a version that broke an invariant which its parent keeps on the same records. Safe to repeat. */
+async function rollBackIfWorse(knack: Workplace, run: MethodRun, edition: Edition): Promise<void> {
+  const { store } = knack;
+  const { version, number } = edition;
+  if (run.status !== "unconfirmed" || !version.parentId) return;
+  const parent = await loadEdition(store, run.method.id, version.parentId);
+  const text = `${labelOf(edition)} broke an invariant that v${parent.number} keeps on the same records, so I rolled it back. ${labelOf(parent)} is the default again.`;
+  const id = idFor("chk", run.id, "rollback");
+  // The case keeps the fault from coming back, and shows after a crash that this was decided.
+  const title = `Keeps every invariant where v${number} broke one`;
+  const check = await caseFrom(knack, run, { id, title, expect: {}, origin: "review", by: null });
+  if (
+    parent.method.currentId === version.id &&
+    !(await store.checks.get(id)) &&
+    (await passesCase(knack, parent, check))
+  ) {
+    const taught = await store.observations.get(version.observationId ?? "");
+    const message = taught && placeKey(taught.place) !== placeKey(run.place) ? notice(text) : undefined;
+    await changeLibrary(knack, run.method.id, null, async (change) => {
+      if ((await change.tables.methods.require(run.method.id)).currentId !== version.id) return;
+      await applyToCheck(change, check, "check-added");
+      await restoreParent(change, { why: [`It broke an invariant in ${run.id}.`], message });
+    });
+  }
+  if (!(await store.checks.get(id))) return;
+  await knack.outbox.post(idFor("msg", id), run.place, notice(text));
+  await tellOwners(knack, run.method.id, id, (viewer) =>
+    notice(
+      `${text}\n${mayShow(run.audience, viewer) ? `In ${run.id}: ${run.problems.join("\n")}` : "The run was a private one."}`,
+    ),
+  );
 }
 
 /** Knack's look at its own run, after the answer has gone out. A dry run and a failed one teach nothing. */

@@ -1,6 +1,8 @@
 // From a confirmed or corrected answer of the agent loop to a new method.
+import { hashOf } from "../base/json.ts";
 import { notice } from "../base/message.ts";
 import { TEAM } from "../base/task.ts";
+import { holdsWords } from "../base/text.ts";
 import { submit } from "../check/gate.ts";
 import { isField } from "../check/identities.ts";
 import { replay } from "../check/replay.ts";
@@ -13,11 +15,42 @@ import type { Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
+import { isMethodRun, type MethodRun } from "../observe/record.ts";
 import type { Observation, Verdict } from "../store/library-records.ts";
+import type { Run } from "../store/run-records.ts";
+import type { Store } from "../store/store.ts";
 import { locateCitations } from "../work/citations.ts";
+import { findNames } from "../work/inputs/names.ts";
+import { predecessorsOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { type Result, reviseUntilPassed, type Trying } from "./attempts.ts";
-import { tellOwners } from "./owners.ts";
+import { gaveUp, type Result, reviseUntilPassed, type Trying } from "./attempts.ts";
+import { tellOwners } from "./tell.ts";
+
+async function methodIdFor(store: Store, run: Run, name: string): Promise<string> {
+  for (const { id } of [run, ...(await predecessorsOf(store, run)).filter(({ taskId }) => taskId === run.taskId)]) {
+    const earlier = (await store.observations.list({ run_id: id })).at(-1);
+    if (earlier && !(await store.methods.get(earlier.methodId))?.isRetired) return earlier.methodId;
+  }
+  const { text } = await store.tasks.require(run.taskId);
+  const names = findNames(text).flatMap((found) => (/\p{Lu}/u.test(found.text) ? [found.text] : []));
+  const words = name.split("-").filter((word) => word && !holdsWords(names.join(" "), word));
+  const base = words.join("-") || "taught";
+  for (let round = 0; ; round++) {
+    const id = round === 0 ? base : `${base}-${hashOf([run.id, round]).slice(0, 4)}`;
+    if (!(await store.methods.get(id)) && (await store.observations.count({ method_id: id })) === 0) return id;
+  }
+}
+
+/**
+ * A run as the answer of a method. The agent loop's answer stands for version 0 of the method that it would become, so
+ * that confirming and correcting it make checks and observations like any other.
+ */
+export async function asMethodRun(store: Store, run: Run): Promise<MethodRun | undefined> {
+  if (isMethodRun(run)) return run;
+  if (!run.draft || !run.report) return undefined;
+  const method = { id: await methodIdFor(store, run, run.draft.name), versionId: "", version: 0 };
+  return { ...run, report: run.report, method };
+}
 
 /** The gate multiplies a record's money, so it has to know which fields that is. No revision can make up for it. */
 function undeclaredMoney({ figures }: Report, reads: Read[], tools: Toolbox): string | undefined {
@@ -36,11 +69,11 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
   const { store, sandbox, model } = knack;
   const { id, methodId, runId, checkId, audience, by, kind, expect } = observation;
   const run = await store.runs.require(runId);
-  if (!run.draft || !run.report) return { kind: "unlearned", why: "That answer has no steps to keep." };
+  if (!run.draft || !run.report) return gaveUp("That answer has no steps to keep.");
   const task = await store.tasks.require(run.taskId);
   const stored = await store.fixtures.require(runId);
   const unknown = undeclaredMoney(run.report, stored.fixture.reads, knack.tools);
-  if (unknown) return { kind: "unlearned", why: unknown };
+  if (unknown) return gaveUp(unknown);
 
   const tools = toolsOpenTo(task, knack.tools);
   const context = { tools, sandbox, invariants: [] };
@@ -77,7 +110,7 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
   const plain = await replay(context, recipe, fixture);
   const { outcome, problems } = evaluateCase(expect, plain);
   const first = outcome === "pass" && kind !== "working" ? await tryOut(recipe, "") : undefined;
-  if (first && first.state !== "rejected") return { kind: "decided", verdict: first };
+  if (first && first.state !== "rejected") return { kind: "decided" };
   const faults = first
     ? [describeRejection(first)]
     : [...problems, ...whyEnded(plain), ...leftoversIn(recipe, compiled, task)];

@@ -1,6 +1,8 @@
 import { KnackError } from "../base/errors.ts";
+import { hashOf, idFor } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
-import type { Method, Version } from "../store/library-records.ts";
+import { recipeHash } from "../method/recipe.ts";
+import type { Method, Verdict, Version } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 
 /** A method with one of its versions. */
@@ -60,4 +62,19 @@ export function stateSuffix({ isRetired, isProvisional }: { isRetired: boolean; 
 export async function lineageOf(store: Tables, version: Version): Promise<Version[]> {
   const parent = version.parentId ? await store.versions.require(version.parentId) : undefined;
   return [version, ...(parent ? await lineageOf(store, parent) : [])];
+}
+
+/** A folder that changes only checks or the scope makes no new version. */
+export function versionIdOf({ candidate, hashes, profileBefore }: Verdict): string {
+  const { methodId, parentId, recipe, profile } = candidate;
+  const hash = recipeHash(recipe);
+  const [before, after] = [profileBefore, profile].map((one) => one && hashOf({ ...one, scope: null }));
+  if (before && after && before !== after) return idFor("ver", methodId, parentId ?? "", hash, after);
+  return parentId !== null && hash === hashes.parent ? parentId : idFor("ver", methodId, parentId ?? "", hash);
+}
+
+/** The latest verdict that made this version the default. A version that was undone can be promoted again. */
+export async function promotionOf(store: Tables, { id, methodId }: Version): Promise<Verdict | undefined> {
+  const promoted = await store.verdicts.list({ method_id: methodId, state: "promoted" });
+  return promoted.findLast((verdict) => verdict.candidate.parentId !== id && versionIdOf(verdict) === id);
 }

@@ -1,10 +1,10 @@
 // The library as one reader sees it. App Home, the digest and the console all show these.
 import type { Action } from "../base/message.ts";
 import { TEAM } from "../base/task.ts";
+import type { Candidate, Method, Observation, StoredCheck, Version } from "../store/library-records.ts";
+import type { Tables } from "../store/store.ts";
 import { lineageOf, numberOf } from "./methods.ts";
 import type { Visibility } from "./visibility.ts";
-import type { Candidate, Method, Observation, StoredCheck, Verdict, Version } from "../store/library-records.ts";
-import type { Tables } from "../store/store.ts";
 
 export interface Lesson {
   method: Method;
@@ -14,11 +14,6 @@ export interface Lesson {
   reason: string;
   /** `earlier` is one that the current version builds on. */
   standing: "current" | "earlier" | "undone";
-}
-
-export interface Waiting {
-  verdicts: Verdict[];
-  corrections: Observation[];
 }
 
 /** A reason can quote a private thread, and its author names who was in it. */
@@ -55,17 +50,6 @@ export async function lessonsIn(store: Tables, visibility: Visibility): Promise<
     .sort((a, b) => b.version.createdAt.localeCompare(a.version.createdAt));
 }
 
-export async function waitingFor(store: Tables, visibility: Visibility): Promise<Waiting> {
-  const [verdicts, held] = await Promise.all([
-    store.verdicts.list({ state: "waiting" }),
-    store.observations.list({ state: "held" }),
-  ]);
-  return {
-    verdicts: verdicts.filter(({ candidate, approvedBy }) => !approvedBy && visibility.owns(candidate.methodId)),
-    corrections: held.filter(({ methodId }) => visibility.owns(methodId)),
-  };
-}
-
 export function wordsOf(visibility: Visibility, { audience, by, text }: Observation): string {
   return visibility.canRead(audience) ? `${by?.name ?? "Knack"}: ${text}` : "It was made in private.";
 }
@@ -80,16 +64,6 @@ export async function checksOf(store: Tables, methodId: string): Promise<StoredC
   const { own = [], folder = [] } = Object.groupBy(checks, ({ origin }) => (origin === "folder" ? "folder" : "own"));
   return [...own.reverse(), ...folder];
 }
-
-export const verdictActions = ({ id }: Verdict): Action[] => [
-  { name: "approve", target: id, label: "Approve", style: "primary" },
-  { name: "decline", target: id, label: "Decline", style: "danger" },
-];
-
-export const correctionActions = ({ id }: Observation): Action[] => [
-  { name: "agree", target: id, label: "Agree", style: "primary" },
-  { name: "dismiss", target: id, label: "Dismiss", style: "danger" },
-];
 
 export const checkAction = ({ id, state }: StoredCheck): Action =>
   state === "active"
@@ -117,9 +91,10 @@ const ORIGINS: Record<StoredCheck["origin"], string> = {
 
 export function provenanceOf(
   visibility: Visibility,
-  { state, origin, author, audience, definition }: StoredCheck,
+  { id, methodId, state, origin, author, audience, definition }: StoredCheck,
 ): string {
   const by = author && visibility.canRead(audience) ? ` by ${author.name}` : "";
+  const open = visibility.method(methodId)?.openChecks.includes(id) ? " · open: the current version fails it" : "";
   const kind = definition.kind === "invariant" ? "Holds on every run" : "A replayed case";
-  return `${kind} · ${ORIGINS[origin]}${by}${state === "active" ? "" : ` · ${state}`}`;
+  return `${kind} · ${ORIGINS[origin]}${by}${state === "active" ? open : ` · ${state}`}`;
 }

@@ -1,12 +1,13 @@
 import { KnackError } from "../base/errors.ts";
-import { idFor } from "../base/json.ts";
+import { canonical } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
-import type { Profile } from "../method/profile.ts";
+import { type Profile, profileChanges } from "../method/profile.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Method, Verdict } from "../store/library-records.ts";
-import type { Store, Tables } from "../store/store.ts";
-import { type Edition, editionOf, labelOf, loadEdition } from "./methods.ts";
-import { activeChecks, changeSuite, entryFor, setCheckState, suiteHash } from "./suite.ts";
+import { addChecks, applyToCheck, applyToVerdict, type Change, overtakeWaiting } from "./change.ts";
+import { recordMethodChange } from "./history.ts";
+import { labelOf, numberOf, versionIdOf } from "./methods.ts";
+import { activeChecks, entryFor, suiteHash } from "./suite.ts";
 
 export type Swap = "promoted" | "suite-moved" | "parent-moved";
 
@@ -18,11 +19,9 @@ export function profileAfter({ profile, recipe }: Candidate, current: Profile | 
   return { ...next, scope: { ...next.scope, tools: [...new Set([...listed, ...toolsOf(recipe)])] } };
 }
 
-/** A folder that changes only checks or the profile makes no new version. */
-export function versionIdOf({ candidate, hashes }: Verdict): string {
-  const { methodId, parentId, recipe } = candidate;
-  const hash = recipeHash(recipe);
-  return parentId !== null && hash === hashes.parent ? parentId : idFor("ver", methodId, parentId ?? "", hash);
+/** In words, what a candidate changes outside its steps and scripts. */
+export function profileChangesOf({ candidate, profileBefore }: Verdict): string[] {
+  return profileBefore ? profileChanges(profileBefore, profileAfter(candidate, profileBefore)) : [];
 }
 
 function methodAfter(verdict: Verdict, method: Method | undefined): Method {
@@ -39,76 +38,61 @@ function methodAfter(verdict: Verdict, method: Method | undefined): Method {
     shipped: candidate.shipped ?? method?.shipped ?? null,
     audience: method?.audience ?? (candidate.kind === "new" ? candidate.audience : TEAM),
     isRetired: method?.isRetired ?? false,
+    openChecks: method?.openChecks ?? [],
   };
 }
 
-async function updateSuite(tables: Tables, verdict: Verdict, incoming: Set<string>): Promise<void> {
-  const { methodId, checks, targetCheckId } = verdict.candidate;
-  for (const id of verdict.retires) await setCheckState(tables, id, "retired");
-  for (const { check, fixture } of (checks ?? []).map((one) => entryFor(methodId, one, verdict.createdAt))) {
-    if (!incoming.has(check.id)) continue;
-    if (fixture) await tables.fixtures.put(fixture.id, fixture);
-    await tables.checks.put(check.id, check);
-  }
-  if (targetCheckId) await setCheckState(tables, targetCheckId, "active");
+async function updateSuite(change: Change, verdict: Verdict, open: string[]): Promise<void> {
+  const { tables, methodId } = change;
+  for (const check of (await tables.checks.getMany(verdict.retires)).values())
+    await applyToCheck(change, check, "check-retired");
+  const incoming = (verdict.candidate.checks ?? [])
+    .map((check) => entryFor(methodId, check, verdict.createdAt))
+    .filter(({ check }) => verdict.adds.includes(check.id));
+  await addChecks(change, incoming);
+  const passes = (id: string): boolean =>
+    verdict.rows.some(({ checkId, aspect, after }) => checkId === id && aspect === "case" && after === "pass");
+  for (const check of (await tables.checks.getMany(open.filter(passes))).values())
+    await applyToCheck({ ...change, by: null }, check, "met");
 }
 
-/** Compare-and-swap on the parent and the suite. Everything lands in one transaction, so a crash leaves all or nothing. */
-export function promote(store: Store, verdict: Verdict): Promise<Swap> {
-  const { profile: _profile, checks: _checks, shipped: _shipped, targetCheckId, ...change } = verdict.candidate;
-  return changeSuite(store, change.methodId, async (tables): Promise<Swap> => {
-    const method = await tables.methods.get(change.methodId);
-    if ((method?.currentId ?? null) !== change.parentId) return "parent-moved";
-    if (suiteHash(await activeChecks(tables, change.methodId)) !== verdict.hashes.suite) return "suite-moved";
-    const target = targetCheckId ? await tables.checks.get(targetCheckId) : undefined;
-    if (target?.state === "retired") return "suite-moved";
-
-    const next = methodAfter(verdict, method);
-    if (method) await tables.methods.put(change.methodId, next);
-    else if (!(await tables.methods.add(change.methodId, next))) return "parent-moved";
-    const version = { id: next.currentId, hash: recipeHash(change.recipe), verdictId: verdict.id };
-    await tables.versions.add(version.id, { ...change, ...version, createdAt: verdict.createdAt });
-    await updateSuite(tables, verdict, new Set(verdict.adds));
-    await tables.verdicts.put(verdict.id, { ...verdict, state: "promoted" });
-    if (change.observationId) {
-      await tables.observations.update(change.observationId, (observation) => ({
-        ...observation,
-        state: "learned",
-        verdictId: verdict.id,
-      }));
-    }
-    return "promoted";
-  });
+/** Whether the verdict still speaks of the method, its suite and its lesson as they are. */
+async function swapFor({ tables, methodId }: Change, verdict: Verdict, method: Method | undefined): Promise<Swap> {
+  const { parentId, profile, observationId } = verdict.candidate;
+  if ((method?.currentId ?? null) !== parentId) return "parent-moved";
+  // A folder carries a whole profile, and would undo a change of scope that was made meanwhile.
+  if (profile && verdict.profileBefore && canonical(method?.profile) !== canonical(verdict.profileBefore))
+    return "parent-moved";
+  const lesson = observationId ? await tables.observations.get(observationId) : undefined;
+  if (lesson && lesson.state !== "learning" && lesson.state !== "waiting") return "parent-moved";
+  return suiteHash(await activeChecks(tables, methodId)) === verdict.hashes.suite ? "promoted" : "suite-moved";
 }
 
-/** Restores the parent of the current version, which must be the one named, and suspends the checks behind the change. */
-export function rollBack(store: Store, methodId: string, versionId: string): Promise<Edition> {
-  return changeSuite(store, methodId, async (tables) => {
-    const edition = await loadEdition(tables, methodId, versionId);
-    const { method, version } = edition;
-    if (method.currentId !== versionId) {
-      const current = labelOf(await editionOf(tables, method));
-      throw new KnackError(
-        "refused",
-        `Only the current version can be undone. That is ${current}, not v${edition.number}.`,
-      );
-    }
-    if (!version.parentId) throw new KnackError("refused", `${labelOf(edition)} is the first version.`);
-    const restored = { ...method, currentId: version.parentId };
-    await tables.methods.put(methodId, restored);
+/** Compare-and-swap on the parent and the suite. */
+export async function promote(change: Change, verdict: Verdict): Promise<Swap> {
+  const { tables, methodId } = change;
+  const before = await tables.methods.get(methodId);
+  const swap = await swapFor(change, verdict, before);
+  if (swap !== "promoted") return swap;
 
-    const verdict = version.verdictId ? await tables.verdicts.get(version.verdictId) : undefined;
-    // A folder's new checks go with it, and those that it replaced come back, since they fit the parent.
-    for (const id of verdict?.retires ?? []) await setCheckState(tables, id, "active");
-    for (const id of [verdict?.candidate.targetCheckId ?? [], verdict?.adds ?? []].flat())
-      await tables.checks.update(id, (check) =>
-        check.state === "active" ? { ...check, state: "suspended" } : undefined,
-      );
-    if (version.observationId) {
-      await tables.observations.update(version.observationId, (observation) =>
-        observation.state === "learned" ? { ...observation, state: "undone" } : undefined,
-      );
-    }
-    return editionOf(tables, restored);
-  });
+  const method = methodAfter(verdict, before);
+  await tables.methods.put(methodId, method);
+  const { profile: _profile, checks: _checks, shipped: _shipped, targetCheckId: _id, ...fields } = verdict.candidate;
+  const { currentId: id } = method;
+  const { id: verdictId, createdAt } = verdict;
+  await tables.versions.add(id, { ...fields, id, hash: recipeHash(fields.recipe), verdictId, createdAt });
+
+  const label = labelOf({ method, number: numberOf(method, id) });
+  for (const asked of await tables.verdicts.list({ method_id: methodId, state: "waiting" }))
+    if (asked.hashes.candidate === verdict.hashes.candidate)
+      await applyToVerdict({ ...change, by: null }, asked, "approval-done", [label]);
+  await applyToVerdict(change, verdict, "promoted", [`${label} is the default.`]);
+  if (before) await recordMethodChange(change, before, method);
+  await updateSuite(change, verdict, method.openChecks);
+  await overtakeWaiting(
+    change,
+    `Another change came first (${label}), so this one has to be proposed again.`,
+    ({ candidate }) => candidate.parentId !== id || candidate.profile !== null,
+  );
+  return "promoted";
 }

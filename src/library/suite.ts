@@ -1,9 +1,9 @@
 import { hashOf, idFor } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
-import type { Check, Invariant } from "../method/checks.ts";
-import type { StoredCheck } from "../store/library-records.ts";
+import type { Check, Expectations, Invariant } from "../method/checks.ts";
+import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
-import type { Store, Tables } from "../store/store.ts";
+import type { Tables } from "../store/store.ts";
 
 export interface SuiteEntry {
   check: StoredCheck;
@@ -65,14 +65,32 @@ export function toCheck({ check: { definition }, fixture }: SuiteEntry): Check |
   return fixture && { ...rest, fixture: fixture.fixture };
 }
 
-export async function setCheckState(store: Tables, id: string, state: StoredCheck["state"]): Promise<void> {
-  await store.checks.update(id, (check) => ({ ...check, state }));
+function disagree(a: Expectations, b: Expectations): boolean {
+  const wanted = ({ figures, noOtherFigures }: Expectations, key: string): number | undefined =>
+    figures?.[key] ?? (noOtherFigures ? 0 : undefined);
+  const pairs = [
+    ...Object.keys({ ...a.figures, ...b.figures }).map((key) => [wanted(a, key), wanted(b, key)]),
+    [a.total, b.total],
+    [a.unexplained, b.unexplained],
+  ];
+  return pairs.some(([first, second]) => first !== undefined && second !== undefined && first !== second);
 }
 
-/** Every change to a suite holds its method's row, so that it comes wholly before a promotion or wholly after. */
-export function changeSuite<T>(store: Store, methodId: string, change: (tables: Tables) => Promise<T>): Promise<T> {
-  return store.transaction(async (tables) => {
-    await tables.methods.update(methodId, (method) => method);
-    return change(tables);
-  });
+/** The binding cases that want other figures from the same records. */
+export async function rivalsOf(store: Tables, check: StoredCheck): Promise<StoredCheck[]> {
+  return (await activeChecks(store, check.methodId)).filter(
+    ({ id, subjects, definition }) =>
+      id !== check.id &&
+      subjects.some((subject) => check.subjects.includes(subject)) &&
+      disagree(definition.expect, check.definition.expect),
+  );
+}
+
+/** The observation that left this check, if one did. */
+export async function lessonBehind(
+  store: Tables,
+  { id, methodId, origin }: StoredCheck,
+): Promise<Observation | undefined> {
+  if (origin === "folder") return undefined;
+  return (await store.observations.list({ method_id: methodId })).findLast(({ checkId }) => checkId === id);
 }

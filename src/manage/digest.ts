@@ -6,11 +6,12 @@ import { type Block, type Message, notice } from "../base/message.ts";
 import { Audience, Person } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
 import { labelOf } from "../library/methods.ts";
+import { type Lesson, lessonsIn } from "../library/overview.ts";
 import type { Requester } from "../library/scope.ts";
 import { type Members, type Visibility, visibilityFrom, visibilityOf } from "../library/visibility.ts";
+import { waitingFor } from "../library/waiting.ts";
 import type { Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { type Lesson, lessonsIn, waitingFor } from "../library/overview.ts";
 
 const MARK = "digests";
 const WEEK_MS = 7 * DAY_MS;
@@ -70,12 +71,12 @@ async function digestFor(
     ({ version: { createdAt } }) => createdAt >= from && createdAt < until,
   );
   if (lessons.length === 0) return undefined;
-  const open = (await store.observations.list({ state: "open" })).filter(({ methodId }) => visibility.method(methodId));
-  const { verdicts, corrections } = await waitingFor(store, visibility);
+  const open = visibility.methods.flatMap(({ openChecks }) => openChecks);
+  const waiting = await waitingFor(store, visibility);
   const counts: [number, string, string][] = [
     [lessons.length - MOST_LESSONS, "more lesson", "in the console"],
     [open.length, "correction", "that no revision passes yet"],
-    [verdicts.length + corrections.length, "decision", "for you in App Home"],
+    [waiting.length, "decision", "for you in App Home"],
   ];
   const blocks: Block[] = [
     { kind: "text", text: `What I learned since ${from.slice(0, 10)}`, isStrong: true },

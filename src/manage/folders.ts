@@ -8,12 +8,11 @@ import { type Person, TEAM } from "../base/task.ts";
 import { submit } from "../check/gate.ts";
 import { describeRows, isFailing } from "../check/table.ts";
 import { isOwner } from "../library/scope.ts";
+import { upgradeLibrary } from "../library/upgrade.ts";
 import { loadFolder, METHOD_FILE, type MethodFolder, readFiles } from "../method/folder.ts";
 import type { Profile } from "../method/profile.ts";
 import type { Candidate, Method, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { afterPromotion } from "../learn/learn.ts";
-import { askForApproval } from "../learn/owners.ts";
 
 export function candidateFrom(
   { profile, recipe, checks }: MethodFolder,
@@ -22,13 +21,6 @@ export function candidateFrom(
 ): Candidate {
   const links = { parentId: method?.currentId ?? null, observationId: null, targetCheckId: null, shipped: null };
   return { ...change, ...links, methodId: profile.id, recipe, profile, checks, audience: TEAM };
-}
-
-async function submitFolder(knack: Workplace, candidate: Candidate, approvedBy: string | null): Promise<Verdict> {
-  const verdict = await submit(knack, candidate, approvedBy);
-  if (verdict.state === "waiting") await askForApproval(knack, verdict);
-  if (verdict.state === "promoted" && candidate.parentId) await afterPromotion(knack, verdict);
-  return verdict;
 }
 
 /** An owner's own edit comes with their approval. */
@@ -40,7 +32,7 @@ export async function proposeFolder(
 ): Promise<Verdict> {
   const method = await knack.store.methods.get(folder.profile.id);
   const candidate = candidateFrom(folder, method, { kind: "edit", author: by.name, reason });
-  return submitFolder(knack, candidate, isOwner(method, by, knack.policy) ? by.id : null);
+  return submit(knack, candidate, isOwner(method, by, knack.policy) ? by.id : null);
 }
 
 /** What the release changed is applied. What it left alone stays as the team has set it. */
@@ -76,8 +68,7 @@ async function install(knack: Workplace, dir: string, methods: Method[]): Promis
     shipped: { hash, profile: folder.profile },
   };
   const verdict =
-    (await knack.store.verdicts.list({ method_id: id })).findLast(isSameOffer) ??
-    (await submitFolder(knack, candidate, null));
+    (await knack.store.verdicts.list({ method_id: id })).findLast(isSameOffer) ?? (await submit(knack, candidate));
   if (verdict.state === "waiting")
     return [`${dir} waits for an owner: knack approve ${verdict.id}. ${verdict.reasons.join(" ")}`];
   if (verdict.state !== "rejected") return [];
@@ -99,6 +90,7 @@ export async function foldersIn(dir: string): Promise<string[]> {
 
 /** Resolves to what could not be installed, and why. One broken folder leaves the others, and its own stored version, at work. */
 export async function installMethods(knack: Workplace, dir: string): Promise<string[]> {
+  await upgradeLibrary(knack.store);
   const methods = await knack.store.methods.list();
   const problems: string[] = [];
   for (const folder of await foldersIn(dir)) {

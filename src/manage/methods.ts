@@ -1,30 +1,52 @@
 // What owners decide about whole methods: opening, retiring and merging them.
 import { KnackError } from "../base/errors.ts";
-import { idFor, type JsonObject } from "../base/json.ts";
-import { mayShow, type Person, TEAM } from "../base/task.ts";
+import { canonical, idFor, type JsonObject } from "../base/json.ts";
+import { type Audience, mayShow, type Person, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { replayEdition } from "../check/replay.ts";
 import { evaluateCase } from "../check/result.ts";
+import { requireOwner } from "../learn/decisions.ts";
+import { addChecks, type Change, changeLibrary, overtakeWaiting, queueFollowUps } from "../library/change.ts";
+import { recordMethodChange } from "../library/history.ts";
 import { type Edition, loadEdition, requireMethod } from "../library/methods.ts";
 import { INTERCOM } from "../library/scope.ts";
-import { activeChecks, changeSuite, type SuiteEntry, withFixtures } from "../library/suite.ts";
+import { activeChecks, type SuiteEntry, withFixtures } from "../library/suite.ts";
 import type { Scope } from "../method/profile.ts";
-import { sumsByKey, type Sums } from "../method/report.ts";
+import { type Sums, sumsByKey } from "../method/report.ts";
 import type { Method } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import { inputsIn, routingProfile, withoutNulls } from "../work/choose-method.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { requireOwner } from "../learn/decisions.ts";
 
-async function changeMethod(
+/** `edit` gets the method as it is in the transaction, and its changes join the history. */
+export async function changeMethod(
+  change: Change,
+  edit: (method: Method) => Method,
+  audience?: Audience,
+): Promise<Method> {
+  const before = await requireMethod(change.tables, change.methodId);
+  const after = edit(before);
+  await change.tables.methods.put(change.methodId, after);
+  await recordMethodChange(change, before, after, audience);
+  // A folder that waits for approval carries the old scope, and would bring it back.
+  if (canonical(before.profile) !== canonical(after.profile))
+    await overtakeWaiting(
+      change,
+      "The scope changed while this was waiting, so it has to be proposed again.",
+      ({ candidate }) => candidate.profile !== null,
+    );
+  return after;
+}
+
+async function changeAsOwner(
   knack: Workplace,
   id: string,
   owner: Person,
-  change: (method: Method) => Method,
+  edit: (method: Method) => Method,
 ): Promise<void> {
   await requireMethod(knack.store, id);
   await requireOwner(knack, id, owner);
-  await knack.store.methods.update(id, change);
+  await changeLibrary(knack, id, owner, (change) => changeMethod(change, edit));
 }
 
 const withScope = ({ profile }: Method, scope: Partial<Scope>): Method["profile"] => ({
@@ -34,7 +56,7 @@ const withScope = ({ profile }: Method, scope: Partial<Scope>): Method["profile"
 
 /** Lifts the limits on where it works. Its private cases keep their audience, and its private requests are dropped. */
 export function widenMethod(knack: Workplace, id: string, owner: Person): Promise<void> {
-  return changeMethod(knack, id, owner, (method) => ({
+  return changeAsOwner(knack, id, owner, (method) => ({
     ...method,
     profile: withScope(method, { channels: [], intercomTeams: [] }),
     taughtRouting: method.audience === TEAM ? method.taughtRouting : { examples: [], declines: [] },
@@ -44,11 +66,11 @@ export function widenMethod(knack: Workplace, id: string, owner: Person): Promis
 
 /** Nothing is deleted: its versions, checks and runs stay. */
 export function retireMethod(knack: Workplace, id: string, owner: Person): Promise<void> {
-  return changeMethod(knack, id, owner, (method) => ({ ...method, isRetired: true }));
+  return changeAsOwner(knack, id, owner, (method) => ({ ...method, isRetired: true }));
 }
 
 export function reinstateMethod(knack: Workplace, id: string, owner: Person): Promise<void> {
-  return changeMethod(knack, id, owner, (method) => ({ ...method, isRetired: false }));
+  return changeAsOwner(knack, id, owner, (method) => ({ ...method, isRetired: false }));
 }
 
 /** The other method names its inputs in its own way, so they are read from the request again where that is kept. */
@@ -129,19 +151,26 @@ export async function mergeMethods(knack: Workplace, fromId: string, intoId: str
   if (unmet > 0) throw refusal(`it fails ${plural(unmet, "case")} of ${fromId}.`);
 
   const { examples } = (mayShow(from.audience, into.method.audience) ? routingProfile(from) : from.profile).routing;
-  await changeSuite(store, intoId, async (tables) => {
-    const method = await requireMethod(tables, intoId);
-    if (method.currentId !== into.version.id) throw refusal("it changed while I was checking. Try again.");
-    for (const { check, fixture } of moved.filter((outcome) => typeof outcome !== "string")) {
-      if (fixture) await tables.fixtures.put(fixture.id, fixture);
-      await tables.checks.put(check.id, check);
-    }
-    const places = placesOfBoth(method.profile.scope, from.profile.scope);
-    const taughtRouting = {
-      ...method.taughtRouting,
-      examples: [...new Set([...method.taughtRouting.examples, ...examples])],
-    };
-    await tables.methods.put(intoId, { ...method, profile: withScope(method, places), taughtRouting });
-    await tables.methods.update(fromId, (old) => ({ ...old, isRetired: true }));
+  await changeLibrary(knack, intoId, owner, async (change) => {
+    await changeMethod(
+      change,
+      (method) => {
+        if (method.currentId !== into.version.id) throw refusal("it changed while I was checking. Try again.");
+        const { taughtRouting: taught, profile } = method;
+        const taughtRouting = { ...taught, examples: [...new Set([...taught.examples, ...examples])] };
+        return {
+          ...method,
+          profile: withScope(method, placesOfBoth(profile.scope, from.profile.scope)),
+          taughtRouting,
+        };
+      },
+      into.method.audience,
+    );
+    await addChecks(
+      change,
+      moved.filter((outcome) => typeof outcome !== "string"),
+    );
+    await changeMethod({ ...change, methodId: fromId }, (method) => ({ ...method, isRetired: true }));
   });
+  await queueFollowUps(store, fromId);
 }

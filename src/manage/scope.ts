@@ -2,17 +2,15 @@ import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { canonical, hashOf } from "../base/json.ts";
 import { type Person, TEAM } from "../base/task.ts";
-import { Scope } from "../method/profile.ts";
-import type { Method } from "../store/library-records.ts";
-import type { Store } from "../store/store.ts";
+import { requireOwner } from "../learn/decisions.ts";
+import { changeLibrary } from "../library/change.ts";
+import { accessOf } from "../library/history.ts";
 import { requireMethod } from "../library/methods.ts";
 import { type Defaults, INTERCOM, isOwner, namedOwners, slackChannelsAmong } from "../library/scope.ts";
 import type { Members } from "../library/visibility.ts";
-import { changeSuite } from "../library/suite.ts";
-
-/** Who may use a method, and who owns it. Its tools follow from its steps, and change through the gate. */
-export const Access = Scope.omit({ tools: true });
-export type Access = Omit<Scope, "tools">;
+import { Access, type Method } from "../store/library-records.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { changeMethod } from "./methods.ts";
 
 export const ScopeChange = z.object({
   methodId: z.string(),
@@ -22,36 +20,31 @@ export const ScopeChange = z.object({
 });
 export type ScopeChange = z.infer<typeof ScopeChange>;
 
-function accessOf({ profile }: Method): Access {
-  const { tools: _tools, ...access } = profile.scope;
-  return access;
-}
-
 export const accessHash = (method: Method): string => hashOf(accessOf(method)).slice(0, 16);
 
 /** Safe to repeat. Two owners cannot overwrite each other unseen. */
-export function changeScope(
-  { store, policy }: { store: Store; policy: Defaults },
-  { methodId, access, seen }: ScopeChange,
-  owner: Person,
-): Promise<Method> {
-  return changeSuite(store, methodId, async (tables) => {
-    const method = await requireMethod(tables, methodId);
-    if (canonical(accessOf(method)) === canonical(access)) return method;
-    if (!isOwner(method, owner, policy)) throw new KnackError("refused", `Only an owner of ${methodId} can do that.`);
-    if (accessHash(method) !== seen)
-      throw new KnackError("refused", `Someone changed the scope of ${methodId} meanwhile. Open the form again.`);
-    const changed = { ...method, profile: { ...method.profile, scope: { ...method.profile.scope, ...access } } };
-    await tables.methods.put(methodId, changed);
-    // A folder that waits for approval carries the old scope, and would bring it back.
-    for (const verdict of await tables.verdicts.list({ method_id: methodId, state: "waiting" })) {
-      const reasons = ["The scope changed while this was waiting, so it has to be proposed again."];
-      if (verdict.candidate.profile && verdict.approvedBy)
-        throw new KnackError("refused", `I am checking an approved change to ${methodId}. Try again in a moment.`);
-      if (verdict.candidate.profile) await tables.verdicts.put(verdict.id, { ...verdict, state: "stale", reasons });
-    }
-    return changed;
-  });
+export function changeScope(knack: Workplace, { methodId, access, seen }: ScopeChange, owner: Person): Promise<Method> {
+  return changeLibrary(knack, methodId, owner, (change) =>
+    changeMethod(change, (method) => {
+      if (canonical(accessOf(method)) === canonical(access)) return method;
+      if (!isOwner(method, owner, knack.policy))
+        throw new KnackError("refused", `Only an owner of ${methodId} can do that.`);
+      if (accessHash(method) !== seen)
+        throw new KnackError("refused", `Someone changed the scope of ${methodId} meanwhile. Open the form again.`);
+      return { ...method, profile: { ...method.profile, scope: { ...method.profile.scope, ...access } } };
+    }),
+  );
+}
+
+/** Reverses the change of scope that an entry in the history tells of. */
+export async function restoreScope(knack: Workplace, entryId: string, owner: Person): Promise<void> {
+  const { methodId, scope } = await knack.store.history.require(entryId);
+  await requireOwner(knack, methodId, owner);
+  const method = await requireMethod(knack.store, methodId);
+  if (!scope) throw new KnackError("refused", "That entry is no change of scope.");
+  if (canonical(accessOf(method)) !== canonical(scope.after))
+    throw new KnackError("refused", `That is out of date: the scope of ${methodId} has changed since.`);
+  await changeScope(knack, { methodId, access: scope.before, seen: accessHash(method) }, owner);
 }
 
 /** A scope in words. A channel that the reader is not in goes by its id. */

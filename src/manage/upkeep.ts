@@ -3,16 +3,17 @@ import { hashOf, type Leaf, leavesOf } from "../base/json.ts";
 import { type Message, notice } from "../base/message.ts";
 import { mayShow } from "../base/task.ts";
 import { isField } from "../check/identities.ts";
-import { type Replayed, replay } from "../check/replay.ts";
+import { replay, type Replayed } from "../check/replay.ts";
 import { evaluateCase } from "../check/result.ts";
+import { tellOwners } from "../learn/tell.ts";
+import { applyToCheck, changeLibrary } from "../library/change.ts";
 import { editionOf } from "../library/methods.ts";
-import { activeChecks, changeSuite, invariantsAmong, setCheckState, withFixtures } from "../library/suite.ts";
+import { activeChecks, invariantsAmong, withFixtures } from "../library/suite.ts";
 import type { Toolbox } from "../method/tool.ts";
-import type { Method } from "../store/library-records.ts";
+import type { Method, StoredCheck } from "../store/library-records.ts";
 import { routingProfile } from "../work/choose-method.ts";
 import { similarity } from "../work/routing/router.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { tellOwners } from "../learn/owners.ts";
 
 const KEPT_OF_A_KIND = 3;
 const UNUSED_DAYS = 60;
@@ -48,22 +49,22 @@ async function pruneCases(knack: Workplace, method: Method): Promise<number> {
   const { version } = await editionOf(store, method);
   const context = { ...knack, invariants: invariantsAmong(checks) };
   const counts = new Map<string, number>();
-  const spare: string[] = [];
+  const spare: StoredCheck[] = [];
   for (const { check, fixture } of await withFixtures(store, confirmed)) {
     const replayed = fixture && (await replay(context, version.recipe, fixture.fixture));
     if (!replayed || evaluateCase(check.definition.expect, replayed).outcome !== "pass") continue;
     const kind = kindOf(replayed, knack.tools);
     const count = (counts.get(kind) ?? 0) + 1;
     counts.set(kind, count);
-    if (count > KEPT_OF_A_KIND) spare.push(check.id);
+    if (count > KEPT_OF_A_KIND) spare.push(check);
   }
-  return changeSuite(store, method.profile.id, async (tables) => {
+  return changeLibrary(knack, method.profile.id, null, async (change) => {
+    const why = [`${KEPT_OF_A_KIND} other confirmed cases are of the same kind.`];
     let pruned = 0;
-    for (const id of spare) {
+    for (const check of spare) {
       // An owner who brings one back has a reason, so each is pruned once.
-      if (!(await tables.marks.add(`pruned:${id}`, true))) continue;
-      await setCheckState(tables, id, "retired");
-      pruned++;
+      if (await change.tables.marks.add(`pruned:${check.id}`, true))
+        pruned += Number(await applyToCheck(change, check, "check-retired", { why }));
     }
     return pruned;
   });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { thoseThatHold } from "../base/lists.ts";
 
 const texts = z.array(z.union([z.string(), z.int().transform(String)])).default([]);
 
@@ -36,3 +37,42 @@ export const profileFields = {
 
 export const Profile = z.strictObject(profileFields);
 export type Profile = z.infer<typeof Profile>;
+
+function listChanges(before: string[], after: string[], what: string): string[] {
+  const missingFrom = (list: string[], others: string[]): string[] => others.filter((item) => !list.includes(item));
+  return [
+    ...missingFrom(before, after).map((item) => `It adds “${item}” to ${what}.`),
+    ...missingFrom(after, before).map((item) => `It takes “${item}” out of ${what}.`),
+  ];
+}
+
+export function routingChanges(before: Routing, after: Routing): string[] {
+  return [
+    ...listChanges(before.examples, after.examples, "the requests that the method takes"),
+    ...listChanges(before.declines, after.declines, "the requests that the method declines"),
+  ];
+}
+
+const SCOPE_NAMES: Record<string, string> = { userGroups: "user groups", intercomTeams: "Intercom teams" };
+
+/** Each difference, as a sentence. */
+export function profileChanges(before: Profile, after: Profile): string[] {
+  return [
+    ...thoseThatHold([
+      [before.title !== after.title, `It changes the title to “${after.title}”.`],
+      [before.description !== after.description, `It changes the description to “${after.description}”.`],
+      [
+        before.approval !== after.approval,
+        `It ${after.approval ? "adds" : "removes"} the need for an owner's approval of every change.`,
+      ],
+      [
+        before.customerDraft !== after.customerDraft,
+        `It turns the draft for the customer ${after.customerDraft ? "on" : "off"}.`,
+      ],
+    ]),
+    ...routingChanges(before.routing, after.routing),
+    ...Scope.keyof().options.flatMap((key) =>
+      listChanges(before.scope[key], after.scope[key], `the method's ${SCOPE_NAMES[key] ?? key}`),
+    ),
+  ];
+}

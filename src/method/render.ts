@@ -102,3 +102,16 @@ export function layOutReport(report: Report, presentation: Presentation = {}): B
     ...sectionsOf(presentation).flatMap((section): Block[] => sections[section]),
   ];
 }
+
+/** Figures alone: the summary, facts and open questions are written for teammates, and may name internal matters. */
+export function draftForCustomer({ figures, total }: Report, names: Recipe["figures"]): string {
+  const lines = figures
+    .filter(({ amount }) => amount !== 0)
+    .map(({ key, label, amount, currency }) => {
+      const name = names[key] ?? key;
+      return `- ${label === name ? name : `${name} (${label})`}: ${formatAmount(amount, currency, total !== null)}`;
+    });
+  const sum = total ? ["", `Together that comes to ${formatAmount(total.amount, total.currency)}.`] : [];
+  const opening = total ? "Here is what makes up the difference:" : "Here are the figures:";
+  return ["Hello,", "", `Thanks for asking. ${opening}`, "", ...lines, ...sum].join("\n");
+}

@@ -1,6 +1,6 @@
 import { canonical, hashOf, idFor } from "../base/json.ts";
 import type { Person, Place } from "../base/task.ts";
-import { activeChecks, changeSuite } from "../library/suite.ts";
+import { applyToLesson, type Change, type Details, proposeCheck } from "../library/change.ts";
 import type { Expectations } from "../method/checks.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
@@ -21,7 +21,6 @@ interface CasePlan {
   expect: Expectations;
   origin: StoredCheck["origin"];
   by: Person | null;
-  state: StoredCheck["state"];
 }
 
 /** Runs are about the same records if one corrected the other on the same inputs, or they cite the same total. */
@@ -37,76 +36,52 @@ async function subjectsOf(store: Store, run: MethodRun): Promise<string[]> {
 }
 
 export async function caseFrom({ store, clock }: Workplace, run: MethodRun, plan: CasePlan): Promise<StoredCheck> {
-  const { id, title, expect, origin, by, state } = plan;
+  const { id, title, expect, origin, by } = plan;
   return {
     id,
     methodId: run.method.id,
     definition: { kind: "case", name: `${origin}-${id.slice(-6)}`, title, expect, fixtureId: run.id },
     origin,
     author: by && { id: by.id, name: by.name },
-    state,
+    state: "proposed",
     subjects: await subjectsOf(store, run),
     audience: run.audience,
     createdAt: clock().toISOString(),
   };
 }
 
-function disagree(a: Expectations, b: Expectations): boolean {
-  const wanted = ({ figures, noOtherFigures }: Expectations, key: string): number | undefined =>
-    figures?.[key] ?? (noOtherFigures ? 0 : undefined);
-  const pairs = [
-    ...Object.keys({ ...a.figures, ...b.figures }).map((key) => [wanted(a, key), wanted(b, key)]),
-    [a.total, b.total],
-    [a.unexplained, b.unexplained],
-  ];
-  return pairs.some(([first, second]) => first !== undefined && second !== undefined && first !== second);
-}
-
-/** The binding cases that want other figures from the same records. */
-export async function rivalsOf(store: Store, check: StoredCheck): Promise<StoredCheck[]> {
-  return (await activeChecks(store, check.methodId)).filter(
-    ({ id, subjects, definition }) =>
-      id !== check.id &&
-      subjects.some((subject) => check.subjects.includes(subject)) &&
-      disagree(definition.expect, check.definition.expect),
-  );
-}
-
-export interface Sighting {
-  id: string;
-  kind: Observation["kind"];
-  text: string;
-  by: Person | null;
-  state: Observation["state"];
-  place?: Place;
-  agreedBy?: string | null;
-}
-
 export const checkIdFor = (observationId: string): string => idFor("chk", observationId);
 
+export interface Observed extends Pick<Observation, "id" | "kind" | "text" | "by"> {
+  place?: Place;
+  agreedBy?: string | null;
+  check?: StoredCheck;
+}
+
 /** Stores an observation with the check that it produces. If its id is known, the stored one stands. */
-export function recordObservation(
-  knack: Workplace,
+export async function recordObservation(
+  change: Change,
   run: MethodRun,
-  sighting: Sighting,
-  check: StoredCheck | undefined,
+  { check, ...observed }: Observed,
+  event: "observed" | "contradicted" = "observed",
+  details: Details = {},
 ): Promise<Observation> {
+  const known = await change.tables.observations.get(observed.id);
+  if (known) return known;
   const observation: Observation = {
     place: run.place,
     agreedBy: null,
-    ...sighting,
+    ...observed,
     methodId: run.method.id,
     runId: run.id,
     expect: check?.definition.expect ?? {},
     checkId: check?.id ?? null,
+    state: "learning",
     verdictId: null,
     audience: run.audience,
-    createdAt: knack.clock().toISOString(),
+    createdAt: change.at,
   };
-  return changeSuite(knack.store, run.method.id, async (tables) => {
-    if (!(await tables.observations.add(observation.id, observation)))
-      return tables.observations.require(observation.id);
-    if (check) await tables.checks.put(check.id, check);
-    return observation;
-  });
+  if (check) await proposeCheck(change, observation.id, check);
+  await applyToLesson(change, observation, event, details);
+  return observation;
 }

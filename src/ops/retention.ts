@@ -1,6 +1,7 @@
 import { type Clock, DAY_MS, HOUR_MS } from "../base/clock.ts";
 import { batchesOf } from "../base/lists.ts";
 import type { Log } from "../base/log.ts";
+import { UNSETTLED } from "../library/states.ts";
 import { fixtureIdOf } from "../library/suite.ts";
 import type { Store, Tables } from "../store/store.ts";
 
@@ -19,7 +20,7 @@ type Needs = Record<"traces" | "fixtures", Set<string>>;
 /** A retired case counts too, since Undo can bring it back. So does a lesson that is still to be learned. */
 async function stillNeeded({ checks, observations }: Tables): Promise<Needs> {
   const needs: Needs = { traces: new Set(), fixtures: new Set() };
-  for (const state of ["held", "learning", "open"]) {
+  for (const state of UNSETTLED) {
     for (const { runId } of await observations.list({ state })) {
       needs.traces.add(runId);
       needs.fixtures.add(runId);

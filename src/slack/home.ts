@@ -15,7 +15,7 @@ import { openScopeForm } from "./scope-view.ts";
 const HOME_ACTION_ID = /^home:\d+:(.+)$/;
 const MOST_HEADING_CHARS = 150;
 
-const Page = z.object({ methodId: z.string(), from: z.int().min(0) });
+const Page = z.object({ methodId: z.string(), from: z.int().min(0), isHistory: z.boolean().optional() });
 const Opened = z.object({ user: z.string(), tab: z.literal("home"), event_ts: z.string() });
 const Click = AnyClick.extend({ view: z.object({ private_metadata: z.string() }) });
 

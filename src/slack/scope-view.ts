@@ -1,10 +1,10 @@
 import type { InputBlock, ModalView } from "@slack/web-api";
 import type { HomeContext } from "../inbox/home.ts";
 import { requireOwner } from "../learn/decisions.ts";
-import { type Access, accessHash } from "../manage/scope.ts";
 import { requireMethod } from "../library/methods.ts";
 import { INTERCOM, slackChannelsAmong } from "../library/scope.ts";
-import type { Method } from "../store/library-records.ts";
+import { accessHash } from "../manage/scope.ts";
+import type { Access, Method } from "../store/library-records.ts";
 import { isDm } from "../tools/slack/client.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
 import { modalFrame, openModal } from "./form.ts";

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { Message } from "../base/message.ts";
 import { Audience, Person, Place } from "../base/task.ts";
 import { Case, Check, Expectations, Invariant } from "../method/checks.ts";
-import { Profile, Routing } from "../method/profile.ts";
+import { Profile, Routing, Scope } from "../method/profile.ts";
 import { Recipe } from "../method/recipe.ts";
 import { Sums } from "../method/report.ts";
 
@@ -17,6 +18,8 @@ export const Method = z.object({
   /** A method taught in private stays there until an owner widens it. */
   audience: Audience,
   isRetired: z.boolean(),
+  /** The binding checks that the current version fails. */
+  openChecks: z.array(z.string()).default([]),
 });
 export type Method = z.infer<typeof Method>;
 
@@ -71,10 +74,12 @@ export const Observation = z.object({
   /** What the run should have given. It becomes the check `checkId`. */
   expect: Expectations,
   checkId: z.string().nullable(),
-  /** `held` waits for an owner to agree. `open` binds, but no revision passes it yet. */
-  state: z.enum(["held", "learning", "learned", "open", "withdrawn", "dismissed", "undone"]),
-  /** The owner who made it bind although it was contradicted. */
+  /** `library/states.ts` says what each one means. */
+  state: z.enum(["held", "learning", "waiting", "learned", "open", "declined", "withdrawn", "dismissed", "undone"]),
+  /** The owner who made it bind although it was contradicted, or who brought it back. */
   agreedBy: z.string().nullable(),
+  /** Its author lets the method's owners read it, although it was said in private. */
+  isShared: z.boolean().optional(),
   /** The verdict that promoted its lesson. */
   verdictId: z.string().nullable(),
   /** Where to tell what came of it. */
@@ -133,6 +138,99 @@ export const Verdict = z.object({
   /** Checks that an owner's approval retires. */
   retires: z.array(z.string()),
   approvedBy: z.string().nullable(),
+  /** The method's profile when the candidate was judged, which a rollback restores. */
+  profileBefore: Profile.optional(),
   createdAt: z.string(),
 });
 export type Verdict = z.infer<typeof Verdict>;
+
+/** Who may use a method, and who owns it. Its tools follow from its steps, and change through the gate. */
+export const Access = Scope.omit({ tools: true });
+export type Access = z.infer<typeof Access>;
+
+export const LessonEvent = z.enum([
+  "observed",
+  "contradicted",
+  "shared",
+  "agreed",
+  "dismissed",
+  "withdrawn",
+  "replaced",
+  "revision-waits",
+  "revision-declined",
+  "revision-overtaken",
+  "gave-up",
+  "learned",
+  "met",
+  "unmet",
+  "undone",
+  "relearning",
+  "check-retired",
+  "check-restored",
+]);
+export type LessonEvent = z.infer<typeof LessonEvent>;
+
+export const CheckEvent = z.enum([
+  "check-added",
+  ...LessonEvent.extract(["replaced", "met", "unmet", "undone", "check-retired", "check-restored"]).options,
+]);
+export type CheckEvent = z.infer<typeof CheckEvent>;
+
+export const VerdictEvent = z.enum([
+  "rejected",
+  "asked",
+  "approved",
+  "declined",
+  "overtaken",
+  "promoted",
+  "approval-done",
+  "approval-stalled",
+]);
+export type VerdictEvent = z.infer<typeof VerdictEvent>;
+
+/** What follows an event outside its transaction. */
+export const Effect = z.enum([
+  "refresh-answer",
+  "tell-thread",
+  "tell-owners",
+  "release-answer",
+  "reissue-answer",
+  "attribute-answer",
+  "refresh-answers",
+  "learn",
+  "check-approved",
+  "recheck-suite",
+  "look-back",
+]);
+export type Effect = z.infer<typeof Effect>;
+
+/** One event in the life of a method: who, when and why. */
+export const HistoryEntry = z.object({
+  id: z.string(),
+  methodId: z.string(),
+  event: z.enum([
+    ...LessonEvent.options,
+    ...CheckEvent.options,
+    ...VerdictEvent.options,
+    "rolled-back",
+    "method-changed",
+  ]),
+  /** The observation, check, verdict, version or method that it happened to. */
+  subjectId: z.string(),
+  /** The subject as people know it: a lesson's words, a check's title, a version's number. */
+  subject: z.string(),
+  /** Null for Knack itself. */
+  by: z.object({ id: z.string(), name: z.string() }).nullable(),
+  at: z.string(),
+  why: z.array(z.string()),
+  /** The records that speak against a correction. */
+  records: z.array(z.string()).optional(),
+  /** Who may read `subject`, `why` and `records`. */
+  audience: Audience,
+  /** The lesson whose thread is told. */
+  observationId: z.string().nullable(),
+  scope: z.object({ before: Access, after: Access }).optional(),
+  /** What is still to be done, stored with the event so that a crash loses none of it. */
+  pending: z.object({ effects: z.array(Effect), message: Message.optional(), runId: z.string().optional() }).nullable(),
+});
+export type HistoryEntry = z.infer<typeof HistoryEntry>;

@@ -6,7 +6,7 @@ import { exclusively } from "./connection.ts";
 import { type Database, type DatabaseOptions, openDatabase } from "./database.ts";
 import { openSqliteJobs } from "./jobs/sqlite-jobs.ts";
 import { createQueue, type WorkerOptions } from "./jobs/workers.ts";
-import { Method, Observation, StoredCheck, Verdict, Version } from "./library-records.ts";
+import { HistoryEntry, Method, Observation, StoredCheck, Verdict, Version } from "./library-records.ts";
 import type { JobStore, Queue } from "./queue.ts";
 import { OutboxEntry, Run, StoredFixture, Trace } from "./run-records.ts";
 import { createDecoded, type Decoded, openTable, type Table } from "./table.ts";
@@ -23,6 +23,7 @@ export interface Tables {
   checks: Table<StoredCheck, "method_id" | "kind">;
   observations: Table<Observation, "method_id" | "run_id" | "state">;
   verdicts: Table<Verdict, "method_id" | "state">;
+  history: Table<HistoryEntry, "method_id" | "subject_id" | "state">;
   outbox: Table<OutboxEntry, "place" | "state" | "kind">;
   /** Small named values, such as a poller's cursor. */
   marks: Table<Json>;
@@ -80,6 +81,15 @@ function openTables(database: Database, clock: Clock, decoded: Decoded): Tables 
       name: "verdicts",
       schema: Verdict,
       columns: ({ candidate, state }) => ({ method_id: candidate.methodId, state }),
+    }),
+    history: openTable(database, clock, {
+      name: "history",
+      schema: HistoryEntry,
+      columns: ({ methodId, subjectId, pending }) => ({
+        method_id: methodId,
+        subject_id: subjectId,
+        state: pending ? "pending" : "done",
+      }),
     }),
     outbox: openTable(database, clock, {
       name: "outbox",

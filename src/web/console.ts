@@ -20,7 +20,7 @@ import { learningPage } from "./pages/learning.ts";
 import { libraryPage } from "./pages/library.ts";
 import { methodPage } from "./pages/method.ts";
 import { runPage, runsPage } from "./pages/run.ts";
-import { cookieOptions, endSession, fieldOf, requireSession, type Site, signInRoutes } from "./session.ts";
+import { cookieOptions, endSession, fieldOf, requireSession, signInRoutes, type Site } from "./session.ts";
 import { ICON, STYLE } from "./style.ts";
 import type { Env, Page, Tab, Visit } from "./visit.ts";
 
@@ -46,6 +46,7 @@ const OWNER_ACTIONS = [
   "undo",
   "retire-check",
   "restore-check",
+  "restore-scope",
   "widen",
   "retire",
   "reinstate",

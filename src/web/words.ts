@@ -2,7 +2,7 @@
 import type { Expectations } from "../method/checks.ts";
 import { formatAmount } from "../method/report.ts";
 import type { Candidate, Observation, Outcome, Row, Verdict } from "../store/library-records.ts";
-import type { Run } from "../store/run-records.ts";
+import type { Standing, StandingKind } from "../work/standing.ts";
 import type { Badge } from "./parts.ts";
 
 export const CHANGE_KINDS: Record<Candidate["kind"], string> = {
@@ -21,7 +21,7 @@ export const VERDICT_STATES: Record<Verdict["state"], Badge> = {
   rejected: ["Rejected", "bad"],
   waiting: ["Waits for an owner", "warn"],
   declined: ["Declined", "plain"],
-  stale: ["Overtaken", "plain"],
+  stale: ["Out of date", "plain"],
 };
 
 export const OUTCOMES: Record<Outcome, Badge> = {
@@ -44,6 +44,8 @@ export const ASPECTS: Record<Row["aspect"], string> = {
 export const OBSERVATION_STATES: Record<Observation["state"], Badge> = {
   held: ["Waits for an owner", "warn"],
   learning: ["Being learned", "plain"],
+  waiting: ["Its revision waits for an owner", "warn"],
+  declined: ["Its revision was declined", "bad"],
   learned: ["Learned", "good"],
   open: ["No revision passes it yet", "bad"],
   withdrawn: ["Withdrawn", "plain"],
@@ -51,20 +53,17 @@ export const OBSERVATION_STATES: Record<Observation["state"], Badge> = {
   undone: ["Undone", "warn"],
 };
 
-const RUN_STATES: Record<Run["status"], Badge> = {
-  answered: ["Answered", "plain"],
-  asked: ["Asked back", "plain"],
-  unconfirmed: ["Unconfirmed", "bad"],
-  failed: ["No answer", "warn"],
+const TONES: Partial<Record<StandingKind, Badge[1]>> = {
+  confirmed: "good",
+  corrected: "good",
+  answered: "plain",
+  asked: "plain",
+  disputed: "bad",
+  wrong: "bad",
+  unconfirmed: "bad",
 };
 
-export function standingOf(run: Run): Badge {
-  if (run.supersededBy) return ["Superseded", "warn"];
-  if (run.standing === "disputed") return ["Disputed", "bad"];
-  if (run.standing === "confirmed") return ["Confirmed", "good"];
-  if (run.attributedTo) return ["A teammate's figures", "warn"];
-  return run.supersedes && run.status === "answered" ? ["Corrected", "good"] : RUN_STATES[run.status];
-}
+export const standingBadge = ({ kind, label }: Standing): Badge => [label, TONES[kind] ?? "warn"];
 
 /** With no currency, amounts are shown as they are stored. */
 export function expectationsOf(expect: Expectations, names: Record<string, string>, currency: string | null): string[] {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Clock, DAY_MS } from "../base/clock.ts";
 import { messageOf, ServiceError } from "../base/errors.ts";
-import type { Json } from "../base/json.ts";
+import { canonical, type Json } from "../base/json.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import type { Delivery, Message, Surface } from "../base/message.ts";
 import { withBackoff } from "../base/retry.ts";
@@ -97,12 +97,18 @@ export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Ou
       });
     },
     async amend(marker: string, message: Message): Promise<void> {
-      const entry = await store.outbox.update(marker, (old) => ({ ...old, content: { kind: "message", message } }));
-      const sentId = entry?.state === "sent" ? entry.result : null;
-      if (!entry || typeof sentId !== "string") return;
-      await withBackoff(async () => surfaces[entry.place.surface]?.amend?.(entry.place, sentId, message, marker)).catch(
-        (error: unknown) => log.warn({ marker, cause: causeOf(error) }, "message not amended"),
-      );
+      const content = { kind: "message", message } as const;
+      const entry = await store.outbox.get(marker);
+      if (!entry || canonical(entry.content) === canonical(content)) return;
+      const { place, state, result: sentId } = entry;
+      try {
+        if (state === "sent" && typeof sentId === "string")
+          await withBackoff(async () => surfaces[place.surface]?.amend?.(place, sentId, message, marker));
+      } catch (error) {
+        // The record stays as it was posted, so that the next amendment is not skipped.
+        return log.warn({ marker, cause: causeOf(error) }, "message not amended");
+      }
+      await store.outbox.update(marker, (old) => ({ ...old, content }));
     },
     async write(marker: string, run: Run, write: Write, send: (delivery: Delivery) => Promise<Json>): Promise<void> {
       const isNew = await record(marker, run.place, { kind: "write", runId: run.id, write });

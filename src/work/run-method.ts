@@ -3,11 +3,12 @@ import type { Task } from "../base/task.ts";
 import type { Edition } from "../library/methods.ts";
 import { activeInvariants } from "../library/suite.ts";
 import { type Fixture, TaskFacts } from "../method/checks.ts";
+import type { Recipe } from "../method/recipe.ts";
 import type { Cost, Run, TraceEntry } from "../store/run-records.ts";
-import type { Store } from "../store/store.ts";
+import type { Store, Tables } from "../store/store.ts";
 import { giveHeadStart } from "./head-start.ts";
-import { executeAndJudge, problemsOf } from "./invariants.ts";
 import { asksForNote } from "./inputs/extract.ts";
+import { executeAndJudge, problemsOf } from "./invariants.ts";
 import { livePort, recordedFirst } from "./port.ts";
 import type { Recalled } from "./recollection.ts";
 import type { Workplace } from "./workplace.ts";
@@ -152,4 +153,9 @@ export async function predecessorsOf(store: Store, run: Run): Promise<Run[]> {
 
 export function factsFor({ startedAt: now }: Run, { asker }: Task, { timeZone, facts }: Recalled): TaskFacts {
   return TaskFacts.parse({ now, timeZone: timeZone ?? asker.timeZone ?? undefined, recalled: facts });
+}
+
+/** The steps that made a run: the agent loop's own, or its version's. */
+export async function recipeBehind(store: Tables, { draft, method }: Run): Promise<Recipe | undefined> {
+  return draft?.recipe ?? (method ? (await store.versions.require(method.versionId)).recipe : undefined);
 }

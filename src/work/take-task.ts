@@ -1,27 +1,25 @@
 import { z } from "zod";
+import { HOUR_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import { canonical, idFor, type Json, type JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
-import { wordSet } from "../base/text.ts";
-import { type Edition, editionOf } from "../library/methods.ts";
-import { isServed, isVisible, mayUse, requireTools, requesterOf } from "../library/scope.ts";
+import { plural } from "../base/text.ts";
+import type { Edition } from "../library/methods.ts";
+import { requesterOf, requireTools } from "../library/scope.ts";
 import { toolsOf } from "../method/recipe.ts";
-import type { Method } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
 import type { Choice, Run } from "../store/run-records.ts";
 import { attemptByAgent } from "./agent/loop.ts";
-import { deliver } from "./answer.ts";
-import { chooseByModel, inputsIn, routingProfile } from "./choose-method.ts";
-import { tokenize } from "./inputs/tokens.ts";
-import { assertWithinQuota } from "./quota.ts";
+import { messageFor, refreshAnswer } from "./answer.ts";
+import { chooseByModel, inputsIn } from "./choose-method.ts";
+import { type Assignment, routeTask } from "./route.ts";
 import { type Attempt, attemptMethod, blankAttempt, precededBy, saveAttempt } from "./run-method.ts";
+import { type Standing, standingOf } from "./standing.ts";
 import type { Workplace } from "./workplace.ts";
+import { isDue, plannedWrites, retractStrayNotes, sendWrites } from "./writes.ts";
 
 /** Knack looks over each of its runs in the background. */
 export const REVIEW: JobKind<string> = { name: "review", lane: "learn", payload: z.string() };
-
-/** The `input` of a question about which method is meant. No real input can have this name. */
-export const WHICH_METHOD = "$method";
 
 /** What is known before a task is routed, because it continues an earlier run. */
 export interface Lead {
@@ -30,28 +28,20 @@ export interface Lead {
   fields?: Partial<Pick<Run, "wantsNote" | "supersedes">>;
 }
 
-const MOST_OFFERED = 10;
-const HAND_OVER = wordSet(`
-  a at can check could for handle have help here hey hi into it look me on one over please pls take thanks this u us with
-  would you yours`);
-
-/** "Can you take this one?" under a customer's question. Their words must not choose the work, so the teammate does. */
-function isBareHandOver({ text, earlier, links }: Task): boolean {
-  return earlier.length + links.length > 0 && tokenize(text).every(({ lower }) => HAND_OVER.has(lower));
-}
-
 export const runIdOf = (task: Task): string => idFor("run", task.id);
 
 export function inputFromChoice(edition: Edition, input: string, { value }: Choice): Record<string, Json> {
   return { [input]: edition.version.recipe.inputs[input]?.type === "candidates" ? [value] : value };
 }
 
-function refusal(knack: Workplace, task: Task, reason: string): Attempt {
-  return blankAttempt(knack, runIdOf(task), task, { problems: [reason] });
-}
-
-export function outOfScope({ profile }: Method): string {
-  return `"${profile.title}" is not open to you here. One of its owners can change its scope.`;
+/** Stops a runaway automation before it spends the services' own limits. The task itself is stored already. */
+async function assertWithinQuota({ store, policy, clock }: Workplace, { asker }: Task): Promise<void> {
+  const most = policy.limits?.tasksPerHour;
+  if (most === undefined) return;
+  const [oneTooMany] = await store.tasks.list({ asker: asker.id }, { newestFirst: true, skip: most, limit: 1 });
+  if (!oneTooMany || clock().getTime() - Date.parse(oneTooMany.createdAt) >= HOUR_MS) return;
+  const limit = `${plural(most, "task")} an hour from one person (KNACK_TASKS_PER_HOUR)`;
+  throw new KnackError("limit", `I take at most ${limit}. Please try again later.`);
 }
 
 /** Runs a method, and runs it again for each question that memory can answer, such as the contact and then the account. */
@@ -88,59 +78,40 @@ async function attemptRouted(knack: Workplace, task: Task, edition: Edition): Pr
   return precededBy([...plain.trace, chosen.entry], await attemptWith(knack, task, edition, chosen.inputs));
 }
 
-async function attemptUnfitting(knack: Workplace, task: Task, usable: Method[]): Promise<Attempt> {
-  const isOpen = isServed(requesterOf(task), knack.policy);
-  if (knack.model && isOpen) return attemptByAgent(knack, knack.model, runIdOf(task), task);
-  const titles = usable.map(({ profile }) => `"${profile.title}"`).join(", ");
-  const rest = isOpen ? "Other work needs a model, and none is set." : "I take no other work in this channel.";
-  return refusal(knack, task, `None of my methods does that.${titles && ` Here I can do ${titles}.`} ${rest}`);
+async function runAssignment(knack: Workplace, task: Task, assigned: Assignment): Promise<Attempt> {
+  const id = runIdOf(task);
+  switch (assigned.kind) {
+    case "method": {
+      const { edition, inputs } = assigned;
+      return inputs ? attemptWith(knack, task, edition, inputs) : attemptRouted(knack, task, edition);
+    }
+    case "agent":
+      return attemptByAgent(knack, assigned.model, id, task);
+    case "question":
+      return blankAttempt(knack, id, task, { status: "asked", question: assigned.question });
+    case "refusal":
+      return blankAttempt(knack, id, task, { problems: [assigned.reason] });
+  }
 }
 
-async function attemptTask(knack: Workplace, task: Task, lead: Lead): Promise<Attempt> {
-  const { store, router, model, policy } = knack;
-  await assertWithinQuota(knack, task);
-  const requester = requesterOf(task);
-  const visible = (await store.methods.list()).filter((method) => isVisible(method, requester));
-  const usable = visible.filter((method) => mayUse(method, requester, policy));
-
-  // Routing looks at methods out of scope too, so that their work does not fall to a neighbour or to the agent loop.
-  const route = lead.methodId
-    ? { kind: "routed" as const, methodId: lead.methodId }
-    : await router.route(task.text, visible.map(routingProfile));
-  if (route.kind === "routed") {
-    const method = visible.find(({ profile }) => profile.id === route.methodId);
-    if (!method) return refusal(knack, task, `The method ${route.methodId} is no longer in use.`);
-    if (!usable.includes(method)) return refusal(knack, task, outOfScope(method));
-    const edition = await editionOf(store, method);
-    return lead.inputs ? attemptWith(knack, task, edition, lead.inputs) : attemptRouted(knack, task, edition);
+/** Writes come first, so that the answer can say truly what became of them. */
+async function deliver(knack: Workplace, run: Run, standing: Standing): Promise<void> {
+  const { isDryRun } = await knack.store.tasks.require(run.taskId);
+  // The agent loop's writes wait for a click, notes too: nothing has checked them, and none can be taken back.
+  const mayWrite = !standing.whyNotWrite && run.method !== null && knack.policy.writes === "auto" && !isDryRun;
+  if (mayWrite) {
+    const due = (await plannedWrites(knack, run)).filter((planned) => isDue(planned, run));
+    await sendWrites(knack, run, standing, due);
   }
-
-  if (model && visible.length > 0 && (usable.length > 0 || isServed(requester, policy))) {
-    const editions = await Promise.all(visible.map((method) => editionOf(store, method)));
-    const { edition, inputs, entry } = await chooseByModel(model, task, editions);
-    if (edition && !usable.includes(edition.method))
-      return precededBy([entry], refusal(knack, task, outOfScope(edition.method)));
-    return precededBy(
-      [entry],
-      edition ? await attemptWith(knack, task, edition, inputs) : await attemptUnfitting(knack, task, usable),
-    );
-  }
-  const choices = usable
-    .filter(({ profile }) => (route.kind === "unsure" ? route.methodIds.includes(profile.id) : isBareHandOver(task)))
-    .slice(0, MOST_OFFERED)
-    .map(({ profile }) => ({ label: profile.title, value: profile.id }));
-  if (choices.length === 0) return attemptUnfitting(knack, task, usable);
-  const question = {
-    input: WHICH_METHOD,
-    text: "I am not sure what you are after. Do you mean one of these?",
-    choices,
-  };
-  return blankAttempt(knack, runIdOf(task), task, { status: "asked", question });
+  await knack.outbox.post(run.id, run.place, await messageFor(knack, run, standing));
+  if (!run.supersedes) return;
+  await refreshAnswer(knack, run.supersedes);
+  if (mayWrite) await retractStrayNotes(knack, run);
 }
 
-/** Sends a stored run's writes and answer, and queues its review. Safe to repeat. */
+/** Judges and delivers a stored run, and queues its review. Safe to repeat. */
 export async function finishRun(knack: Workplace, run: Run): Promise<Run> {
-  await deliver(knack, run);
+  await deliver(knack, run, await standingOf(knack.store, run));
   const { id, method, status, cost, durationMs } = run;
   knack.log.info(
     { runId: id, method: method?.id, version: method?.version, status, ...cost, durationMs },
@@ -151,14 +122,22 @@ export async function finishRun(knack: Workplace, run: Run): Promise<Run> {
   return run;
 }
 
-/** The whole of one task, from its text to its answer. A task that was cut short goes on from its stored run. */
+async function routeAndRun(knack: Workplace, task: Task, lead: Lead): Promise<Attempt> {
+  try {
+    await assertWithinQuota(knack, task);
+    const assigned = await routeTask(knack, task, lead);
+    return precededBy(assigned.trace ?? [], await runAssignment(knack, task, assigned));
+  } catch (error) {
+    if (!(error instanceof KnackError)) throw error;
+    return runAssignment(knack, task, { kind: "refusal", reason: error.message });
+  }
+}
+
+/** The whole of one task: route, run, judge, deliver. A task that was cut short goes on from its stored run. */
 export async function takeTask(knack: Workplace, task: Task, lead: Lead = {}): Promise<Run> {
   const isNew = await knack.store.tasks.add(task.id, task);
   const stored = isNew ? undefined : await knack.store.runs.get(runIdOf(task));
   if (stored) return finishRun(knack, stored);
-  const attempt = await attemptTask(knack, task, lead).catch((error: unknown) => {
-    if (error instanceof KnackError) return refusal(knack, task, error.message);
-    throw error;
-  });
+  const attempt = await routeAndRun(knack, task, lead);
   return finishRun(knack, await saveAttempt(knack.store, { ...attempt, run: { ...attempt.run, ...lead.fields } }));
 }

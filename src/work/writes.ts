@@ -4,10 +4,9 @@ import { type Block, strongBlock } from "../base/message.ts";
 import { layOutReport } from "../method/render.ts";
 import { haveSameFigures, Report } from "../method/report.ts";
 import type { OutboxEntry, Run, Write } from "../store/run-records.ts";
-import { doubtAbout } from "./doubts.ts";
 import { targetOf } from "./expectations.ts";
-import { recipeBehind } from "./recipe-behind.ts";
-import { predecessorsOf } from "./run-method.ts";
+import { predecessorsOf, recipeBehind } from "./run-method.ts";
+import type { Standing } from "./standing.ts";
 import type { Workplace } from "./workplace.ts";
 
 export interface PlannedWrite {
@@ -68,18 +67,17 @@ export function isDue(planned: PlannedWrite, run: Run): boolean {
   return planned.earlier ? !isAlreadyNoted(planned, run) : run.wantsNote;
 }
 
-async function noteLayout(knack: Workplace, run: Run, corrects: Run | undefined): Promise<(report: Report) => Block[]> {
+async function noteLayout(
+  knack: Workplace,
+  run: Run,
+  { warning }: Standing,
+  corrects: Run | undefined,
+): Promise<(report: Report) => Block[]> {
   const recipe = await recipeBehind(knack.store, run);
-  const doubt = await doubtAbout(knack, run);
-  const headings = [
-    ...(corrects ? [`Correction: this replaces Knack's earlier note (${corrects.id}).`] : []),
-    ...(run.attributedTo ? [`These figures are ${run.attributedTo}'s. Knack has not reproduced them.`] : []),
-    ...(run.method ? [] : ["Unchecked: no tested method produced this."]),
-    ...(doubt ? [doubt] : []),
-  ];
+  const headings = [corrects && `Correction: this replaces Knack's earlier note (${corrects.id}).`, warning];
   const by = run.method ? `${run.method.id} v${run.method.version}` : "Knack";
   return (report) => [
-    ...headings.map(strongBlock),
+    ...headings.flatMap((heading) => (heading ? [strongBlock(heading)] : [])),
     ...layOutReport(report, recipe),
     { kind: "footnote", text: `${by}, for ${run.asker.name}` },
   ];
@@ -99,10 +97,15 @@ async function send(
 }
 
 /** Stops at the first that fails, and leaves the cause in the outbox for the answer to tell. */
-export async function sendWrites(knack: Workplace, run: Run, writes: PlannedWrite[]): Promise<void> {
+export async function sendWrites(
+  knack: Workplace,
+  run: Run,
+  standing: Standing,
+  writes: PlannedWrite[],
+): Promise<void> {
   try {
     for (const { marker, write, earlier } of writes)
-      await send(knack, run, marker, write, await noteLayout(knack, run, earlier));
+      await send(knack, run, marker, write, await noteLayout(knack, run, standing, earlier));
   } catch (error) {
     if (!(error instanceof KnackError)) throw error;
     knack.log.warn({ runId: run.id, fault: error.fault }, "write failed");

@@ -1,8 +1,8 @@
 import { expect, it, vi } from "vitest";
-import { approve, decline, promoteApproved } from "../../src/learn/approval.ts";
+import { approve, decline, promoteApproved } from "../../src/learn/decisions.ts";
 import { retireCheck } from "../../src/learn/decisions.ts";
 import { mergeMethods } from "../../src/manage/methods.ts";
-import { LEARN } from "../../src/learn/jobs.ts";
+import { LEARN } from "../../src/learn/follow-up.ts";
 import { learnFrom } from "../../src/learn/learn.ts";
 import { describeAccess } from "../../src/manage/scope.ts";
 import { OPERATOR_AS_OWNER } from "../../src/library/scope.ts";

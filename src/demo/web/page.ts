@@ -3,12 +3,12 @@ import { plural } from "../../base/text.ts";
 import { candidateTable } from "../../web/pages/candidate.ts";
 import { badge, empty, fold, postForm, section } from "../../web/parts.ts";
 import type { Html, Page, Visit } from "../../web/visit.ts";
-import type { Demo } from "../stage.ts";
 import { display } from "../slack/block-kit.ts";
 import type { SeenMessage } from "../slack/screen.ts";
 import { dmOf, type OpenView } from "../slack/workspace.ts";
+import type { Demo } from "../stage.ts";
 import { CHANNEL, STORY } from "../story.ts";
-import { kitHtml, markupHtml, type MarkupContext } from "./blocks.ts";
+import { kitHtml, type MarkupContext, markupHtml } from "./blocks.ts";
 
 export const CAST = { U0MAYA: "Maya", U0SAM: "Sam", U0OLIVE: "Olive, an owner" };
 const PANES = { channel: "#support", dm: "Direct messages", home: "Home tab" };
@@ -176,7 +176,7 @@ export async function chatPage(chat: ChatState): Promise<Page> {
       ${paneHtml(chat)}
     </div>
     <aside>
-      ${section("gate", "The gate", "Every proposed change, with its checks.", verdicts.length > 0 ? candidateTable(visit, verdicts) : empty("Nothing has been proposed yet."))}
+      ${section("gate", "The gate", "Every proposed change, with its checks.", verdicts.length > 0 ? await candidateTable(visit, verdicts) : empty("Nothing has been proposed yet."))}
       ${section("notes", "Intercom", `Internal notes. Knack has sent ${sent} to customers.`, notesHtml(demo))}
       ${demo.recorded && html`<p class="hint">Only the suggested lines have recorded replies. Anything else that needs a model says so; with --live, it uses yours.</p>`}
       ${fold("What is real here", html`<p class="hint">${demo.preface}</p>`)}

@@ -2,9 +2,9 @@ import { sql } from "kysely";
 import { KnackError } from "../../base/errors.ts";
 import type { Audience, Person } from "../../base/task.ts";
 import type { Toolbox } from "../../method/tool.ts";
-import { isSameEntity, isTeammate } from "../words.ts";
-import { entitiesOf, headingOf, type Item } from "../records.ts";
 import { alone, type Guard, guarded, type Memory, SYSTEM } from "../guard.ts";
+import { entitiesOf, headingOf, type Item } from "../records.ts";
+import { isSameEntity, isTeammate } from "../words.ts";
 import { createRedactor, type Sweep, sweepRecords, type Swept } from "./records.ts";
 import { findTarget, type Target } from "./target.ts";
 
@@ -92,7 +92,7 @@ export async function erase(memory: Memory, who: string, { by, tools, isDryRun }
     const target = await findTarget(guard, tools, who.trim());
     const ownAudience = isTeammate(target.entity) ? target.entity.id : undefined;
     const ownChannels = await channelsOf(guard, ownAudience);
-    const sweep: Sweep = { redactor: createRedactor(target), ownAudience, ownChannels, isDryRun };
+    const sweep: Sweep = { redactor: createRedactor(target), ownAudience, ownChannels, isDryRun, at: guard.now };
     const swept = await (isDryRun
       ? sweepRecords(memory.store, sweep)
       : memory.store.transaction((tables) => sweepRecords(tables, sweep)));

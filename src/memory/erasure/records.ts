@@ -1,7 +1,8 @@
 import { isObject, type Json, toJson } from "../../base/json.ts";
 import { notice } from "../../base/message.ts";
 import type { Audience } from "../../base/task.ts";
-import type { Candidate } from "../../store/library-records.ts";
+import { applyToVerdict } from "../../library/change.ts";
+import type { Candidate, Verdict } from "../../store/library-records.ts";
 import type { Tables } from "../../store/store.ts";
 import type { Table } from "../../store/table.ts";
 import { SOURCE_MARK } from "../describe.ts";
@@ -14,6 +15,7 @@ export interface Sweep {
   ownAudience: Audience | undefined;
   ownChannels: Set<string>;
   isDryRun: boolean;
+  at: string;
 }
 
 interface LostCase {
@@ -63,6 +65,8 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
   const swept: Swept = { deleted: {}, redacted: {}, cases: [], recipes: [], scopes: [] };
   const theirs = await findTheirs(tables, sweep);
   const [lostChecks, lostObservations, lostRequests] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const lostSubjects = new Set<string>();
+  const overtaken: Verdict[] = [];
 
   /** `rewrite` gives the record that is to stand, or undefined to delete it. */
   async function each<T, Column extends string>(
@@ -126,9 +130,21 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     // A recipe that became a version is reported with it. Any other is only a copy.
     if (verdict.state === "promoted") redacted.candidate.recipe = candidate.recipe;
     // What an owner would approve is no longer what was checked.
-    const isOvertaken = verdict.state === "waiting" && JSON.stringify(redacted) !== JSON.stringify(verdict);
-    return isOvertaken ? { ...redacted, state: "stale" as const } : redacted;
+    if (verdict.state === "waiting" && JSON.stringify(redacted) !== JSON.stringify(verdict)) overtaken.push(redacted);
+    if (privateReason(candidate).reason) lostSubjects.add(verdict.id);
+    return redacted;
   });
+  await each("history", tables.history, (entry) => {
+    const { subjectId, audience, pending } = entry;
+    const isLost =
+      audience === ownAudience || [lostChecks, lostObservations, lostSubjects].some((ids) => ids.has(subjectId));
+    const rest = { subject: ERASED, why: [], records: [], pending: pending && { effects: [] } };
+    return redactor.redact(isLost ? { ...entry, ...rest } : entry);
+  });
+  for (const verdict of isDryRun ? [] : overtaken) {
+    const change = { tables, methodId: verdict.candidate.methodId, by: null, at: sweep.at };
+    await applyToVerdict(change, verdict, "overtaken", ["Someone whom it named has been erased."]);
+  }
   await each("methods", tables.methods, (method, id) => {
     if (redactor.identifies([method.profile, method.audience])) swept.scopes.push(id);
     const kept = (requests: string[]): string[] => redactor.redact(requests.filter((text) => !lostRequests.has(text)));

@@ -3,12 +3,14 @@ import { KnackError } from "../../base/errors.ts";
 import { type Connection, exclusively, type Link } from "../connection.ts";
 import { createLoopTables } from "./001-loop.ts";
 import { createMemoryTables } from "./002-memory.ts";
+import { createHistoryTable } from "./003-history.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never changed: add another. */
 const MIGRATIONS: Record<string, Migration> = {
   "001-loop": createLoopTables,
   "002-memory": createMemoryTables,
+  "003-history": createHistoryTable,
 };
 
 const ledger = (db: Connection): Kysely<{ knack_migrations: { name: string } }> =>

@@ -1,10 +1,12 @@
 import { html } from "hono/html";
 import { TEAM } from "../../base/task.ts";
-import { plural } from "../../base/text.ts";
+import { plural, shorten } from "../../base/text.ts";
 import { isFailing, rowFor } from "../../check/table.ts";
-import { storyOf, verdictActions, wordsOf } from "../../library/overview.ts";
-import { numberOf } from "../../library/methods.ts";
-import { versionIdOf } from "../../library/promotion.ts";
+import { type HistoryLine, historyOf } from "../../library/history.ts";
+import { lineageOf, loadEdition, numberOf, versionIdOf } from "../../library/methods.ts";
+import { storyOf, wordsOf } from "../../library/overview.ts";
+import { profileChangesOf } from "../../library/promotion.ts";
+import { verdictActions } from "../../library/waiting.ts";
 import { currencyOf, formatAmount, type Sums } from "../../method/report.ts";
 import type { Candidate, Outcome, Row, Verdict } from "../../store/library-records.ts";
 import { expectedOf } from "../expected.ts";
@@ -13,6 +15,7 @@ import type { Html, Page, Visit } from "../visit.ts";
 import { ASPECTS, CHANGE_KINDS, OUTCOMES, VERDICT_STATES } from "../words.ts";
 
 const MOST_UNFOLDED = 12;
+const MOST_EVENT_CHARS = 300;
 const COLUMNS = ["Check", "Before", "After"];
 
 const isMended = ({ before, after }: Row): boolean => before === "fail" && after === "pass";
@@ -32,16 +35,36 @@ export async function originHtml(
   return html`<blockquote>${words} ${link(visit, `/runs/${observation.runId}`, "See the run")}</blockquote>`;
 }
 
-export function candidateTable(visit: Visit, verdicts: Verdict[]): Html {
-  return table(
-    ["Proposal", "Verdict"],
-    verdicts.map(({ id, candidate, state, reasons, createdAt }) => [
+export function historyTable(visit: Visit, lines: HistoryLine[]): Html {
+  const rows = lines.map(({ at, text, why, subjectId, actions }) => [
+    html`${shorten(text, MOST_EVENT_CHARS)}
+      ${subjectId.startsWith("vrd_") && link(visit, `/candidates/${subjectId}`, "See the change")}
+      <small>${moment(visit, at)}</small>${why.map((reason) => html`<small>${reason}</small>`)}`,
+    buttons(visit, actions),
+  ]);
+  return table(["Event", ""], rows);
+}
+
+/** A promoted change whose version is no longer built on has been undone. */
+async function stateBadge({ knack: { store } }: Visit, verdict: Verdict): Promise<Html> {
+  const { state, candidate } = verdict;
+  const lineage =
+    state === "promoted" && (await lineageOf(store, (await loadEdition(store, candidate.methodId)).version));
+  const isUndone = lineage && !lineage.some(({ id }) => id === versionIdOf(verdict));
+  return badge(isUndone ? ["Undone", "warn"] : VERDICT_STATES[state]);
+}
+
+export async function candidateTable(visit: Visit, verdicts: Verdict[]): Promise<Html> {
+  const rows = verdicts.map(async (verdict) => {
+    const { id, candidate, state, reasons, createdAt } = verdict;
+    return [
       html`${link(visit, `/candidates/${id}`, `${CHANGE_KINDS[candidate.kind]} for ${candidate.methodId}`)}
         <small>${storyOf(visit.visibility, candidate).author} · ${moment(visit, createdAt)}</small>
         ${state !== "promoted" && html`<small>${reasons.join(" ")}</small>`}`,
-      badge(VERDICT_STATES[state]),
-    ]),
-  );
+      await stateBadge(visit, verdict),
+    ];
+  });
+  return table(["Proposal", "Verdict"], await Promise.all(rows));
 }
 
 const outcomeCell = (outcome: Outcome, problems: string[]): Html =>
@@ -118,13 +141,18 @@ export async function candidatePage(visit: Visit, id: string): Promise<Page | un
   // A revision that did not pass may have memorised the private records that it came from.
   const mayReadCode = visibility.canRead(audience) || state === "promoted" || isTheirsToDecide;
   const parent = parentId ? await knack.store.versions.require(parentId) : undefined;
+  const settings = profileChangesOf(verdict);
+  const subjects = state === "promoted" ? [versionIdOf(verdict), id] : [id];
+  const history = await Promise.all(
+    subjects.map((subject) => historyOf(knack.store, visibility, { subject_id: subject })),
+  );
   const versions = [
     method && parentId && `from v${numberOf(method, parentId)}`,
     method && state === "promoted" && `to v${numberOf(method, versionIdOf(verdict))}`,
   ];
   const body = html`<h1>
       ${CHANGE_KINDS[kind]} for ${method ? link(visit, `/methods/${methodId}`, methodId) : methodId}
-      ${badge(VERDICT_STATES[state])}
+      ${await stateBadge(visit, verdict)}
     </h1>
     <p class="lead">${reason}</p>
     <p class="hint">
@@ -135,6 +163,7 @@ export async function candidatePage(visit: Visit, id: string): Promise<Page | un
     ${isTheirsToDecide && !verdict.approvedBy && buttons(visit, verdictActions(verdict))}
     ${section("checks", "Checks, before and after", "Each is replayed on the old version and on this one. No check that passed may fail.", await checksHtml(visit, verdict))}
     ${await changedAnswersHtml(visit, verdict)}
-    ${section("changes", "What it changes", "", mayReadCode ? diffHtml(parent?.recipe, recipe, parent !== undefined) : empty("It was taught in private."))}`;
+    ${section("changes", "What it changes", "", mayReadCode ? html`${settings.length > 0 && bullets(settings)}${diffHtml(parent?.recipe, recipe, parent !== undefined)}` : empty("It was taught in private."))}
+    ${section("history", "History", "", historyTable(visit, history.flat()))}`;
   return { title: `${CHANGE_KINDS[kind]} for ${methodId}`, body };
 }

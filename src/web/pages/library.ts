@@ -1,54 +1,38 @@
 import { html } from "hono/html";
 import { plural, shorten } from "../../base/text.ts";
-import * as overview from "../../library/overview.ts";
 import { editionOf, labelOf } from "../../library/methods.ts";
 import { activeChecks } from "../../library/suite.ts";
+import { waitingFor } from "../../library/waiting.ts";
 import type { Method } from "../../store/library-records.ts";
 import { badge, buttons, empty, link, moment, section, table } from "../parts.ts";
 import type { Html, Page, Visit } from "../visit.ts";
-import { CHANGE_KINDS } from "../words.ts";
 import { editionBadges } from "./method.ts";
+import * as overview from "../../library/overview.ts";
 
 const MOST_LESSONS = 10;
 const MOST_REASON_CHARS = 300;
 
 async function waitingCards(visit: Visit): Promise<Html[]> {
-  const { visibility } = visit;
-  const { verdicts, corrections } = await overview.waitingFor(visit.knack.store, visibility);
-  return [
-    ...verdicts.map((verdict) => {
-      const { candidate, id, reasons } = verdict;
-      const { author, reason } = overview.storyOf(visibility, candidate);
-      return html`<article class="card">
+  return (await waitingFor(visit.knack.store, visit.visibility)).map(
+    ({ id, title, words, why, runId, actions }) =>
+      html`<article class="card">
         <header>
-          <h3>${CHANGE_KINDS[candidate.kind]} for ${candidate.methodId}</h3>
-          ${buttons(visit, overview.verdictActions(verdict))}
+          <h3>${title}</h3>
+          ${buttons(visit, actions)}
         </header>
-        <p>${author}: ${reason}</p>
-        <p class="hint">${reasons.join(" ")} ${link(visit, `/candidates/${id}`, "See its checks and changes")}</p>
-      </article>`;
-    }),
-    ...corrections.map(
-      (correction) =>
-        html`<article class="card">
-          <header>
-            <h3>A correction of ${correction.methodId}</h3>
-            ${buttons(visit, overview.correctionActions(correction))}
-          </header>
-          <p>${overview.wordsOf(visibility, correction)}</p>
-          <p class="hint">
-            The records or another case contradict it, so it binds only if you agree.
-            ${visibility.canRead(correction.audience) && link(visit, `/runs/${correction.runId}`, "See the run")}
-          </p>
-        </article>`,
-    ),
-  ];
+        <p>${words}</p>
+        <p class="hint">
+          ${why.join(" ")} ${runId && link(visit, `/runs/${runId}`, "See the run")}
+          ${id.startsWith("vrd_") && link(visit, `/candidates/${id}`, "See its checks and changes")}
+        </p>
+      </article>`,
+  );
 }
 
 async function methodCard(visit: Visit, method: Method): Promise<Html> {
   const { store } = visit.knack;
   const { id, title, description } = method.profile;
-  const open = await store.observations.count({ method_id: id, state: "open" });
+  const open = method.openChecks.length;
   return html`<article class="card">
     <h3>${link(visit, `/methods/${id}`, title)} ${editionBadges(await editionOf(store, method))}</h3>
     <p>${description}</p>

@@ -1,20 +1,35 @@
 import { html } from "hono/html";
 import { plural } from "../../base/text.ts";
-import * as overview from "../../library/overview.ts";
-import { describeAccess } from "../../manage/scope.ts";
+import { historyOf } from "../../library/history.ts";
 import { type Edition, editionOf } from "../../library/methods.ts";
+import { profileChangesOf } from "../../library/promotion.ts";
+import { describeAccess } from "../../manage/scope.ts";
 import { isWrite, type Recipe, type Step } from "../../method/recipe.ts";
 import type { Toolbox } from "../../method/tool.ts";
 import type { StoredCheck } from "../../store/library-records.ts";
 import { expectedOf } from "../expected.ts";
-import { type Badge, badge, buttons, code, diffHtml, empty, fold, link, moment, section, table } from "../parts.ts";
+import {
+  type Badge,
+  badge,
+  bullets,
+  buttons,
+  code,
+  diffHtml,
+  empty,
+  fold,
+  link,
+  moment,
+  section,
+  table,
+} from "../parts.ts";
 import type { Html, Page, Visit } from "../visit.ts";
 import { CHANGE_KINDS } from "../words.ts";
-import { candidateTable, originHtml } from "./candidate.ts";
+import { historyTable, originHtml } from "./candidate.ts";
+import * as overview from "../../library/overview.ts";
 
 const MOST_UNFOLDED_VERSIONS = 4;
 const MOST_UNFOLDED_CHECKS = 10;
-const MOST_CANDIDATES = 15;
+const MOST_EVENTS = 100;
 const STANDINGS: Record<overview.Lesson["standing"], Badge | undefined> = {
   current: ["In use", "good"],
   earlier: undefined,
@@ -29,6 +44,8 @@ export function editionBadges({ method, number, isProvisional }: Edition): Html 
 async function versionCard(visit: Visit, lesson: overview.Lesson, parent: Recipe | undefined): Promise<Html> {
   const { method, version, number, author, reason, standing } = lesson;
   const mark = STANDINGS[standing];
+  const verdict = await visit.knack.store.verdicts.get(version.verdictId ?? "");
+  const settings = verdict ? profileChangesOf(verdict) : [];
   const mayRollBack = standing === "current" && visit.visibility.owns(method.profile.id);
   return html`<article class="card" id="v${number}">
     <header>
@@ -41,7 +58,7 @@ async function versionCard(visit: Visit, lesson: overview.Lesson, parent: Recipe
     </p>
     ${await originHtml(visit, version)}
     <p>${reason}</p>
-    ${parent && diffHtml(parent, version.recipe, false)}
+    ${settings.length > 0 && bullets(settings)} ${parent && diffHtml(parent, version.recipe, false)}
   </article>`;
 }
 
@@ -127,7 +144,7 @@ export async function methodPage(visit: Visit, id: string): Promise<Page | undef
   const { recipe } = edition.version;
   const { title, description } = method.profile;
   const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, visibility.person);
-  const verdicts = await knack.store.verdicts.list({ method_id: id }, { newestFirst: true, limit: MOST_CANDIDATES });
+  const history = await historyOf(knack.store, visibility, { method_id: id }, { limit: MOST_EVENTS });
   const scripts = Object.entries(recipe.scripts).map(([name, text]) => fold(name, code(text)));
   const sections: Parameters<typeof section>[] = [
     [
@@ -144,12 +161,7 @@ export async function methodPage(visit: Visit, id: string): Promise<Page | undef
       scripts.length > 0 ? html`<div class="card">${scripts}</div>` : empty("It has none."),
     ],
     ["checks", "Checks", "No change may fail a check that passes today.", await checksHtml(visit, edition)],
-    [
-      "candidates",
-      "Candidates",
-      "The latest proposals, and what the gate made of them.",
-      candidateTable(visit, verdicts),
-    ],
+    ["history", "History", `Who did what, and why: the latest ${MOST_EVENTS} events.`, historyTable(visit, history)],
   ];
   const body = html`<h1>${title} ${editionBadges(edition)}</h1>
     <p class="lead">${description}</p>

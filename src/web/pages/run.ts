@@ -1,19 +1,21 @@
 import { html } from "hono/html";
 import { plural, shorten } from "../../base/text.ts";
+import { historyOf } from "../../library/history.ts";
 import { wordsOf } from "../../library/overview.ts";
-import { layOutReport } from "../../method/render.ts";
 import type { Recipe } from "../../method/recipe.ts";
+import { layOutReport } from "../../method/render.ts";
+import type { Observation } from "../../store/library-records.ts";
 import type { Run, TraceEntry } from "../../store/run-records.ts";
 import { locateCitations } from "../../work/citations.ts";
-import { doubtAbout } from "../../work/doubts.ts";
 import { callsIn } from "../../work/expectations.ts";
-import { recipeBehind } from "../../work/recipe-behind.ts";
+import { recipeBehind } from "../../work/run-method.ts";
+import { type Standing, standingOf } from "../../work/standing.ts";
 import { plannedWrites } from "../../work/writes.ts";
 import { span, waterfall } from "../charts.ts";
 import { badge, blocksHtml, bullets, code, empty, fold, link, moment, section, table } from "../parts.ts";
 import type { Html, Page, Visit } from "../visit.ts";
 import { wasteIn } from "../waste.ts";
-import { OBSERVATION_STATES, standingOf } from "../words.ts";
+import { OBSERVATION_STATES, standingBadge } from "../words.ts";
 
 const PAGE_SIZE = 50;
 const MOST_SCANNED = 2000;
@@ -80,23 +82,19 @@ async function timeLine(
     <div class="card trace">${rows}</div>`;
 }
 
-async function warningsOn(visit: Visit, run: Run): Promise<Html[]> {
-  const { supersededBy, supersedes, standing, status, attributedTo, method, report } = run;
-  const warnings = [
-    await doubtAbout(visit.knack, run),
-    supersededBy &&
-      html`${link(visit, `/runs/${supersededBy}`, "A newer answer")} replaces this one. Do not pass these figures on.`,
-    !supersededBy && standing === "disputed" && "This answer is disputed. Do not pass these figures on.",
-    status === "unconfirmed" && "Knack could not confirm these figures. Do not pass them on.",
-    attributedTo && `These figures are ${attributedTo}'s. Knack has not reproduced them from the records.`,
-    report && !method && "No tested method fits this task, so look the answer over before you use it.",
-  ];
-  return [
-    ...warnings.filter(Boolean).map((warning) => html`<p class="notice warn">${warning}</p>`),
-    ...(supersedes
-      ? [html`<p class="notice">This replaces ${link(visit, `/runs/${supersedes}`, "an earlier answer")}.</p>`]
-      : []),
-  ];
+function warningsOn(visit: Visit, { supersededBy, supersedes }: Run, { warning }: Standing): Html {
+  const newer = supersededBy && link(visit, `/runs/${supersededBy}`, "See the newer answer");
+  return html`${(warning || newer) && html`<p class="notice warn">${warning} ${newer}</p>`}
+  ${supersedes && html`<p class="notice">This replaces ${link(visit, `/runs/${supersedes}`, "an earlier answer")}.</p>`}`;
+}
+
+async function lessonHtml(visit: Visit, lesson: Observation): Promise<Html> {
+  const [last] = await historyOf(visit.knack.store, visit.visibility, { subject_id: lesson.id }, { limit: 1 });
+  const [label, tone] = OBSERVATION_STATES[lesson.state];
+  const isDecided = last && ["declined", "undone", "withdrawn", "dismissed"].includes(lesson.state);
+  return html`<blockquote>
+    ${wordsOf(visit.visibility, lesson)} ${badge([isDecided ? `${label} by ${last.by}` : label, tone])}
+  </blockquote>`;
 }
 
 const methodOf = (visit: Visit, { method }: Run): Html | string =>
@@ -121,9 +119,8 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
     ({ kind }) => kind !== "waste" && kind !== "confirmation",
   );
   const chart = report && waterfall(report, recipe?.figures ?? {}, amountBefore(run, trace ?? []));
-  const said = corrections.map(
-    (one) => html`<blockquote>${wordsOf(visit.visibility, one)} ${badge(OBSERVATION_STATES[one.state])}</blockquote>`,
-  );
+  const said = await Promise.all(corrections.map((lesson) => lessonHtml(visit, lesson)));
+  const standing = await standingOf(store, run);
   const writes = (await plannedWrites(visit.knack, run)).map(({ write, isNote, entry }) => {
     const outcome = entry ? WRITE_STATES[entry.state] : "not sent";
     return html`<p class="hint">${isNote ? "The internal note" : write.tool}: ${outcome}.</p>`;
@@ -135,13 +132,13 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
   const steps = trace?.length
     ? await timeLine(visit, run, recipe, trace)
     : empty(trace ? "It made no calls." : "The trace has expired.");
-  const body = html`<h1>${run.asker.name}'s request ${badge(standingOf(run))}</h1>
+  const body = html`<h1>${run.asker.name}'s request ${badge(standingBadge(standing))}</h1>
     <p class="lead">${shorten(await requestOf(visit, run), 2000)}</p>
     <p class="hint">
       ${moment(visit, run.startedAt)} · ${methodOf(visit, run)} · ${plural(cost.toolCalls, "look-up")} ·
       ${plural(cost.modelCalls, "model call")} · ${run.id}
     </p>
-    ${await warningsOn(visit, run)} ${chart && section("change", report.total?.label ?? "", "", chart)}
+    ${warningsOn(visit, run, standing)} ${chart && section("change", report.total?.label ?? "", "", chart)}
     ${section("trace", "How it got there", "Open a step to see what it was given and what it got.", steps)}
     ${section("answer", "What Knack said", "", answer)}
     ${said.length > 0 && section("corrections", "Corrections and findings", "", said)}`;
@@ -164,7 +161,7 @@ export async function runsPage(visit: Visit, skip: number): Promise<Page> {
         >`,
       html`<span class="whole">${methodOf(visit, run)}</span>`,
       run.cost.toolCalls,
-      badge(standingOf(run)),
+      badge(standingBadge(await standingOf(visit.knack.store, run))),
     ]),
   );
   const body = html`<h1>Runs</h1>

@@ -1,9 +1,9 @@
 import { describeIssues, KnackError } from "../base/errors.ts";
 import { notice } from "../base/message.ts";
-import { mergeMethods, reinstateMethod, retireMethod, widenMethod } from "../manage/methods.ts";
-import { putRight } from "../learn/put-right.ts";
-import { changeScope, ScopeChange } from "../manage/scope.ts";
+import { putRight } from "../learn/past-answers.ts";
 import { isOwner } from "../library/scope.ts";
+import { mergeMethods, reinstateMethod, retireMethod, widenMethod } from "../manage/methods.ts";
+import { changeScope, restoreScope, ScopeChange } from "../manage/scope.ts";
 import { refreshAnswer } from "../work/answer.ts";
 import { plannedWrites } from "../work/writes.ts";
 import { requireRun } from "./arrivals.ts";
@@ -47,11 +47,15 @@ const correctPast: ActionHandler = async (knack, press) => {
   );
 };
 
-export const UPKEEP_ACTIONS: Record<string, ActionHandler> = {
+export const OWNER_ACTIONS: Record<string, ActionHandler> = {
   widen: governing(widenMethod, "is now open to the team."),
   retire: governing(retireMethod, "is retired."),
   reinstate: governing(reinstateMethod, "is in use again."),
   merge,
   rescope,
+  "restore-scope": async (knack, { target, from }) => {
+    await restoreScope(knack, target, from);
+    return notice("The earlier scope is back.");
+  },
   "put-right": correctPast,
 };

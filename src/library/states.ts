@@ -1,0 +1,168 @@
+// The life of a lesson, of a check and of a verdict, as pure functions. Each gives undefined where the event cannot
+// happen in that state. `change.ts` applies what they give, and docs/architecture.md draws the lesson's states.
+import type {
+  CheckEvent,
+  Effect,
+  LessonEvent,
+  Observation,
+  StoredCheck,
+  Verdict,
+  VerdictEvent,
+} from "../store/library-records.ts";
+
+/**
+ * - `held`: contradicted, so it binds only if an owner agrees.
+ * - `learning`: a revision is being looked for. `waiting`: one passes, and needs approval. `declined`: it got none.
+ * - `learned`: the current version passes its check. `open`: it binds, and the current version fails it.
+ * - `undone`: a person rolled its version back. `withdrawn` and `dismissed`: its author or an owner set it aside.
+ */
+type State = Observation["state"];
+
+/** An `open` check is an active one that the current version fails. */
+export type CheckState = StoredCheck["state"] | "open";
+
+/** A lesson that is not stored yet is `new`. */
+export type Lesson = Pick<Observation, "kind" | "agreedBy"> & { state: State | "new" };
+
+export interface LessonStep {
+  state: State;
+  check?: CheckState;
+  /** Its version goes too, if that is still the current one. */
+  takesVersionBack?: true;
+  disputesAnswer?: boolean;
+  effects: Effect[];
+}
+
+export const UNSETTLED: State[] = ["held", "learning", "waiting", "open", "declined"];
+export const UNMET: State[] = ["waiting", "open", "declined"];
+const SET_ASIDE: State[] = ["undone", "withdrawn", "dismissed"];
+
+export const saysAnswerIsWrong = ({ kind }: Pick<Lesson, "kind">): boolean => kind === "correction" || kind === "review";
+
+/** Whether its check binds even while no revision passes it. */
+export const binds = (lesson: Omit<Lesson, "state">): boolean => saysAnswerIsWrong(lesson) || lesson.agreedBy !== null;
+
+/** No version passes it for now, so a teammate's figures stand in the thread under their name. */
+function unmet(lesson: Lesson, state: State, effects: Effect[]): LessonStep {
+  const attribution: Effect[] = lesson.kind === "correction" ? ["attribute-answer"] : [];
+  return { state, ...(binds(lesson) && { check: "open" }), effects: [...effects, ...attribution] };
+}
+
+/** A shortcut and a confirmation leave the answer as it was. */
+function passed({ kind }: Lesson, effects: Effect[]): LessonStep {
+  const reissue: Effect[] = kind === "waste" || kind === "confirmation" ? [] : ["reissue-answer"];
+  return { state: "learned", check: "active", effects: [...effects, ...reissue] };
+}
+
+const setAside = (state: State): LessonStep => ({ state, check: "retired", effects: ["tell-thread", "release-answer"] });
+
+const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: Lesson): LessonStep }> = {
+  observed: {
+    from: ["new"],
+    step: (lesson) => ({
+      state: "learning",
+      check: binds(lesson) || lesson.kind === "confirmation" ? "active" : "proposed",
+      disputesAnswer: saysAnswerIsWrong(lesson),
+      effects: ["refresh-answer", "tell-thread", "learn"],
+    }),
+  },
+  contradicted: {
+    from: ["new", "learning"],
+    step: () => ({
+      state: "held",
+      check: "proposed",
+      disputesAnswer: true,
+      effects: ["refresh-answer", "tell-thread", "tell-owners"],
+    }),
+  },
+  shared: { from: ["held"], step: () => ({ state: "held", effects: ["tell-owners"] }) },
+  agreed: { from: ["held"], step: () => ({ state: "learning", check: "active", effects: ["tell-thread", "learn"] }) },
+  dismissed: { from: ["held"], step: () => setAside("dismissed") },
+  withdrawn: {
+    from: [...UNSETTLED, "learned", "undone", "dismissed"],
+    step: () => ({ ...setAside("withdrawn"), takesVersionBack: true }),
+  },
+  replaced: {
+    from: [...UNSETTLED, "learned", "undone", "dismissed"],
+    step: () => ({ state: "withdrawn", check: "retired", effects: ["release-answer"] }),
+  },
+  "revision-waits": { from: ["learning"], step: (lesson) => unmet(lesson, "waiting", ["tell-thread"]) },
+  "revision-declined": {
+    from: ["waiting"],
+    // A check that came only with the revision goes with it, so that the same change is not offered again.
+    step: (lesson) => ({ state: "declined", check: binds(lesson) ? "open" : "retired", effects: ["tell-thread"] }),
+  },
+  "revision-overtaken": { from: ["learning", "waiting"], step: () => ({ state: "learning", effects: ["learn"] }) },
+  "gave-up": {
+    from: ["learning"],
+    step: (lesson) => unmet(lesson, binds(lesson) ? "open" : "dismissed", ["tell-thread", "tell-owners"]),
+  },
+  learned: { from: ["learning", "waiting"], step: (lesson) => passed(lesson, ["tell-thread", "tell-owners"]) },
+  met: { from: ["learning", ...UNMET], step: (lesson) => passed(lesson, []) },
+  unmet: { from: ["learned"], step: () => ({ state: "open", check: "open", effects: [] }) },
+  undone: { from: ["learned"], step: () => ({ state: "undone", check: "suspended", effects: [] }) },
+  // Knack's own rollback says nothing against a teammate's figures.
+  relearning: {
+    from: ["learned"],
+    step: (lesson) =>
+      binds(lesson) ? { state: "learning", effects: ["learn"] } : { state: "undone", check: "suspended", effects: [] },
+  },
+  "check-retired": {
+    from: [...UNSETTLED, "learned"],
+    step: ({ state }) => (state === "learned" ? { state, check: "retired", effects: [] } : setAside("dismissed")),
+  },
+  "check-restored": {
+    from: [...SET_ASIDE, "learned", "declined"],
+    step: () => ({ state: "learning", check: "active", effects: ["learn"] }),
+  },
+};
+
+export function nextLesson(lesson: Lesson, event: LessonEvent): LessonStep | undefined {
+  const { from, step } = LESSON_STEPS[event];
+  return from.includes(lesson.state) ? step(lesson) : undefined;
+}
+
+const CHECK_STEPS: Record<CheckEvent, { from: (CheckState | "new")[]; to: CheckState }> = {
+  "check-added": { from: ["new", "proposed", "suspended", "retired"], to: "active" },
+  "check-retired": { from: ["active", "open"], to: "retired" },
+  "check-restored": { from: ["suspended", "retired"], to: "active" },
+  replaced: { from: ["active", "open"], to: "retired" },
+  undone: { from: ["active", "open"], to: "suspended" },
+  unmet: { from: ["active"], to: "open" },
+  met: { from: ["open"], to: "active" },
+};
+
+/** Where a lesson stands behind the check, its step decides what follows. */
+export function nextCheck(state: CheckState | "new", event: CheckEvent): CheckState | undefined {
+  const { from, to } = CHECK_STEPS[event];
+  return from.includes(state) ? to : undefined;
+}
+
+/** `checking` is a waiting verdict that has been approved, and is going through the gate once more. */
+export type VerdictState = Verdict["state"] | "new" | "checking";
+
+export interface VerdictStep {
+  state: Verdict["state"];
+  /** What it means for the lesson that the candidate came from. */
+  lesson?: LessonEvent;
+  effects: Effect[];
+}
+
+const VERDICT_STEPS: Record<VerdictEvent, Partial<Record<VerdictState, VerdictStep>>> = {
+  rejected: { new: { state: "rejected", effects: [] } },
+  asked: { new: { state: "waiting", lesson: "revision-waits", effects: ["tell-owners"] } },
+  promoted: { new: { state: "promoted", lesson: "learned", effects: ["look-back"] } },
+  approved: { waiting: { state: "waiting", effects: ["check-approved"] } },
+  declined: { waiting: { state: "declined", lesson: "revision-declined", effects: [] } },
+  overtaken: {
+    new: { state: "stale", lesson: "revision-overtaken", effects: [] },
+    waiting: { state: "stale", lesson: "revision-overtaken", effects: [] },
+    checking: { state: "stale", lesson: "revision-overtaken", effects: ["tell-owners"] },
+  },
+  "approval-done": { checking: { state: "approved", effects: ["tell-owners"] } },
+  "approval-stalled": { checking: { state: "waiting", effects: ["tell-owners"] } },
+};
+
+export function nextVerdict(state: VerdictState, event: VerdictEvent): VerdictStep | undefined {
+  return VERDICT_STEPS[event][state];
+}
