@@ -74,3 +74,8 @@ it("knows the demo's customers only in the demo's folder", () => {
   );
   expect(knowing.map(({ file }) => file)).toEqual([]);
 });
+
+it("sets the state of a lesson, a check or a verdict in one place", () => {
+  const writing = files.filter(({ text }) => /\b(observations|checks|verdicts)\.(add|put|update)\(/.test(text));
+  expect(writing.map(({ file }) => file).sort()).toEqual(["library/change.ts", "library/upgrade.ts"]);
+});

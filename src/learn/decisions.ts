@@ -44,8 +44,7 @@ function decideChange(event: "approved" | "declined"): Decision {
     await changeLibrary(knack, methodId, owner, async (change) => {
       const verdict = await change.tables.verdicts.require(id);
       if (await applyToVerdict(change, verdict, event)) return;
-      const opening =
-        verdict.state === "stale" ? "That change no longer waits." : "That change has been decided already.";
+      const opening = verdict.state === "stale" ? "Not promoted." : "That change has been decided already.";
       throw await refusal(change, opening, "approve", id);
     });
   };

@@ -37,7 +37,8 @@ export const UNSETTLED: State[] = ["held", "learning", "waiting", "open", "decli
 export const UNMET: State[] = ["waiting", "open", "declined"];
 const SET_ASIDE: State[] = ["undone", "withdrawn", "dismissed"];
 
-export const saysAnswerIsWrong = ({ kind }: Pick<Lesson, "kind">): boolean => kind === "correction" || kind === "review";
+export const saysAnswerIsWrong = ({ kind }: Pick<Lesson, "kind">): boolean =>
+  kind === "correction" || kind === "review";
 
 /** Whether its check binds even while no revision passes it. */
 export const binds = (lesson: Omit<Lesson, "state">): boolean => saysAnswerIsWrong(lesson) || lesson.agreedBy !== null;
@@ -54,7 +55,11 @@ function passed({ kind }: Lesson, effects: Effect[]): LessonStep {
   return { state: "learned", check: "active", effects: [...effects, ...reissue] };
 }
 
-const setAside = (state: State): LessonStep => ({ state, check: "retired", effects: ["tell-thread", "release-answer"] });
+const setAside = (state: State): LessonStep => ({
+  state,
+  check: "retired",
+  effects: ["tell-thread", "release-answer"],
+});
 
 const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: Lesson): LessonStep }> = {
   observed: {

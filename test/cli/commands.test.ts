@@ -68,7 +68,7 @@ it("takes a correction with no model, and a person's edit that passes it", async
 
   const dir = join(tempDir(), "exported");
   await t.run("methods", "export", "billing-support", dir);
-  expect(JSON.stringify(await readFiles(dir))).not.toMatch(/acme|dana|whitfield|Qa81kTz/i);
+  expect(JSON.stringify(await readFiles(dir))).not.toMatch(/\bacme|\bdana|whitfield|Qa81kTz/i);
 
   await writeFile(join(dir, "explain.js"), reconcilerWith("figures.pop();"));
   expect((await t.run("check", dir)).status).toBe(1);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { SAM } from "../support/team.ts";
+import { OLIVE, SAM } from "../support/team.ts";
 import { caseFor, folderWith, INGRID, invariant, KWAME, LUMPED, openShop, OWNER, RIGHT, withScope } from "./shop.ts";
 
 const base = { ...withScope(folderWith(RIGHT), { channels: ["C0SUPPORT"] }), checks: [caseFor(INGRID)] };
@@ -64,10 +64,10 @@ describe("an approval", () => {
   it("does not undo a limit that was set while the change waited", async () => {
     const wide = withScope(base, { channels: ["C0SUPPORT", "C0GENERAL"] });
     const shop = await openShop(wide);
-    await shop.propose({ ...wide, checks: [] });
+    const { id } = await shop.propose({ ...wide, checks: [] });
     await shop.propose(base, OWNER);
-    await shop.approve();
-    expect(shop.ownersDm()).toContain("since an owner was asked. It admits the channels C0GENERAL.");
+    expect(shop.ownersDm()).toContain("Out of date. Another change came first");
+    expect(await shop.press(OLIVE, "approve", id)).toContain("Not promoted. Out of date.");
     expect((await shop.edition("orders")).method.profile.scope.channels).toEqual(["C0SUPPORT"]);
   });
 });

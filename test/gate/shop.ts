@@ -147,7 +147,7 @@ export async function openShop(folder, replies) {
     askAbout,
     callsOf: (name) => calls.filter((call) => call === name).length,
     confirm: async (buyer) => (await askAbout(buyer)).click("Looks right"),
-    propose: (edited, by = TEAMMATE) => proposeFolder(team.knack, edited, by, "An edit."),
+    propose: (edited, by = TEAMMATE) => proposeFolder(team.knack, edited, by, "An edit.").finally(team.settle),
     ownersDm: () => team.slack.dms(OLIVE).at(-1)?.text,
     approve: () => team.clickInDm(OLIVE, "Approve"),
     current: () => team.version("orders"),
@@ -159,7 +159,7 @@ export async function openShop(folder, replies) {
     async release(newer) {
       await rm(join(dir, "checks"), { recursive: true, force: true });
       await writeFiles(dir, folderFiles(newer));
-      return team.app.install();
+      return team.app.install().finally(team.settle);
     },
   });
 }

@@ -31,7 +31,8 @@ it("tells owners which earlier answers were wrong, and one click corrects each w
   expect(team.notes()).toHaveLength(1);
 
   await team.clickInDm(OLIVE, `Correct ${wrong.id}`);
-  await team.clickInDm(OLIVE, `Correct ${wrong.id}`);
+  expect(ownersMail(team)).toContain(`${wrong.id} has been corrected.`);
+  await team.press(OLIVE, "put-right", wrong.id);
   expect(team.lastEphemeral(OLIVE)).toContain("added the correcting note");
   expect(team.notes()).toEqual([
     expect.any(String),

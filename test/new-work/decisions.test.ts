@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { approve, decline, promoteApproved } from "../../src/learn/decisions.ts";
+import { APPROVE, approve, decline, promoteApproved } from "../../src/learn/decisions.ts";
 import { retireCheck } from "../../src/learn/decisions.ts";
 import { mergeMethods } from "../../src/manage/methods.ts";
 import { LEARN } from "../../src/learn/follow-up.ts";
@@ -32,10 +32,18 @@ it("refuses to decline a change that an owner has just approved", async () => {
 
 it("asks again when an approved change could not be checked, and promotes it on the next click", async () => {
   await using team = await withWaitingFix();
-  const add = vi.spyOn(team.knack.store.queue, "add").mockResolvedValueOnce(true);
-  await approve(team.knack, team.waiting.id, team.olive);
+  const { queue } = team.knack.store;
+  const add = queue.add.bind(queue);
+  const heldBack = vi
+    .spyOn(queue, "add")
+    .mockImplementation(async (kind, ...rest) => kind === APPROVE || add(kind, ...rest));
+  await team.clickInDm(OLIVE, "Approve");
+  heldBack.mockRestore();
   vi.spyOn(team.knack.store.checks, "list").mockRejectedValueOnce(new Error("The disk is full."));
-  await expect(promoteApproved(team.knack, add.mock.calls[0][1], LAST_TRY)).rejects.toThrow("disk");
+  await expect(promoteApproved(team.knack, { verdictId: team.waiting.id, ownerId: OLIVE }, LAST_TRY)).rejects.toThrow(
+    "disk",
+  );
+  await team.settle();
   expect(team.slack.dms(OLIVE).at(-1).text).toContain("Please approve it again");
   await team.clickInDm(OLIVE, "Approve");
   expect(await team.version("late-parcels")).toBe(2);
@@ -44,8 +52,8 @@ it("asks again when an approved change could not be checked, and promotes it on 
 it("does not take up a correction again when its waiting revision is approved after its check was retired", async () => {
   await using team = await withWaitingFix();
   await retireCheck(team.knack, team.waiting.candidate.targetCheckId, team.olive);
-  await team.clickInDm(OLIVE, "Approve");
-  expect(team.slack.dms(OLIVE).at(-1).text).toContain("was not promoted");
+  expect(await team.press(OLIVE, "approve", team.waiting.id)).toContain("Out of date");
+  expect(await team.version("late-parcels")).toBe(1);
   expect(team.model.askedFor("revise_method")).toHaveLength(1);
 });
 
@@ -72,6 +80,7 @@ it("posts the teammate's figures when learning fails for a cause that nobody for
   vi.spyOn(queue, "add").mockImplementation(async (kind, ...rest) => kind === LEARN || add(kind, ...rest));
   await thread.reply("late=3");
   await learnFrom(team.knack, (await observations.list({ state: "learning" }))[0].id, LAST_TRY);
+  await team.settle();
   expect(thread.text()).toMatch(/went wrong on my side[^]*These figures are Maya's/);
 });
 

@@ -34,7 +34,7 @@ describe("App Home", () => {
     await team.dm("remember that I prefer tables");
     const [maya, sam, guest] = await Array.fromAsync([MAYA, SAM, "U0GUEST"], team.slack.openHome);
     expect(maya.text).toMatch(new RegExp(`${TITLE}[^]*v3 .*${GOOD.explanation}[^]*Maya prefers tables`));
-    expect(maya.buttons).toEqual(["Sign in to the console", "Checks", "Send me a weekly digest"]);
+    expect(maya.buttons).toEqual(["Sign in to the console", "Checks", "History", "Send me a weekly digest"]);
     expect(sam.text).toContain("v3 (A teammate): It was taught in private.");
     expect(sam.text).not.toContain("Maya");
     expect((await click(team, SAM, "Checks")).text).not.toContain("$240");

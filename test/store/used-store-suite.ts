@@ -143,7 +143,8 @@ export function testUsedStore(newDatabase: NewDatabase) {
   });
 
   it("keeps the declined fix out, even when its old Approve button is clicked", async () => {
-    await clickAsOwner("A change to depot-audit", "Approve");
+    const [declined] = await team.knack.store.verdicts.list({ method_id: "depot-audit", state: "declined" });
+    expect(await team.press(OLIVE, "approve", declined.id)).toContain("decided already");
     expect((await team.ask("Depot audit for Acme")).replies()[0].text).toMatch(
       /correction.*Acme Inc has 2 late.*depot-audit v1/s,
     );

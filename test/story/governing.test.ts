@@ -95,9 +95,9 @@ it("undoes only the current version", async () => {
   await using team = await startTeam({ replies: { revise_method: [GOOD] } });
   const thread = await team.ask(ACME);
   await thread.reply(AS_PAIRS);
-  await team.slack.click(MAYA, thread.replies()[1], "Undo");
-  await team.settle();
-  expect(team.lastEphemeral()).toContain("Only the current version can be undone");
+  expect(thread.replies()[1]).toMatchObject({ buttons: [], text: expect.stringContaining("Only the current version") });
+  const { parentId } = (await team.edition()).version;
+  expect(await team.press(MAYA, "undo", parentId)).toContain("Only the current version can be undone");
 
   await thread.click("Undo");
   expect(await team.version()).toBe(2);

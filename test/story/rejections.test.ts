@@ -43,8 +43,8 @@ it("never runs a rejected candidate, and posts the teammate's figures under thei
   const again = await team.ask(ACME);
   expect(again.replies()[0].text).toMatch(/open correction.*4 new seats.*billing-support v2/s);
   expect(await team.knack.store.versions.list()).toHaveLength(2);
-  await again.click("Draft for customer");
-  expect(team.lastEphemeral()).toContain("open correction");
+  expect(again.replies()[0].buttons).not.toContain("Draft for customer");
+  expect(await team.press(MAYA, "draft", (await again.run()).id)).toContain("open correction");
   await again.click("Looks right");
   expect(team.lastEphemeral()).toContain("contradicts the case");
 });

@@ -1,9 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { FIRST_ATTEMPT, startOn, startStandIns } from "../../src/demo/stage.ts";
 import { loadEdition } from "../../src/library/methods.ts";
 import { readFiles } from "../../src/method/folder.ts";
 import { writeFiles } from "../../src/method/files.ts";
+import { toText } from "../../src/method/render.ts";
 import { sumsByKey } from "../../src/method/report.ts";
 import { copyInstalledStore } from "./installed-store.ts";
 import { startScriptedModel } from "./scripted-model.ts";
@@ -107,6 +109,12 @@ export async function startTeam({
           label,
         ),
       ),
+    /** Presses a button that a screen still shows, whether or not its message does. Resolves to what the presser reads. */
+    async press(user, name, target, channel = "C0SUPPORT") {
+      const from = await team.app.members.person(user);
+      const arrival = { key: randomUUID(), from, place: { surface: "slack", channel, thread: null }, audience: "team" };
+      return toText((await settled(team.app.inbox.press({ ...arrival, name, target })))?.blocks ?? []);
+    },
     lastEphemeral: (user = MAYA) => slack.ephemerals(user).at(-1)?.text,
     notes: () => standIns.intercom.notes.map(({ body }) => body),
     searches: () => standIns.stripe.requests.filter(({ url }) => url.pathname.endsWith("/search")).length,
