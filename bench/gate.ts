@@ -2,7 +2,7 @@
 // Usage: npm run bench -- gate [--seed N] [--method ID] [--mutants N] [--verbose]
 import { parseArgs } from "node:util";
 import { KnackError } from "../src/base/errors.ts";
-import { shippedPath } from "../src/base/paths.ts";
+import { shippedPath } from "../src/base/resources.ts";
 import { startStandIns } from "../src/demo/stage.ts";
 import { loadFolder } from "../src/method/folder.ts";
 import type { Verdict } from "../src/store/library-records.ts";

@@ -2,7 +2,7 @@
 // Usage: npm run bench -- learning [--live | --record URL] [--recordings DIR] [--review] [--tasks N] [--seed N] [--plot FILE]
 import { writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
-import { shippedPath } from "../src/base/paths.ts";
+import { shippedPath } from "../src/base/resources.ts";
 import { plural } from "../src/base/text.ts";
 import { atLeast, atMost, type Figure } from "./figure.ts";
 import { chooseModel } from "./learning/model.ts";

@@ -6,7 +6,7 @@ import { DEMO_NOW, type StandIns } from "../../src/demo/stage.ts";
 import { installMethods, proposeFolder } from "../../src/manage/folders.ts";
 import { folderFiles, writeFiles } from "../../src/method/files.ts";
 import type { MethodFolder } from "../../src/method/folder.ts";
-import { recipeProblems } from "../../src/method/validate.ts";
+import { recipeProblems } from "../../src/method/recipe.ts";
 import type { Sandbox } from "../../src/sandbox/types.ts";
 import { loadSettings } from "../../src/app/settings.ts";
 import type { Verdict } from "../../src/store/library-records.ts";

@@ -1,7 +1,7 @@
 import type { Settings } from "../../src/app/settings.ts";
 import { DAY_MS } from "../../src/base/clock.ts";
 import { KnackError } from "../../src/base/errors.ts";
-import { readSettings } from "../../src/cli/open.ts";
+import { readSettings } from "../../src/cli/command.ts";
 import {
   readRecordings,
   type RecordedModel,

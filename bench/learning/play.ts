@@ -1,6 +1,6 @@
 // Plays a stream of tasks through the real app, with a simulated teammate.
 import { Person, type Place, placeKey, TEAM } from "../../src/base/task.ts";
-import { describeMessages } from "../../src/cli/output.ts";
+import { describeMessages } from "../../src/cli/command.ts";
 import { FIRST_ATTEMPT, startOn, startStandIns, type WorkspaceData } from "../../src/demo/stage.ts";
 import type { Arrival } from "../../src/inbox/types.ts";
 import { loadEdition } from "../../src/library/methods.ts";

@@ -2,7 +2,8 @@ import { sql } from "kysely";
 import { guarded } from "../../src/memory/guard.ts";
 import { findNotes, inspect, knowledgeAbout, type Memory, remember } from "../../src/memory/index.ts";
 import { namedEntity } from "../../src/memory/words.ts";
-import { addNotes, keywordsFor } from "../../src/memory/notes/add.ts";
+import { addNotes } from "../../src/memory/notes/add.ts";
+import { keywordsOf } from "../../src/memory/words.ts";
 import type { Fact, Note } from "../../src/memory/records.ts";
 import { pack } from "../../src/memory/search/engine.ts";
 import { factColumns } from "../../src/memory/tables.ts";
@@ -79,7 +80,7 @@ export async function timeSearch(dir: string, conversations: Conversation[], emb
         text,
         source,
         learnedAt: turn.saidAt,
-        keywords: keywordsFor(text),
+        keywords: keywordsOf(text),
         before,
         after,
         embedding,

@@ -1,7 +1,6 @@
 import { type Clock, DAY_MS, systemClock } from "../base/clock.ts";
 import { createLog, type Log } from "../base/log.ts";
-import { shippedPath } from "../base/paths.ts";
-import { closeWith } from "../base/resources.ts";
+import { closeWith, shippedPath } from "../base/resources.ts";
 import { helpCommand } from "../inbox/help.ts";
 import { createInbox } from "../inbox/inbox.ts";
 import { memoryCommand } from "../inbox/memory-commands.ts";
@@ -9,7 +8,7 @@ import { schedulePassSweep } from "../inbox/passes.ts";
 import type { Inbox } from "../inbox/types.ts";
 import { createIntercomSurface } from "../intercom/surface.ts";
 import { handleLearning } from "../learn/learn.ts";
-import type { Members } from "../library/visibility.ts";
+import type { Members } from "../library/scope.ts";
 import { scheduleDigests } from "../manage/digest.ts";
 import { installMethods } from "../manage/folders.ts";
 import { keepUp } from "../manage/upkeep.ts";
@@ -25,11 +24,10 @@ import { createSlackSurface } from "../slack/surface.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { McpServers } from "../tools/mcp/index.ts";
 import { createOutbox } from "../work/outbox.ts";
-import { createRecollection } from "../work/recollect.ts";
+import { createRecollection } from "../work/recollection.ts";
 import { createRouter } from "../work/routing/router.ts";
 import type { People, Workplace } from "../work/workplace.ts";
-import { createMembers } from "./members.ts";
-import { connectServices, type Services } from "./services.ts";
+import { connectServices, createMembers, type Services } from "./services.ts";
 import type { Settings } from "./settings.ts";
 
 /** The process for replays ends when it has had nothing to do for this long, and frees its memory. */

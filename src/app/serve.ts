@@ -1,12 +1,11 @@
-import type { App } from "./app.ts";
 import { messageOf } from "../base/errors.ts";
 import { closeWith } from "../base/resources.ts";
 import { listenToIntercom } from "../intercom/index.ts";
 import { createHealthCheck, healthRoute } from "../ops/health.ts";
 import { metricsRoute } from "../ops/metrics.ts";
-import { serveConsole } from "./serve-console.ts";
-import { listen } from "./server.ts";
 import { listenForHome, listenToSlack } from "../slack/index.ts";
+import type { App } from "./app.ts";
+import { listen, serveConsole } from "./server.ts";
 
 interface Serving extends AsyncDisposable {
   url: string;

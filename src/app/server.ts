@@ -5,6 +5,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { KnackError, messageOf } from "../base/errors.ts";
 import { ANY_PATH, MOST_BODY_BYTES, type Route } from "../base/http.ts";
 import { causeOf, type Log } from "../base/log.ts";
+import { CONSOLE_ADDRESS } from "../inbox/passes.ts";
+import { createConsole, type Wing } from "../web/console.ts";
+import type { App } from "./app.ts";
 
 export interface Listening {
   url: string;
@@ -76,4 +79,30 @@ export async function listen(
   });
   const address = server.address() as AddressInfo;
   return { url: `http://${host.includes(":") ? `[${host}]` : host}:${address.port}`, close: () => close(server) };
+}
+
+export interface ServedConsole extends AsyncDisposable {
+  url: string;
+}
+
+/** Opens the console's own port, and notes its address in the store for whichever process gives out a link. */
+export async function serveConsole(app: App, wing?: Wing): Promise<ServedConsole> {
+  const { store, log } = app.knack;
+  const route = { path: ANY_PATH, methods: ["GET", "HEAD", "POST"], handle: createConsole(app, app.inbox, wing) };
+  const listening = await listen([route], app.settings.console, log).catch((error: Error) => {
+    const remedy = "Set KNACK_CONSOLE_PORT or KNACK_CONSOLE_HOST.";
+    throw new KnackError("refused", `The console cannot listen: ${messageOf(error.cause)}. ${remedy}`, {
+      cause: error,
+    });
+  });
+  const url = listening.url.replace(/\/\/(0\.0\.0\.0|\[::\]):/, "//127.0.0.1:");
+  await store.marks.put(CONSOLE_ADDRESS, url);
+  return {
+    url,
+    async [Symbol.asyncDispose](): Promise<void> {
+      await listening.close();
+      // A store that is out of reach must not hold up the stop. The next start writes the address anew.
+      await store.marks.update(CONSOLE_ADDRESS, (noted) => (noted === url ? null : undefined)).catch(() => {});
+    },
+  };
 }

@@ -11,3 +11,8 @@ export function closeWith<T extends { close(): Promise<void> }>(resources: Async
 export async function temporaryFolder(resources: AsyncDisposableStack, prefix: string): Promise<string> {
   return resources.adopt(await mkdtemp(join(tmpdir(), prefix)), (dir) => rm(dir, { recursive: true, force: true }));
 }
+
+/** A file that ships with Knack, in a checkout or an installed package alike. */
+export function shippedPath(...parts: string[]): string {
+  return join(import.meta.dirname, "..", "..", ...parts);
+}

@@ -1,5 +1,4 @@
-import { canonical } from "../base/json.ts";
-import { thoseThatHold } from "../base/lists.ts";
+import { canonical, thoseThatHold } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { lastEvent } from "../library/history.ts";
@@ -13,7 +12,7 @@ import type { Candidate, StoredCheck } from "../store/library-records.ts";
 import type { Store } from "../store/store.ts";
 import { targetOf } from "../work/expectations.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { passesCase } from "./result.ts";
+import { passesCase } from "./replay.ts";
 import type { SuiteChange } from "./suite-change.ts";
 import type { Trial } from "./trial.ts";
 import { lostChecks, type Weighed } from "./weigh.ts";

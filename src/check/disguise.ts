@@ -1,15 +1,23 @@
-import { hashOf, isObject, type Json, type JsonObject, type Leaf, leavesOf, mapLeaves } from "../base/json.ts";
+import { hashOf, isObject, type Json, type JsonObject, type Leaf, leavesOf, mapLeaves, valueAt } from "../base/json.ts";
 import { type Case, type Expectations, type Fixture, MODEL_CALL, type Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { currencyFor, currencyOf, type Report } from "../method/report.ts";
+import { amountsOf, currencyFor, currencyOf, haveSameFigures, type Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
-import { asNumber } from "../work/citations.ts";
+import { asNumber, locateCitations, withAltered } from "../work/citations.ts";
 import { unmetExpectations } from "../work/expectations.ts";
 import { readKey } from "../work/port.ts";
 import { isField, type Renaming, renamingFor } from "./identities.ts";
-import type { Probed } from "./probes.ts";
-import { type LateFetch, type Replayed, replay, sameReplies } from "./replay.ts";
-import { evaluateCase, type Result } from "./result.ts";
+import {
+  evaluateCase,
+  type LateFetch,
+  replay,
+  type ReplayContext,
+  type Replayed,
+  type Result,
+  resultOf,
+  sameReplies,
+  SKIPPED,
+} from "./replay.ts";
 
 const FACTORS = [3, 7, 11, 13];
 const ADDRESS_OR_PHONE = /[\p{L}\p{N}._%+-]+@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+|\+\d[\d ().-]{6,}\d/gu;
@@ -132,4 +140,84 @@ export function anonymise(check: Case, recipe: Recipe, tools: Toolbox, salt: str
       })),
     },
   };
+}
+
+// A check has to be able to fail. These probes alter the records, to show that figures really come from them.
+
+/** Spread evenly over a figure's citations, so that an invoice of a thousand lines costs no more than one of ten. */
+const MOST_PROBED_PER_FIGURE = 6;
+
+function sample<T>(items: T[], most: number): T[] {
+  const stride = Math.ceil(items.length / most);
+  return items.filter((_, index) => index % stride === 0);
+}
+
+/** Large enough to survive rounding. */
+const raised = (value: number): number => value + Math.max(1, Math.round(Math.abs(value) / 7));
+/** Small enough to be taken for rounding. */
+const lowered = (value: number): number => value - 1;
+
+/** One version on one set of records. */
+export interface Probed {
+  context: ReplayContext;
+  recipe: Recipe;
+  fixture: Fixture;
+  /** The same version's replay on the records as they are. */
+  plain: Replayed;
+}
+
+function replayAltered(
+  { context, recipe, fixture, plain }: Probed,
+  cite: string,
+  altered: (value: number) => number = raised,
+): Promise<Replayed> {
+  let reads = plain.evidence.calls;
+  for (const spot of locateCitations(reads)(cite)) {
+    const isText = typeof valueAt(reads[spot.read]?.result, spot.path) === "string";
+    reads = withAltered(reads, spot, isText ? String(altered(spot.value)) : altered(spot.value));
+  }
+  return replay(context, recipe, { ...fixture, reads }, sameReplies(reads));
+}
+
+/** Every amount of money cites fields, and altering any of them changes the figures or breaks an invariant. */
+export async function probeCitations(probed: Probed): Promise<Result> {
+  const { plain } = probed;
+  const { report } = plain.evidence;
+  if (!report || plain.status !== "answered") return SKIPPED;
+  const amounts = amountsOf(report).filter(({ amount }) => amount !== 0);
+  const problems = amounts
+    .filter(({ currency, cites }) => currency && cites.length === 0)
+    .map(({ key }) => `"${key}" cites no field`);
+  const citesByKey = [...Map.groupBy(amounts, ({ key }) => key).values()].map((same) =>
+    same.flatMap(({ cites }) => cites),
+  );
+  const cites = new Set(citesByKey.flatMap((ofKey) => sample(ofKey, MOST_PROBED_PER_FIGURE)));
+  for (const cite of cites) {
+    const { status, evidence } = await replayAltered(probed, cite);
+    if (status === "answered" && evidence.report && haveSameFigures(evidence.report, report))
+      problems.push(`${cite} is cited, but altering it changes nothing`);
+  }
+  return resultOf(problems);
+}
+
+/** A total that is only the sum of its parts has no field of its own to alter. */
+export function hasOwnTotal({ total, figures }: Report): boolean {
+  const cited = figures.flatMap(({ cites }) => cites);
+  return (
+    total !== null && total.cites.length > 0 && !(cited.length > 0 && cited.every((cite) => total.cites.includes(cite)))
+  );
+}
+
+/** The total alone is altered, and the difference must show as unexplained, never inside a figure. */
+export async function probeTotal(probed: Probed): Promise<Result> {
+  const { plain } = probed;
+  const { report } = plain.evidence;
+  const cite = report?.total?.cites[0];
+  if (!report || cite === undefined || plain.status !== "answered") return SKIPPED;
+  for (const altered of [raised, lowered]) {
+    const after = (await replayAltered(probed, cite, altered)).evidence.report;
+    if (after && !haveSameFigures({ ...after, total: report.total, unexplained: report.unexplained }, report))
+      return resultOf([`altering only ${cite} moved a figure; the difference must show as unexplained`]);
+  }
+  return resultOf([]);
 }

@@ -5,8 +5,7 @@ import { haveSameFigures, sumsByKey } from "../method/report.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
 import type { Candidate, ChangedAnswer, Row } from "../store/library-records.ts";
 import { SOUND_REPORT } from "../work/invariants.ts";
-import type { Replayed } from "./replay.ts";
-import { evaluateCase, type Result, resultOf, SKIPPED, whyEnded } from "./result.ts";
+import { evaluateCase, type Replayed, type Result, resultOf, SKIPPED, whyEnded } from "./replay.ts";
 import { type Subject, teamLabel, toRow, type Trial } from "./trial.ts";
 
 /** A script that no case reaches would otherwise fail for the first time in front of a teammate. No row if all load. */

@@ -3,10 +3,9 @@ import { hashOf } from "../base/json.ts";
 import { recipeFiles } from "../method/files.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Row } from "../store/library-records.ts";
-import { evaluateInDisguise } from "./disguise.ts";
+import { evaluateInDisguise, hasOwnTotal, probeCitations, type Probed, probeTotal } from "./disguise.ts";
 import { namesCustomer } from "./identities.ts";
-import { hasOwnTotal, probeCitations, type Probed, probeTotal } from "./probes.ts";
-import { evaluateCase, type Result, resultOf, SKIPPED } from "./result.ts";
+import { evaluateCase, type Result, resultOf, SKIPPED } from "./replay.ts";
 import { inParallel, type Label, sortedBy, type Subject, teamLabel, toRow, type Trial } from "./trial.ts";
 
 /** Probes test how the code uses its fields, which varies little between cases, so a sample of a large suite is enough. */

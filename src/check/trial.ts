@@ -7,8 +7,7 @@ import type { Recipe } from "../method/recipe.ts";
 import type { Row } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { lateFetchFor, type Replayed, replay, type ReplayContext } from "./replay.ts";
-import type { Result } from "./result.ts";
+import { lateFetchFor, replay, type ReplayContext, type Replayed, type Result } from "./replay.ts";
 
 const REPLAYS_AT_ONCE = 8;
 const HIDE_ONE_IN = 3;

@@ -17,9 +17,16 @@ import { scriptProblems } from "../sandbox/loading.ts";
 import type { Method, Row, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { type Checked, toJunit } from "./junit.ts";
-import { openBare, openInstalled, readSettings } from "./open.ts";
-import { type JsonOption, print, printing, warn } from "./output.ts";
-import { withProgress } from "./progress.ts";
+import {
+  type JsonOption,
+  openBare,
+  openInstalled,
+  print,
+  printing,
+  readSettings,
+  warn,
+  withProgress,
+} from "./command.ts";
 
 interface CheckOptions extends JsonOption {
   /** A file, or true for standard output. */

@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Demo } from "../demo/stage.ts";
-import { readSettings } from "./open.ts";
-import { type JsonOption, print, printing, warn } from "./output.ts";
-import { untilStopped } from "./serve.ts";
+import { type JsonOption, print, printing, readSettings, warn } from "./command.ts";
+import { untilStopped } from "./operate.ts";
 
 interface Options extends JsonOption {
   selfReview?: boolean;

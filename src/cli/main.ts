@@ -1,22 +1,18 @@
 import { readFileSync } from "node:fs";
-import { z } from "zod";
-import "../ops/small-heap.ts";
 import { Command, CommanderError } from "commander";
+import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
-import { shippedPath } from "../base/paths.ts";
-import { addBackupCommand } from "./backup.ts";
+import { shippedPath } from "../base/resources.ts";
 import { addCheckCommands } from "./check.ts";
-import { addConsoleCommand } from "./console.ts";
+import { warn } from "./command.ts";
 import { addDemoCommand } from "./demo.ts";
-import { addDoctorCommand } from "./doctor.ts";
 import { addMemoryCommands } from "./memory.ts";
 import { addMethodCommands } from "./methods.ts";
-import { addMigrateCommand } from "./migrate.ts";
-import { warn } from "./output.ts";
-import { addReconcileCommand } from "./reconcile-command.ts";
+import { addReconcileCommand } from "./reconcile.ts";
 import { addRunCommands } from "./runs.ts";
-import { addServeCommand } from "./serve.ts";
+import { addOperatorCommands } from "./operate.ts";
 import { addTalkCommands } from "./talk.ts";
+import "../ops/small-heap.ts";
 
 const { version } = z
   .object({ version: z.string() })
@@ -28,17 +24,13 @@ const program = new Command("knack")
   .showHelpAfterError("Add --help to see how it is used.")
   .exitOverride();
 addDemoCommand(program);
-addServeCommand(program);
-addDoctorCommand(program);
-addConsoleCommand(program);
+addOperatorCommands(program);
 addTalkCommands(program);
 addReconcileCommand(program);
 addMethodCommands(program);
 addRunCommands(program);
 addCheckCommands(program);
 addMemoryCommands(program);
-addBackupCommand(program);
-addMigrateCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -5,8 +5,8 @@ import { plural } from "../base/text.ts";
 import type { Erasure } from "../memory/erasure/erase.ts";
 import type { AuditEntry } from "../memory/records.ts";
 import { toText } from "../method/render.ts";
+import { columns, type JsonOption, printing, readCount } from "./command.ts";
 import { addressed, type MemoryOptions, readScopes, withMemory } from "./memory-open.ts";
-import { columns, type JsonOption, printing, readCount } from "./output.ts";
 
 const counted = (counts: object): string =>
   Object.entries(counts)

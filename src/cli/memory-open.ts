@@ -1,14 +1,12 @@
 import type { Command } from "commander";
 import type { App } from "../app/app.ts";
 import { KnackError } from "../base/errors.ts";
-import type { Block } from "../base/message.ts";
-import { Audience } from "../base/task.ts";
+import { Audience, type Block } from "../base/task.ts";
 import { OPERATOR_AS_OWNER } from "../library/scope.ts";
 import type { Viewer } from "../memory/index.ts";
 import { Scope } from "../memory/records.ts";
 import { toText } from "../method/render.ts";
-import { openBare, readSettings } from "./open.ts";
-import { type JsonOption, print, printing } from "./output.ts";
+import { type JsonOption, openBare, print, printing, readSettings } from "./command.ts";
 
 export interface MemoryOptions extends JsonOption {
   audience: string;

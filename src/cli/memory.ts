@@ -3,11 +3,11 @@ import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { KnackError, messageOf } from "../base/errors.ts";
 import { readText } from "../base/text.ts";
-import type { Imported } from "../memory/notes/add.ts";
 import type { Labels } from "../memory/keep.ts";
+import type { Imported } from "../memory/notes/add.ts";
+import { readCount } from "./command.ts";
 import { addMemoryCareCommands } from "./memory-care.ts";
 import { addressed, type MemoryOptions, readList, readScopes, withMemory } from "./memory-open.ts";
-import { readCount } from "./output.ts";
 
 const MARKDOWN = /\.(md|markdown)$/i;
 const DOCUMENT = /\.(md|markdown|txt|text)$/i;

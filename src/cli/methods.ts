@@ -15,19 +15,16 @@ import {
   stateSuffix,
 } from "../library/methods.ts";
 import { profileChangesOf } from "../library/promotion.ts";
-import { OPERATOR_AS_OWNER } from "../library/scope.ts";
+import { OPERATOR_AS_OWNER, type Visibility, visibilityOf } from "../library/scope.ts";
 import { activeChecks } from "../library/suite.ts";
-import { type Visibility, visibilityOf } from "../library/visibility.ts";
 import { waitingFor } from "../library/waiting.ts";
 import { exportFolder } from "../manage/export.ts";
 import { diffRecipes, recipeFiles, writeFiles } from "../method/files.ts";
 import { withSchemas } from "../method/schema.ts";
 import type { Store } from "../store/store.ts";
-import { addGovernCommands } from "./govern.ts";
+import { columns, type JsonOption, openInstalled, print, printing, warn } from "./command.ts";
 import { addAuthoringCommands, assertEmptyFolder } from "./new-method.ts";
-import { openInstalled } from "./open.ts";
-import { columns, type JsonOption, print, printing, warn } from "./output.ts";
-import { pressAsOwner } from "./talk.ts";
+import { addGovernCommands, pressAsOwner } from "./talk.ts";
 
 function versionNumber(typed: string): number {
   if (!/^v?\d+$/.test(typed)) throw new KnackError("usage", `"${typed}" is not a version. Write 2 or v2.`);

@@ -4,7 +4,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
-import { shippedPath } from "../base/paths.ts";
+import { shippedPath } from "../base/resources.ts";
 import { TEAM } from "../base/task.ts";
 import { anonymise } from "../check/disguise.ts";
 import { confirmedCase } from "../learn/confirm.ts";
@@ -16,8 +16,7 @@ import { withSchemas } from "../method/schema.ts";
 import { isMethodRun } from "../observe/record.ts";
 import { standingOf } from "../work/standing.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { openInstalled } from "./open.ts";
-import { type JsonOption, print, printing } from "./output.ts";
+import { type JsonOption, openInstalled, print, printing } from "./command.ts";
 
 /** A file left over from before would become part of the method. */
 export async function assertEmptyFolder(dir: string): Promise<void> {

@@ -1,12 +1,21 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Command } from "commander";
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
+import { shippedPath } from "../base/resources.ts";
+import { editionOf } from "../library/methods.ts";
+import { loadFolder } from "../method/folder.ts";
 import { formatMoney } from "../method/format.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { toText } from "../method/render.ts";
 import { Report } from "../method/report.ts";
+import { createSandbox } from "../sandbox/sandbox.ts";
 import type { Sandbox } from "../sandbox/types.ts";
+import { DATABASE_FILE } from "../store/database.ts";
 import { readSavedInvoice } from "../tools/stripe/saved-invoice.ts";
+import { type JsonOption, openBare, print, printing, readSettings } from "./command.ts";
 
 const ENTRY = "reconcile.js";
 const Reconciled = Report.extend({ total: z.object({ amount: z.int(), currency: z.string() }) });
@@ -62,4 +71,34 @@ export function describeReconciliation({ currency, delta, parts, unexplained, op
   ];
   const questions = { kind: "list", title: "Open questions", items: openQuestions } as const;
   return toText([{ kind: "figures", rows }, ...(openQuestions.length > 0 ? [questions] : [])]);
+}
+
+const METHOD = "billing-support";
+
+/** The team's current version where there is a library, so that it answers as the bot would. It never creates one. */
+async function billingRecipe(): Promise<Recipe> {
+  const settings = readSettings();
+  if (settings.databaseUrl || existsSync(join(settings.dataDir, DATABASE_FILE))) {
+    await using app = await openBare(settings);
+    const method = await app.knack.store.methods.get(METHOD);
+    const version = method && (await editionOf(app.knack.store, method)).version;
+    if (version && version.kind !== "shipped" && "reconcile.js" in version.recipe.scripts) return version.recipe;
+  }
+  return (await loadFolder(shippedPath("methods", METHOD))).recipe;
+}
+
+export function addReconcileCommand(program: Command): void {
+  printing(
+    program,
+    "reconcile <previous.json> <current.json>",
+    "explain the change between two saved Stripe invoices",
+  ).action(async (previousPath: string, currentPath: string, options: JsonOption) => {
+    const sandbox = createSandbox();
+    try {
+      const result = await reconcileFiles({ previousPath, currentPath, recipe: await billingRecipe(), sandbox });
+      print(options, result, describeReconciliation(result));
+    } finally {
+      await sandbox.close();
+    }
+  });
 }

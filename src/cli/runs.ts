@@ -5,8 +5,7 @@ import { toText } from "../method/render.ts";
 import { messageFor } from "../work/answer.ts";
 import { explainRun } from "../work/explain.ts";
 import { runAsJson } from "../work/standing.ts";
-import { openInstalled } from "./open.ts";
-import { columns, type JsonOption, print, printing, readCount } from "./output.ts";
+import { columns, type JsonOption, openInstalled, print, printing, readCount } from "./command.ts";
 
 async function list(options: JsonOption & { limit: string; method?: string }): Promise<void> {
   const limit = readCount("--limit", options.limit);

@@ -1,5 +1,5 @@
 import type { App } from "../app/app.ts";
-import { shippedPath } from "../base/paths.ts";
+import { shippedPath } from "../base/resources.ts";
 import { placeKey, TEAM } from "../base/task.ts";
 import { plural, readText } from "../base/text.ts";
 import { submit } from "../check/gate.ts";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { stripControls } from "../method/render.ts";
 import { KitBlock } from "./slack/block-kit.ts";
 import type { SlackStandIn } from "./slack/index.ts";
-import { pageOf } from "./slack/screen.ts";
+import { pageOf } from "./slack/workspace.ts";
 
 const WIDTH = 104;
 const LONGEST_DIFF = 45;

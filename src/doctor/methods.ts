@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
-import { shippedPath } from "../base/paths.ts";
+import { shippedPath } from "../base/resources.ts";
 import { plural } from "../base/text.ts";
 import { foldersIn } from "../manage/folders.ts";
 import { loadFolder, type MethodFolder } from "../method/folder.ts";

@@ -2,7 +2,7 @@ import { WebClient } from "@slack/web-api";
 import { parse } from "yaml";
 import { z } from "zod";
 import type { Settings } from "../app/settings.ts";
-import { shippedPath } from "../base/paths.ts";
+import { shippedPath } from "../base/resources.ts";
 import { readText } from "../base/text.ts";
 import { connectSlack, type Slack, toSlackError } from "../tools/slack/client.ts";
 import { failed, failure, type Finding, ok, skipped, warning } from "./finding.ts";

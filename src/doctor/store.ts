@@ -8,7 +8,7 @@ import type { Link } from "../store/connection.ts";
 import { connect, DATABASE_FILE } from "../store/database.ts";
 import { explainFailure } from "../store/failures.ts";
 import { KEY_FILE, unlock } from "../store/encryption.ts";
-import { pendingMigrations } from "../store/migrations/index.ts";
+import { pendingMigrations } from "../store/migrations.ts";
 import { failed, failure, type Finding, ok, warning } from "./finding.ts";
 
 const READABLE_BY_OTHERS = 0o044;

@@ -1,8 +1,7 @@
 // Keeps the one request that taught a method out of its text and its profile. A single case would not reveal it.
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
-import { leavesOf } from "../base/json.ts";
-import { thoseThatHold } from "../base/lists.ts";
+import { leavesOf, thoseThatHold } from "../base/json.ts";
 import { type Task, TEAM } from "../base/task.ts";
 import { holdsWords, shorten, wordsIn } from "../base/text.ts";
 import { INTERCOM } from "../library/scope.ts";

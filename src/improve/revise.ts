@@ -6,10 +6,17 @@ import type { Fixture, Invariant } from "../method/checks.ts";
 import { parseDocumentAs } from "../method/document.ts";
 import { recipeFiles } from "../method/files.ts";
 import { type Files, METHOD_FILE } from "../method/folder.ts";
-import { entryScriptsOf, Recipe, recipeFields, recipeHash, ScriptName, scriptsUsedBy } from "../method/recipe.ts";
+import {
+  entryScriptsOf,
+  Recipe,
+  recipeFields,
+  recipeHash,
+  recipeProblems,
+  ScriptName,
+  scriptsUsedBy,
+} from "../method/recipe.ts";
 import type { Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
-import { recipeProblems } from "../method/validate.ts";
 import type { Model, Turn } from "../model/types.ts";
 import { CITING, section, showFieldNotes, showRecords } from "../observe/exhibits.ts";
 import type { Observation, Verdict } from "../store/library-records.ts";

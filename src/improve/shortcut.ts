@@ -3,9 +3,8 @@ import { type Json, type Leaf, leavesOf, type Path, valueAt } from "../base/json
 import { plural } from "../base/text.ts";
 import type { Expectations, Fixture } from "../method/checks.ts";
 import { toMapping } from "../method/mapping.ts";
-import { ancestorsOf, mappingsOf, type Recipe, type Step, type ToolStep } from "../method/recipe.ts";
+import { ancestorsOf, mappingsOf, type Recipe, recipeProblems, type Step, type ToolStep } from "../method/recipe.ts";
 import { matchesField, type Toolbox } from "../method/tool.ts";
-import { recipeProblems } from "../method/validate.ts";
 import type { TraceEntry } from "../store/run-records.ts";
 
 const SHORTEST_DECLARED = 4;

@@ -1,6 +1,5 @@
-import { KnackError } from "../base/errors.ts";
-import { type Message, notice, textBlock } from "../base/message.ts";
-import { placeKey, type Task } from "../base/task.ts";
+import { describeIssues, KnackError } from "../base/errors.ts";
+import { type Message, notice, placeKey, type Task, textBlock } from "../base/task.ts";
 import { confirmRun } from "../learn/confirm.ts";
 import {
   agree,
@@ -13,12 +12,15 @@ import {
   undo,
   withdraw,
 } from "../learn/decisions.ts";
+import { putRight } from "../learn/past-answers.ts";
 import { promotionOf, requireMethod } from "../library/methods.ts";
 import { isOwner, mayUse, requireTools } from "../library/scope.ts";
 import { switchDigest } from "../manage/digest.ts";
+import { mergeMethods, reinstateMethod, retireMethod, widenMethod } from "../manage/methods.ts";
+import { changeScope, restoreScope, ScopeChange } from "../manage/scope.ts";
 import { draftForCustomer } from "../method/render.ts";
 import type { Run } from "../store/run-records.ts";
-import { refreshAnswer } from "../work/answer.ts";
+import { describeWrite, refreshAnswer } from "../work/answer.ts";
 import { explainRun } from "../work/explain.ts";
 import { outOfScope } from "../work/route.ts";
 import { recipeBehind } from "../work/run-method.ts";
@@ -27,11 +29,60 @@ import { runIdOf } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { isAlreadyNoted, plannedWrites, retractStrayNotes, sendWrites } from "../work/writes.ts";
 import { requesterAt, requireRun, taskFrom } from "./arrivals.ts";
-import { OWNER_ACTIONS } from "./owner-actions.ts";
 import { signInMessage } from "./passes.ts";
 import { continueRun, takeChoice } from "./questions.ts";
-import { receiptFor } from "./typed-buttons.ts";
 import type { ActionHandler, Press } from "./types.ts";
+
+function governing(decide: typeof widenMethod, receipt: string): ActionHandler {
+  return async (knack, { target, from }) => {
+    await decide(knack, target, from);
+    return notice(`${target} ${receipt}`);
+  };
+}
+
+const merge: ActionHandler = async (knack, { target, from }) => {
+  const [fromId = "", intoId = ""] = target.split(":");
+  await mergeMethods(knack, fromId, intoId, from);
+  return notice(`${fromId} is retired, and ${intoId} takes its requests.`);
+};
+
+const rescope: ActionHandler = async (knack, { target, from }) => {
+  const change = ScopeChange.safeParse(JSON.parse(target));
+  if (!change.success) throw new KnackError("usage", `That is no scope: ${describeIssues(change.error)}`);
+  await changeScope(knack, change.data, from);
+  return notice(`The scope of ${change.data.methodId} is changed.`);
+};
+
+const correctPast: ActionHandler = async (knack, press) => {
+  const known = await knack.store.runs.get(press.target);
+  const method = known?.method ? await knack.store.methods.get(known.method.id) : undefined;
+  // An owner is asked by DM, which the method's own channels may leave out.
+  const run =
+    known && method && isOwner(method, press.from, knack.policy) ? known : await requireRun(knack, press.target, press);
+  const corrected = await putRight(knack, run, press.audience);
+  await refreshAnswer(knack, corrected.id);
+  const notes = (await plannedWrites(knack, corrected)).filter(({ earlier, isNote }) => earlier && isNote);
+  const isNoted = notes.every(({ entry }) => entry?.state === "sent");
+  const rest = isNoted
+    ? "and added the correcting note"
+    : "but could not add the correcting note. Click again to retry";
+  return notice(
+    `I posted the corrected answer to ${run.id}${notes.length > 0 ? `, ${rest}` : ". It had left no note"}.`,
+  );
+};
+
+export const OWNER_ACTIONS: Record<string, ActionHandler> = {
+  widen: governing(widenMethod, "is now open to the team."),
+  retire: governing(retireMethod, "is retired."),
+  reinstate: governing(reinstateMethod, "is in use again."),
+  merge,
+  rescope,
+  "restore-scope": async (knack, { target, from }) => {
+    await restoreScope(knack, target, from);
+    return notice("The earlier scope is back.");
+  },
+  "put-right": correctPast,
+};
 
 function onRun(handle: (knack: Workplace, run: Run, press: Press) => ReturnType<ActionHandler>): ActionHandler {
   return async (knack, press) => handle(knack, await requireRun(knack, press.target.split(":")[0] ?? "", press), press);
@@ -101,6 +152,11 @@ const undoVersion: ActionHandler = async (knack, press) => {
   const message = await undo(knack, press.target, press.from);
   return taught && placeKey(taught.place) === placeKey(press.place) ? undefined : message;
 };
+
+export async function receiptFor(knack: Workplace, run: Run): Promise<Message> {
+  const said = (await plannedWrites(knack, run)).flatMap((planned) => describeWrite(planned, run, false));
+  return notice(said.join(" ") || "That answer has no note to add.");
+}
 
 /** What each button does, by its name. */
 export const ACTIONS: Record<string, ActionHandler> = {

@@ -1,15 +1,14 @@
 // Requests about Knack itself: help, the console, the digest, and how an answer came about. None needs a model.
 import { KnackError } from "../base/errors.ts";
-import { type Action, type Message, notice } from "../base/message.ts";
-import { placeKey, type Task } from "../base/task.ts";
-import { switchDigest } from "../manage/digest.ts";
+import { type Action, type Message, notice, placeKey, type Task } from "../base/task.ts";
 import { isServed, mayUse, requesterOf } from "../library/scope.ts";
+import { switchDigest } from "../manage/digest.ts";
 import { isThanks } from "../observe/read-reply.ts";
 import type { Method } from "../store/library-records.ts";
 import { explainRun } from "../work/explain.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { whyShutOut } from "./arrivals.ts";
-import type { Command } from "./commands.ts";
+import type { Command } from "./types.ts";
 
 const whole = (phrases: string): RegExp =>
   new RegExp(

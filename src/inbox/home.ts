@@ -1,10 +1,9 @@
 // What App Home says. The surface only lays it out.
-import { type Action, type Block, strongBlock, textBlock } from "../base/message.ts";
-import { TEAM } from "../base/task.ts";
+import { type Action, type Block, strongBlock, TEAM, textBlock } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
 import { dateOf, historyOf } from "../library/history.ts";
 import { editionOf, labelOf, stateSuffix } from "../library/methods.ts";
-import type { Members, Visibility } from "../library/visibility.ts";
+import type { Members, Visibility } from "../library/scope.ts";
 import { waitingFor } from "../library/waiting.ts";
 import { DIGEST_TIME, hasDigest, lessonLine } from "../manage/digest.ts";
 import { describeAccess } from "../manage/scope.ts";

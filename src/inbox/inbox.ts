@@ -1,19 +1,35 @@
 import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
-import { type Message, notice } from "../base/message.ts";
-import { type Place, placeKey } from "../base/task.ts";
+import { type Message, notice, type Place, placeKey } from "../base/task.ts";
+import type { Run } from "../store/run-records.ts";
 import { latestOf } from "../work/run-method.ts";
 import { finishRun, runIdOf, takeTask } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { ACTIONS } from "./actions.ts";
+import { ACTIONS, receiptFor } from "./actions.ts";
 import { requireRun, taskFrom } from "./arrivals.ts";
-import type { Command } from "./commands.ts";
 import { correctionForm, formProblems, submitForm } from "./form.ts";
 import { asksHow } from "./help.ts";
-import { runRepliedTo } from "./replied-to.ts";
-import { hearReply } from "./replies.ts";
-import { buttonAskedFor, receiptFor } from "./typed-buttons.ts";
-import type { Arrival, Inbox, Incoming, Press } from "./types.ts";
+import { hearReply, runRepliedTo } from "./replies.ts";
+import type { Arrival, Command, Inbox, Incoming, Press } from "./types.ts";
+
+const asked = (request: string): RegExp =>
+  new RegExp(
+    String.raw`^(?:(?:yes|ok|great|thanks|please|now|also|can you|could you)\W+)*(?:${request})(?:\W+(?:please|too|thanks))*\W*$`,
+    "i",
+  );
+const NOTE = asked(
+  "(?:add|leave|write|post|put) (?:(?:that|this|it) as )?(?:an? |the )?(?:internal |billing )*note(?: (?:on|to) (?:their|the) contact| in intercom)?",
+);
+const DRAFT = asked("draft(?: an? (?:reply|answer|message|response))?(?: (?:for|to) (?:the )?customer)?");
+
+/** "Add note" and "Draft for customer" in words: people type them in Slack, and Intercom has no buttons. */
+async function buttonAskedFor({ tools, store }: Workplace, run: Run, text: string): Promise<string | undefined> {
+  if (!run.report || !run.method) return undefined;
+  // The button sends every waiting write, and asking for a note agrees to no other.
+  if (NOTE.test(text.trim()) && run.writes.every(({ tool }) => tools.get(tool)?.isNote)) return "write";
+  const hasDraft = DRAFT.test(text.trim()) && (await store.methods.get(run.method.id))?.profile.customerDraft;
+  return hasDraft ? "draft" : undefined;
+}
 
 /** A service's trouble is left to the job's retries. Any other known fault is something to tell the person. */
 const isTellable = (error: unknown): error is KnackError =>

@@ -1,6 +1,5 @@
 import { KnackError } from "../base/errors.ts";
-import { type Block, notice, textBlock } from "../base/message.ts";
-import { placeKey, type Task } from "../base/task.ts";
+import { type Block, notice, placeKey, type Task, textBlock } from "../base/task.ts";
 import { consentBlocks, forgettingBlocks, healthBlocks, knowledgeBlocks, reviewBlocks } from "../memory/blocks.ts";
 import { readStatement } from "../memory/facts/statements.ts";
 import { forgetSetting } from "../memory/forget.ts";
@@ -20,7 +19,7 @@ import {
 import { Scope } from "../memory/records.ts";
 import { NAMES_TIME_ZONE, rememberThread } from "../memory/remember.ts";
 import { readQuestion, readRemembering, startOfWork, withoutCourtesy } from "../memory/requests.ts";
-import type { Command } from "./commands.ts";
+import type { Command } from "./types.ts";
 
 type Reader = (memory: Memory, task: Task, text: string) => Promise<Block[] | undefined>;
 

@@ -4,8 +4,7 @@ import { z } from "zod";
 import { HOUR_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import { hashOf } from "../base/json.ts";
-import { type Message, notice } from "../base/message.ts";
-import type { Person } from "../base/task.ts";
+import { type Message, notice, type Person } from "../base/task.ts";
 import type { Workplace } from "../work/workplace.ts";
 
 export const LINK_MINUTES = 10;

@@ -6,11 +6,10 @@ import { isVisible, requesterOf } from "../library/scope.ts";
 import { gistOf, isHoldingOn, saysOnly } from "../observe/read-reply.ts";
 import type { Choice, Question, Run } from "../store/run-records.ts";
 import { MORE_DETAIL } from "../work/agent/loop.ts";
-import { readingOptions, routingProfile } from "../work/choose-method.ts";
+import { readingOptions, routingProfile, WHICH_METHOD } from "../work/route.ts";
 import { parseInput } from "../work/inputs/extract.ts";
 import { noteWishIn } from "../work/inputs/note.ts";
 import { findReferences } from "../work/inputs/references.ts";
-import { WHICH_METHOD } from "../work/route.ts";
 import { inputFromChoice, type Lead, takeTask } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 

@@ -1,5 +1,4 @@
-import type { Message } from "../base/message.ts";
-import type { Audience, EarlierMessage, Person, Place } from "../base/task.ts";
+import type { Audience, EarlierMessage, Message, Person, Place, Task } from "../base/task.ts";
 import type { Workplace } from "../work/workplace.ts";
 
 /** Something that a full member of the team did. A surface turns away guests, outsiders and bots before this point. */
@@ -60,3 +59,6 @@ export interface Inbox {
   formProblems(runId: string, values: Record<string, string>): Promise<Record<string, string>>;
   submitForm(form: FilledForm): Promise<void>;
 }
+
+/** A request that is about Knack itself. It resolves to the reply, or to undefined if the message is not for it. */
+export type Command = (task: Task) => Promise<Message | undefined>;

@@ -1,4 +1,4 @@
-import type { Block, Message, Surface } from "../base/message.ts";
+import type { Block, Message, Surface } from "../base/task.ts";
 import type { Intercom } from "../tools/intercom/index.ts";
 import { markerOf, toNoteHtml } from "../tools/intercom/notes.ts";
 import { isNote, type Part } from "../tools/intercom/records.ts";

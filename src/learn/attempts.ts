@@ -2,8 +2,7 @@
 import { idFor } from "../base/json.ts";
 import { plural } from "../base/text.ts";
 import { submit } from "../check/gate.ts";
-import { type Replayed, replayEdition } from "../check/replay.ts";
-import { evaluateCase, passesCase, whyEnded } from "../check/result.ts";
+import { evaluateCase, passesCase, type Replayed, replayEdition, whyEnded } from "../check/replay.ts";
 import { type Brief, type Rejection, startProposer } from "../improve/revise.ts";
 import { callsCheck, findShortcuts } from "../improve/shortcut.ts";
 import { changeLibrary, type Details, proposeCheck } from "../library/change.ts";
@@ -12,8 +11,7 @@ import { binds } from "../library/states.ts";
 import { activeInvariants } from "../library/suite.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { currencyOf } from "../method/report.ts";
-import { quoteRecords } from "../observe/contradiction.ts";
-import { caseFrom, isMethodRun } from "../observe/record.ts";
+import { caseFrom, isMethodRun, quoteRecords } from "../observe/record.ts";
 import type { Candidate, Observation, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 

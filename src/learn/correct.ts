@@ -1,14 +1,12 @@
 import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
-import { notice } from "../base/message.ts";
-import { mayShow, type Task } from "../base/task.ts";
+import { mayShow, notice, type Task } from "../base/task.ts";
 import { applyToLesson, type Change, changeLibrary, queueFollowUps } from "../library/change.ts";
 import { rivalsOf } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import { formatAmount, haveSameFigures, type Sums } from "../method/report.ts";
-import { contradictionOf } from "../observe/contradiction.ts";
 import { describeFigures, expectationsFor, withFigures } from "../observe/figures.ts";
-import { caseFrom, checkIdFor, type MethodRun, recordObservation } from "../observe/record.ts";
+import { caseFrom, checkIdFor, contradictionOf, type MethodRun, recordObservation } from "../observe/record.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Tables } from "../store/store.ts";

@@ -1,10 +1,8 @@
 // What people decide about lessons, changes and checks. The first decision stands.
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
-import { canonical } from "../base/json.ts";
-import { thoseThatHold } from "../base/lists.ts";
-import { type Message, notice } from "../base/message.ts";
-import type { Person } from "../base/task.ts";
+import { canonical, thoseThatHold } from "../base/json.ts";
+import { type Message, notice, type Person } from "../base/task.ts";
 import { submit } from "../check/gate.ts";
 import {
   applyToCheck,

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { isWorthRetrying } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import { causeOf } from "../base/log.ts";
-import { passesCase } from "../check/result.ts";
+import { passesCase } from "../check/replay.ts";
 import { applyToCheck, changeLibrary } from "../library/change.ts";
 import { editionOf } from "../library/methods.ts";
 import { UNMET } from "../library/states.ts";

@@ -1,7 +1,16 @@
 // What a thread and the owners are told of each event in a method's history.
-import { thoseThatHold } from "../base/lists.ts";
-import { type Action, type Block, type Message, notice, strongBlock, textBlock } from "../base/message.ts";
-import { type Audience, mayShow, TEAM } from "../base/task.ts";
+import { thoseThatHold } from "../base/json.ts";
+import {
+  type Action,
+  type Audience,
+  type Block,
+  mayShow,
+  type Message,
+  notice,
+  strongBlock,
+  TEAM,
+  textBlock,
+} from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { lastEvent } from "../library/history.ts";
 import { labelOf, loadEdition, versionIdOf } from "../library/methods.ts";

@@ -2,8 +2,7 @@
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { hashOf, idFor } from "../base/json.ts";
-import type { Block, Message } from "../base/message.ts";
-import { type Audience, mayShow, TEAM } from "../base/task.ts";
+import { type Audience, type Block, mayShow, type Message, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { lateFetchFor, replay } from "../check/replay.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";

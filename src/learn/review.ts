@@ -1,15 +1,13 @@
 import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
-import { notice, strongBlock, textBlock } from "../base/message.ts";
-import { mayShow, placeKey } from "../base/task.ts";
-import { passesCase } from "../check/result.ts";
+import { mayShow, notice, placeKey, strongBlock, textBlock } from "../base/task.ts";
+import { passesCase } from "../check/replay.ts";
 import { findShortcuts } from "../improve/shortcut.ts";
 import { applyToCheck, changeLibrary, queueFollowUps, restoreParent } from "../library/change.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { rivalsOf } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import { currencyOf, formatAmount } from "../method/report.ts";
-import { quoteRecords } from "../observe/contradiction.ts";
 import { describeFigures, expectationsFor } from "../observe/figures.ts";
 import { reviewByModel } from "../observe/model-review.ts";
 import {
@@ -18,6 +16,7 @@ import {
   isMethodRun,
   type MethodRun,
   type Observed,
+  quoteRecords,
   recordObservation,
 } from "../observe/record.ts";
 import type { Tables } from "../store/store.ts";

@@ -1,12 +1,10 @@
 // From a confirmed or corrected answer of the agent loop to a new method.
 import { hashOf } from "../base/json.ts";
-import { notice } from "../base/message.ts";
-import { TEAM } from "../base/task.ts";
+import { notice, TEAM } from "../base/task.ts";
 import { holdsWords } from "../base/text.ts";
 import { submit } from "../check/gate.ts";
 import { isField } from "../check/identities.ts";
-import { replay } from "../check/replay.ts";
-import { evaluateCase, whyEnded } from "../check/result.ts";
+import { evaluateCase, replay, whyEnded } from "../check/replay.ts";
 import { compile } from "../improve/compile.ts";
 import { leftoversIn, profileFor, withNumbersAsInputs } from "../improve/generalise.ts";
 import { describeRejection } from "../improve/revise.ts";

@@ -1,7 +1,6 @@
 // Sends the loop's messages to threads and owners, and keeps their buttons up to date.
 import { idFor } from "../base/json.ts";
-import type { Block, Message } from "../base/message.ts";
-import type { Audience, Place } from "../base/task.ts";
+import type { Audience, Block, Message, Place } from "../base/task.ts";
 import { namedOwners } from "../library/scope.ts";
 import { Buttons, buttonsMark, keepButtons, whySpent } from "../library/waiting.ts";
 import type { Method } from "../store/library-records.ts";

@@ -3,8 +3,7 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Clock } from "../base/clock.ts";
 import { idFor } from "../base/json.ts";
-import type { Message } from "../base/message.ts";
-import { TEAM } from "../base/task.ts";
+import { type Message, TEAM } from "../base/task.ts";
 import type {
   CheckEvent,
   Effect,

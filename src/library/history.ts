@@ -1,13 +1,11 @@
 // A method's history, in words. Slack, the console and the command line all show these lines.
-import { canonical } from "../base/json.ts";
-import { thoseThatHold } from "../base/lists.ts";
-import type { Action } from "../base/message.ts";
-import { type Audience, TEAM } from "../base/task.ts";
+import { canonical, thoseThatHold } from "../base/json.ts";
+import { type Action, type Audience, TEAM } from "../base/task.ts";
 import { profileChanges, routingChanges } from "../method/profile.ts";
 import type { Access, HistoryEntry, Method } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 import { type Change, record } from "./change.ts";
-import type { Visibility } from "./visibility.ts";
+import type { Visibility } from "./scope.ts";
 
 /** Each follows the name of whoever did it. */
 const DEEDS: Record<HistoryEntry["event"], string> = {

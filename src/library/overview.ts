@@ -1,10 +1,9 @@
 // The library as one reader sees it. App Home, the digest and the console all show these.
-import type { Action } from "../base/message.ts";
-import { TEAM } from "../base/task.ts";
+import { type Action, TEAM } from "../base/task.ts";
 import type { Candidate, Method, Observation, StoredCheck, Version } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 import { lineageOf, numberOf } from "./methods.ts";
-import type { Visibility } from "./visibility.ts";
+import type { Visibility } from "./scope.ts";
 
 export interface Lesson {
   method: Method;

@@ -1,8 +1,7 @@
 // What waits for an owner's decision, and whether a button for it can still be used.
 import { z } from "zod";
 import { toJson } from "../base/json.ts";
-import { Action, type Message } from "../base/message.ts";
-import { TEAM } from "../base/task.ts";
+import { Action, type Message, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import type { HistoryEntry, Observation, Verdict } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
@@ -10,7 +9,7 @@ import { dateOf, lastEvent } from "./history.ts";
 import { labelOf, loadEdition } from "./methods.ts";
 import { storyOf } from "./overview.ts";
 import { profileChangesOf } from "./promotion.ts";
-import type { Visibility } from "./visibility.ts";
+import type { Visibility } from "./scope.ts";
 
 export interface WaitingItem {
   /** A verdict's or a correction's. */

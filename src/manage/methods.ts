@@ -3,8 +3,7 @@ import { KnackError } from "../base/errors.ts";
 import { canonical, idFor, type JsonObject } from "../base/json.ts";
 import { type Audience, mayShow, type Person, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
-import { replayEdition } from "../check/replay.ts";
-import { evaluateCase } from "../check/result.ts";
+import { evaluateCase, replayEdition } from "../check/replay.ts";
 import { requireOwner } from "../learn/decisions.ts";
 import { addChecks, type Change, changeLibrary, overtakeWaiting, queueFollowUps } from "../library/change.ts";
 import { recordMethodChange } from "../library/history.ts";
@@ -15,7 +14,7 @@ import type { Scope } from "../method/profile.ts";
 import { type Sums, sumsByKey } from "../method/report.ts";
 import type { Method } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
-import { inputsIn, routingProfile, withoutNulls } from "../work/choose-method.ts";
+import { inputsIn, routingProfile, withoutNulls } from "../work/route.ts";
 import type { Workplace } from "../work/workplace.ts";
 
 /** `edit` gets the method as it is in the transaction, and its changes join the history. */

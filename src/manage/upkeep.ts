@@ -1,17 +1,15 @@
 import { DAY_MS } from "../base/clock.ts";
 import { hashOf, type Leaf, leavesOf } from "../base/json.ts";
-import { type Message, notice } from "../base/message.ts";
-import { mayShow } from "../base/task.ts";
+import { mayShow, type Message, notice } from "../base/task.ts";
 import { isField } from "../check/identities.ts";
-import { replay, type Replayed } from "../check/replay.ts";
-import { evaluateCase } from "../check/result.ts";
+import { evaluateCase, replay, type Replayed } from "../check/replay.ts";
 import { tellOwners } from "../learn/tell.ts";
 import { applyToCheck, changeLibrary } from "../library/change.ts";
 import { editionOf } from "../library/methods.ts";
 import { activeChecks, invariantsAmong, withFixtures } from "../library/suite.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Method, StoredCheck } from "../store/library-records.ts";
-import { routingProfile } from "../work/choose-method.ts";
+import { routingProfile } from "../work/route.ts";
 import { similarity } from "../work/routing/router.ts";
 import type { Workplace } from "../work/workplace.ts";
 

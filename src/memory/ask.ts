@@ -1,4 +1,4 @@
-import { distinctById } from "../base/lists.ts";
+import { distinctById } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
 import { describeBelief, describeItem, type Remembered, withinBudget } from "./describe.ts";
 import {

@@ -1,8 +1,7 @@
-import { type Block, textBlock } from "../base/message.ts";
+import { type Block, textBlock } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import type { Knowledge } from "./ask.ts";
-import { UNDO_DAYS } from "./curation/changes.ts";
-import type { Health, ReviewItem } from "./curation/review.ts";
+import { type Health, type ReviewItem, UNDO_DAYS } from "./curation/changes.ts";
 import { asLine, type Remembered } from "./describe.ts";
 import type { Forgetting } from "./forget.ts";
 import { Scope } from "./records.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { KnackError } from "../base/errors.ts";
-import { distinctById } from "../base/lists.ts";
+import { distinctById } from "../base/json.ts";
 import { notesAbout } from "./ask.ts";
 import { applyChange, proposeChange } from "./curation/changes.ts";
 import { describeItem, type Remembered } from "./describe.ts";

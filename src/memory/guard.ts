@@ -6,11 +6,11 @@ import { type Audience, mayShow, Person, placeKey, type Task, TEAM } from "../ba
 import type { Embedder, Model } from "../model/types.ts";
 import type { Store } from "../store/store.ts";
 import type { Table } from "../store/table.ts";
-import { isTeammate, personEntity } from "./words.ts";
-import { entitiesOf, type Fact, type Item, type Note, type Scope, type Source } from "./records.ts";
+import { entitiesOf, type Fact, type Item, type Note, Scope, type Source } from "./records.ts";
 import type { NoteIndex } from "./search/note-index.ts";
 import { type FactKeys, findFactIds, type MemoryTables, openMemoryTables } from "./tables.ts";
 import type { Vocabulary } from "./vocabulary.ts";
+import { isTeammate, personEntity } from "./words.ts";
 
 /** What memory's functions need. Other folders only pass it to them. */
 export interface Memory {
@@ -233,4 +233,35 @@ export function requireRightToRetire({ person }: Viewer, items: Item[]): void {
     if (!isPersonal || person.isAdmin || peopleOf(item).includes(personEntity(person).id)) continue;
     throw new KnackError("refused", `Only ${item.subject.name}, whoever said it, or an admin can change that.`);
   }
+}
+
+interface ConsentChange {
+  personId: string;
+  change: "grant" | "withdraw";
+  scopes: Scope[];
+}
+
+export async function grantedScopes({ tables }: Memory, personId: string): Promise<Scope[]> {
+  const consent = await tables.consents.get(personId);
+  return Scope.options.filter((scope) => !consent?.withdrawn.includes(scope));
+}
+
+/** Takes effect on the next read, for all that the person said and all that is about them. Resolves to what is granted. */
+export function setConsent(
+  memory: Memory,
+  viewer: Viewer,
+  { personId, change, scopes }: ConsentChange,
+): Promise<Scope[]> {
+  return guarded(memory, viewer, { action: `${change} ${scopes.join(" ")} for ${personId}` }, async () => {
+    if (viewer.person.id !== personId && !viewer.person.isAdmin)
+      throw new KnackError("refused", "Only an admin can record someone else's consent.");
+    await memory.tables.consents.add(personId, { personId, withdrawn: [] });
+    await memory.tables.consents.update(personId, (consent) => ({
+      ...consent,
+      withdrawn: Scope.options.filter((scope) =>
+        scopes.includes(scope) ? change === "withdraw" : consent.withdrawn.includes(scope),
+      ),
+    }));
+    return grantedScopes(memory, personId);
+  });
 }

@@ -3,7 +3,7 @@ import { curateNote, proposeSplit } from "./curation/notes.ts";
 import { asLine, describeBelief, describeItem, showFact } from "./describe.ts";
 import { type Belief, believe, entitiesIn, factsAbout, resolveEntity } from "./facts/read.ts";
 import { readStatement, type Statement } from "./facts/statements.ts";
-import { valueSchema } from "./facts/values.ts";
+import { valueSchema } from "./vocabulary.ts";
 import { assertFact, type Assertion, type Outcome, supersede } from "./facts/write.ts";
 import { forgetSetting } from "./forget.ts";
 import { type Guard, sourceOf } from "./guard.ts";

@@ -1,12 +1,17 @@
 import { KnackError } from "../base/errors.ts";
 import type { EarlierMessage } from "../base/task.ts";
 import { subjectOfThread } from "./confirmed.ts";
-import { grantedScopes } from "./consent.ts";
-import { ownWords, PROMPT_VERSION, type Proposal, proposeAssertions } from "./facts/extract.ts";
 import { believe, factsAbout, isSelf } from "./facts/read.ts";
-import { readStatement, type Statement } from "./facts/statements.ts";
+import {
+  ownWords,
+  PROMPT_VERSION,
+  type Proposal,
+  proposeAssertions,
+  readStatement,
+  type Statement,
+} from "./facts/statements.ts";
 import { assertFact } from "./facts/write.ts";
-import { type Guard, guarded, type Memory, sourceOf, type Viewer } from "./guard.ts";
+import { grantedScopes, type Guard, guarded, type Memory, sourceOf, type Viewer } from "./guard.ts";
 import { factsLeftStanding, keepEnding, keepFact, keepNote, type Kept, type Labels, receiptFor } from "./keep.ts";
 import type { Source } from "./records.ts";
 import { fullName, namedEntity, sentencesOf, termsOf } from "./words.ts";

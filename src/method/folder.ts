@@ -6,9 +6,8 @@ import { readText } from "../base/text.ts";
 import { caseFields, type Check, type Expectations, Fixture, invariantFields, MODEL_CALL } from "./checks.ts";
 import { parseDocumentAs, type Problem } from "./document.ts";
 import { type Profile, profileFields } from "./profile.ts";
-import { Recipe, recipeFields, scriptsUsedBy } from "./recipe.ts";
+import { Recipe, recipeFields, recipeProblems, scriptsUsedBy } from "./recipe.ts";
 import type { Toolbox } from "./tool.ts";
-import { recipeProblems } from "./validate.ts";
 
 export const METHOD_FILE = "method.yaml";
 

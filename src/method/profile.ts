@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { thoseThatHold } from "../base/lists.ts";
+import { thoseThatHold } from "../base/json.ts";
 
 const texts = z.array(z.union([z.string(), z.int().transform(String)])).default([]);
 

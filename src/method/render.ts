@@ -1,4 +1,4 @@
-import type { Block } from "../base/message.ts";
+import type { Block } from "../base/task.ts";
 import { type Recipe, Section } from "./recipe.ts";
 import { formatAmount, type Report } from "./report.ts";
 

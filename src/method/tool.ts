@@ -1,8 +1,7 @@
 import type { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
 import { type Json, type JsonObject, type Path, toJson } from "../base/json.ts";
-import type { Block, Delivery } from "../base/message.ts";
-import type { Task } from "../base/task.ts";
+import type { Block, Delivery, Task } from "../base/task.ts";
 import type { Scope } from "./profile.ts";
 import type { Report } from "./report.ts";
 

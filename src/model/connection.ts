@@ -1,7 +1,6 @@
 import type { OpenAI } from "openai";
-import { KnackError, ServiceError } from "../base/errors.ts";
+import { type Backoff, KnackError, ServiceError, withBackoff } from "../base/errors.ts";
 import { isTransientStatus, parseRetryAfter } from "../base/http.ts";
-import { type Backoff, withBackoff } from "../base/retry.ts";
 import { shorten } from "../base/text.ts";
 import type { Usage } from "./types.ts";
 

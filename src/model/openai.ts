@@ -1,8 +1,7 @@
 import type { OpenAI } from "openai";
 import { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
-import { hashOf, isObject, type Json, type JsonObject, toJson, tryJson } from "../base/json.ts";
-import { batchesOf } from "../base/lists.ts";
+import { batchesOf, hashOf, isObject, type Json, type JsonObject, toJson, tryJson } from "../base/json.ts";
 import { shorten } from "../base/text.ts";
 import { connect, type ModelOptions } from "./connection.ts";
 import type { Embedder, Model, Question, Reply, ToolQuestion, ToolTurn, Usage } from "./types.ts";

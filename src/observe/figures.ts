@@ -1,7 +1,7 @@
 import type { Expectations } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { currencyFor, formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
-import { parseAmount } from "../work/inputs/extract.ts";
+import { parseAmount } from "../work/inputs/amount.ts";
 
 export type TypedFigures = { figures: Sums } | { problems: Record<string, string> };
 

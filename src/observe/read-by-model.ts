@@ -3,7 +3,7 @@ import type { Expectations } from "../method/checks.ts";
 import { Section } from "../method/recipe.ts";
 import { layOutReport, toText } from "../method/render.ts";
 import type { Model } from "../model/types.ts";
-import { describeMethod, InputTexts, parseInputTexts } from "../work/choose-method.ts";
+import { describeMethod, InputTexts, parseInputTexts } from "../work/route.ts";
 import type { Reply, ReplyMeaning } from "./read-reply.ts";
 
 const INSTRUCTIONS = `Knack, a support team's assistant, has answered a request in a thread, and a teammate has replied. \

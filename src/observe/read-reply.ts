@@ -5,7 +5,7 @@ import { wordSet, wordsIn } from "../base/text.ts";
 import type { Edition } from "../library/methods.ts";
 import type { Expectations } from "../method/checks.ts";
 import type { Run } from "../store/run-records.ts";
-import { inputsIn, withoutNulls } from "../work/choose-method.ts";
+import { inputsIn, withoutNulls } from "../work/route.ts";
 import { isMonthName } from "../work/inputs/month.ts";
 import { withoutNoteRequest } from "../work/inputs/note.ts";
 import { figureKeyFor } from "./figures.ts";

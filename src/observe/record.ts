@@ -1,12 +1,102 @@
-import { canonical, hashOf, idFor } from "../base/json.ts";
+import { canonical, hashOf, idFor, leavesOf } from "../base/json.ts";
 import type { Person, Place } from "../base/task.ts";
+import { isField } from "../check/identities.ts";
+import { hasOwnTotal, probeTotal } from "../check/disguise.ts";
+import { replay } from "../check/replay.ts";
 import { applyToLesson, type Change, type Details, proposeCheck } from "../library/change.ts";
-import type { Expectations } from "../method/checks.ts";
+import { activeInvariants } from "../library/suite.ts";
+import type { Expectations, Read } from "../method/checks.ts";
+import { amountsOf, formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
+import type { Toolbox } from "../method/tool.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
+import { asNumber, locateCitations } from "../work/citations.ts";
+import { evaluateInvariant } from "../work/invariants.ts";
 import { predecessorsOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { withFigures } from "./figures.ts";
+
+const MOST_QUOTED = 8;
+
+/** Why the records say otherwise, and the records themselves. */
+export interface Contradiction {
+  reasons: string[];
+  records: string[];
+}
+
+export function quoteRecords(cites: string[], reads: Read[], tools: Toolbox, currency: string | null): string[] {
+  const locate = locateCitations(reads);
+  return [...new Set(cites)]
+    .flatMap((cite) => {
+      const [spot] = locate(cite);
+      if (!spot) return [];
+      const isMoney = isField(tools, reads[spot.read]?.tool ?? "", "money", spot.path);
+      return [`${cite} is ${isMoney ? formatAmount(spot.value, currency, false) : spot.value}`];
+    })
+    .slice(0, MOST_QUOTED);
+}
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** Adding and multiplying the records' money can only give multiples of their common divisor, within their sum. */
+function unreachable(figures: Sums, reads: Read[], tools: Toolbox): string[] {
+  const money = reads.flatMap(({ tool, result }) =>
+    [...leavesOf(result)].flatMap(([path, leaf]) =>
+      isField(tools, tool, "money", path) ? [Math.abs(asNumber(leaf) ?? 0)] : [],
+    ),
+  );
+  const reach = money.reduce((sum, amount) => sum + amount, 0);
+  if (reach === 0) return [];
+  const divisor = money.every(Number.isInteger) ? money.reduce(gcd, 0) : 1;
+  return Object.entries(figures).flatMap(([key, amount]) =>
+    amount % divisor !== 0 || Math.abs(amount) > reach ? [key] : [],
+  );
+}
+
+function arithmeticReasons(report: Report, figures: Sums, isComplete: boolean, isGrounded: boolean): string[] {
+  const { total } = report;
+  if (!total || sumOf(figures) === total.amount) return [];
+  const sum = sumOf({ ...sumsByKey(report), ...figures });
+  const isWorse = Math.abs(total.amount - sum) > Math.abs(report.unexplained);
+  if (!isWorse || !(isComplete || isGrounded)) return [];
+  const [theirs, whole] = [sum, total.amount].map((amount) => formatAmount(amount, total.currency));
+  return [`With that the parts come to ${theirs}, and the records show ${whole}.`];
+}
+
+/** How the records contradict a teammate's figures. The host can only do sums, so in doubt it believes the teammate. */
+export async function contradictionOf(
+  knack: Workplace,
+  run: MethodRun,
+  figures: Sums,
+): Promise<Contradiction | undefined> {
+  const { store, tools, sandbox } = knack;
+  const { recipe } = run.draft ?? (await store.versions.require(run.method.versionId));
+  const { fixture } = await store.fixtures.require(run.id);
+  const context = { tools, sandbox, invariants: await activeInvariants(store, run.method.id) };
+  const plain = await replay(context, recipe, fixture);
+  const report = plain.evidence.report ?? run.report;
+  const currency = report.total?.currency ?? null;
+
+  // A run is grounded when each part was read from the records, and none is just what was left of the total.
+  const isGrounded = hasOwnTotal(report) && (await probeTotal({ context, recipe, fixture, plain })).outcome === "pass";
+  const isComplete = Object.keys(recipe.figures).every((key) => Object.hasOwn(figures, key));
+  const sound = context.invariants.filter((_, index) => plain.results[index + 1]?.problems.length === 0);
+  const evidence = { ...plain.evidence, report: withFigures(report, figures, recipe.figures) };
+  const results = await Promise.all(sound.map((invariant) => evaluateInvariant(invariant, evidence, sandbox)));
+  const reasons = [
+    ...arithmeticReasons(report, figures, isComplete, isGrounded),
+    ...(currency ? unreachable(figures, fixture.reads, tools) : []).map(
+      (key) => `No amounts in the records come to ${formatAmount(figures[key] ?? 0, currency)} for ${key}.`,
+    ),
+    ...(evidence.report.unexplained === 0 || isGrounded ? results : []).flatMap(({ title, problems }) =>
+      problems.map((problem) => `${title}: ${problem}`),
+    ),
+  ];
+  if (reasons.length === 0) return undefined;
+  const cites = amountsOf(report).flatMap((figure) => figure.cites);
+  return { reasons, records: quoteRecords(cites, fixture.reads, tools, currency) };
+}
 
 /** A run that a method made, and that ended in a report. */
 export type MethodRun = Run & { method: NonNullable<Run["method"]>; report: NonNullable<Run["report"]> };

@@ -1,5 +1,5 @@
 import { type Clock, DAY_MS, HOUR_MS } from "../base/clock.ts";
-import { batchesOf } from "../base/lists.ts";
+import { batchesOf } from "../base/json.ts";
 import type { Log } from "../base/log.ts";
 import { UNSETTLED } from "../library/states.ts";
 import { fixtureIdOf } from "../library/suite.ts";

@@ -1,5 +1,5 @@
 import type { KnownBlock, MrkdwnElement, PlainTextElement } from "@slack/web-api";
-import type { Action, Block } from "../base/message.ts";
+import type { Action, Block } from "../base/task.ts";
 import { shorten } from "../base/text.ts";
 import { stripControls, toText } from "../method/render.ts";
 

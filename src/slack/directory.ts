@@ -1,7 +1,7 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { Person } from "../base/task.ts";
-import type { Members } from "../library/visibility.ts";
+import type { Members } from "../library/scope.ts";
 import { cached } from "../tools/cached.ts";
 import { type Identity, isRefusal, Paged, pagesOf, type Slack, SlackError } from "../tools/slack/client.ts";
 

@@ -2,15 +2,14 @@ import type { App } from "@slack/bolt";
 import type { KnownBlock } from "@slack/web-api";
 import { z } from "zod";
 import { causeOf } from "../base/log.ts";
-import { type Message, notice } from "../base/message.ts";
+import { type Message, notice } from "../base/task.ts";
 import { CHANGE_SCOPE, FRONT_PAGE, type HomeContext, homePage, type Section, TURN_PAGE } from "../inbox/home.ts";
-import { visibilityOf } from "../library/visibility.ts";
+import { visibilityOf } from "../library/scope.ts";
 import type { Attempt, JobKind } from "../store/queue.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
 import { AnyClick } from "./buttons.ts";
 import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } from "./reception.ts";
-import { listenForScopes } from "./scope-form.ts";
-import { openScopeForm } from "./scope-view.ts";
+import { listenForScopes, openScopeForm } from "./scope-form.ts";
 
 const HOME_ACTION_ID = /^home:\d+:(.+)$/;
 const MOST_HEADING_CHARS = 150;

@@ -1,9 +1,8 @@
 import { App, HTTPReceiver, type Receiver, type ReceiverEvent, SocketModeReceiver } from "@slack/bolt";
 import type { Logger } from "@slack/web-api";
-import { messageOf } from "../base/errors.ts";
+import { messageOf, withBackoff } from "../base/errors.ts";
 import { MOST_BODY_BYTES, type Route } from "../base/http.ts";
 import { causeOf, type Log } from "../base/log.ts";
-import { withBackoff } from "../base/retry.ts";
 import { SILENT, type Slack, toSlackError } from "../tools/slack/client.ts";
 import { listenForButtons } from "./buttons.ts";
 import { listenForForms } from "./form.ts";

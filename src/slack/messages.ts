@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import type { App } from "@slack/bolt";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { causeOf, type Log } from "../base/log.ts";
-import { type Backoff, withBackoff } from "../base/retry.ts";
+import { type Backoff, withBackoff } from "../base/errors.ts";
 import { type EarlierMessage, placeKey } from "../base/task.ts";
 import type { JobKind } from "../store/queue.ts";
 import { type Identity, isDm, type Slack } from "../tools/slack/client.ts";
@@ -118,8 +119,6 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
     if (isAddressed) reaction.clear(origin.channel, ts);
   });
 }
-
-import pLimit from "p-limit";
 
 /** The 👀 on a request. Nothing waits for it, and nothing fails for want of it. */
 export interface WorkingReaction {

@@ -1,5 +1,5 @@
 import type { KnownBlock } from "@slack/web-api";
-import type { Block, Message } from "../base/message.ts";
+import type { Block, Message } from "../base/task.ts";
 import { shorten } from "../base/text.ts";
 import { toText } from "../method/render.ts";
 import { escapeEntities, split, toBlockKit } from "./blocks.ts";

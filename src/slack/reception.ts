@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { isOutage, isWorthRetrying, KnackError } from "../base/errors.ts";
+import { isOutage, isWorthRetrying, KnackError, withBackoff } from "../base/errors.ts";
 import { causeOf, type Log } from "../base/log.ts";
-import { type Message, notice } from "../base/message.ts";
-import { withBackoff } from "../base/retry.ts";
-import { type Audience, type Place, TEAM } from "../base/task.ts";
+import { type Audience, type Message, notice, type Place, TEAM } from "../base/task.ts";
 import type { Arrival, Inbox } from "../inbox/types.ts";
 import type { Attempt, Queue } from "../store/queue.ts";
 import { isDm, type Slack } from "../tools/slack/client.ts";

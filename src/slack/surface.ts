@@ -1,7 +1,7 @@
 import type { MessageMetadata } from "@slack/web-api";
 import { z } from "zod";
 import { ServiceError } from "../base/errors.ts";
-import type { Delivery, Surface } from "../base/message.ts";
+import type { Delivery, Surface } from "../base/task.ts";
 import { isDm, isRefusal, type Slack } from "../tools/slack/client.ts";
 import { isOwn, readMessages } from "../tools/slack/index.ts";
 import { type Post, toPosts } from "./posts.ts";

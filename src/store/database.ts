@@ -1,13 +1,11 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { Kysely, sql } from "kysely";
-import type { Link } from "./connection.ts";
+import { type Bursts, watchBursts } from "./bursts.ts";
+import { createFlusher, type Link, openPool, postgresDialect, sqliteDialect } from "./connection.ts";
 import { type Cipher, KEY_FILE, unlock } from "./encryption.ts";
 import { explainFailure } from "./failures.ts";
-import { migrate, pendingMigrations } from "./migrations/index.ts";
-import { openPool, postgresDialect } from "./postgres.ts";
-import { type Bursts, watchBursts } from "./bursts.ts";
-import { createFlusher, sqliteDialect } from "./sqlite.ts";
+import { migrate, pendingMigrations } from "./migrations.ts";
 import Sqlite from "better-sqlite3";
 
 export const DATABASE_FILE = "knack.db";

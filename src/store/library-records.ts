@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { Message } from "../base/message.ts";
-import { Audience, Person, Place } from "../base/task.ts";
+import { Audience, Message, Person, Place } from "../base/task.ts";
 import { Case, Check, Expectations, Invariant } from "../method/checks.ts";
 import { Profile, Routing, Scope } from "../method/profile.ts";
 import { Recipe } from "../method/recipe.ts";

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Json, JsonObject } from "../base/json.ts";
-import { Message } from "../base/message.ts";
-import { Audience, Person, Place } from "../base/task.ts";
+import { Audience, Message, Person, Place } from "../base/task.ts";
 import { Fixture, RunStatus } from "../method/checks.ts";
 import { Recipe } from "../method/recipe.ts";
 import { Report } from "../method/report.ts";

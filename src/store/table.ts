@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { z } from "zod";
 import type { Clock } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
-import { batchesOf } from "../base/lists.ts";
+import { batchesOf } from "../base/json.ts";
 import type { Database } from "./database.ts";
 
 interface Row {

@@ -1,7 +1,7 @@
 // Charts are SVG with positions in per cent, since the content security policy allows no inline style.
 import { html } from "hono/html";
 import { formatAmount, type Report } from "../method/report.ts";
-import type { Html } from "./visit.ts";
+import type { Html } from "./parts.ts";
 
 const THINNEST = 0.5;
 const percent = (share: number): string => `${(share * 100).toFixed(2)}%`;

@@ -14,7 +14,6 @@ import type { HomeContext } from "../inbox/home.ts";
 import type { Inbox } from "../inbox/types.ts";
 import { alone, decide } from "../memory/index.ts";
 import { stripControls, toText } from "../method/render.ts";
-import { frame, menuFor, plainPage } from "./layout.ts";
 import { candidatePage } from "./pages/candidate.ts";
 import { learningPage } from "./pages/learning.ts";
 import { libraryPage } from "./pages/library.ts";
@@ -22,7 +21,7 @@ import { methodPage } from "./pages/method.ts";
 import { runPage, runsPage } from "./pages/run.ts";
 import { cookieOptions, endSession, fieldOf, requireSession, signInRoutes, type Site } from "./session.ts";
 import { ICON, STYLE } from "./style.ts";
-import type { Env, Page, Tab, Visit } from "./visit.ts";
+import { type Env, frame, menuFor, type Page, plainPage, type Tab, type Visit } from "./parts.ts";
 
 export type Show = (c: Context<Env>, page: Page | undefined) => Promise<Response>;
 

@@ -1,9 +1,40 @@
 import { html, raw } from "hono/html";
-import type { Action, Block } from "../base/message.ts";
+import type { Action, Block } from "../base/task.ts";
+import type { HomeContext } from "../inbox/home.ts";
+import type { Visibility } from "../library/scope.ts";
 import { changedFiles } from "../method/files.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { toHtml } from "../method/render.ts";
-import type { Html, Visit } from "./visit.ts";
+
+/** Markup. Whatever is put into an `html` template is escaped, unless it is markup itself. */
+export type Html = ReturnType<typeof html>;
+
+/** One request by someone who is signed in. */
+export interface Visit extends HomeContext {
+  visibility: Visibility;
+  /** The console's path behind a proxy, or "". Every link starts with it. */
+  base: string;
+  /** The page's own path, without `base`. */
+  path: string;
+  /** Every form carries it. */
+  csrfToken: string;
+}
+
+export interface Page {
+  title: string;
+  body: Html;
+  /** Reloads every second, while something is under way. */
+  isLive?: boolean;
+}
+
+export interface Tab {
+  path: string;
+  label: string;
+}
+
+export interface Env {
+  Variables: { visit: Visit };
+}
 
 type Tone = "good" | "bad" | "warn" | "plain";
 export type Badge = [label: string, tone: Tone];
@@ -90,4 +121,54 @@ export function diffHtml(before: Recipe | undefined, after: Recipe, isOpen: bool
     fold(`Changes to ${path}`, patchHtml(patch), isOpen),
   );
   return files.length > 0 ? html`${files}` : empty("The steps and scripts stay as they are.");
+}
+
+const TABS: Tab[] = [
+  { path: "/", label: "Methods" },
+  { path: "/runs", label: "Runs" },
+  { path: "/learning", label: "Learning" },
+];
+
+export function frame(base: string, { title, body, isLive }: Page, menu?: Html): Html {
+  return html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        ${isLive && html`<meta http-equiv="refresh" content="1" />`}
+        <title>${title} · Knack</title>
+        <link rel="icon" href="${base}/icon.svg" />
+        <link rel="stylesheet" href="${base}/style.css" />
+      </head>
+      <body>
+        <header class="top">
+          <a class="brand" href="${base}/"><img src="${base}/icon.svg" alt="" />Knack</a>${menu}
+        </header>
+        <main>${body}</main>
+      </body>
+    </html>`;
+}
+
+export function menuFor(visit: Visit, moreTabs: Tab[]): Html {
+  const tabs = [...moreTabs, ...TABS];
+  const current = tabs.find(({ path }) => path !== "/" && visit.path.startsWith(path)) ?? TABS[0];
+  const links = tabs.map(
+    (tab) =>
+      html`<a href="${visit.base}${tab.path}" aria-current="${tab === current ? "page" : "false"}">${tab.label}</a>`,
+  );
+  return html`<nav aria-label="Console">${links}</nav>
+    <span class="hint">${visit.visibility.person.name}</span>
+    ${postForm(visit, "/sign-out", {}, html`<button>Sign out</button>`)}`;
+}
+
+/** A page with one thing to say. */
+export function plainPage(title: string, text: Html | string, more?: Html): Page {
+  return {
+    title,
+    body: html`<div class="card alone">
+      <h1>${title}</h1>
+      <p>${text}</p>
+      ${more}
+    </div>`,
+  };
 }

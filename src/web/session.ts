@@ -3,15 +3,13 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { html } from "hono/html";
 import type { CookieOptions } from "hono/utils/cookie";
 import { z } from "zod";
-import { hashOf } from "../base/json.ts";
 import { isSameSecret } from "../base/http.ts";
+import { hashOf } from "../base/json.ts";
 import type { Person } from "../base/task.ts";
 import type { HomeContext } from "../inbox/home.ts";
 import { issuePass, LINK_MINUTES, type Pass, readPass, SESSION_HOURS, spendPass } from "../inbox/passes.ts";
-import { OPERATOR } from "../library/scope.ts";
-import { visibilityOf } from "../library/visibility.ts";
-import { frame, plainPage } from "./layout.ts";
-import type { Env } from "./visit.ts";
+import { OPERATOR, visibilityOf } from "../library/scope.ts";
+import { type Env, frame, plainPage } from "./parts.ts";
 
 const COOKIE = "knack_session";
 const HOW_TO = html`In Slack, open Knack's Home tab and choose <b>Sign in to the console</b>. On the server, run

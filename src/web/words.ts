@@ -1,9 +1,12 @@
 // The store's states, in words for a support lead.
+import { leavesOf } from "../base/json.ts";
+import { fixtureIdOf } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
-import { formatAmount } from "../method/report.ts";
-import type { Candidate, Observation, Outcome, Row, Verdict } from "../store/library-records.ts";
+import type { Recipe } from "../method/recipe.ts";
+import { currencyOf, formatAmount } from "../method/report.ts";
+import type { Candidate, Observation, Outcome, Row, StoredCheck, Verdict } from "../store/library-records.ts";
 import type { Standing, StandingKind } from "../work/standing.ts";
-import type { Badge } from "./parts.ts";
+import type { Badge, Visit } from "./parts.ts";
 
 export const CHANGE_KINDS: Record<Candidate["kind"], string> = {
   shipped: "A release",
@@ -89,4 +92,20 @@ export function expectationsOf(expect: Expectations, names: Record<string, strin
       otherwise.replace(/^(?:expected )?(.)/, (_, first: string) => first.toUpperCase()),
     ),
   ];
+}
+
+/** A check holds bare amounts. Their currency is its run's, or else the only one that its records name. */
+async function currencyFor({ knack: { store } }: Visit, check: StoredCheck): Promise<string | null> {
+  const stored = await store.fixtures.get(fixtureIdOf(check) ?? "");
+  const report = stored?.runId ? (await store.runs.get(stored.runId))?.report : undefined;
+  if (report) return currencyOf(report);
+  const leaves = (stored?.fixture.reads ?? []).flatMap(({ result }) => [...leavesOf(result)]);
+  const [only, another] = new Set(leaves.flatMap(([path, leaf]) => (path.at(-1) === "currency" && leaf ? [leaf] : [])));
+  return typeof only === "string" && another === undefined ? only : null;
+}
+
+/** What a check expects, in words. A private case gives nothing away. */
+export async function expectedOf(visit: Visit, check: StoredCheck, { figures }: Recipe): Promise<string[]> {
+  if (!visit.visibility.canRead(check.audience)) return [];
+  return expectationsOf(check.definition.expect, figures, await currencyFor(visit, check));
 }

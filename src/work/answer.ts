@@ -1,5 +1,5 @@
-import { thoseThatHold } from "../base/lists.ts";
-import { type Action, type Block, type Message, strongBlock, textBlock } from "../base/message.ts";
+import { thoseThatHold } from "../base/json.ts";
+import { type Action, type Block, type Message, strongBlock, textBlock } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { layOutReport } from "../method/render.ts";

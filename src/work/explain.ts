@@ -1,4 +1,4 @@
-import type { Block } from "../base/message.ts";
+import type { Block } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
 import type { Run, TraceEntry } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";

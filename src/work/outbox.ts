@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { type Clock, DAY_MS } from "../base/clock.ts";
-import { messageOf, ServiceError } from "../base/errors.ts";
+import { messageOf, ServiceError, withBackoff } from "../base/errors.ts";
 import { canonical, type Json } from "../base/json.ts";
 import { causeOf, type Log } from "../base/log.ts";
-import type { Delivery, Message, Surface } from "../base/message.ts";
-import { withBackoff } from "../base/retry.ts";
-import { type Place, placeKey } from "../base/task.ts";
+import { type Delivery, type Message, type Place, placeKey, type Surface } from "../base/task.ts";
 import type { JobKind } from "../store/queue.ts";
 import type { OutboxEntry, Run, Write } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { KnackError } from "../base/errors.ts";
+import { KnackError, withBackoff } from "../base/errors.ts";
 import { canonical, type Json, type JsonObject, toJson } from "../base/json.ts";
-import { withBackoff } from "../base/retry.ts";
 import type { Task } from "../base/task.ts";
-import { requireTools, requesterOf } from "../library/scope.ts";
+import { requesterOf, requireTools } from "../library/scope.ts";
 import { MODEL_CALL, type Read } from "../method/checks.ts";
 import { ModelStep } from "../method/recipe.ts";
 import type { Toolbox } from "../method/tool.ts";

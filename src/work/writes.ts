@@ -1,6 +1,6 @@
 import { KnackError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
-import { type Block, strongBlock } from "../base/message.ts";
+import { type Block, strongBlock } from "../base/task.ts";
 import { layOutReport } from "../method/render.ts";
 import { haveSameFigures, Report } from "../method/report.ts";
 import type { OutboxEntry, Run, Write } from "../store/run-records.ts";

@@ -1,8 +1,6 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { evaluateInDisguise } from "../../src/check/disguise.ts";
-import { probeCitations, probeTotal } from "../../src/check/probes.ts";
-import { replay } from "../../src/check/replay.ts";
-import { evaluateCase } from "../../src/check/result.ts";
+import { evaluateInDisguise, probeCitations, probeTotal } from "../../src/check/disguise.ts";
+import { evaluateCase, replay } from "../../src/check/replay.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
 import { evaluateInvariant } from "../../src/work/invariants.ts";

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
 import { startStandIns } from "../../src/demo/stage.ts";
 
 const scratch = await mkdtemp(join(tmpdir(), "knack-install-"));

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
-import Ajv from "ajv";
 import { describe, expect, it, vi } from "vitest";
 import { parse } from "yaml";
-import { notice } from "../../src/base/message.ts";
+import { notice } from "../../src/base/task.ts";
 import { createIntercomSurface } from "../../src/intercom/index.ts";
-import { ACME, addTicket, MAYA, startListening } from "../intercom/support.ts";
+import { addTicket, MAYA, startListening } from "../intercom/support.ts";
+import { ACME } from "../support/team.ts";
+import Ajv from "ajv";
 
 // Intercom publishes the description in its Intercom-OpenAPI repository, and in none of its packages.
 const FILE = process.env.INTERCOM_OPENAPI ?? "../shared/data/intercom-2.14.openapi.yaml";

@@ -4,7 +4,7 @@ import { WebClient } from "@slack/web-api";
 import { createEmulator } from "emulate";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { parse } from "yaml";
-import { notice } from "../../src/base/message.ts";
+import { notice } from "../../src/base/task.ts";
 import { createTransport } from "../../src/demo/slack/transport.ts";
 import { createSlackDirectory, createSlackSurface } from "../../src/slack/index.ts";
 import { connectSlack, slackTools } from "../../src/tools/slack/index.ts";

@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
 import { writeFiles } from "../../src/method/files.ts";
 import { readFiles } from "../../src/method/folder.ts";
 import { knack } from "./knack.ts";

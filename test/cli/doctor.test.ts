@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
 import { startStandIns } from "../../src/demo/stage.ts";
 import { knack } from "./knack.ts";
 

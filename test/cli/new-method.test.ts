@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
 import { FIRST_ATTEMPT, startStandIns } from "../../src/demo/stage.ts";
 import { readFiles } from "../../src/method/folder.ts";
 import { knack } from "./knack.ts";

@@ -2,7 +2,7 @@ import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
 import { startLoopback } from "../../src/demo/loopback.ts";
 import { startStandIns } from "../../src/demo/stage.ts";
 import { examine } from "../../src/doctor/doctor.ts";

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { OLIVE, SAM } from "../support/team.ts";
+import { SAM } from "../intercom/support.ts";
+import { OLIVE } from "../support/team.ts";
 import { caseFor, folderWith, INGRID, invariant, KWAME, LUMPED, openShop, OWNER, RIGHT, withScope } from "./shop.ts";
 
 const base = { ...withScope(folderWith(RIGHT), { channels: ["C0SUPPORT"] }), checks: [caseFor(INGRID)] };

@@ -1,10 +1,11 @@
 import { readdir, readFile } from "node:fs/promises";
-import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Message, notice } from "../../src/base/message.ts";
+import { Message, notice } from "../../src/base/task.ts";
 import { createIntercomSurface } from "../../src/intercom/index.ts";
 import { markerOf, toNoteHtml, toPlainText } from "../../src/tools/intercom/notes.ts";
-import { ACME, addTicket, startWorkspace } from "./support.ts";
+import { ACME } from "../support/team.ts";
+import { addTicket, startWorkspace } from "./support.ts";
+import * as fc from "fast-check";
 
 async function startSurface(options) {
   const workspace = await startWorkspace(options);

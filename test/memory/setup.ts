@@ -8,7 +8,7 @@ import { openMemory } from "../../src/memory/index.ts";
 import { toText } from "../../src/method/render.ts";
 import type { Embedder, Model } from "../../src/model/types.ts";
 import { openStore } from "../../src/store/store.ts";
-import { createRecollection } from "../../src/work/recollect.ts";
+import { createRecollection } from "../../src/work/recollection.ts";
 
 export const kim = Person.parse({ id: "U0KIM", name: "Kim Okafor", email: "kim@team.example" });
 export const raj = Person.parse({ id: "U0RAJ", name: "Raj Patel", userGroups: ["S0LEGAL"] });

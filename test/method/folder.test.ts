@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
 import { folderFiles, writeFiles } from "../../src/method/files.ts";
 import { loadFolder, parseFolder } from "../../src/method/folder.ts";
 import { scriptProblems } from "../../src/sandbox/loading.ts";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { expect, it } from "vitest";
 import { openApp } from "../../src/app/app.ts";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
 import { audit } from "../../src/check/audit.ts";
 import { startStandIns } from "../../src/demo/stage.ts";
 import { entryFor } from "../../src/library/suite.ts";

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
 import { readFiles } from "../../src/method/folder.ts";
 import { CHECK_HELP, METHOD_HELP, schemaFiles } from "../../src/method/schema.ts";
 

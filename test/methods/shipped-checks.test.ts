@@ -1,8 +1,6 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { evaluateInDisguise } from "../../src/check/disguise.ts";
-import { probeCitations } from "../../src/check/probes.ts";
-import { replay } from "../../src/check/replay.ts";
-import { evaluateCase } from "../../src/check/result.ts";
+import { evaluateInDisguise, probeCitations } from "../../src/check/disguise.ts";
+import { evaluateCase, replay } from "../../src/check/replay.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
 import { connectIntercom, intercomTools } from "../../src/tools/intercom/index.ts";

@@ -1,14 +1,13 @@
 import { expect, it, vi } from "vitest";
-import { APPROVE, approve, decline, promoteApproved } from "../../src/learn/decisions.ts";
-import { retireCheck } from "../../src/learn/decisions.ts";
-import { mergeMethods } from "../../src/manage/methods.ts";
+import { demoIntercomData } from "../../src/demo/intercom/index.ts";
+import { approve, APPROVE, decline, promoteApproved, retireCheck } from "../../src/learn/decisions.ts";
 import { LEARN } from "../../src/learn/follow-up.ts";
 import { learnFrom } from "../../src/learn/learn.ts";
+import { OPERATOR_AS_OWNER, visibilityOf } from "../../src/library/scope.ts";
+import { mergeMethods } from "../../src/manage/methods.ts";
 import { describeAccess } from "../../src/manage/scope.ts";
-import { OPERATOR_AS_OWNER } from "../../src/library/scope.ts";
-import { visibilityOf } from "../../src/library/visibility.ts";
-import { demoIntercomData } from "../../src/demo/intercom/index.ts";
-import { MAYA, OLIVE } from "../support/team.ts";
+import { MAYA } from "../intercom/support.ts";
+import { OLIVE } from "../support/team.ts";
 import { propose, startWithMethod } from "./folders.ts";
 import { LATE, lateScript, revision } from "./support.ts";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { giveHeadStart } from "../../src/work/head-start.ts";
+import { giveHeadStart } from "../../src/work/run-method.ts";
 
 const tools = new Map([
   ["read", { effect: "read" }],

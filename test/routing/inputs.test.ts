@@ -1,6 +1,8 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { asksForNote, parseAmount, parseInput } from "../../src/work/inputs/extract.ts";
+import { parseAmount } from "../../src/work/inputs/amount.ts";
+import { parseInput } from "../../src/work/inputs/extract.ts";
+import { asksForNote } from "../../src/work/inputs/note.ts";
 import { billingInputs, options } from "./support.ts";
 
 it.each([

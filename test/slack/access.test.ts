@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
-import { notice } from "../../src/base/message.ts";
+import { notice } from "../../src/base/task.ts";
 import { ANSWER, placeOf, refusal, startDesk, startWorkspace } from "./desk.ts";
 
 const PATIENTLY = { timeout: 30_000, interval: 10 };

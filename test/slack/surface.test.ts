@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { notice } from "../../src/base/message.ts";
+import { notice } from "../../src/base/task.ts";
 import { ANSWER, placeOf, refusal, startWorkspace } from "./desk.ts";
 
 const FIRST = { marker: "run_1/answer", isResend: false };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { sql } from "kysely";
 import { describe, expect, it, vi } from "vitest";
-import { notice } from "../../src/base/message.ts";
+import { notice } from "../../src/base/task.ts";
 import { testQueue } from "./queue-suite.ts";
 import { kindOf, newSite, onSqlite, taskOf, until } from "./site.ts";
 import { testTables } from "./tables-suite.ts";

@@ -1,11 +1,12 @@
 // On the first attempt's method, v2 is the shortcut and v3 the correction.
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { loadFolder } from "../../src/method/folder.ts";
 import { proposeFolder } from "../../src/manage/folders.ts";
+import { loadFolder } from "../../src/method/folder.ts";
 import { knack } from "../cli/knack.ts";
+import { MAYA, SAM } from "../intercom/support.ts";
 import { AS_PAIRS, GIVES_UP, GOOD, RIGHT } from "../support/revisions.ts";
-import { ACME, FIRST_ATTEMPT, HARBOR, JUNIPER, MAYA, OLIVE, SAM, startTeam } from "../support/team.ts";
+import { ACME, FIRST_ATTEMPT, HARBOR, JUNIPER, OLIVE, startTeam } from "../support/team.ts";
 import { METHOD, signIn } from "../web/support.ts";
 
 const RIVAL = "seats=240 proration=120 credits=120";

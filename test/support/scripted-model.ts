@@ -1,5 +1,5 @@
 import type { StandInReply } from "../../src/demo/loopback.ts";
-import { type ChatRequest, purposeOf, refuse, startChatServer } from "../../src/demo/model/chat-server.ts";
+import { type ChatRequest, purposeOf, refuse, startChatServer } from "../../src/demo/model/recorded-model.ts";
 import { createModel, wireName } from "../../src/model/openai.ts";
 
 /** A request as the server got it, with every message's text joined for easy matching. */

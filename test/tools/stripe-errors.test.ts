@@ -1,6 +1,6 @@
 import nock from "nock";
 import { afterEach, expect, it } from "vitest";
-import { withBackoff } from "../../src/base/retry.ts";
+import { withBackoff } from "../../src/base/errors.ts";
 import { stripeTools } from "../../src/tools/stripe/index.ts";
 
 const URL = "http://127.0.0.1:12111";

@@ -1,13 +1,11 @@
 import { type Loopback, startLoopback } from "../loopback.ts";
 import { createApi } from "./api.ts";
-import { type Clicks, createClicks } from "./clicks.ts";
-import { createScreen, type Screen } from "./screen.ts";
-import { createTalk, type Talk } from "./talk.ts";
+import { type Clicks, createClicks, createTalk, type Talk } from "./people.ts";
 import { createTransport, type Transport } from "./transport.ts";
-import { type SlackData, type StoredMessage, Workspace } from "./workspace.ts";
+import { createScreen, type Screen, type SlackData, type StoredMessage, Workspace } from "./workspace.ts";
 
 export { demoSlackData, type SlackData } from "./workspace.ts";
-export type { At, Shown } from "./screen.ts";
+export type { At, Shown } from "./workspace.ts";
 
 const KEYS = { botToken: "xoxb-stand-in", appToken: "xapp-stand-in", signingSecret: "stand-in-secret" };
 

@@ -1,13 +1,12 @@
 // The console with a chat pane. It only types and clicks in the Slack stand-in, so the real Bolt app does the rest.
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { type ServedConsole, serveConsole } from "../../app/serve-console.ts";
+import { serveConsole, type ServedConsole } from "../../app/server.ts";
 import type { Show } from "../../web/console.ts";
 import { fieldOf, type Site, startSession } from "../../web/session.ts";
-import type { Env } from "../../web/visit.ts";
+import type { Env } from "../../web/parts.ts";
+import { dmOf, waitFor } from "../slack/workspace.ts";
 import type { Demo } from "../stage.ts";
-import { waitFor } from "../slack/screen.ts";
-import { dmOf } from "../slack/workspace.ts";
 import { CHANNEL } from "../story.ts";
 import { CAST, chatPage, nextLine, type Pane } from "./page.ts";
 import { CHAT_STYLE } from "./style.ts";

@@ -1,13 +1,12 @@
 import { setImmediate } from "node:timers/promises";
-import { batchesOf } from "../../base/lists.ts";
+import { batchesOf } from "../../base/json.ts";
 import { daysAfter } from "../dates.ts";
 import { believe } from "../facts/read.ts";
+import { type Guard, guarded, type Memory, SYSTEM } from "../guard.ts";
 import { activeNotes, lacksEmbedding, withEmbeddings } from "../notes/search.ts";
 import type { Fact, Note } from "../records.ts";
-import { type Guard, guarded, type Memory, SYSTEM } from "../guard.ts";
-import { applyChange, dropChange, idsIn, proposeChange, UNDO_DAYS } from "./changes.ts";
+import { applyChange, dropChange, idsIn, isCurrent, proposeChange, UNDO_DAYS } from "./changes.ts";
 import { curateNote, proposeSplit } from "./notes.ts";
-import { isCurrent } from "./review.ts";
 
 const FADED_BELOW = 0.1;
 const AUDIT_DAYS = 400;

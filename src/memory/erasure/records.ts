@@ -1,6 +1,5 @@
 import { isObject, type Json, toJson } from "../../base/json.ts";
-import { notice } from "../../base/message.ts";
-import type { Audience } from "../../base/task.ts";
+import { type Audience, notice } from "../../base/task.ts";
 import { applyToVerdict } from "../../library/change.ts";
 import type { Candidate, Verdict } from "../../store/library-records.ts";
 import type { Tables } from "../../store/store.ts";

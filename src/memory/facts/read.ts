@@ -1,6 +1,6 @@
 import { DAY_MS } from "../../base/clock.ts";
 import { KnackError } from "../../base/errors.ts";
-import { distinctById } from "../../base/lists.ts";
+import { distinctById } from "../../base/json.ts";
 import type { Guard } from "../guard.ts";
 import {
   fullName,

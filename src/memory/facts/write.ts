@@ -2,12 +2,11 @@ import { describeIssues, KnackError } from "../../base/errors.ts";
 import { hashOf, idFor } from "../../base/json.ts";
 import { type Audience, mayShow, TEAM } from "../../base/task.ts";
 import { daysAfter } from "../dates.ts";
-import { namedEntity } from "../words.ts";
-import { type Entity, type Fact, type Level, type Period, Scope, type Source } from "../records.ts";
 import { alone, type Guard, guarded, type Memory, SYSTEM } from "../guard.ts";
-import type { Predicate, Vocabulary } from "../vocabulary.ts";
+import { type Entity, type Fact, type Level, type Period, Scope, type Source } from "../records.ts";
+import { type Predicate, valueSchema, type Vocabulary } from "../vocabulary.ts";
+import { namedEntity } from "../words.ts";
 import { areRivals, believe, covers, factsAbout, hasSameValue, instant, overlaps } from "./read.ts";
-import { valueSchema } from "./values.ts";
 
 const SESSION_DAYS = 1;
 /** A model's reading that is less sure than this does not replace what is known. */

@@ -1,7 +1,6 @@
 import { lexer, type Token, type Tokens } from "marked";
 import { KnackError } from "../../base/errors.ts";
-import { idFor } from "../../base/json.ts";
-import { distinctById } from "../../base/lists.ts";
+import { distinctById, idFor } from "../../base/json.ts";
 import { curateNote } from "../curation/notes.ts";
 import { entitiesIn } from "../facts/read.ts";
 import { type Guard, guarded, type Memory, refusalToAdd, sourceOf, type Viewer } from "../guard.ts";

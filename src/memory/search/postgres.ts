@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
-import { batchesOf } from "../../base/lists.ts";
+import { batchesOf } from "../../base/json.ts";
 import type { Log } from "../../base/log.ts";
 import { exclusively } from "../../store/connection.ts";
 import type { Database } from "../../store/database.ts";

@@ -1,5 +1,4 @@
-import type { JsonObject } from "../../base/json.ts";
-import { batchesOf } from "../../base/lists.ts";
+import { batchesOf, type JsonObject } from "../../base/json.ts";
 import type { Identity, Intercom } from "./client.ts";
 import { confirm, type Member, stripeIdsOfMember } from "./confirm.ts";
 import { gather, type Gathered } from "./gather.ts";

@@ -1,4 +1,4 @@
-import { batchesOf } from "../../base/lists.ts";
+import { batchesOf } from "../../base/json.ts";
 import type { Filter, Intercom, Query } from "./client.ts";
 import { coreOf, domainHints, type Guesses, isSameName, startsName, titleCase } from "./guesses.ts";
 import { type Company, type Contact, stripeIdsOf } from "./records.ts";

@@ -1,5 +1,5 @@
 import { compile } from "html-to-text";
-import type { Block } from "../../base/message.ts";
+import type { Block } from "../../base/task.ts";
 import { shorten } from "../../base/text.ts";
 import { toHtml } from "../../method/render.ts";
 import { type Conversation, isNote, type Part } from "./records.ts";

@@ -9,7 +9,7 @@ import {
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { z } from "zod";
 import { KnackError, messageOf, ServiceError } from "../../base/errors.ts";
-import { thoseThatHold } from "../../base/lists.ts";
+import { thoseThatHold } from "../../base/json.ts";
 import { readText, shorten } from "../../base/text.ts";
 import { parseDocumentAs, type Problem } from "../../method/document.ts";
 import { Scope } from "../../method/profile.ts";

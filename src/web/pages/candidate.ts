@@ -9,10 +9,22 @@ import { profileChangesOf } from "../../library/promotion.ts";
 import { verdictActions } from "../../library/waiting.ts";
 import { currencyOf, formatAmount, type Sums } from "../../method/report.ts";
 import type { Candidate, Outcome, Row, Verdict } from "../../store/library-records.ts";
-import { expectedOf } from "../expected.ts";
-import { badge, bullets, buttons, diffHtml, empty, fold, link, moment, section, table } from "../parts.ts";
-import type { Html, Page, Visit } from "../visit.ts";
-import { ASPECTS, CHANGE_KINDS, OUTCOMES, VERDICT_STATES } from "../words.ts";
+import {
+  badge,
+  bullets,
+  buttons,
+  diffHtml,
+  empty,
+  fold,
+  type Html,
+  link,
+  moment,
+  type Page,
+  section,
+  table,
+  type Visit,
+} from "../parts.ts";
+import { ASPECTS, CHANGE_KINDS, expectedOf, OUTCOMES, VERDICT_STATES } from "../words.ts";
 
 const MOST_UNFOLDED = 12;
 const MOST_EVENT_CHARS = 300;

@@ -5,8 +5,7 @@ import { alone, asLine, type ReviewItem, reviewQueue, sidesOf } from "../../memo
 import type { Observation } from "../../store/library-records.ts";
 import type { Run } from "../../store/run-records.ts";
 import { columnChart } from "../charts.ts";
-import { buttons, empty, section, table } from "../parts.ts";
-import type { Html, Page, Visit } from "../visit.ts";
+import { buttons, empty, type Html, type Page, section, table, type Visit } from "../parts.ts";
 
 const MOST_RUNS = 1000;
 const MOST_CHARTED = 40;

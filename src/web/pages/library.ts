@@ -4,8 +4,7 @@ import { editionOf, labelOf } from "../../library/methods.ts";
 import { activeChecks } from "../../library/suite.ts";
 import { waitingFor } from "../../library/waiting.ts";
 import type { Method } from "../../store/library-records.ts";
-import { badge, buttons, empty, link, moment, section, table } from "../parts.ts";
-import type { Html, Page, Visit } from "../visit.ts";
+import { badge, buttons, empty, type Html, link, moment, type Page, section, table, type Visit } from "../parts.ts";
 import { editionBadges } from "./method.ts";
 import * as overview from "../../library/overview.ts";
 

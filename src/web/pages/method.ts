@@ -7,23 +7,24 @@ import { describeAccess } from "../../manage/scope.ts";
 import { isWrite, type Recipe, type Step } from "../../method/recipe.ts";
 import type { Toolbox } from "../../method/tool.ts";
 import type { StoredCheck } from "../../store/library-records.ts";
-import { expectedOf } from "../expected.ts";
 import {
-  type Badge,
   badge,
+  type Badge,
   bullets,
   buttons,
   code,
   diffHtml,
   empty,
   fold,
+  type Html,
   link,
   moment,
+  type Page,
   section,
   table,
+  type Visit,
 } from "../parts.ts";
-import type { Html, Page, Visit } from "../visit.ts";
-import { CHANGE_KINDS } from "../words.ts";
+import { CHANGE_KINDS, expectedOf } from "../words.ts";
 import { historyTable, originHtml } from "./candidate.ts";
 import * as overview from "../../library/overview.ts";
 

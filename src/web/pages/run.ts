@@ -1,5 +1,8 @@
 import { html } from "hono/html";
+import { canonical } from "../../base/json.ts";
 import { plural, shorten } from "../../base/text.ts";
+import { replay } from "../../check/replay.ts";
+import { findShortcuts } from "../../improve/shortcut.ts";
 import { historyOf } from "../../library/history.ts";
 import { wordsOf } from "../../library/overview.ts";
 import type { Recipe } from "../../method/recipe.ts";
@@ -8,14 +11,53 @@ import type { Observation } from "../../store/library-records.ts";
 import type { Run, TraceEntry } from "../../store/run-records.ts";
 import { locateCitations } from "../../work/citations.ts";
 import { callsIn } from "../../work/expectations.ts";
+import { readKey } from "../../work/port.ts";
 import { recipeBehind } from "../../work/run-method.ts";
 import { type Standing, standingOf } from "../../work/standing.ts";
+import type { Workplace } from "../../work/workplace.ts";
 import { plannedWrites } from "../../work/writes.ts";
 import { span, waterfall } from "../charts.ts";
-import { badge, blocksHtml, bullets, code, empty, fold, link, moment, section, table } from "../parts.ts";
-import type { Html, Page, Visit } from "../visit.ts";
-import { wasteIn } from "../waste.ts";
+import {
+  badge,
+  blocksHtml,
+  bullets,
+  code,
+  empty,
+  fold,
+  type Html,
+  link,
+  moment,
+  type Page,
+  section,
+  table,
+  type Visit,
+} from "../parts.ts";
 import { OBSERVATION_STATES, standingBadge } from "../words.ts";
+
+interface Waste {
+  calls: Set<TraceEntry>;
+  /** The fields that already had what these calls went looking for. */
+  fields: string[];
+}
+
+/** A call counts as wasted only if a replay without it gives the same report. */
+export async function wasteIn(knack: Workplace, run: Run, recipe: Recipe, trace: TraceEntry[]): Promise<Waste> {
+  const waste: Waste = { calls: new Set(), fields: [] };
+  const stored = run.report && (await knack.store.fixtures.get(run.id));
+  if (!stored) return waste;
+  for (const { recipes, field, source } of findShortcuts(recipe, trace, knack.tools)) {
+    for (const shorter of recipes) {
+      const { evidence } = await replay({ ...knack, invariants: [] }, shorter, stored.fixture);
+      const needed = new Set(evidence.calls.map(({ tool, args }) => readKey(tool, args)));
+      const saved = trace.filter(({ kind, name, args }) => kind === "tool" && !needed.has(readKey(name, args)));
+      if (saved.length === 0 || canonical(evidence.report) !== canonical(run.report)) continue;
+      for (const entry of saved) waste.calls.add(entry);
+      waste.fields.push(`${field}, from ${source.tool}`);
+      break;
+    }
+  }
+  return waste;
+}
 
 const PAGE_SIZE = 50;
 const MOST_SCANNED = 2000;

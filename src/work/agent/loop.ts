@@ -8,7 +8,7 @@ import { isWrite } from "../../method/recipe.ts";
 import { parseArguments } from "../../method/tool.ts";
 import type { Model, RequestedCall, ToolTurn } from "../../model/types.ts";
 import type { Run } from "../../store/run-records.ts";
-import { earlierForModel } from "../choose-method.ts";
+import { earlierForModel } from "../route.ts";
 import { callsIn } from "../expectations.ts";
 import { executeAndJudge, problemsOf } from "../invariants.ts";
 import { livePort, type Port } from "../port.ts";

@@ -5,9 +5,15 @@ import type { Task } from "../../base/task.ts";
 import { freeName, holdsWords } from "../../base/text.ts";
 import type { TaskFacts } from "../../method/checks.ts";
 import { toConstant } from "../../method/mapping.ts";
-import { MOST_ITEMS, type Recipe, type Step, type ToolStep, withoutDeadEnds } from "../../method/recipe.ts";
+import {
+  MOST_ITEMS,
+  type Recipe,
+  recipeProblems,
+  type Step,
+  type ToolStep,
+  withoutDeadEnds,
+} from "../../method/recipe.ts";
 import { parseArguments, type Tool, type Toolbox } from "../../method/tool.ts";
-import { recipeProblems } from "../../method/validate.ts";
 import type { Sandbox } from "../../sandbox/types.ts";
 import type { TraceEntry } from "../../store/run-records.ts";
 import { extractInputs } from "../inputs/extract.ts";

@@ -1,5 +1,6 @@
 import { wordSet } from "../../base/text.ts";
 import { LEGAL_FORMS } from "../../memory/words.ts";
+import { isMonthName } from "./month.ts";
 import {
   BELONGING,
   follows,
@@ -8,13 +9,14 @@ import {
   isNumber,
   isPlain,
   PLACES_OF_WORK,
+  proseOf,
   type Role,
   roleOf,
   type Span,
   SPEAKS,
+  type Token,
+  tokenize,
 } from "./english.ts";
-import { isMonthName } from "./month.ts";
-import { proseOf, type Token, tokenize } from "./tokens.ts";
 
 /**
  * `firm`: written or placed as a name. `loose`: an unfamiliar word. `faint`: a word that is ordinary here, and worth a

@@ -1,4 +1,4 @@
-import { tidy } from "./tokens.ts";
+import { tidy } from "./english.ts";
 
 const VERB = "leav(?:e|ing)|add(?:ing)?|writ(?:e|ing)|put(?:ting)?|post|drop|make|create|log|attach|save|jot|stick|pop";
 const NOT_OURS = "credit|debit|delivery|promissory|release|thank[- ]you";
