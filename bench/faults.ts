@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Mishap } from "../src/demo/loopback.ts";
 import type { At } from "../src/demo/slack/index.ts";
-import { type StandIns, startStandIns } from "../src/demo/stage.ts";
 import { formatMoney } from "../src/method/format.ts";
 import { untilIdle } from "../test/ops/served.ts";
 import { startPostgres } from "../test/support/postgres.ts";
@@ -10,6 +9,7 @@ import { atMost, type Figure } from "./figure.ts";
 import { type Customer, plainCustomers } from "./support/customers.ts";
 import { type Fleet, startFleet } from "./support/fleet.ts";
 import { tell } from "./support/rounds.ts";
+import { startStandIns, type TestStandIns } from "../test/support/stand-ins.ts";
 
 const TASKS = 1000;
 const KILLS = 50;
@@ -41,7 +41,10 @@ function seeded(seed: string): () => number {
   return () => createHash("sha256").update(`${seed}/${count++}`).digest().readUInt32BE() / 2 ** 32;
 }
 
-function breakServices({ slack, intercom, stripe }: StandIns, random: () => number): { calls: number; failed: number } {
+function breakServices(
+  { slack, intercom, stripe }: TestStandIns,
+  random: () => number,
+): { calls: number; failed: number } {
   const counts = { calls: 0, failed: 0 };
   for (const service of [slack, intercom, stripe]) {
     service.latencyMs = SERVICE_MS;
@@ -56,7 +59,7 @@ function breakServices({ slack, intercom, stripe }: StandIns, random: () => numb
 }
 
 /** Resolves to the tasks, and to how many kills found some of them unanswered. */
-async function sendAmidKills({ slack }: StandIns, fleet: Fleet, customers: Customer[], random: () => number) {
+async function sendAmidKills({ slack }: TestStandIns, fleet: Fleet, customers: Customer[], random: () => number) {
   const sent: Sent[] = [];
   let busyKills = 0;
   for (let share = 0; share < KILLS; share++) {
@@ -75,7 +78,7 @@ async function sendAmidKills({ slack }: StandIns, fleet: Fleet, customers: Custo
 }
 
 /** A call can fail four times running. The asker is then told, and does what the message offers. */
-async function clickWhereTold({ slack }: StandIns, fleet: Fleet, sent: Sent[]): Promise<void> {
+async function clickWhereTold({ slack }: TestStandIns, fleet: Fleet, sent: Sent[]): Promise<void> {
   for (let round = 0; round <= MOST_CLICKS; round++) {
     await fleet.acknowledged();
     await untilIdle(await fleet.any());

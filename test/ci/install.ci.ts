@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { shippedPath } from "../../src/base/resources.ts";
-import { startStandIns } from "../../src/demo/stage.ts";
+import { startStandIns } from "../support/stand-ins.ts";
 
 const scratch = await mkdtemp(join(tmpdir(), "knack-install-"));
 const clone = join(scratch, "clone");

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { delimiter, join } from "node:path";
 import { ensurePostgres } from "scripts/postgres.mjs";
 import { afterAll, describe, expect, it, vi } from "vitest";
-import { FIRST_ATTEMPT, startStandIns } from "../../src/demo/stage.ts";
+import { FIRST_ATTEMPT } from "../../src/demo/stage.ts";
 import { MAYA, SAM } from "../intercom/support.ts";
 import { runKnack, spawnServe, untilIdle } from "../ops/served.ts";
 import { assertTaught, contentsOf, teach } from "../store/formats/library.ts";
@@ -11,6 +11,7 @@ import { testUsedStore } from "../store/used-store-suite.ts";
 import { startPostgres } from "../support/postgres.ts";
 import { GOOD } from "../support/revisions.ts";
 import { HARBOR, JUNIPER, startTeam } from "../support/team.ts";
+import { startStandIns } from "../support/stand-ins.ts";
 
 const postgres = await startPostgres();
 afterAll(() => postgres.stop());

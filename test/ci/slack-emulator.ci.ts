@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { WebClient } from "@slack/web-api";
 import { createEmulator } from "emulate";
 import { expect, it, onTestFinished, vi } from "vitest";
@@ -40,7 +39,7 @@ it.each(["support", "finance"])("answers in #%s with no more than the manifest's
   const { slack, maya, user, idOf } = await startEmulator();
   const { inbox, queue, url, logged } = await startListener(slack, { signingSecret: "secret" });
   // The emulator sends no mentions and has no buttons, so those are signed and sent from here.
-  const transport = createTransport(createServer(), "secret");
+  const transport = createTransport("secret");
   transport.sendEventsTo(url);
   const channel = idOf(name);
   const { ts: thread } = await maya.chat.postMessage({ channel, text: "Acme asks about <https://x.example/1|this>" });

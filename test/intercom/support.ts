@@ -9,6 +9,7 @@ import { demoIntercomData, startIntercom } from "../../src/demo/intercom/index.t
 import { listenToIntercom } from "../../src/intercom/index.ts";
 import { openStore } from "../../src/store/store.ts";
 import { connectIntercom, intercomTools } from "../../src/tools/intercom/index.ts";
+import { equipIntercom } from "../support/stand-ins.ts";
 
 export const MAYA = "maya@team.example";
 export const SAM = "sam@team.example";
@@ -18,7 +19,7 @@ export const [ACME, HARBOR] = demoIntercomData().conversations.map(({ id }) => i
 export async function startWorkspace({ change, ...options } = {}) {
   const data = demoIntercomData();
   change?.(data);
-  const standIn = await startIntercom(data);
+  const standIn = equipIntercom(await startIntercom(data));
   onTestFinished(() => standIn.close());
   const intercom = connectIntercom({ token: "test-token", baseUrl: standIn.url, ...options });
   const tools = intercomTools(intercom);

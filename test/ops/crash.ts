@@ -1,14 +1,15 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { FIRST_ATTEMPT, type StandIns, startOn, startStandIns } from "../../src/demo/stage.ts";
+import { FIRST_ATTEMPT, startOn } from "../../src/demo/stage.ts";
 import { MAYA } from "../intercom/support.ts";
 import { copyInstalledStore } from "../support/installed-store.ts";
 import { HARBOR } from "../support/team.ts";
 import { runKnack, type Served, spawnServe } from "./served.ts";
+import { startStandIns, type TestStandIns } from "../support/stand-ins.ts";
 
 /** A first task on the first-attempt method: it ends in an answer, a note and the promotion of a shortcut. */
 export async function startScene(dieAt?: string) {
-  const standIns: StandIns = await startStandIns();
+  const standIns: TestStandIns = await startStandIns();
   const { slack, intercom } = standIns;
   const env = { ...standIns.env, KNACK_METHODS_DIR: FIRST_ATTEMPT };
   await copyInstalledStore(standIns, { KNACK_METHODS_DIR: FIRST_ATTEMPT });

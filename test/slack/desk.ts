@@ -10,6 +10,7 @@ import { demoSlackData, startSlack } from "../../src/demo/slack/index.ts";
 import { createSlackDirectory, createSlackSurface, listenToSlack } from "../../src/slack/index.ts";
 import { openStore } from "../../src/store/store.ts";
 import { connectSlack } from "../../src/tools/slack/index.ts";
+import { equipSlack } from "../support/stand-ins.ts";
 
 export const ANSWER = {
   kind: "answer",
@@ -25,7 +26,7 @@ export const placeOf = ({ channel, thread }) => ({ surface: "slack", channel, th
 
 /** The stand-in and a connection to it. */
 export async function startWorkspace(options = {}) {
-  const team = await startSlack(demoSlackData());
+  const team = equipSlack(await startSlack(demoSlackData()));
   onTestFinished(() => team.close());
   const slack = connectSlack({ botToken: team.botToken, apiUrl: team.apiUrl, ...options });
   const calls = (method) =>

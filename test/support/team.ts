@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { FIRST_ATTEMPT, startOn, startStandIns } from "../../src/demo/stage.ts";
+import { FIRST_ATTEMPT, startOn } from "../../src/demo/stage.ts";
 import { loadEdition } from "../../src/library/methods.ts";
 import { readFiles } from "../../src/method/folder.ts";
 import { writeFiles } from "../../src/method/files.ts";
@@ -9,6 +9,7 @@ import { toText } from "../../src/method/render.ts";
 import { sumsByKey } from "../../src/method/report.ts";
 import { copyInstalledStore } from "./installed-store.ts";
 import { startScriptedModel } from "./scripted-model.ts";
+import { startStandIns } from "./stand-ins.ts";
 
 export { FIRST_ATTEMPT };
 export const [MAYA, SAM, OLIVE] = ["U0MAYA", "U0SAM", "U0OLIVE"];

@@ -4,8 +4,7 @@ import { type Clicks, createClicks, createTalk, type Talk } from "./people.ts";
 import { createTransport, type Transport } from "./transport.ts";
 import { createScreen, type Screen, type SlackData, type StoredMessage, Workspace } from "./workspace.ts";
 
-export { demoSlackData, type SlackData } from "./workspace.ts";
-export type { At, Shown } from "./workspace.ts";
+export { type At, demoSlackData, type SlackData } from "./workspace.ts";
 
 const KEYS = { botToken: "xoxb-stand-in", appToken: "xapp-stand-in", signingSecret: "stand-in-secret" };
 
@@ -13,9 +12,10 @@ export interface SlackStandIn extends Loopback, Transport, Talk, Clicks, Screen,
   apiUrl: string;
   data: SlackData;
   messages: StoredMessage[];
+  workspace: Workspace;
 }
 
-/** Slack on 127.0.0.1: the Web API, Socket Mode and signed events, with the people who use it. */
+/** Slack on 127.0.0.1: the Web API and signed events, with the people who use it. */
 export async function startSlack(data: SlackData): Promise<SlackStandIn> {
   const workspace = new Workspace(data);
   const api = createApi(workspace);
@@ -27,23 +27,16 @@ export async function startSlack(data: SlackData): Promise<SlackStandIn> {
     if (isConnecting) return { body: { ok: true, url: `ws://${url.host}/socket` } };
     return { body: api(method, Object.fromEntries(new URLSearchParams(body))) };
   });
-  const transport = createTransport(loopback.server, KEYS.signingSecret);
-  const people = {
-    ...createTalk(workspace, transport),
-    ...createClicks(workspace, transport),
+  // The same object, since the server reads `latencyMs` and `mishap` from it, and people call its `deliver`.
+  const standIn = Object.assign(loopback, createTransport(KEYS.signingSecret));
+  return Object.assign(standIn, {
+    ...createTalk(workspace, standIn),
+    ...createClicks(workspace, standIn),
     ...createScreen(workspace),
-  };
-  const closeServer = loopback.close;
-
-  // The same object, since the server reads `latencyMs` and `mishap` from it.
-  return Object.assign(loopback, transport, people, {
     ...KEYS,
     apiUrl: `${loopback.url}/api/`,
     data,
     messages: workspace.messages,
-    close(): Promise<void> {
-      transport.dropSockets();
-      return closeServer();
-    },
+    workspace,
   });
 }

@@ -1,51 +1,24 @@
 import { createHmac } from "node:crypto";
-import { EventEmitter, once } from "node:events";
-import { type IncomingMessage, request, type Server } from "node:http";
+import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
-import { WebSocketServer } from "ws";
-import { z } from "zod";
 
 export type Payload = { type: string } & Record<string, unknown>;
 
-/** Takes payloads to the app: as signed requests once it has a URL, and over the newest socket until then. */
+/** Takes payloads to the app, as signed requests. */
 export interface Transport {
   sendEventsTo(url: string): void;
   /** Resolves to the acknowledgement's body, and rejects if none comes. */
   deliver(payload: Payload, retryNumber?: number): Promise<unknown>;
-  /** Asks the app to reconnect, as Slack does every few hours. */
-  refreshSockets(): void;
-  dropSockets(): void;
 }
 
-const Ack = z.object({ envelope_id: z.string(), payload: z.unknown().optional() });
 // Slack allows 3 s. This only has to catch a hang, however busy the machine is.
-const ACK_WAIT_MS = 30_000;
+export const ACK_WAIT_MS = 30_000;
 
-export function createTransport(server: Server, signingSecret: string): Transport {
-  const sockets = new WebSocketServer({ server });
-  const acks = new EventEmitter().setMaxListeners(0);
-  let eventsUrl: string | undefined;
-  let envelopes = 0;
+export function createTransport(signingSecret: string): Transport {
+  let url = "";
 
-  sockets.on("connection", (socket) => {
-    socket.on("message", (data) => {
-      const ack = Ack.parse(JSON.parse(String(data)));
-      acks.emit(ack.envelope_id, ack.payload);
-    });
-    socket.send(JSON.stringify({ type: "hello", num_connections: sockets.clients.size }));
-  });
-
-  async function overSocket(payload: Payload, retryNumber: number): Promise<unknown> {
-    const socket = [...sockets.clients].findLast((client) => client.readyState === client.OPEN);
-    if (!socket) throw new Error("No app is connected to the Slack stand-in, and it has no URL to send events to.");
-    const id = `envelope-${++envelopes}`;
-    const type = payload.type === "event_callback" ? "events_api" : "interactive";
-    const acknowledged = once(acks, id, { signal: AbortSignal.timeout(ACK_WAIT_MS) });
-    socket.send(JSON.stringify({ envelope_id: id, type, payload, retry_attempt: retryNumber }));
-    return (await acknowledged)[0];
-  }
-
-  async function overHttp(url: string, payload: Payload, retryNumber: number): Promise<unknown> {
+  async function deliver(payload: Payload, retryNumber: number = 0): Promise<unknown> {
+    if (url === "") throw new Error("The Slack stand-in has no URL to send events to.");
     const isEvent = payload.type === "event_callback" || payload.type === "url_verification";
     const json = JSON.stringify(payload);
     const body = isEvent ? json : new URLSearchParams({ payload: json }).toString();
@@ -66,16 +39,5 @@ export function createTransport(server: Server, signingSecret: string): Transpor
     return reply === "" ? undefined : JSON.parse(reply);
   }
 
-  return {
-    sendEventsTo: (url) => void (eventsUrl = url),
-    deliver: (payload, retryNumber = 0) =>
-      eventsUrl === undefined ? overSocket(payload, retryNumber) : overHttp(eventsUrl, payload, retryNumber),
-    refreshSockets(): void {
-      for (const socket of sockets.clients)
-        socket.send(JSON.stringify({ type: "disconnect", reason: "refresh_requested" }));
-    },
-    dropSockets(): void {
-      for (const socket of sockets.clients) socket.terminate();
-    },
-  };
+  return { sendEventsTo: (eventsUrl) => void (url = eventsUrl), deliver };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { buttonsIn, display, displayBlocks, type KitBlock, valueIn, type View } from "./block-kit.ts";
+import { buttonsIn, displayBlocks, type KitBlock, type View } from "./block-kit.ts";
+
 interface SlackUser {
   id: string;
   team_id: string;
@@ -142,26 +143,13 @@ export interface Page {
   buttons: string[];
 }
 
-export interface Shown extends At, Page {
-  user: string;
-  isFromBot: boolean;
-  reactions: string[];
-}
-
 /** `to` marks a message that only one person sees. */
 export type SeenMessage = StoredMessage & { to?: string };
 
-/** What people see, as plain text, oldest first. */
+/** What people see, oldest first. */
 export interface Screen {
-  thread(at: At): Shown[];
-  /** Only the bot's messages in the thread. */
-  replies(at: At): Shown[];
-  dms(user: string): Shown[];
-  ephemerals(user: string): Shown[];
+  ephemerals(user: string): SeenMessage[];
   home(user: string): Page | undefined;
-  /** Waits for the form to open. Its fields are by label. */
-  form(user: string): Promise<{ text: string; fields: Record<string, string> }>;
-  // The same with their blocks, for a page to lay out.
   seenBy(user: string, channel: string): SeenMessage[];
   homeBlocks(user: string): KitBlock[];
   openForm(user: string): OpenView | undefined;
@@ -182,18 +170,8 @@ export function pageOf(blocks: KitBlock[]): Page {
 }
 
 export function createScreen(workspace: Workspace): Screen {
-  function show({ channel, ts, thread_ts, user, text, blocks, reactions }: StoredMessage): Shown {
-    const page = blocks ? pageOf(blocks) : { text: display(text), buttons: [] };
-    const isFromBot = user === workspace.data.bot.userId;
-    return { channel, ts, thread: thread_ts ?? ts, user, isFromBot, reactions: [...reactions], ...page };
-  }
-  const thread = (at: At): Shown[] => workspace.thread(at.channel, at.thread).map(show);
-
   return {
-    thread,
-    replies: (at) => thread(at).filter(({ isFromBot }) => isFromBot),
-    dms: (user) => workspace.messages.filter(({ channel }) => channel === dmOf(user)).map(show),
-    ephemerals: (user) => workspace.ephemerals.filter(({ to }) => to === user).map(show),
+    ephemerals: (user) => workspace.ephemerals.filter(({ to }) => to === user),
     seenBy: (user, channel) =>
       [...workspace.messages, ...workspace.ephemerals.filter(({ to }) => to === user)]
         .filter((message) => message.channel === channel)
@@ -203,12 +181,6 @@ export function createScreen(workspace: Workspace): Screen {
     home(user): Page | undefined {
       const view = workspace.homes.get(user);
       return view && pageOf(view.blocks);
-    },
-    async form(user) {
-      const { blocks } = await waitFor("a form", () => workspace.forms.get(user));
-      const inputs = blocks.filter((block) => block.type === "input");
-      const fields = inputs.map(({ label, element }) => [label.text, valueIn(element)]);
-      return { text: displayBlocks(blocks), fields: Object.fromEntries(fields) };
     },
   };
 }
