@@ -50,7 +50,6 @@ async function dispatch(routes: Route[], request: IncomingMessage, response: Ser
 
 async function close(server: Server): Promise<void> {
   const closed = once(server.close(), "close");
-  server.closeIdleConnections();
   // A request that is cut off was not acknowledged, so its sender tries again.
   const timer = setTimeout(() => server.closeAllConnections(), 2000);
   await closed;

@@ -5,31 +5,8 @@ import { isSlackId } from "../base/task.ts";
 import { splitList } from "../base/text.ts";
 import { type Env, readEnvFile } from "./env-file.ts";
 
-export interface Settings {
-  slack?: { botToken: string; appToken?: string; signingSecret?: string; apiUrl?: string };
-  intercom?: { token: string; clientSecret?: string; region: "us" | "eu" | "au"; adminId?: string; baseUrl?: string };
-  stripe?: { apiKey: string; baseUrl?: string };
-  model?: { apiKey?: string; baseUrl?: string; model: string; embeddingModel?: string; timeoutMs: number };
-  modelReview: boolean;
-  dataDir: string;
-  databaseUrl?: string;
-  methodsDir?: string;
-  toolsFile?: string;
-  memoryFile?: string;
-  workspace: string;
-  owners: string[];
-  channels: string[];
-  writes: "auto" | "ask";
-  consoleUrl?: string;
-  console: { host: string; port: number };
-  encryptionKey?: string;
-  retentionDays: number;
-  limits: { tasksPerHour: number; modelTokensPerDay: number };
-  metricsToken?: string;
-  host: string;
-  port: number;
-  logLevel: string;
-}
+export type Settings = ReturnType<typeof arrange>;
+type ModelSettings = { apiKey?: string; baseUrl?: string; model: string; embeddingModel?: string; timeoutMs: number };
 
 // No message quotes a value, since it may be a secret that was pasted into the wrong line.
 const secret = z.string().regex(/^[!-~]+$/, "has a space or an unusual character in it; copy it again");
@@ -138,7 +115,7 @@ export function loadSettings(env: Env, { envFile }: { envFile?: string | undefin
   return arrange(data);
 }
 
-function arrange(set: z.infer<typeof Variables>): Settings {
+function arrange(set: z.infer<typeof Variables>) {
   const { SLACK_BOT_TOKEN: botToken, INTERCOM_ACCESS_TOKEN: token, STRIPE_API_KEY: stripeKey } = set;
   const slack = { appToken: set.SLACK_APP_TOKEN, signingSecret: set.SLACK_SIGNING_SECRET, apiUrl: set.SLACK_API_URL };
   const intercom = {
@@ -147,7 +124,7 @@ function arrange(set: z.infer<typeof Variables>): Settings {
     adminId: set.INTERCOM_ADMIN_ID,
     baseUrl: set.INTERCOM_API_URL,
   };
-  const model = {
+  const model: ModelSettings = {
     apiKey: set.OPENAI_API_KEY,
     baseUrl: set.OPENAI_BASE_URL,
     model: set.KNACK_MODEL,

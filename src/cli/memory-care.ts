@@ -5,8 +5,8 @@ import { plural } from "../base/text.ts";
 import type { Erasure } from "../memory/erasure/erase.ts";
 import type { AuditEntry } from "../memory/records.ts";
 import { toText } from "../method/render.ts";
-import { columns, type JsonOption, printing, readCount } from "./command.ts";
-import { addressed, type MemoryOptions, readScopes, withMemory } from "./memory-open.ts";
+import { columns, printing, readCount } from "./command.ts";
+import { addressed, onMemory, readScopes } from "./memory-open.ts";
 
 const counted = (counts: object): string =>
   Object.entries(counts)
@@ -30,31 +30,29 @@ function describeTrail(trail: AuditEntry[]): string {
   return columns(rows) || "Nothing was read or written.";
 }
 
-function audit(runId: string | undefined, options: JsonOption & { limit: string }): Promise<void> {
-  return withMemory(options, async ({ app: { memory }, api }) => {
-    const limit = readCount("--limit", options.limit);
-    const run = runId === undefined ? undefined : await memory.store.runs.get(runId);
-    if (runId !== undefined && !run) throw new KnackError("refused", `There is no run ${runId}.`);
-    const trail = await api.auditTrail(memory, { taskId: run?.taskId, limit });
-    if (!run) return [{ trail }, describeTrail(trail)];
+const audit = onMemory(async ({ app: { memory }, api }, runId: string | undefined, options: { limit: string }) => {
+  const limit = readCount("--limit", options.limit);
+  const run = runId === undefined ? undefined : await memory.store.runs.get(runId);
+  if (runId !== undefined && !run) throw new KnackError("refused", `There is no run ${runId}.`);
+  const trail = await api.auditTrail(memory, { taskId: run?.taskId, limit });
+  if (!run) return [{ trail }, describeTrail(trail)];
 
-    const trace = await memory.store.traces.get(run.id);
-    const recalled = trace && [
-      ...new Set(trace.entries.flatMap(({ kind, result }) => (kind === "memory" ? result : []))),
-    ];
-    const timeZone = (await memory.store.fixtures.get(run.id))?.fixture.task.timeZone ?? null;
-    const lines = [
-      recalled
-        ? `Recalled for ${run.id}:${recalled.length === 0 ? " nothing" : ""}`
-        : `The trace of ${run.id} has expired.`,
-      ...(recalled ?? []).map((sentence) => `  - ${String(sentence)}`),
-      ...(timeZone ? [`Time zone: ${timeZone}`] : []),
-      `Layout: ${run.asTable ? "tables" : "lists"}`,
-    ];
-    const value = { runId: run.id, recalled: recalled ?? null, timeZone, asTable: run.asTable, trail };
-    return [value, `${lines.join("\n")}\n\n${describeTrail(trail)}`];
-  });
-}
+  const trace = await memory.store.traces.get(run.id);
+  const recalled = trace && [
+    ...new Set(trace.entries.flatMap(({ kind, result }) => (kind === "memory" ? result : []))),
+  ];
+  const timeZone = (await memory.store.fixtures.get(run.id))?.fixture.task.timeZone ?? null;
+  const lines = [
+    recalled
+      ? `Recalled for ${run.id}:${recalled.length === 0 ? " nothing" : ""}`
+      : `The trace of ${run.id} has expired.`,
+    ...(recalled ?? []).map((sentence) => `  - ${String(sentence)}`),
+    ...(timeZone ? [`Time zone: ${timeZone}`] : []),
+    `Layout: ${run.asTable ? "tables" : "lists"}`,
+  ];
+  const value = { runId: run.id, recalled: recalled ?? null, timeZone, asTable: run.asTable, trail };
+  return [value, `${lines.join("\n")}\n\n${describeTrail(trail)}`];
+});
 
 function describeErasure(erasure: Erasure): string {
   const { name, isDryRun, deleted, redacted, cases, recipes, scopes, unfinishedJobs } = erasure;
@@ -78,37 +76,32 @@ function describeErasure(erasure: Erasure): string {
   ].join("\n");
 }
 
-function erase(words: string[], options: JsonOption & { yes?: boolean }): Promise<void> {
-  return withMemory(options, async ({ app, api, viewer }) => {
-    const order = { by: viewer.person, tools: app.knack.tools, isDryRun: !options.yes };
-    const erasure = await api.erase(app.memory, words.join(" "), order);
-    return [erasure, describeErasure(erasure)];
-  });
-}
+const erase = onMemory(async ({ app, api, viewer }, words: string[], options: { yes?: boolean }) => {
+  const order = { by: viewer.person, tools: app.knack.tools, isDryRun: !options.yes };
+  const erasure = await api.erase(app.memory, words.join(" "), order);
+  return [erasure, describeErasure(erasure)];
+});
 
-function consent(personId: string, options: JsonOption & { grant?: string; withdraw?: string }): Promise<void> {
-  return withMemory(options, async ({ app: { memory }, api, viewer }) => {
-    if (!isSlackId(personId) && personId !== viewer.person.id)
-      throw new KnackError("usage", "Give the person's Slack id, such as U024BE7LH, not their name.");
-    const [granting, withdrawing] = [options.grant, options.withdraw].map((text) =>
-      text === undefined ? [] : readScopes(text),
-    );
-    if (granting?.length) await api.setConsent(memory, viewer, { personId, change: "grant", scopes: granting });
-    if (withdrawing?.length)
-      await api.setConsent(memory, viewer, { personId, change: "withdraw", scopes: withdrawing });
-    const granted = await api.grantedScopes(memory, personId);
-    return [{ personId, granted }, `${personId} consents to: ${granted.join(", ") || "nothing"}`];
-  });
-}
+type ConsentOptions = { grant?: string; withdraw?: string };
 
-function health(options: MemoryOptions): Promise<void> {
-  return withMemory(options, async ({ app: { memory }, api, viewer }) => {
-    const report = await api.health(memory, viewer);
-    const { keyFile = null } = memory.store.database;
-    const key = keyFile ? `the generated key in ${keyFile}` : "KNACK_ENCRYPTION_KEY";
-    return [{ ...report, keyFile }, `${toText(api.healthBlocks(report))}\nEncrypted with ${key}.`];
-  });
-}
+const consent = onMemory(async ({ app: { memory }, api, viewer }, personId: string, options: ConsentOptions) => {
+  if (!isSlackId(personId) && personId !== viewer.person.id)
+    throw new KnackError("usage", "Give the person's Slack id, such as U024BE7LH, not their name.");
+  const [granting, withdrawing] = [options.grant, options.withdraw].map((text) =>
+    text === undefined ? [] : readScopes(text),
+  );
+  if (granting?.length) await api.setConsent(memory, viewer, { personId, change: "grant", scopes: granting });
+  if (withdrawing?.length) await api.setConsent(memory, viewer, { personId, change: "withdraw", scopes: withdrawing });
+  const granted = await api.grantedScopes(memory, personId);
+  return [{ personId, granted }, `${personId} consents to: ${granted.join(", ") || "nothing"}`];
+});
+
+const health = onMemory(async ({ app: { memory }, api, viewer }) => {
+  const report = await api.health(memory, viewer);
+  const { keyFile = null } = memory.store.database;
+  const key = keyFile ? `the generated key in ${keyFile}` : "KNACK_ENCRYPTION_KEY";
+  return [{ ...report, keyFile }, `${toText(api.healthBlocks(report))}\nEncrypted with ${key}.`];
+});
 
 export function addMemoryCareCommands(memory: Command): void {
   addressed(memory, "health", "count what is redundant, contradictory, stale or unlinked").action(health);
@@ -116,29 +109,29 @@ export function addMemoryCareCommands(memory: Command): void {
     ["review", "reviewQueue", "list the changes that wait for a person"],
     ["changes", "recentChanges", "list the changes that can be undone"],
   ] as const) {
-    addressed(memory, name, description).action((options: MemoryOptions) =>
-      withMemory(options, async ({ app, api, viewer }) => {
+    addressed(memory, name, description).action(
+      onMemory(async ({ app, api, viewer }) => {
         const items = await api[list](app.memory, viewer);
         return [items, items.length > 0 ? api.reviewBlocks(items) : "There is nothing to look at."];
       }),
     );
   }
   for (const decision of ["accept", "decline", "undo"] as const) {
-    addressed(memory, `${decision} <change>`, `${decision} a change`).action((id: string, options: MemoryOptions) =>
-      withMemory(options, async ({ app, api, viewer }) => [
+    addressed(memory, `${decision} <change>`, `${decision} a change`).action(
+      onMemory(async ({ app, api, viewer }, id: string) => [
         { id, decision },
         await api.decide(app.memory, viewer, id, decision),
       ]),
     );
   }
-  printing(memory, "tidy", "reorganise now, as the server does every six hours").action((options: JsonOption) =>
-    withMemory(options, async ({ app, api }) => {
+  printing(memory, "tidy", "reorganise now, as the server does every six hours").action(
+    onMemory(async ({ app, api }) => {
       const done = await api.tidy(app.memory);
       return [done, counted(done)];
     }),
   );
-  printing(memory, "reindex", "rebuild the search index from the notes").action((options: JsonOption) =>
-    withMemory(options, async ({ app, api }) => {
+  printing(memory, "reindex", "rebuild the search index from the notes").action(
+    onMemory(async ({ app, api }) => {
       const notes = await api.reindex(app.memory);
       return [{ notes }, `Indexed ${plural(notes, "note")}.`];
     }),

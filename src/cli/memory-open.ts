@@ -24,10 +24,13 @@ export function addressed(parent: Command, usage: string, description: string): 
   return printing(parent, usage, description).option("--audience <who>", "team, channel:ID or person:ID", "team");
 }
 
+type Outcome = Promise<[value: unknown, shown: string | Block[]]>;
+type Action<Args extends unknown[]> = (this: Command, ...args: Args) => Promise<void>;
+
 /** Runs one command as the operator, and prints its value or its text. */
 export async function withMemory(
   options: JsonOption & Partial<MemoryOptions>,
-  work: (session: Session) => Promise<[value: unknown, shown: string | Block[]]>,
+  work: (session: Session) => Outcome,
 ): Promise<void> {
   const audience = Audience.safeParse(options.audience ?? "team").data;
   if (!audience) throw new KnackError("usage", "--audience must be team, channel:ID or person:ID.");
@@ -35,6 +38,13 @@ export async function withMemory(
   const api = await import("../memory/index.ts");
   const [value, shown] = await work({ app, api, viewer: { person: OPERATOR_AS_OWNER, audience } });
   print(options, value, typeof shown === "string" ? shown : toText(shown));
+}
+
+/** A command's action. `work` gets the session, and then what Commander gives: the arguments and the options. */
+export function onMemory<Args extends unknown[]>(work: (session: Session, ...args: Args) => Outcome): Action<Args> {
+  return function (...args) {
+    return withMemory(this.opts(), (session) => work(session, ...args));
+  };
 }
 
 export function readList(text: string | undefined): string[] {

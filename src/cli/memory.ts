@@ -3,65 +3,55 @@ import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { KnackError, messageOf } from "../base/errors.ts";
 import { readText } from "../base/text.ts";
-import type { Labels } from "../memory/keep.ts";
+import type { Labels } from "../memory/records.ts";
 import type { Imported } from "../memory/notes/add.ts";
 import { readCount } from "./command.ts";
 import { addMemoryCareCommands } from "./memory-care.ts";
-import { addressed, type MemoryOptions, readList, readScopes, withMemory } from "./memory-open.ts";
+import { addressed, type MemoryOptions, onMemory, readList, readScopes, withMemory } from "./memory-open.ts";
 
 const MARKDOWN = /\.(md|markdown)$/i;
 const DOCUMENT = /\.(md|markdown|txt|text)$/i;
 
 type LabelOptions = MemoryOptions & { tag?: string; consent?: string };
+type AboutOptions = { during?: string; knownOn?: string; tokens?: string };
 
 function labelsOf({ tag, consent }: LabelOptions): Labels {
   return { tags: readList(tag), consent: consent === undefined ? undefined : ["keep", ...readScopes(consent)] };
 }
 
-function remember(words: string[], options: LabelOptions): Promise<void> {
-  return withMemory(options, async ({ app, api, viewer }) => {
-    const text = words.join(" ").replace(/^that /i, "");
-    const kept = await api.remember(app.memory, viewer, text, labelsOf(options));
-    return [kept, kept.receipt];
-  });
-}
+const remember = onMemory(async ({ app, api, viewer }, words: string[], options: LabelOptions) => {
+  const text = words.join(" ").replace(/^that /i, "");
+  const kept = await api.remember(app.memory, viewer, text, labelsOf(options));
+  return [kept, kept.receipt];
+});
 
-function about(
-  words: string[],
-  options: MemoryOptions & { during?: string; knownOn?: string; tokens?: string },
-): Promise<void> {
-  return withMemory(options, async ({ app: { memory }, api, viewer }) => {
-    const during =
-      options.during === undefined ? undefined : api.readPeriod(options.during, memory.clock(), { isPast: true });
-    const knownAt = options.knownOn === undefined ? undefined : api.readKnownAt(options.knownOn, memory.clock());
-    if ((options.during !== undefined && !during) || (options.knownOn !== undefined && !knownAt))
-      throw new KnackError("usage", "Give a day, a month, a quarter or a year, such as 2026-11-01 or Q3.");
-    const tokens = options.tokens === undefined ? undefined : readCount("--tokens", options.tokens);
-    const knowledge = await api.knowledgeAbout(memory, viewer, words.join(" ") || undefined, {
-      during,
-      knownAt,
-      tokens,
-    });
-    return [knowledge, api.knowledgeBlocks(knowledge)];
+const about = onMemory(async ({ app: { memory }, api, viewer }, words: string[], options: AboutOptions) => {
+  const during =
+    options.during === undefined ? undefined : api.readPeriod(options.during, memory.clock(), { isPast: true });
+  const knownAt = options.knownOn === undefined ? undefined : api.readKnownAt(options.knownOn, memory.clock());
+  if ((options.during !== undefined && !during) || (options.knownOn !== undefined && !knownAt))
+    throw new KnackError("usage", "Give a day, a month, a quarter or a year, such as 2026-11-01 or Q3.");
+  const tokens = options.tokens === undefined ? undefined : readCount("--tokens", options.tokens);
+  const knowledge = await api.knowledgeAbout(memory, viewer, words.join(" ") || undefined, {
+    during,
+    knownAt,
+    tokens,
   });
-}
+  return [knowledge, api.knowledgeBlocks(knowledge)];
+});
 
-function forget(words: string[], options: MemoryOptions): Promise<void> {
-  return withMemory(options, async ({ app, api, viewer }) => {
-    const result = await api.forget(app.memory, viewer, words.join(" "));
-    if (result.kind !== "forgotten") process.exitCode = 1;
-    return [result, api.forgettingBlocks(result, "knack memory")];
-  });
-}
+const forget = onMemory(async ({ app, api, viewer }, words: string[]) => {
+  const result = await api.forget(app.memory, viewer, words.join(" "));
+  if (result.kind !== "forgotten") process.exitCode = 1;
+  return [result, api.forgettingBlocks(result, "knack memory")];
+});
 
-function show(id: string, options: MemoryOptions): Promise<void> {
-  return withMemory(options, async ({ app, api, viewer }) => {
-    const item = await api.inspect(app.memory, viewer, id);
-    if (!item) throw new KnackError("refused", `There is no ${id} that this audience may read.`);
-    const shown = item.kind === "note" ? { ...item, embedding: item.embedding?.model ?? null } : item;
-    return [shown, JSON.stringify(shown, null, 2)];
-  });
-}
+const show = onMemory(async ({ app, api, viewer }, id: string) => {
+  const item = await api.inspect(app.memory, viewer, id);
+  if (!item) throw new KnackError("refused", `There is no ${id} that this audience may read.`);
+  const shown = item.kind === "note" ? { ...item, embedding: item.embedding?.model ?? null } : item;
+  return [shown, JSON.stringify(shown, null, 2)];
+});
 
 /** A document is named by its path from the folder that was given, so that it is the same one from anywhere. */
 async function documentsAt(path: string): Promise<{ name: string; path: string }[]> {

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
-import { shippedPath } from "../base/resources.ts";
+import { closeWith, shippedPath } from "../base/resources.ts";
 import { editionOf } from "../library/methods.ts";
 import { loadFolder } from "../method/folder.ts";
 import { formatMoney } from "../method/format.ts";
@@ -93,12 +93,9 @@ export function addReconcileCommand(program: Command): void {
     "reconcile <previous.json> <current.json>",
     "explain the change between two saved Stripe invoices",
   ).action(async (previousPath: string, currentPath: string, options: JsonOption) => {
-    const sandbox = createSandbox();
-    try {
-      const result = await reconcileFiles({ previousPath, currentPath, recipe: await billingRecipe(), sandbox });
-      print(options, result, describeReconciliation(result));
-    } finally {
-      await sandbox.close();
-    }
+    await using resources = new AsyncDisposableStack();
+    const sandbox = closeWith(resources, createSandbox());
+    const result = await reconcileFiles({ previousPath, currentPath, recipe: await billingRecipe(), sandbox });
+    print(options, result, describeReconciliation(result));
   });
 }

@@ -102,10 +102,7 @@ export async function pressAsOwner(app: App, options: JsonOption, name: string, 
 }
 
 function addButton(program: Command, usage: string, description: string, nameFor: (target: string) => string): void {
-  printing(program, usage, description).action(async (target: string, options: JsonOption) => {
-    await using app = await openInstalled();
-    await pressAsOwner(app, options, nameFor(target), target);
-  });
+  printing(program, usage, description).action((id: string, options: JsonOption) => press(options, nameFor(id), id));
 }
 
 export function addTalkCommands(program: Command): void {

@@ -150,12 +150,9 @@ async function frontPage(context: HomeContext, visibility: Visibility, page: Pag
   return sections.filter(({ cards }) => cards.length > 0);
 }
 
-async function checksPage(
-  { knack }: HomeContext,
-  visibility: Visibility,
-  method: Method,
-  page: Page,
-): Promise<Section[]> {
+type MethodPage = (context: HomeContext, visibility: Visibility, method: Method, page: Page) => Promise<Section[]>;
+
+const checksPage: MethodPage = async ({ knack }, visibility, method, page) => {
   const checks = await overview.checksOf(knack.store, page.methodId);
   const cards = checks.slice(page.from, page.from + MOST_ROWS).map((check) => ({
     blocks: [text(overview.titleOf(visibility, check)), footnote(overview.provenanceOf(visibility, check))],
@@ -172,14 +169,9 @@ async function checksPage(
       ],
     },
   ];
-}
+};
 
-async function historyPage(
-  { knack }: HomeContext,
-  visibility: Visibility,
-  method: Method,
-  page: Page,
-): Promise<Section[]> {
+const historyPage: MethodPage = async ({ knack }, visibility, method, page) => {
   const where = { method_id: page.methodId };
   const lines = await historyOf(knack.store, visibility, where, { limit: MOST_ROWS, skip: page.from });
   const cards = [
@@ -191,7 +183,7 @@ async function historyPage(
     ...pager(page, MOST_ROWS, await knack.store.history.count(where), "event"),
   ];
   return [{ heading: `History: ${method.profile.title}`, cards }];
-}
+};
 
 export function homePage(context: HomeContext, visibility: Visibility, page: Page): Promise<Section[]> {
   const method = visibility.method(page.methodId);

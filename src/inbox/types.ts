@@ -1,4 +1,4 @@
-import type { Audience, EarlierMessage, Message, Person, Place, Task } from "../base/task.ts";
+import type { Audience, Message, Person, Place, Task } from "../base/task.ts";
 import type { Workplace } from "../work/workplace.ts";
 
 /** Something that a full member of the team did. A surface turns away guests, outsiders and bots before this point. */
@@ -10,15 +10,12 @@ export interface Arrival {
   audience: Audience;
 }
 
-export interface Incoming extends Arrival {
+export interface Incoming extends Arrival, Partial<Pick<Task, "earlier" | "links" | "isDryRun">> {
   text: string;
   /** A mention or a DM. Anything else is a plain reply in a thread, which may be meant for a teammate. */
   isAddressed: boolean;
   /** Whether the text mentions a person other than Knack. */
   mentionsOthers?: boolean;
-  earlier?: EarlierMessage[];
-  links?: string[];
-  isDryRun?: boolean;
   /** The run that it replies to. By default, the newest in its thread. */
   aboutRun?: string;
 }

@@ -1,10 +1,10 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import pLimit from "p-limit";
 import { z } from "zod";
 import type { Clock } from "../base/clock.ts";
 import { ServiceError, withBackoff } from "../base/errors.ts";
-import { MOST_BODY_BYTES, type Route } from "../base/http.ts";
+import { isSameSecret, MOST_BODY_BYTES, type Route } from "../base/http.ts";
 import type { Json } from "../base/json.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import { Person, type Place, TEAM } from "../base/task.ts";
@@ -56,9 +56,8 @@ async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
 }
 
 function isSigned(body: Buffer, header: unknown, clientSecret: string): boolean {
-  const hex = /^sha1=([0-9a-f]{40})$/i.exec(String(header))?.[1];
-  const expected = createHmac("sha1", clientSecret).update(body).digest();
-  return hex !== undefined && timingSafeEqual(Buffer.from(hex, "hex"), expected);
+  const expected = createHmac("sha1", clientSecret).update(body).digest("hex");
+  return isSameSecret(String(header).toLowerCase(), `sha1=${expected}`);
 }
 
 /** Calls nothing but `store` before it answers. Never answers 410 or 429, on which Intercom stops sending. */

@@ -59,7 +59,7 @@ export interface Guard {
   notes(ids: string[]): Promise<Note[]>;
   notesBy(column: "document" | "speaker", value: string, limit?: number): Promise<Note[]>;
   items(ids: string[]): Promise<Item[]>;
-  scan<Kind extends Item["kind"]>(kind: Kind): AsyncGenerator<Extract<Item, { kind: Kind }>>;
+  scan<Kind extends Item["kind"]>(...kinds: Kind[]): AsyncGenerator<Extract<Item, { kind: Kind }>>;
   /** Throws a "refused" `KnackError`, having added nothing, unless all may be added. */
   add(items: Item[]): Promise<void>;
   update<T extends Item>(item: T, change: (latest: T) => T): Promise<void>;
@@ -121,8 +121,9 @@ export async function guarded<T>(
       return (await tables.notes.list(where, { limit, newestFirst: true })).filter(admits);
     },
     items: async (ids) => [...(await load("fact", ids)), ...(await load("note", ids))],
-    async *scan<Kind extends Item["kind"]>(kind: Kind) {
-      for await (const [, item] of tableOf<Extract<Item, { kind: Kind }>>(kind).scan()) if (admits(item)) yield item;
+    async *scan<Kind extends Item["kind"]>(...kinds: Kind[]) {
+      for (const kind of kinds)
+        for await (const [, item] of tableOf<Extract<Item, { kind: Kind }>>(kind).scan()) if (admits(item)) yield item;
     },
     async add(items) {
       const refusal = viewer !== SYSTEM && items.map((item) => refusalToAdd(policy, viewer, item)).find(Boolean);

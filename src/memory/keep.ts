@@ -9,13 +9,8 @@ import { forgetSetting } from "./forget.ts";
 import { type Guard, sourceOf } from "./guard.ts";
 import { addNotes, type Draft } from "./notes/add.ts";
 import { searchNotes } from "./notes/search.ts";
-import { type Fact, type Note, Scope, type Source } from "./records.ts";
+import { type Fact, type Labels, type Note, Scope, type Source } from "./records.ts";
 import { isSameName, namedEntity, termsOf } from "./words.ts";
-
-export interface Labels {
-  tags?: string[] | undefined;
-  consent?: Scope[] | undefined;
-}
 
 /** What was kept, and what to tell whoever said it. */
 export interface Kept {

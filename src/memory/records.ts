@@ -38,6 +38,8 @@ const itemFields = {
   learnedAt: z.string(),
 };
 
+export type Labels = Partial<Pick<Item, "tags" | "consent">>;
+
 /** From `from` up to but not including `to`. Null leaves that end open. */
 export const Period = z.object({ from: z.string().nullable(), to: z.string().nullable() });
 export type Period = z.infer<typeof Period>;

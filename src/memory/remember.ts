@@ -12,8 +12,8 @@ import {
 } from "./facts/statements.ts";
 import { assertFact } from "./facts/write.ts";
 import { grantedScopes, type Guard, guarded, type Memory, sourceOf, type Viewer } from "./guard.ts";
-import { factsLeftStanding, keepEnding, keepFact, keepNote, type Kept, type Labels, receiptFor } from "./keep.ts";
-import type { Source } from "./records.ts";
+import { factsLeftStanding, keepEnding, keepFact, keepNote, type Kept, receiptFor } from "./keep.ts";
+import type { Labels, Source } from "./records.ts";
 import { fullName, namedEntity, sentencesOf, termsOf } from "./words.ts";
 
 const LONGEST_NOTE = 4000;

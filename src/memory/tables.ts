@@ -39,28 +39,13 @@ function noteColumns({ cipher }: Database, { state, source }: Note): Record<Note
 }
 
 export function openMemoryTables(database: Database, clock: Clock): MemoryTables {
+  const site = { ...database, clock };
   return {
-    facts: openTable(database, clock, {
-      name: "memory_facts",
-      schema: Fact,
-      columns: (fact) => factColumns(database, fact),
-    }),
-    notes: openTable(database, clock, {
-      name: "memory_notes",
-      schema: Note,
-      columns: (note) => noteColumns(database, note),
-    }),
-    changes: openTable(database, clock, {
-      name: "memory_changes",
-      schema: Change,
-      columns: ({ state }) => ({ state }),
-    }),
-    consents: openTable(database, clock, { name: "memory_consents", schema: Consent }),
-    audit: openTable(database, clock, {
-      name: "memory_audit",
-      schema: AuditEntry,
-      columns: ({ taskId }) => ({ task_id: taskId }),
-    }),
+    facts: openTable(site, "memory_facts", Fact, (fact) => factColumns(database, fact)),
+    notes: openTable(site, "memory_notes", Note, (note) => noteColumns(database, note)),
+    changes: openTable(site, "memory_changes", Change, ({ state }) => ({ state })),
+    consents: openTable(site, "memory_consents", Consent),
+    audit: openTable(site, "memory_audit", AuditEntry, ({ taskId }) => ({ task_id: taskId })),
   };
 }
 

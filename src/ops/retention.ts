@@ -48,9 +48,7 @@ async function expireBefore(store: Store, cutoff: Date): Promise<Expired> {
     }
   }
   for (const state of ["sent", "failed"]) {
-    for (const batch of batchesOf(await store.outbox.idsBefore(cutoff, { kind: "message", state }), BATCH)) {
-      expired.messages += await store.outbox.removeMany(batch);
-    }
+    expired.messages += await store.outbox.removeMany(await store.outbox.idsBefore(cutoff, { kind: "message", state }));
   }
   return expired;
 }

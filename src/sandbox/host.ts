@@ -3,13 +3,10 @@ import { createRequire } from "node:module";
 import type { Socket } from "node:net";
 import { dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Json } from "../base/json.ts";
+import type { ScriptCall } from "./types.ts";
 import { type Failure, type Limits, onLines, type Request } from "./wire.ts";
 
-export interface Evaluation {
-  files: Record<string, string>;
-  entry: string;
-  input: Json;
+export interface Evaluation extends Pick<ScriptCall, "files" | "entry" | "input"> {
   nowMs: number;
   settle(outcome: Outcome): void;
 }

@@ -22,10 +22,6 @@ export function escape(text: string): string {
   return breakFences(escapeEntities(text).replaceAll(PAIRED_MARKS, `${padded}$2${padded}`));
 }
 
-function escapeCode(text: string): string {
-  return breakFences(escapeEntities(text));
-}
-
 /** Bold does not reach across lines. */
 export function bold(escaped: string): string {
   return escaped.replaceAll(/\S(?:.*\S)?/g, "*$&*");
@@ -76,7 +72,8 @@ function list(title: string | undefined, items: string[]): KnownBlock[] {
 }
 
 function code(text: string): KnownBlock[] {
-  return split(escapeCode(text), MOST_SECTION_CHARS).map((piece) => section(`\`\`\`\n${piece}\n\`\`\``));
+  const escaped = breakFences(escapeEntities(text));
+  return split(escaped, MOST_SECTION_CHARS).map((piece) => section(`\`\`\`\n${piece}\n\`\`\``));
 }
 
 function render(block: Block): KnownBlock[] {

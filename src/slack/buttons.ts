@@ -3,7 +3,7 @@ import { z } from "zod";
 import { placeKey } from "../base/task.ts";
 import type { JobKind } from "../store/queue.ts";
 import { ACTION_ID } from "./blocks.ts";
-import { openForm } from "./form.ts";
+import { correctionView, openModal } from "./form.ts";
 import { admit, giveUpOrRetry, Origin, placeOf, type Reception, whisper } from "./reception.ts";
 
 export const AnyClick = z.object({
@@ -40,7 +40,9 @@ export function listenForButtons(app: App, reception: Reception): void {
     if (name === "correct") {
       // The trigger lives for 3 s, so this cannot wait in the queue. Nothing is lost if it fails: the button stays.
       await ack();
-      return openForm(reception, origin, { runId: target, triggerId: trigger_id });
+      return openModal(reception, origin, trigger_id, async (arrival) =>
+        correctionView(await inbox.correctionForm(target, arrival), origin),
+      );
     }
     // Each owner has this button in a DM of their own, and two at once must not both write the note.
     const group = name === "put-right" ? `put-right:${target}` : placeKey(placeOf(origin));

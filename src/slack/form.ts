@@ -16,14 +16,12 @@ const COMMENT = "comment";
 const MOST_LABEL_CHARS = 2000;
 
 const Subject = z.object({ origin: Origin, runId: z.string() });
-const Submission = z.object({
+/** What Slack sends when a form is submitted. */
+export const Submission = z.object({
   user: z.object({ id: z.string() }),
-  view: z.object({
-    id: z.string(),
-    private_metadata: z.string(),
-    state: z.object({ values: z.record(z.string(), z.object({ typed: z.object({ value: z.string().nullish() }) })) }),
-  }),
+  view: z.object({ id: z.string(), private_metadata: z.string(), state: z.object({ values: z.unknown() }) }),
 });
+const Values = z.record(z.string(), z.object({ typed: z.object({ value: z.string().nullish() }) }));
 
 const Filled = Subject.extend({ values: z.record(z.string(), z.string()), comment: z.string() });
 type Filled = z.infer<typeof Filled>;
@@ -39,7 +37,7 @@ function input(id: string, label: string, element: { initial_value?: string; mul
   };
 }
 
-function toView({ runId, intro, fields }: CorrectionForm, origin: Origin): ModalView {
+export function correctionView({ runId, intro, fields }: CorrectionForm, origin: Origin): ModalView {
   return {
     ...modalFrame("Correct this answer", "Send"),
     callback_id: CALLBACK_ID,
@@ -52,27 +50,18 @@ function toView({ runId, intro, fields }: CorrectionForm, origin: Origin): Modal
   };
 }
 
-export function openForm(
-  reception: Reception,
-  origin: Origin,
-  { runId, triggerId }: { runId: string; triggerId: string },
-): Promise<void> {
-  return openModal(reception, origin, triggerId, async (arrival) =>
-    toView(await reception.inbox.correctionForm(runId, arrival), origin),
-  );
-}
-
 function readSubmission(body: unknown): Filled {
   const { user, view } = Submission.parse(body);
   const { origin, runId } = Subject.parse(JSON.parse(view.private_metadata));
-  const figures = Object.entries(view.state.values)
+  const values = Values.parse(view.state.values);
+  const figures = Object.entries(values)
     .filter(([id]) => id.startsWith(FIGURE))
     .map(([id, { typed }]) => [id.slice(FIGURE.length), typed.value ?? ""] as const);
   return {
     origin: { ...origin, key: `slack:form:${view.id}`, user: user.id },
     runId,
     values: Object.fromEntries(figures),
-    comment: view.state.values[COMMENT]?.typed.value ?? "",
+    comment: values[COMMENT]?.typed.value ?? "",
   };
 }
 

@@ -16,12 +16,7 @@ const MOST_CHARS = 12_000;
 // `chat.update` refuses a text above 4,000, which this stays under even when counted in bytes.
 const MOST_TEXT_CHARS = 1300;
 
-interface Cut {
-  items: number;
-  chars: number;
-}
-
-const CUTS: Cut[] = [
+const CUTS = [
   { items: 20, chars: 1500 },
   { items: 10, chars: 500 },
   { items: 5, chars: 250 },
@@ -43,7 +38,7 @@ function paginate(blocks: KnownBlock[], reserved: KnownBlock[] = []): KnownBlock
   return pages;
 }
 
-function trim(block: Block, { items, chars }: Cut): Block {
+function trim(block: Block, { items, chars }: (typeof CUTS)[number]): Block {
   const keep = <T>(all: T[], more: (text: string) => T): T[] =>
     all.length <= items + 1 ? all : [...all.slice(0, items), more(`… and ${all.length - items} more`)];
   switch (block.kind) {

@@ -14,7 +14,7 @@ import { Access, type Method } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
 import { isDm, isRefusal } from "../tools/slack/client.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
-import { modalFrame, openModal } from "./form.ts";
+import { modalFrame, openModal, Submission } from "./form.ts";
 import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } from "./reception.ts";
 
 export const CALLBACK_ID = "knack:scope";
@@ -86,20 +86,11 @@ const field = <T extends z.ZodType>(state: T): z.ZodObject<{ typed: T }> => z.ob
 const Typed = field(z.object({ value: z.string().nullish() })).transform(({ typed }) => [
   ...new Set(splitList(typed.value ?? "")),
 ]);
-const Submission = z.object({
-  user: z.object({ id: z.string() }),
-  view: z.object({
-    id: z.string(),
-    private_metadata: z.string(),
-    state: z.object({
-      values: z.object({
-        channels: field(z.object({ selected_conversations: z.array(z.string()) })),
-        userGroups: Typed,
-        intercomTeams: Typed,
-        owners: field(z.object({ selected_users: z.array(z.string()) })),
-      }),
-    }),
-  }),
+const Values = z.object({
+  channels: field(z.object({ selected_conversations: z.array(z.string()) })),
+  userGroups: Typed,
+  intercomTeams: Typed,
+  owners: field(z.object({ selected_users: z.array(z.string()) })),
 });
 
 const Filled = Subject.extend({ access: Access });
@@ -109,7 +100,7 @@ const SCOPE_JOB: JobKind<Filled> = { name: "slack.scope", lane: "work", payload:
 async function readSubmission({ directory }: Reception, body: unknown): Promise<Filled> {
   const { user, view } = Submission.parse(body);
   const { origin, ...subject } = Subject.parse(JSON.parse(view.private_metadata));
-  const { channels, userGroups, intercomTeams, owners } = view.state.values;
+  const { channels, userGroups, intercomTeams, owners } = Values.parse(view.state.values);
   const ids = new Map([...(await directory.userGroups())].map(([id, handle]) => [handle.toLowerCase(), id]));
   const teams = intercomTeams.filter((typed) => typed.toLowerCase() !== ALL_TEAMS);
   const access = {

@@ -91,7 +91,7 @@ const LONGEST_LOCK_WAIT_MS = 30_000;
  * Kysely's own driver will not do beside a second process. It waits for a lock by blocking the event loop, and its
  * transactions start as readers, which fail at their first write if anyone else has written meanwhile.
  */
-function createDriver(sqlite: Sqlite.Database): Driver {
+export function sqliteDialect(sqlite: Sqlite.Database): Dialect {
   const statements = new LRUCache<string, Sqlite.Statement>({ max: 500, memoMethod: (sql) => sqlite.prepare(sql) });
 
   function run<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
@@ -120,7 +120,7 @@ function createDriver(sqlite: Sqlite.Database): Driver {
     },
   };
   const command = async (sql: string): Promise<void> => void (await executeQuery(CompiledQuery.raw(sql)));
-  return {
+  const driver: Driver = {
     init: async () => void sqlite.pragma("busy_timeout = 0"),
     acquireConnection: async () => connection,
     releaseConnection: async () => {},
@@ -130,12 +130,7 @@ function createDriver(sqlite: Sqlite.Database): Driver {
     rollbackTransaction: async () => (sqlite.inTransaction ? command("rollback") : undefined),
     destroy: async () => void sqlite.close(),
   };
-}
-
-export function sqliteDialect(sqlite: Sqlite.Database): Dialect {
-  const dialect = new SqliteDialect({ database: sqlite });
-  dialect.createDriver = () => createDriver(sqlite);
-  return dialect;
+  return Object.assign(new SqliteDialect({ database: sqlite }), { createDriver: () => driver });
 }
 
 interface Flusher {

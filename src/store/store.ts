@@ -1,6 +1,7 @@
 import type { Clock } from "../base/clock.ts";
 import { Json } from "../base/json.ts";
 import type { Log } from "../base/log.ts";
+import { closeWith } from "../base/resources.ts";
 import { placeKey, Task } from "../base/task.ts";
 import { exclusively } from "./connection.ts";
 import { type Database, type DatabaseOptions, openDatabase } from "./database.ts";
@@ -9,25 +10,9 @@ import { createQueue, type WorkerOptions } from "./jobs/workers.ts";
 import { HistoryEntry, Method, Observation, StoredCheck, Verdict, Version } from "./library-records.ts";
 import type { JobStore, Queue } from "./queue.ts";
 import { OutboxEntry, Run, StoredFixture, Trace } from "./run-records.ts";
-import { createDecoded, type Decoded, openTable, type Table } from "./table.ts";
+import { createDecoded, type Decoded, openTable } from "./table.ts";
 
-export interface Tables {
-  tasks: Table<Task, "place" | "asker">;
-  runs: Table<Run, "place" | "method_id" | "audience">;
-  /** By run id. */
-  traces: Table<Trace>;
-  /** A run's fixture has the run's id. */
-  fixtures: Table<StoredFixture, "audience">;
-  methods: Table<Method>;
-  versions: Table<Version, "method_id">;
-  checks: Table<StoredCheck, "method_id" | "kind">;
-  observations: Table<Observation, "method_id" | "run_id" | "state">;
-  verdicts: Table<Verdict, "method_id" | "state">;
-  history: Table<HistoryEntry, "method_id" | "subject_id" | "state">;
-  outbox: Table<OutboxEntry, "place" | "state" | "kind">;
-  /** Small named values, such as a poller's cursor. */
-  marks: Table<Json>;
-}
+export type Tables = ReturnType<typeof openTables>;
 
 export interface Store extends Tables {
   database: Database;
@@ -42,63 +27,49 @@ export interface Store extends Tables {
   close(): Promise<void>;
 }
 
-function openTables(database: Database, clock: Clock, decoded: Decoded): Tables {
+function openTables(database: Database, clock: Clock, decoded: Decoded) {
+  const site = { ...database, clock };
   return {
-    tasks: openTable(database, clock, {
-      name: "tasks",
-      schema: Task,
-      columns: (task) => ({ place: placeKey(task.place), asker: task.asker.id }),
-    }),
-    runs: openTable(database, clock, {
-      name: "runs",
-      schema: Run,
-      columns: (run) => ({ place: placeKey(run.place), method_id: run.method?.id ?? null, audience: run.audience }),
-    }),
-    traces: openTable(database, clock, { name: "traces", schema: Trace }),
-    fixtures: openTable(database, clock, {
-      name: "fixtures",
-      schema: StoredFixture,
-      columns: ({ fixture }) => ({ audience: fixture.audience }),
-    }),
-    methods: openTable(database, clock, { name: "methods", schema: Method }),
-    versions: openTable(database, clock, {
-      name: "versions",
-      schema: Version,
-      decoded,
-      columns: (version) => ({ method_id: version.methodId }),
-    }),
-    checks: openTable(database, clock, {
-      name: "checks",
-      schema: StoredCheck,
-      columns: (check) => ({ method_id: check.methodId, kind: check.definition.kind }),
-    }),
-    observations: openTable(database, clock, {
-      name: "observations",
-      schema: Observation,
-      columns: ({ methodId, runId, state }) => ({ method_id: methodId, run_id: runId, state }),
-    }),
-    verdicts: openTable(database, clock, {
-      name: "verdicts",
-      schema: Verdict,
-      columns: ({ candidate, state }) => ({ method_id: candidate.methodId, state }),
-    }),
-    history: openTable(database, clock, {
-      name: "history",
-      schema: HistoryEntry,
-      columns: ({ methodId, subjectId, pending }) => ({
-        method_id: methodId,
-        subject_id: subjectId,
-        state: pending ? "pending" : "done",
-      }),
-    }),
-    outbox: openTable(database, clock, {
-      name: "outbox",
-      schema: OutboxEntry,
+    tasks: openTable(site, "tasks", Task, (task) => ({ place: placeKey(task.place), asker: task.asker.id })),
+    runs: openTable(site, "runs", Run, (run) => ({
+      place: placeKey(run.place),
+      method_id: run.method?.id ?? null,
+      audience: run.audience,
+    })),
+    /** By run id. */
+    traces: openTable(site, "traces", Trace),
+    /** A run's fixture has the run's id. */
+    fixtures: openTable(site, "fixtures", StoredFixture, ({ fixture }) => ({ audience: fixture.audience })),
+    methods: openTable(site, "methods", Method),
+    versions: openTable(site, "versions", Version, (version) => ({ method_id: version.methodId }), { decoded }),
+    checks: openTable(site, "checks", StoredCheck, (check) => ({
+      method_id: check.methodId,
+      kind: check.definition.kind,
+    })),
+    observations: openTable(site, "observations", Observation, ({ methodId, runId, state }) => ({
+      method_id: methodId,
+      run_id: runId,
+      state,
+    })),
+    verdicts: openTable(site, "verdicts", Verdict, ({ candidate, state }) => ({
+      method_id: candidate.methodId,
+      state,
+    })),
+    history: openTable(site, "history", HistoryEntry, ({ methodId, subjectId, pending }) => ({
+      method_id: methodId,
+      subject_id: subjectId,
+      state: pending ? "pending" : "done",
+    })),
+    outbox: openTable(
+      site,
+      "outbox",
+      OutboxEntry,
+      ({ place, state, content }) => ({ place: placeKey(place), state, kind: content.kind }),
       // What is recorded here is sent next, and a power cut must not leave it sent but unrecorded.
-      afterAdd: database.flush,
-      columns: ({ place, state, content }) => ({ place: placeKey(place), state, kind: content.kind }),
-    }),
-    marks: openTable(database, clock, { name: "marks", schema: Json }),
+      { afterAdd: database.flush },
+    ),
+    /** Small named values, such as a poller's cursor. */
+    marks: openTable(site, "marks", Json),
   };
 }
 
@@ -114,20 +85,14 @@ async function openJobs(database: Database, log: Log): Promise<JobStore> {
 
 export async function openStore(options: StoreOptions): Promise<Store> {
   const { clock, log } = options;
-  const database = await openDatabase(options);
-  const jobs = await openJobs(database, log).catch(async (error: unknown) => {
-    await database.close();
-    throw error;
-  });
+  await using resources = new AsyncDisposableStack();
+  const database = closeWith(resources, await openDatabase(options));
+  const jobs = closeWith(resources, await openJobs(database, log));
   const queue = createQueue(jobs, database, options);
   const decoded = createDecoded();
+  resources.defer(() => queue.stop());
+  const owned = resources.move();
   let closing: Promise<void> | undefined;
-
-  async function close(): Promise<void> {
-    await queue.stop();
-    await jobs.close();
-    await database.close();
-  }
 
   return {
     ...openTables(database, clock, decoded),
@@ -136,6 +101,6 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     jobs,
     transaction: (work) =>
       exclusively(database, database.workspace, (db) => work(openTables({ ...database, db }, clock, decoded))),
-    close: () => (closing ??= close()),
+    close: () => (closing ??= owned.disposeAsync()),
   };
 }

@@ -45,10 +45,7 @@ export interface Table<T, Column extends string = never> {
   removeMany(ids: string[]): Promise<number>;
 }
 
-interface TableShape<T, Column extends string> {
-  name: string;
-  schema: z.ZodType<T>;
-  columns?: (record: T) => Record<Column, string | null>;
+interface TableOptions {
   /** For a few large records that every task reads. Readers then share one copy, which is frozen. */
   decoded?: Decoded;
   afterAdd?: () => Promise<void>;
@@ -58,9 +55,11 @@ const PAGE = 200;
 const DECODED_AT_ONCE = 25;
 
 export function openTable<T, Column extends string = never>(
-  { db, workspace, cipher, bursts }: Pick<Database, "db" | "workspace" | "cipher" | "bursts">,
-  clock: Clock,
-  { name, schema, columns, decoded, afterAdd }: TableShape<T, Column>,
+  { db, workspace, cipher, bursts, clock }: Database & { clock: Clock },
+  name: string,
+  schema: z.ZodType<T>,
+  columns?: (record: T) => Record<Column, string | null>,
+  { decoded, afterAdd }: TableOptions = {},
 ): Table<T, Column> {
   // One row type serves every table; the name and the searchable columns are only known at run time.
   const sql = db as unknown as Kysely<{ records: Row }>;
@@ -149,10 +148,7 @@ export function openTable<T, Column extends string = never>(
         if (result.numUpdatedRows === 1n) return changed;
       }
     },
-    async list(
-      where: Partial<Record<Column, string>> = {},
-      { limit, newestFirst, skip = 0 }: ListOptions = {},
-    ): Promise<T[]> {
+    async list(where = {}, { limit, newestFirst, skip = 0 } = {}): Promise<T[]> {
       const query = matching(where).orderBy("seq", newestFirst ? "desc" : "asc");
       const found = await (limit === undefined ? query : query.limit(limit).offset(skip)).execute();
       return (await decodeAll(found)).map(([, record]) => record);

@@ -104,17 +104,13 @@ export async function dropChange(guard: Guard, change: Change): Promise<void> {
 
 const MOST_LISTED = 50;
 
-export interface ReviewItem {
-  id: string;
-  kind: Change["kind"];
-  state: Change["state"];
+export interface ReviewItem extends Pick<Change, "id" | "kind" | "state" | "at"> {
   /** For a change that waits, a question to which "accept" is yes. */
   title: string;
   /** What accepting takes out of memory, what it puts in, and what that is weighed against. */
   retires: Remembered[];
   activates: Remembered[];
   keeps: Remembered[];
-  at: string;
 }
 
 type Decision = "accept" | "decline" | "undo";
@@ -192,32 +188,25 @@ export function decide(memory: Memory, viewer: Viewer, id: string, decision: Dec
   });
 }
 
-/** Counts of what the viewer may read. */
-export interface Health {
-  facts: number;
-  notes: number;
-  redundant: number;
-  contradictory: number;
-  stale: number;
+const NO_COUNTS = {
+  facts: 0,
+  notes: 0,
+  redundant: 0,
+  contradictory: 0,
+  stale: 0,
   /** Notes with no link, no entity and no document around them. */
-  unlinked: number;
-  broad: number;
+  unlinked: 0,
+  broad: 0,
   /** Facts that do not fit the vocabulary. */
-  parked: number;
-}
+  parked: 0,
+};
+
+/** Counts of what the viewer may read. */
+export type Health = typeof NO_COUNTS;
 
 export function health(memory: Memory, viewer: Viewer): Promise<Health> {
   return guarded(memory, viewer, { action: "health" }, async (guard) => {
-    const counts: Health = {
-      facts: 0,
-      notes: 0,
-      redundant: 0,
-      contradictory: 0,
-      stale: 0,
-      unlinked: 0,
-      broad: 0,
-      parked: 0,
-    };
+    const counts = { ...NO_COUNTS };
     for await (const fact of guard.scan("fact")) {
       const [belief] = believe(guard, [fact]);
       if (belief) counts.facts++;

@@ -14,14 +14,8 @@ const AUDIT_DAYS = 400;
 const MOST_NOTES_A_ROUND = 2000;
 const EMBEDDED_AT_ONCE = 100;
 
-export interface Tidied {
-  expired: number;
-  faded: number;
-  merged: number;
-  linked: number;
-  embedded: number;
-  deleted: number;
-}
+const NOTHING_DONE = { expired: 0, faded: 0, merged: 0, linked: 0, embedded: 0, deleted: 0 };
+export type Tidied = typeof NOTHING_DONE;
 
 async function tidyFact(guard: Guard, fact: Fact, done: Tidied): Promise<void> {
   if (fact.expiresAt !== null && fact.expiresAt <= guard.now) {
@@ -91,7 +85,7 @@ async function closeChanges(guard: Guard, done: Tidied): Promise<void> {
 export async function tidy(memory: Memory): Promise<Tidied> {
   await mendIndex(memory);
   return guarded(memory, SYSTEM, { action: "tidy" }, async (guard) => {
-    const done: Tidied = { expired: 0, faded: 0, merged: 0, linked: 0, embedded: 0, deleted: 0 };
+    const done = { ...NOTHING_DONE };
     for await (const fact of guard.scan("fact")) {
       await tidyFact(guard, fact, done);
       await setImmediate();

@@ -34,20 +34,18 @@ function concerns(item: Item, { entity }: Target, { redactor, ownAudience }: Swe
 /** What is about them goes, in every state and audience. What a teammate said of others stays, without their name. */
 async function sweepMemory(guard: Guard, target: Target, sweep: Sweep, swept: Swept): Promise<void> {
   const { redactor, isDryRun } = sweep;
-  for (const kind of ["fact", "note"] as const) {
-    for await (const item of guard.scan(kind)) {
-      const isGone = concerns(item, target, sweep);
-      if (!isGone && !redactor.identifies(item.source.by)) continue;
-      const counts = isGone ? swept.deleted : swept.redacted;
-      counts[`${kind}s`] = (counts[`${kind}s`] ?? 0) + 1;
-      if (isDryRun) continue;
-      // The consent that they withdrew stays withdrawn once their name is gone.
-      const withdrawn = guard.policy.withdrawn.get(target.entity.id) ?? [];
-      const consent = item.consent.filter((scope) => !withdrawn.includes(scope));
-      await (isGone
-        ? guard.remove(item)
-        : guard.update(item, (latest) => ({ ...latest, consent, source: { ...latest.source, by: null } })));
-    }
+  for await (const item of guard.scan("fact", "note")) {
+    const isGone = concerns(item, target, sweep);
+    if (!isGone && !redactor.identifies(item.source.by)) continue;
+    const counts = isGone ? swept.deleted : swept.redacted;
+    counts[`${item.kind}s`] = (counts[`${item.kind}s`] ?? 0) + 1;
+    if (isDryRun) continue;
+    // The consent that they withdrew stays withdrawn once their name is gone.
+    const withdrawn = guard.policy.withdrawn.get(target.entity.id) ?? [];
+    const consent = item.consent.filter((scope) => !withdrawn.includes(scope));
+    await (isGone
+      ? guard.remove(item)
+      : guard.update(item, (latest) => ({ ...latest, consent, source: { ...latest.source, by: null } })));
   }
   if (isDryRun || !sweep.ownAudience) return;
   const { audit, changes, consents } = guard.memory.tables;
@@ -64,13 +62,11 @@ async function channelsOf(guard: Guard, audience: Audience | undefined): Promise
   if (!audience) return channels;
   for await (const [, task] of guard.memory.store.tasks.scan())
     if (task.audience === audience) channels.add(task.place.channel);
-  for (const kind of ["fact", "note"] as const) {
-    for await (const item of guard.scan(kind)) {
-      // A setting is kept with its owner even when it was given in a private channel.
-      const isSetting = item.kind === "fact" && guard.memory.vocabulary.predicates.get(item.predicate)?.setting;
-      const channel = item.source.thread?.split(":")[1];
-      if (item.audience === audience && channel && !isSetting) channels.add(channel);
-    }
+  for await (const item of guard.scan("fact", "note")) {
+    // A setting is kept with its owner even when it was given in a private channel.
+    const isSetting = item.kind === "fact" && guard.memory.vocabulary.predicates.get(item.predicate)?.setting;
+    const channel = item.source.thread?.split(":")[1];
+    if (item.audience === audience && channel && !isSetting) channels.add(channel);
   }
   return channels;
 }

@@ -28,19 +28,16 @@ export interface Target {
 const isDistinctive = (id: string): boolean => id.length >= 5 && /[\d_@]/.test(id) && !/\s/.test(id);
 const ownId = ({ id }: Entity): string => id.slice(id.indexOf(":") + 1);
 
-class Directory {
-  readonly targets = new Map<string, Target>();
+/** By entity id. */
+type Directory = Map<string, Target>;
+type Known = { names?: (Json | undefined)[]; ids?: (Json | undefined)[] };
 
-  note(
-    entity: Entity,
-    { names = [], ids = [] }: { names?: (Json | undefined)[]; ids?: (Json | undefined)[] } = {},
-  ): void {
-    const target = this.targets.get(entity.id) ?? { entity, names: new Set(), ids: new Set() };
-    this.targets.set(entity.id, target);
-    for (const name of [entity.name, ...names]) if (typeof name === "string" && fullName(name)) target.names.add(name);
-    for (const id of ids) if (typeof id === "string" && isDistinctive(id)) target.ids.add(id);
-    if (isTeammate(entity) || (!isBareName(entity) && isDistinctive(ownId(entity)))) target.ids.add(ownId(entity));
-  }
+function note(directory: Directory, entity: Entity, { names = [], ids = [] }: Known = {}): void {
+  const target = directory.get(entity.id) ?? { entity, names: new Set(), ids: new Set() };
+  directory.set(entity.id, target);
+  for (const name of [entity.name, ...names]) if (typeof name === "string" && fullName(name)) target.names.add(name);
+  for (const id of ids) if (typeof id === "string" && isDistinctive(id)) target.ids.add(id);
+  if (isTeammate(entity) || (!isBareName(entity) && isDistinctive(ownId(entity)))) target.ids.add(ownId(entity));
 }
 
 function noteReads(directory: Directory, reads: { tool: string; result: Json }[], tools: Toolbox): void {
@@ -52,7 +49,7 @@ function noteReads(directory: Directory, reads: { tool: string; result: Json }[]
         .filter(([path]) => matchesField(idFields, path))
         .map(([, id]) => id);
       const people = Object.values(match).filter(isObject);
-      directory.note(entity, {
+      note(directory, entity, {
         names: people.map(({ name }) => name),
         ids: [...ids, ...people.map(({ email }) => email)],
       });
@@ -60,25 +57,25 @@ function noteReads(directory: Directory, reads: { tool: string; result: Json }[]
     // Anyone else with a name and an address: a contact on their own, or a customer whom only a search turned up.
     for (const { id, name, email } of objectsIn(result)) {
       if (typeof id === "string" && typeof name === "string" && email !== undefined)
-        directory.note(recordEntity({ id, name }), { ids: [email] });
+        note(directory, recordEntity({ id, name }), { ids: [email] });
     }
   }
 }
 
 async function readDirectory(guard: Guard, tools: Toolbox): Promise<Target[]> {
   const { store } = guard.memory;
-  const directory = new Directory();
+  const directory: Directory = new Map();
   for await (const { subject, object, objectId, isAlias, source } of guard.scan("fact")) {
     const alias = isDistinctive(object) ? { ids: [object] } : { names: [object] };
-    directory.note(subject, isAlias ? alias : {});
-    if (objectId && isBareName({ id: objectId, name: object })) directory.note({ id: objectId, name: object });
-    if (source.by) directory.note(personEntity(source.by));
+    note(directory, subject, isAlias ? alias : {});
+    if (objectId && isBareName({ id: objectId, name: object })) note(directory, { id: objectId, name: object });
+    if (source.by) note(directory, personEntity(source.by));
   }
-  for await (const { source } of guard.scan("note")) if (source.by) directory.note(personEntity(source.by));
-  for await (const [, { asker }] of store.tasks.scan()) directory.note(personEntity(asker), { ids: [asker.email] });
+  for await (const { source } of guard.scan("note")) if (source.by) note(directory, personEntity(source.by));
+  for await (const [, { asker }] of store.tasks.scan()) note(directory, personEntity(asker), { ids: [asker.email] });
   for await (const [, { by }] of store.observations.scan())
-    if (by) directory.note(personEntity(by), { ids: [by.email] });
-  for await (const [, { author }] of store.checks.scan()) if (author) directory.note(personEntity(author));
+    if (by) note(directory, personEntity(by), { ids: [by.email] });
+  for await (const [, { author }] of store.checks.scan()) if (author) note(directory, personEntity(author));
   for await (const [, { fixture }] of store.fixtures.scan()) noteReads(directory, fixture.reads, tools);
   for await (const [, { entries }] of store.traces.scan()) {
     const calls = entries.filter(({ kind }) => kind === "tool");
@@ -88,16 +85,7 @@ async function readDirectory(guard: Guard, tools: Toolbox): Promise<Target[]> {
       tools,
     );
   }
-  return [...directory.targets.values()];
-}
-
-function joined([first, ...rest]: [Target, ...Target[]]): Target {
-  const all = [first, ...rest];
-  return {
-    entity: first.entity,
-    names: new Set(all.flatMap(({ names }) => [...names])),
-    ids: new Set(all.flatMap(({ ids }) => [...ids])),
-  };
+  return [...directory.values()];
 }
 
 /** One customer is known to each service by another id. Their records share a name and an id or an address. */
@@ -135,5 +123,7 @@ export async function findTarget(guard: Guard, tools: Toolbox, who: string): Pro
   }
   const isSame = (other: Target): boolean =>
     isOneParty(first, other) || (isBareName(other.entity) && isSameEntity(other.entity, first.entity));
-  return joined([first, ...everyone.filter(isSame)]);
+  return everyone
+    .filter(isSame)
+    .reduce((all, { names, ids }) => ({ ...all, names: all.names.union(names), ids: all.ids.union(ids) }), first);
 }

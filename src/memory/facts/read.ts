@@ -17,10 +17,6 @@ import {
 import type { Entity, Fact, Period } from "../records.ts";
 import type { Vocabulary } from "../vocabulary.ts";
 
-export function believe({ memory, viewer, now }: Guard, facts: Fact[], clocks?: Clocks): Belief[] {
-  return beliefsFrom(facts, { vocabulary: memory.vocabulary, thread: viewer.thread, now }, clocks);
-}
-
 /** In any state, oldest first. */
 export async function factsAbout(guard: Guard, entities: Entity[]): Promise<Fact[]> {
   const facts = await guard.facts({
@@ -153,9 +149,9 @@ export function areRivals({ predicates }: Vocabulary, a: Fact, b: Fact): boolean
  * A later rival hides an earlier one even where it
  * could not supersede it: a correction in a DM changes what is believed in that DM, and nowhere else.
  */
-export function beliefsFrom(
+export function believe(
+  { memory: { vocabulary }, viewer: { thread }, now }: Guard,
   facts: Fact[],
-  { vocabulary, thread, now }: { vocabulary: Vocabulary; thread: string | undefined; now: string },
   { knownAt = now, during = instant(knownAt) }: Clocks = {},
 ): Belief[] {
   const isInForce = ({ level, source, expiresAt }: Fact): boolean =>

@@ -3,7 +3,7 @@ import { hashOf, idFor } from "../../base/json.ts";
 import { type Audience, mayShow, TEAM } from "../../base/task.ts";
 import { daysAfter } from "../dates.ts";
 import { alone, type Guard, guarded, type Memory, SYSTEM } from "../guard.ts";
-import { type Entity, type Fact, type Level, type Period, Scope, type Source } from "../records.ts";
+import { type Fact, type Labels, type Level, type Period, Scope } from "../records.ts";
 import { type Predicate, valueSchema, type Vocabulary } from "../vocabulary.ts";
 import { namedEntity } from "../words.ts";
 import { areRivals, believe, covers, factsAbout, hasSameValue, instant, overlaps } from "./read.ts";
@@ -12,18 +12,12 @@ const SESSION_DAYS = 1;
 /** A model's reading that is less sure than this does not replace what is known. */
 const SURE_ENOUGH = 0.7;
 
-export interface Assertion {
-  subject: Entity;
-  predicate: string;
-  object: string;
+export interface Assertion extends Pick<Fact, "subject" | "predicate" | "object" | "source">, Labels {
   objectId?: string | undefined;
-  source: Source;
   level?: Level;
   confidence?: number;
   /** By default, from now on. */
   valid?: Period | undefined;
-  tags?: string[] | undefined;
-  consent?: Scope[] | undefined;
 }
 
 export interface Outcome {

@@ -4,20 +4,18 @@ import { distinctById, idFor } from "../../base/json.ts";
 import { curateNote } from "../curation/notes.ts";
 import { entitiesIn } from "../facts/read.ts";
 import { type Guard, guarded, type Memory, refusalToAdd, sourceOf, type Viewer } from "../guard.ts";
-import { type Note, Scope, type Source } from "../records.ts";
+import { type Labels, type Note, Scope, type Source } from "../records.ts";
 import { keywordsOf, mentions, personEntity, sentencesOf, wordsOf } from "../words.ts";
 import { activeNotes, withEmbeddings } from "./search.ts";
 
 const NEIGHBOURS = 2;
 
-export interface Draft {
+export interface Draft extends Labels {
   text: string;
   source: Source;
   context?: string;
   /** By default, now. */
   saidAt?: string;
-  tags?: string[] | undefined;
-  consent?: Scope[] | undefined;
 }
 
 async function noteFrom(guard: Guard, draft: Draft): Promise<Note> {
@@ -77,13 +75,11 @@ export async function addNotes(guard: Guard, drafts: Draft[]): Promise<Note[]> {
 
 const LONGEST_PASSAGE = 800;
 
-interface Document {
+interface Document extends Labels {
   /** Importing the same name again replaces what came from it. */
   name: string;
   text: string;
   format: "markdown" | "text";
-  tags?: string[] | undefined;
-  consent?: Scope[] | undefined;
 }
 
 export interface Imported {

@@ -1,17 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import type { Generated } from "kysely";
 import { codeOf } from "../../base/errors.ts";
 import type { Database } from "../database.ts";
-import { type AnyLane, type Backlog, type Claim, type JobStore, KEY_MEMORY_MS } from "../queue.ts";
+import { type Backlog, type Claim, type Job, type JobStore, KEY_MEMORY_MS } from "../queue.ts";
 
-export interface JobRow {
+export interface JobRow extends Omit<Job, "group"> {
   seq: Generated<number>;
   workspace: string;
-  lane: AnyLane;
-  kind: string;
-  key: string;
   group_key: string;
   state: "waiting" | "running" | "done";
   attempts: number;
@@ -19,7 +17,6 @@ export interface JobRow {
   /** When a waiting job may start, or when a finished one ended. Real time, whatever the app's clock says. */
   due_at: number;
   holder: string | null;
-  payload: Buffer;
 }
 
 const UNFINISHED = ["waiting", "running"] as const;
@@ -113,8 +110,6 @@ export function openSqliteJobs({ db, workspace, dataDir }: Database): JobStore {
     },
   };
 }
-
-import Sqlite from "better-sqlite3";
 
 // A process that works on jobs keeps a file locked, and the system frees the lock when the process dies. Unlike a
 // lease, that is seen at once and never taken from a process that is only slow. Unlike a process id, it is not reused,

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { messageOf, ServiceError } from "../../base/errors.ts";
 import { type Json, JsonObject, toJson, tryJson } from "../../base/json.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
+import type { Table } from "../../store/table.ts";
 import { type Connection, createConnection, type LaunchContext, readToolsFile, type Server } from "./connection.ts";
 
 /** What a server says of one of its tools. */
@@ -86,11 +87,7 @@ function toTool(source: Source, listed: Listed): Tool {
 }
 
 /** Small named values that outlive the process. */
-interface Marks {
-  get(id: string): Promise<Json | undefined>;
-  put(id: string, value: Json): Promise<void>;
-  add(id: string, value: Json): Promise<boolean>;
-}
+type Marks = Pick<Table<Json>, "get" | "put" | "add">;
 
 export interface McpServers {
   tools: Tool[];

@@ -14,10 +14,8 @@ import {
   withoutDeadEnds,
 } from "../../method/recipe.ts";
 import { parseArguments, type Tool, type Toolbox } from "../../method/tool.ts";
-import type { Sandbox } from "../../sandbox/types.ts";
 import type { TraceEntry } from "../../store/run-records.ts";
 import { extractInputs } from "../inputs/extract.ts";
-import type { Port } from "../port.ts";
 import { execute, type Job } from "../runner.ts";
 import { type Declared, offeredInput, type OwnArgs } from "./offer.ts";
 
@@ -29,15 +27,12 @@ const PLAIN_INPUTS = {
   amount: { type: "amount", description: "The amount of money that is named.", required: true },
 } satisfies Recipe["inputs"];
 
-export interface Worksheet {
+export interface Worksheet extends Pick<Job, "port" | "sandbox" | "inputs"> {
   task: Task;
   facts: TaskFacts;
   /** Those in scope here. */
   tools: Toolbox;
-  port: Port;
-  sandbox: Sandbox;
   declared: Recipe["inputs"];
-  inputs: JsonObject;
   /** Every step that worked, and every write that was planned. */
   steps: Step[];
   scripts: Recipe["scripts"];
