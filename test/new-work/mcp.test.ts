@@ -5,7 +5,7 @@ import { audit } from "../../src/check/audit.ts";
 import { activeChecks, withFixtures } from "../../src/library/suite.ts";
 import { readToolsFile } from "../../src/tools/mcp/connection.ts";
 import { openMcpServers } from "../../src/tools/mcp/index.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
+import { MAYA, SAM } from "../support/team.ts";
 import { startCarrier } from "../support/mcp-server.ts";
 import { propose, RECIPE } from "./folders.ts";
 import {

@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { expect } from "vitest";
 import { FIRST_ATTEMPT, startOn } from "../../src/demo/stage.ts";
-import { MAYA } from "../intercom/support.ts";
 import { copyInstalledStore } from "../support/installed-store.ts";
-import { HARBOR } from "../support/team.ts";
+import { HARBOR, MAYA } from "../support/team.ts";
 import { runKnack, type Served, spawnServe } from "./served.ts";
 import { startStandIns, type TestStandIns } from "../support/stand-ins.ts";
 
