@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Json, JsonObject } from "../base/json.ts";
 import { Audience, TEAM } from "../base/task.ts";
+import { FindingValues } from "./findings.ts";
 import { Mapping } from "./mapping.ts";
 import { ScriptName } from "./recipe.ts";
 import { Sums } from "./report.ts";
@@ -46,6 +47,7 @@ export const Expectations = z.strictObject({
   noOtherFigures: z.boolean().optional(),
   total: z.int().optional(),
   unexplained: z.int().optional(),
+  findings: FindingValues.optional(),
   calls: z
     .strictObject({
       required: z.array(z.string()).optional(),

@@ -14,8 +14,9 @@ function readableStep({ id, about, when, each, limit, args, confirms, ...action 
   return { id, about, ...action, when, each, limit, args, confirms };
 }
 
-function readableRecipe({ inputs, figures, guidance, steps, report, layout }: Recipe): object {
-  return { inputs, figures, guidance: guidance || undefined, steps: steps.map(readableStep), report, layout };
+function readableRecipe({ inputs, figures, findings, guidance, steps, report, layout, hide }: Recipe): object {
+  const declared = { inputs, figures, findings };
+  return { ...declared, guidance: guidance || undefined, steps: steps.map(readableStep), report, layout, hide };
 }
 
 /** A version alone: `method.yaml` without the profile, and the scripts. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { hashOf } from "../base/json.ts";
+import { FindingDeclaration } from "./findings.ts";
 import { Mapping, namesUnder } from "./mapping.ts";
 import type { Toolbox } from "./tool.ts";
 
@@ -54,19 +55,23 @@ export type ModelStep = z.infer<typeof ModelStep>;
 export const Step = z.union([ToolStep, ScriptStep, ModelStep]);
 export type Step = z.infer<typeof Step>;
 
-export const Section = z.enum(["figures", "facts", "openQuestions", "sources"]);
+export const Section = z.enum(["figures", "findings", "facts", "openQuestions", "sources"]);
+export type Section = z.infer<typeof Section>;
 
 /** The part of `method.yaml` that belongs to a version. */
 export const recipeFields = {
   inputs: z.record(Name, Input).default({}),
   /** Each figure key with the name that people see. */
   figures: z.record(Name, z.string()).default({}),
+  findings: z.record(Name, FindingDeclaration).optional(),
   /** Reaches this method's model calls, and no others. */
   guidance: z.string().default(""),
   steps: z.array(Step).min(1).max(50),
   report: Mapping,
   /** The sections to show first; the others follow in their usual order. */
   layout: z.array(Section).optional(),
+  /** The sections that people are not shown. Checks still see them in the report. */
+  hide: z.array(Section).optional(),
 };
 
 export const Recipe = z.strictObject({ ...recipeFields, scripts: z.record(ScriptName, z.string()) });

@@ -1,4 +1,5 @@
 import type { Block } from "../base/message.ts";
+import { formatFinding } from "./findings.ts";
 import { type Recipe, Section } from "./recipe.ts";
 import { formatAmount, type Report } from "./report.ts";
 
@@ -68,7 +69,7 @@ export function toHtml(blocks: Block[]): string {
   return blocks.map(htmlOf).join("");
 }
 
-type Presentation = Partial<Pick<Recipe, "figures" | "layout">> & { asTable?: boolean };
+type Presentation = Partial<Pick<Recipe, "figures" | "findings" | "layout" | "hide">> & { asTable?: boolean };
 
 function figureBlocks({ figures, total, unexplained }: Report, { figures: names, asTable }: Presentation): Block[] {
   // Parts of a whole are changes, and carry a sign. Figures that stand alone do not.
@@ -83,8 +84,17 @@ function figureBlocks({ figures, total, unexplained }: Report, { figures: names,
   return rows.length > 0 ? [{ kind: "figures", rows, ...(asTable && { asTable }) }] : [];
 }
 
-export function sectionsOf({ layout = [] }: Presentation): (typeof Section.options)[number][] {
-  return [...new Set([...layout, ...Section.options])];
+/** Each finding as "Can be cancelled: No". */
+export function findingLines({ findings = [] }: Report, { findings: declared }: Presentation): string[] {
+  return findings.map(
+    ({ key, value, currency }) => `${declared?.[key]?.name ?? key}: ${formatFinding(value, currency)}`,
+  );
+}
+
+/** The sections that are shown, in their order. Only a method that declares findings has that section. */
+export function sectionsOf({ layout = [], hide = [], findings }: Presentation): Section[] {
+  const ordered = [...new Set([...layout, ...Section.options])];
+  return ordered.filter((section) => !hide.includes(section) && (section !== "findings" || findings));
 }
 
 /** The one layout behind every surface, so that confirmed facts and open questions are apart wherever a report goes. */
@@ -93,6 +103,7 @@ export function layOutReport(report: Report, presentation: Presentation = {}): B
   const links = report.sources.map(({ label, url }) => ({ label, url }));
   const sections = {
     figures: figureBlocks(report, presentation),
+    findings: list("Findings", findingLines(report, presentation)),
     facts: list("Confirmed", report.facts),
     openQuestions: list("Open questions", report.openQuestions),
     sources: links.length > 0 ? [{ kind: "links", title: "Sources", items: links } satisfies Block] : [],

@@ -1,15 +1,13 @@
 import { z } from "zod";
+import { canonical } from "../base/json.ts";
+import { Currency, Finding, findingsByKey } from "./findings.ts";
 import { formatMoney } from "./format.ts";
 
 const Amount = z.strictObject({
   label: z.string(),
   /** Minor units of `currency`, or a plain count when there is no currency. */
   amount: z.int(),
-  currency: z
-    .string()
-    .regex(/^[a-z]{3}$/i)
-    .nullable()
-    .default(null),
+  currency: Currency.nullable().default(null),
   /** The numeric fields that the amount was worked out from, each as `<record id>.<path>`: `il_123.amount`. */
   cites: z.array(z.string()).default([]),
 });
@@ -32,9 +30,12 @@ export const Report = z.strictObject({
   total: Amount.nullable().default(null),
   figures: z.array(Figure).default([]),
   unexplained: z.int().default(0),
+  findings: z.array(Finding).optional(),
   facts: z.array(z.string()).default([]),
   openQuestions: z.array(z.string()).default([]),
   sources: z.array(Source).default([]),
+  /** What a teammate may send to the customer. Knack never sends it. */
+  reply: z.string().nullish(),
 });
 export type Report = z.infer<typeof Report>;
 
@@ -57,12 +58,13 @@ export function sumOf(sums: Sums): number {
   return Object.values(sums).reduce((total, amount) => total + amount, 0);
 }
 
-/** Whether two reports would put the same numbers in front of a customer, whatever their wording. */
+/** Whether two reports would put the same figures and findings in front of a customer, whatever their wording. */
 export function haveSameFigures(a: Report, b: Report): boolean {
   const [first, second] = [sumsByKey(a), sumsByKey(b)];
   const keys = Object.keys({ ...first, ...second });
   const isSameWhole = a.total?.amount === b.total?.amount && a.unexplained === b.unexplained;
-  return isSameWhole && keys.every((key) => (first[key] ?? 0) === (second[key] ?? 0));
+  const isSameFindings = canonical(findingsByKey(a)) === canonical(findingsByKey(b));
+  return isSameWhole && isSameFindings && keys.every((key) => (first[key] ?? 0) === (second[key] ?? 0));
 }
 
 export function currencyOf(report: Report): string | null {

@@ -69,6 +69,11 @@ export const METHOD_HELP: Record<string, string> = {
   "inputs.required": "Whether Knack asks for it when it is missing.",
   "inputs.question": "What Knack asks.",
   figures: "Each key that the report's figures may have, with the name that people see.",
+  findings: "Each key that the report's findings may have. A finding is a conclusion that is no part of the total.",
+  "findings.name": "The name that people see.",
+  "findings.type":
+    'yesNo is true or false, choice is one of choices, date is "2026-11-30", id is text, and amount is in minor units.',
+  "findings.choices": "The values that a choice may have.",
   guidance: "Reaches this method's model calls, and no others.",
   steps: "Tool calls, scripts and prompts. Those that do not read each other run together, and writes come last.",
   "steps.id": "Later mappings see the result as steps.ID.",
@@ -84,6 +89,7 @@ export const METHOD_HELP: Record<string, string> = {
   "steps.result": "The fields of the model's reply. None is a number, since no model does arithmetic.",
   report: "JMESPath that gives the Report, usually steps.ID of a script.",
   layout: "The sections to show first. The others follow in their usual order.",
+  hide: "The sections that people are not shown.",
 };
 
 export const CHECK_HELP: Record<string, string> = {
@@ -97,6 +103,7 @@ export const CHECK_HELP: Record<string, string> = {
   "expect.noOtherFigures": "Whether every key that figures does not name must come to 0.",
   "expect.total": "The report's total, in minor units.",
   "expect.unexplained": "The report's remainder, in minor units.",
+  "expect.findings": "The value for each finding key. null says that the report has no such finding.",
   "expect.calls": "Limits on the reads that the run makes.",
   "expect.calls.required": "Tools that must be called.",
   "expect.calls.forbidden": "Tools that must not be called.",

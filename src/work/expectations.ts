@@ -1,6 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import { canonical, type JsonObject } from "../base/json.ts";
 import type { Expectations, Read, TaskFacts } from "../method/checks.ts";
+import { type FindingValues, formatFinding } from "../method/findings.ts";
 import { evaluate, isTruthy } from "../method/mapping.ts";
 import { currencyOf, formatAmount, type Report, sumsByKey } from "../method/report.ts";
 import type { TraceEntry, Write } from "../store/run-records.ts";
@@ -36,6 +37,16 @@ function amountProblems(expect: Expectations, report: Report | null): string[] {
   return pairs
     .filter(([, wanted, got]) => wanted !== undefined && wanted !== got)
     .map(([name, wanted, got]) => `${name}: expected ${show(wanted)}, got ${show(got)}`);
+}
+
+function findingProblems(wanted: FindingValues, report: Report | null): string[] {
+  if (!report) return [];
+  return Object.entries(wanted).flatMap(([key, value]) => {
+    const { value: got = null, currency = currencyOf(report) } = report.findings?.find((one) => one.key === key) ?? {};
+    return got === value
+      ? []
+      : [`${key}: expected ${formatFinding(value, currency)}, got ${formatFinding(got, currency)}`];
+  });
 }
 
 function callProblems(
@@ -83,6 +94,7 @@ function assertionProblems({ that, otherwise }: { that: string; otherwise: strin
 export function unmetExpectations(expect: Expectations, evidence: Evidence): string[] {
   return [
     ...amountProblems(expect, evidence.report),
+    ...findingProblems(expect.findings ?? {}, evidence.report),
     ...(expect.calls ? callProblems(expect.calls, evidence.calls) : []),
     ...(expect.writes ? writeProblems(expect.writes, evidence.writes) : []),
     ...(expect.assert ?? []).flatMap((assertion) => assertionProblems(assertion, evidence)),
