@@ -5,7 +5,7 @@ import { type FieldKinds, matchesField, type Toolbox } from "../method/tool.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 
 /** Words that say what kind of name or address it is, and not whose. Methods may fairly read them. */
-const COMMON_WORDS = wordSet("inc llc ltd gmbh corp co com org net io example the and of");
+export const COMMON_WORDS = wordSet("inc llc ltd gmbh corp co com org net io example the and of");
 const WORD = /[\p{L}\p{N}]+/gu;
 const TOKEN = /[\p{L}\p{N}_-]+/gu;
 const NAME_OR_HOST = /(?<![\p{L}\p{N}_])\p{Lu}[\p{L}\p{N}]+|(?<=\/\/|www\.)[\w.-]+/gu;
@@ -35,7 +35,7 @@ function identitiesIn({ reads }: Fixture, tools: Toolbox): Identities {
 }
 
 /** Keeps each character's class and case, so that whatever reads a value's shape still can. */
-function scramble(text: string, salt: string): string {
+export function scramble(text: string, salt: string): string {
   const noise = Buffer.from(hashOf([salt, text.toLowerCase()]), "hex");
   return text.replaceAll(/[\p{L}\p{N}]/gu, (character, at: number) => {
     const pick = (noise[at % noise.length] ?? 0) + at;
@@ -82,7 +82,7 @@ function swapIds(text: string, ids: Map<string, string>, rest: (text: string) =>
 }
 
 /** Matches any of these as whole words, the longest first. */
-function anyOf(texts: string[]): RegExp | undefined {
+export function anyOf(texts: string[]): RegExp | undefined {
   if (texts.length === 0) return undefined;
   const choices = texts.toSorted((a, b) => b.length - a.length).map((text) => RegExp.escape(text));
   return new RegExp(`(?<![\\p{L}\\p{N}])(?:${choices.join("|")})(?![\\p{L}\\p{N}])`, "gu");

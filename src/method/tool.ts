@@ -17,6 +17,8 @@ export interface FieldKinds {
   personal: string[];
   /** Every amount of money, as a number or a decimal string. */
   money: string[];
+  /** Text that the team or the service wrote. Any other may be a customer's, and is hidden from a model that learns. */
+  team?: string[];
 }
 
 interface ToolContext extends Delivery {

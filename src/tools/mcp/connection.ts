@@ -34,7 +34,12 @@ const Server = z.strictObject({
   /** With a list, the server's other tools are left out. */
   only: z.array(z.string()).optional(),
   fields: z
-    .strictObject({ ids: patterns("id"), personal: patterns("name", "email"), money: patterns("amount") })
+    .strictObject({
+      ids: patterns("id"),
+      personal: patterns("name", "email"),
+      money: patterns("amount"),
+      team: patterns("status", "state", "type"),
+    })
     .prefault({}),
   notes: z.string().default(""),
   timeoutMs: z.int().min(1).default(30_000),

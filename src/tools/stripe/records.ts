@@ -170,4 +170,6 @@ export const STRIPE_FIELDS: FieldKinds = {
     amount amount_due amount_paid amount_remaining amount_requested amount_refunded amount_off amount_subtotal
     amount_tax amount_total subtotal total tax unit_amount_decimal balance starting_balance ending_balance
     pre_payment_amount post_payment_amount pre_payment_credit_notes_amount post_payment_credit_notes_amount`),
+  // Of the fields that are kept, a customer can write only the personal ones.
+  team: ["*"],
 };
