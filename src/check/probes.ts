@@ -35,7 +35,7 @@ function replayAltered(
   altered: (value: number) => number = raised,
 ): Promise<Replayed> {
   let reads = plain.evidence.calls;
-  for (const spot of locateCitations(reads)(cite)) {
+  for (const spot of locateCitations(reads, context.tools)(cite)) {
     const isText = typeof valueAt(reads[spot.read]?.result, spot.path) === "string";
     reads = withAltered(reads, spot, isText ? String(altered(spot.value)) : altered(spot.value));
   }

@@ -1,75 +1,55 @@
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
+import { toJson } from "../base/json.ts";
+import { shorten } from "../base/text.ts";
 import { ASPECT_NAMES, isFailing } from "../check/table.ts";
 import type { Edition } from "../library/methods.ts";
 import type { Fixture, Invariant } from "../method/checks.ts";
-import { parseDocumentAs } from "../method/document.ts";
 import { recipeFiles } from "../method/files.ts";
-import { type Files, METHOD_FILE } from "../method/folder.ts";
-import { entryScriptsOf, Recipe, recipeFields, recipeHash, ScriptName, scriptsUsedBy } from "../method/recipe.ts";
+import { exampleReport, REPORT_GUIDE, SCRIPT_GUIDE } from "../method/guide.ts";
+import { type Recipe, recipeHash } from "../method/recipe.ts";
 import type { Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
-import { recipeProblems } from "../method/validate.ts";
 import type { Model, Turn } from "../model/types.ts";
-import { CITING, section, showFieldNotes, showRecords } from "../observe/exhibits.ts";
+import { section, showFieldNotes, showRecords } from "../observe/exhibits.ts";
+import { type Mask, maskFor } from "../observe/mask.ts";
 import type { Observation, Verdict } from "../store/library-records.ts";
+import { exampleCitation } from "../work/citations.ts";
+import { compact } from "../work/compact.ts";
+import { SOUND_REPORT } from "../work/invariants.ts";
+import { applyChanges, changeFields, refuseIfTooLarge } from "./edits.ts";
 
 const MOST_ROWS_TOLD = 12;
-
-/** All that a model needs to know to write a method. */
-const FORMAT_GUIDE = `# The format
-method.yaml has inputs, figures (each key with its display name), guidance (text for the method's model steps), steps, \
-report, and optionally layout (the sections to show first, out of figures, facts, openQuestions, sources).
-A step has an id and one of: "tool" (a tool's name), "script" (a .js file), or "prompt" with "result" (fields of type \
-text, texts or boolean). Its "args" values, "when" and "each" are JMESPath over inputs, task, steps and, under each, \
-item. "report" is JMESPath too. Write text in JMESPath 'like this', and other constants between backticks. Negate as !(a.b). A skipped \
-step's result is null. Under each, a step's result is the list of its results. A step with "confirms" gives its one match.
-
-A script is an ES module whose default export is a pure function from its args, as one object, to JSON. It has no I/O, \
-and no Node or browser globals. It may import the method's other scripts as "./name.js", and from "knack": \
-formatMoney(minorUnits, currency, { signed }), formatDate(unixSeconds, timeZone), isoDate(unixSeconds, timeZone), \
-toMinorUnits(major, currency). It may end the run with { stop: "the reason" }.
-
-A Report has exactly these fields, all plain text with no markup:
-{ summary, total: { label, amount, currency, cites } or null, figures: [{ key, label, amount, currency, cites }], \
-unexplained, facts: [text], openQuestions: [text], sources: [{ label, id, url }] }
-Amounts are integers in minor units. A figure's key is one that method.yaml declares, and may repeat. Give one figure for each \
-cause, netted as a customer would put it: one thing that replaces another is one figure with the difference, not two. \
-The host shows the figures with their names and amounts, so the summary is one short sentence and a label repeats neither. \
-total.amount = the sum of the figures + unexplained. facts holds only what the records show; whatever they do not \
-settle goes under openQuestions. cites lists the numeric fields that an amount was worked out from. ${CITING}`;
-
-const GATE_GUIDE = `# How your work is checked
-It is replayed on the run's records and on other cases, some of which you cannot see. It is rejected if:
-- a check that passes now fails, on its figures, its calls or its writes. Keep the steps and their conditions unless the fault is in them.
-- it only works for this customer. It is replayed with other ids, names and amounts. Never write down a customer's id, name or amounts, even in a comment.
-- an amount of money cites no field, cites one that is not a number in the records, or cites one whose alteration changes no amount. Cite only what you compute with.
-- a figure is worked out as what is left of the total. The total's first cited field is altered alone, and then the figures must stay, with the difference in unexplained.`;
+const LONGEST_EXPLANATION = 600;
+const LONGEST_PROBLEM = 2000;
 
 const INSTRUCTIONS = `You maintain a method: a small program that does one kind of task for a support team, who pass its \
-figures on to customers. One of its runs has shown a fault. Revise the method so that it mends the whole kind of fault, \
-for any customer and any records that the field notes describe, and not just this run. Keep the code short and readable.
+answers on to customers. One run has shown a fault. Mend the whole kind of fault, for any customer, in short and readable \
+code, and change nothing else that people see. Choose an outcome:
+- revised: give edits, each with a path, a text to find that occurs exactly once there, and what to replace it with. Give \
+a new file whole, under files.
+- contradicted: the records show that the observation is wrong. Give the fields that show it in cites.
+- gave_up: no honest revision can meet it with these tools.
+explanation is one or two plain sentences for the team, naming no customer.
 
-Reply with one outcome:
-- revised: give the whole new text of each file that changes or is new. Leave the others out.
-- contradicted: the records show that the observation is wrong. Give the fields that show it in cites, and no files.
-- gave_up: no honest revision can meet it with these tools. Give no files.
-explanation is one or two plain sentences for the team: what the method does differently now, or why nothing changes. \
-For a revision it names no customer.
+method.yaml declares figures ({ key: name }) and findings ({ key: { name, type, choices } }). layout lists the sections to \
+show first and hide those not to show: figures, findings, facts, openQuestions, sources. A step has a tool, a script, or a \
+prompt with a result (fields of type text, texts or boolean). args, when, each and report are JMESPath over inputs, task, \
+steps and item: 'text', \`5\`, !(a.b). A skipped step gives null, one with each a list, and one with confirms its one match.
+${SCRIPT_GUIDE} It gets its args, and may import "./other.js".
+${REPORT_GUIDE}
+Give one figure for each cause, netted as a customer would put it. Its label repeats neither its name nor its amount.
 
-${FORMAT_GUIDE}
-
-${GATE_GUIDE}`;
+Your revision is replayed on other cases, some hidden, and with other ids, names and amounts. It is rejected if a check \
+that passes now fails, if it writes down a customer's id, name or amounts, if altering a cited field changes nothing, or if \
+a figure is worked out as what is left of the total.`;
 
 const Revision = z.object({
   outcome: z.enum(["revised", "contradicted", "gave_up"]),
-  files: z.array(z.object({ path: z.string(), content: z.string() })),
+  ...changeFields,
   cites: z.array(z.string()),
   explanation: z.string(),
 });
-
-/** A proposer writes a version and nothing else: a scope or a check in its `method.yaml` is an unknown key. */
-const RecipeFile = z.strictObject(recipeFields);
 
 export interface Brief {
   edition: { method: Pick<Edition["method"], "profile">; version: Pick<Edition["version"], "recipe"> };
@@ -79,6 +59,10 @@ export interface Brief {
   report: Report | null;
   problems: string[];
   invariants: Invariant[];
+  /** A section on the rules that stand, and the one to meet. */
+  lessons?: string;
+  /** The other records that the gate replays, which a rejection may quote. */
+  otherFixtures?: Fixture[];
 }
 
 export type Proposal =
@@ -105,44 +89,31 @@ const KINDS: Partial<Record<Observation["kind"], string>> = {
   remainder: "The run left a remainder unexplained. Give up if the records do not explain it",
 };
 
-function showFiles(files: Files): string {
-  return Object.entries(files)
-    .map(([path, text]) => `=== ${path}\n${text.trimEnd()}`)
-    .join("\n\n");
+function showGoal({ edition, observation: { expect } }: Brief, mask: Mask): string {
+  const fresh = Object.keys(expect.figures ?? {}).filter((key) => !Object.hasOwn(edition.version.recipe.figures, key));
+  const hints = fresh.map((key) => `${key} is a new figure key: declare it.`);
+  return [JSON.stringify(mask.hide(toJson(expect))), ...hints].join("\n");
 }
 
-function showBrief({ edition, observation, fixture, report, problems, invariants }: Brief, tools: Toolbox): string {
-  const { profile } = edition.method;
-  const files = showFiles(recipeFiles(edition.version.recipe));
-  const rules = invariants.map(({ title, expect }) =>
-    [`- ${title}`, ...(expect.assert ?? []).map(({ that }) => `  ${that}`)].join("\n"),
-  );
+function showBrief(brief: Brief, mask: Mask, tools: Toolbox): string {
+  const { edition, observation, fixture, report, problems, invariants, lessons } = brief;
+  const { title, description, scope } = edition.method.profile;
+  const files = Object.entries(recipeFiles(edition.version.recipe)).map(([path, text]) => `=== ${path}\n${text}`);
+  const kept = invariants.flatMap(({ title, expect }) => [
+    `- ${title}`,
+    ...(expect.assert ?? []).map(({ that }) => `  ${that}`),
+  ]);
+  const used = fixture.reads.map(({ tool }) => tool);
   return [
-    section(`The method: ${profile.title}`, `${profile.description.trim()}\n\n${files}`),
-    section(KINDS[observation.kind] ?? observation.kind, observation.text),
-    section("What the run must give (minor units)", JSON.stringify(observation.expect)),
-    section("What it gives now", [JSON.stringify(report), ...problems].join("\n")),
-    ...(rules.length > 0 ? [section("Invariants that every run must keep", rules.join("\n"))] : []),
-    showFieldNotes(profile.scope.tools, tools),
-    showRecords(fixture),
+    section(`The method: ${title}`, mask.hide([description.trim(), ...files].join("\n"))),
+    section(KINDS[observation.kind] ?? observation.kind, mask.hide(observation.text)),
+    section("What the run must give (minor units)", showGoal(brief, mask)),
+    section("What it gives now", [compact(mask.hide(toJson(report))), ...mask.hide(problems)].join("\n")),
+    ...(lessons ? [mask.hide(lessons)] : []),
+    ...(kept.length > 0 ? [section("Invariants that every run must keep", kept.join("\n"))] : []),
+    showFieldNotes(used, tools, scope.tools),
+    showRecords(mask.fixture),
   ].join("\n\n");
-}
-
-function applyEdit(parent: Recipe | undefined, edited: { path: string; content: string }[], tools: Toolbox): Recipe {
-  const stray = edited.find(({ path }) => path !== METHOD_FILE && !ScriptName.safeParse(path).success);
-  if (stray)
-    throw new KnackError("method", `${stray.path}: only ${METHOD_FILE} and .js files beside it can be changed`);
-  const files = {
-    ...(parent && recipeFiles(parent)),
-    ...Object.fromEntries(edited.map(({ path, content }) => [path, content])),
-  };
-  const { [METHOD_FILE]: text = "", ...scripts } = files;
-  const fields = parseDocumentAs(RecipeFile, METHOD_FILE, text, (file) => recipeProblems({ ...file, scripts }, tools));
-  const entries = entryScriptsOf(fields.steps);
-  // A script that no step used before may be there for a command, so only those that this edit orphans are dropped.
-  const usedBefore = scriptsUsedBy(entryScriptsOf(parent?.steps ?? []), parent?.scripts ?? {});
-  const spare = Object.keys(parent?.scripts ?? {}).filter((name) => !(name in usedBefore));
-  return Recipe.parse({ ...fields, scripts: scriptsUsedBy([...entries, ...spare], scripts) });
 }
 
 export function describeRejection({ reasons, rows }: Rejection): string {
@@ -157,36 +128,46 @@ export function describeRejection({ reasons, rows }: Rejection): string {
   return ["The revision was rejected.", ...reasons, ...lines].join("\n");
 }
 
+/** Whether a report was malformed or badly cited, which an example helps with. */
+function needsExample({ rows }: Rejection): boolean {
+  return rows.some((row) => isFailing(row) && (row.checkId === SOUND_REPORT.name || row.aspect === "cited"));
+}
+
 export function startProposer(model: Model, brief: Brief, tools: Toolbox): Proposer {
-  const parent = brief.edition.version.recipe;
-  const turns: Turn[] = [{ role: "user", content: showBrief(brief, tools) }];
-  const tell = (text: string): void => {
-    turns.push({
-      role: "user",
-      content: `${text}\n\nTry again. Your files are laid over the original method, not over your last try.`,
-    });
+  const { edition, observation, fixture, otherFixtures: others = [] } = brief;
+  const parent = edition.version.recipe;
+  // Knack's own observations quote the records, so only a teammate's words vouch for anything.
+  const said = [observation.by ? observation.text : "", brief.lessons].join("\n");
+  const mask = maskFor(fixture, { tools, recipe: parent, said, others });
+  const turns: Turn[] = [{ role: "user", content: showBrief(brief, mask, tools) }];
+  const tell = (...lines: string[]): void => {
+    const again = "Try again. Your edits apply to the original method, not to your last try.";
+    turns.push({ role: "user", content: [...lines, again].join("\n") });
   };
+
+  async function propose(): Promise<Proposal> {
+    const { value } = await model.ask({ purpose: "revise_method", instructions: INSTRUCTIONS, turns, reply: Revision });
+    const { outcome, edits, files, cites } = value;
+    const explanation = shorten(value.explanation, LONGEST_EXPLANATION);
+    if (outcome !== "revised") return { kind: outcome, ...mask.restore({ explanation, cites }) };
+    refuseIfTooLarge(value);
+    turns.push({ role: "assistant", content: JSON.stringify({ outcome, edits, files, cites: [], explanation }) });
+    const recipe = applyChanges(parent, mask.restore({ edits, files }), tools);
+    if (recipeHash(recipe) === recipeHash(parent)) throw new KnackError("method", "The revision changes nothing.");
+    return { kind: outcome, recipe, explanation: mask.restore(explanation) };
+  }
+
   return {
-    async propose(): Promise<Proposal> {
-      try {
-        const { value } = await model.ask({
-          purpose: "revise_method",
-          instructions: INSTRUCTIONS,
-          turns,
-          reply: Revision,
-        });
-        const { outcome, explanation, cites, files } = value;
-        if (outcome !== "revised") return { kind: outcome, explanation, cites };
-        turns.push({ role: "assistant", content: JSON.stringify(value) });
-        const recipe = applyEdit(parent, files, tools);
-        if (recipeHash(recipe) === recipeHash(parent)) throw new KnackError("method", "The revision changes nothing.");
-        return { kind: outcome, recipe, explanation };
-      } catch (error) {
+    propose: () =>
+      propose().catch((error: unknown) => {
         if (!(error instanceof KnackError) || (error.fault !== "method" && error.fault !== "model")) throw error;
-        if (turns.at(-1)?.role === "assistant") tell(error.message);
-        return { kind: "invalid", problem: error.message };
-      }
+        const problem = shorten(error.message, LONGEST_PROBLEM);
+        if (error.fault === "method") tell(mask.hide(problem));
+        return { kind: "invalid", problem };
+      }),
+    reject(verdict: Rejection): void {
+      const example = needsExample(verdict) ? [exampleReport(exampleCitation(mask.fixture.reads, tools))] : [];
+      tell(mask.hide(describeRejection(verdict)), ...example);
     },
-    reject: (verdict) => tell(describeRejection(verdict)),
   };
 }

@@ -54,7 +54,7 @@ export async function asMethodRun(store: Store, run: Run): Promise<MethodRun | u
 
 /** The gate multiplies a record's money, so it has to know which fields that is. No revision can make up for it. */
 function undeclaredMoney({ figures }: Report, reads: Read[], tools: Toolbox): string | undefined {
-  const locate = locateCitations(reads);
+  const locate = locateCitations(reads, tools);
   for (const { currency, cites } of figures) {
     const fields = cites.flatMap(locate).map(({ read, path }) => ({ tool: reads[read]?.tool ?? "", path }));
     const [first] = fields;

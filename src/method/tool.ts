@@ -35,6 +35,8 @@ interface ToolFacts {
   isNote?: boolean;
   /** What a model needs to know to read the result rightly. */
   notes: string;
+  /** The notes are a team's own, and may also say how to call it. */
+  hasNotesOnCalling?: boolean;
   fields: FieldKinds;
   /** Who may call it, and where, whatever the scope of the method that does. */
   scope?: Omit<Scope, "owners" | "tools">;

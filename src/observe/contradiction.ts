@@ -21,7 +21,7 @@ export interface Contradiction {
 }
 
 export function quoteRecords(cites: string[], reads: Read[], tools: Toolbox, currency: string | null): string[] {
-  const locate = locateCitations(reads);
+  const locate = locateCitations(reads, tools);
   return [...new Set(cites)]
     .flatMap((cite) => {
       const [spot] = locate(cite);

@@ -1,13 +1,16 @@
 import { z } from "zod";
+import { toJson } from "../base/json.ts";
 import { isField } from "../check/identities.ts";
 import type { Fixture } from "../method/checks.ts";
+import { CITING } from "../method/guide.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { haveSameFigures, type Report, sumOf, type Sums } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Model } from "../model/types.ts";
 import { locateCitations } from "../work/citations.ts";
-import { CITING, section, showFieldNotes, showRecords } from "./exhibits.ts";
+import { section, showFieldNotes, showRecords } from "./exhibits.ts";
 import { withFigures } from "./figures.ts";
+import { maskFor } from "./mask.ts";
 
 const INSTRUCTIONS = `You review an answer that an automated method gave, before a support team relies on it. \
 Hold each statement and figure in it against the records. That the parts add up does not show that they are right.
@@ -41,7 +44,7 @@ interface ReviewFinding {
 
 /** The host's own sums of the cited fields, or undefined where the review cannot be verified from them. */
 function verify(review: Review, { recipe, report, fixture }: Reviewed, tools: Toolbox): Sums | undefined {
-  const locate = locateCitations(fixture.reads);
+  const locate = locateCitations(fixture.reads, tools);
   const placeOf = (cite: string): string => JSON.stringify(locate(cite)[0]);
   const totalFields = new Set(report.total?.cites.map(placeOf));
   const seen = new Set<string>();
@@ -70,19 +73,21 @@ export async function reviewByModel(
 ): Promise<ReviewFinding | "holds" | "unverified"> {
   const { recipe, report, fixture } = reviewed;
   const used = fixture.reads.map(({ tool }) => tool);
+  const mask = maskFor(fixture, { tools, recipe });
   const content = [
-    section("The answer (money in minor units)", JSON.stringify(report, null, 1)),
+    section("The answer (money in minor units)", JSON.stringify(mask.hide(toJson({ ...report, reply: undefined })))),
     section("Declared figure keys", JSON.stringify(recipe.figures)),
     ...(recipe.guidance ? [section("The method's guidance", recipe.guidance)] : []),
     showFieldNotes(used, tools),
-    showRecords(fixture),
+    showRecords(mask.fixture, { inFull: true }),
   ].join("\n\n");
-  const { value } = await model.ask({
+  const { value: masked } = await model.ask({
     purpose: "review_run",
     instructions: INSTRUCTIONS,
     turns: [{ role: "user", content }],
     reply: Review,
   });
+  const value = mask.restore(masked);
   if (value.verdict === "holds") return "holds";
   const figures = verify(value, reviewed, tools);
   if (!figures || haveSameFigures(withFigures(report, figures, recipe.figures), report)) return "unverified";

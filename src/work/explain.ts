@@ -1,5 +1,6 @@
 import type { Block } from "../base/message.ts";
 import { plural, shorten } from "../base/text.ts";
+import { amountsOf } from "../method/report.ts";
 import type { Run, TraceEntry } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
 
@@ -14,10 +15,15 @@ function describeEntry({ step, kind, name, args, error, durationMs }: TraceEntry
 /** "How did you get that?": a run's steps, the fields behind each figure, and its sources. */
 export async function explainRun(store: Store, run: Run): Promise<Block[]> {
   const trace = await store.traces.get(run.id);
-  const steps = run.method ? (await store.versions.require(run.method.versionId)).recipe.steps : [];
+  const recipe = run.method ? (await store.versions.require(run.method.versionId)).recipe : run.draft?.recipe;
+  const steps = recipe?.steps ?? [];
   const { report, method, cost } = run;
   const by = method ? `${method.id} v${method.version}` : "no method";
-  const fields = [...(report?.total ? [report.total] : []), ...(report?.figures ?? [])]
+  const findings = (report?.findings ?? []).map(({ key, cites }) => ({
+    label: recipe?.findings?.[key]?.name ?? key,
+    cites,
+  }));
+  const fields = [...(report ? amountsOf(report) : []), ...findings]
     .filter(({ cites }) => cites.length > 0)
     .map(
       ({ label, cites }) =>

@@ -78,6 +78,7 @@ function toTool(source: Source, listed: Listed): Tool {
     effect: isRead ? "read" : "write",
     input: inputOf(listed),
     notes,
+    hasNotesOnCalling: true,
     fields,
     scope,
     run: (args, { marker }) =>

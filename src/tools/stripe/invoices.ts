@@ -3,29 +3,26 @@ import { defineTool, type Tool } from "../../method/tool.ts";
 import { nullIfMissing, nullIfUnreadable, refusalOf, type StripeAccount } from "./client.ts";
 import { Coupon, Customer, type Discount, Id, Invoice, Line, listOf, Price, STRIPE_FIELDS } from "./records.ts";
 
-const READING_AN_INVOICE = `Money is in integer minor units, and times are Unix seconds. A null or absent amount counts as 0.
-Lines are in lines.data, all of them unless lines.has_more is true. A line's amount is before discounts and exclusive \
-tax, and is not always quantity × unit price (tiers, packages, prorations). quantity is truncated; quantity_decimal is exact.
-A line is a proration when parent.subscription_item_details.proration or parent.invoice_item_details.proration is true \
-(older shape: line.proration). Its quantity is the subscription's, not a number of units bought, and it can be negative. \
-Any other line whose parent.type is "invoice_item_details" (older: type "invoiceitem") is a one-off item.
-A line's price is pricing.price_details.price (older: line.price), with pricing.unit_amount_decimal; \
-recurring.usage_type "metered" means usage. Descriptions are localised and can be null: never parse them.
-Discounts are not lines. total_discount_amounts[] holds { amount, discount } for item and invoice discounts alike. \
-The coupon is discount.source.coupon (older: discount.coupon). discount.end is when a repeating coupon runs out, and a \
-coupon with duration "once" is used up by one invoice.
-total_pretax_credit_amounts repeats the discounts; only entries of another type than "discount" are extra (credit grants).
+const READING_AN_INVOICE = `Money is in minor units, times are Unix seconds, and a missing amount is 0.
+lines.data is whole unless lines.has_more. A line's amount is before discounts and exclusive tax, and not always \
+quantity × unit price. quantity is truncated; quantity_decimal is exact.
+A line is a proration if parent.subscription_item_details or parent.invoice_item_details has proration (older: \
+line.proration); its quantity is then the subscription's, not units bought. Any other line with parent.type \
+"invoice_item_details" (older: type "invoiceitem") is a one-off.
+Its price is pricing.price_details.price (older: line.price); recurring.usage_type "metered" is usage. Never parse a \
+description.
+total_discount_amounts[] has { amount, discount } for item and invoice discounts alike. The coupon is \
+discount.source.coupon (older: discount.coupon); it runs out at discount.end, or after one invoice if its duration is "once".
+Credit grants are the total_pretax_credit_amounts whose type is not "discount".
 Tax is total_taxes[] with tax_behavior (older: total_tax_amounts[] with inclusive; never add both). Inclusive tax is \
-already inside the lines.
-subtotal = Σ lines − item discounts, so subtotal − discounts would take those off twice.
+inside the lines.
+subtotal = Σ lines − item discounts.
 total = Σ lines − Σ total_discount_amounts − credit grants + exclusive tax + shipping_cost.amount_subtotal.
-amount_due = total + starting_balance − ending_balance − pre_payment_credit_notes_amount. While ending_balance is null \
-(a draft), amount_due = max(0, total + starting_balance). A negative balance is account credit, and a positive one is debt.
-billing_reason "subscription_cycle" is a renewal, "subscription_create" a first invoice, and "subscription_update" a \
-mid-cycle one. The subscription is parent.subscription_details.subscription (older: subscription). Draft and void \
-invoices were not billed.
-attempt_count counts attempts to pay, and next_payment_attempt is the next automatic one, or null when none is planned. \
-payments.data[].payment.payment_intent matches a charge's payment_intent.`;
+amount_due = total + starting_balance − ending_balance − pre_payment_credit_notes_amount, or max(0, total + \
+starting_balance) while ending_balance is null. A negative balance is credit.
+billing_reason "subscription_cycle" is a renewal, "subscription_create" the first, "subscription_update" mid-cycle. The \
+subscription is parent.subscription_details.subscription (older: subscription). Draft and void invoices were not billed.
+next_payment_attempt is null when no retry is planned. payments.data[].payment.payment_intent matches a charge's.`;
 
 const DISCOUNTS = ["total_discount_amounts.discount", "discounts.source.coupon"];
 const EXPAND = [...DISCOUNTS, "customer", "payments"];
@@ -47,9 +44,8 @@ export function invoiceTools(stripe: StripeAccount): Tool[] {
       name: "stripe.invoices.list",
       description: "List a Stripe customer's invoices, newest first, each with all its lines, prices and discounts.",
       effect: "read",
-      notes: `Gives { customerExists, customer, invoices, hasMore }. customer is null when there are no invoices, and \
-has deleted: true for a deleted customer. For older invoices, pass the last one's id as startingAfter. With \
-mostLines, no further page of an invoice's lines is read once it has that many.
+      notes: `Gives { customerExists, customer, invoices, hasMore }. customer is null with no invoices, and may have \
+deleted: true. For older invoices, pass the last id as startingAfter. mostLines bounds the lines read of each.
 ${READING_AN_INVOICE}`,
       fields: STRIPE_FIELDS,
       input: z.strictObject({

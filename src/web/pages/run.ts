@@ -4,6 +4,7 @@ import { historyOf } from "../../library/history.ts";
 import { wordsOf } from "../../library/overview.ts";
 import type { Recipe } from "../../method/recipe.ts";
 import { layOutReport } from "../../method/render.ts";
+import type { Toolbox } from "../../method/tool.ts";
 import type { Observation } from "../../store/library-records.ts";
 import type { Run, TraceEntry } from "../../store/run-records.ts";
 import { locateCitations } from "../../work/citations.ts";
@@ -25,8 +26,8 @@ const WRITE_STATES = { sent: "sent", sending: "being sent", failed: "could not b
 const json = (value: unknown): Html => code(shorten(JSON.stringify(value, null, 2), MOST_JSON_CHARS));
 
 /** Where the total cites two numbers and is their difference, the one that it starts from. */
-function amountBefore({ report }: Run, trace: TraceEntry[]): number | undefined {
-  const locate = locateCitations(callsIn(trace));
+function amountBefore({ report }: Run, trace: TraceEntry[], tools: Toolbox): number | undefined {
+  const locate = locateCitations(callsIn(trace), tools);
   const [a, b, more] = (report?.total?.cites ?? []).map((cite) => locate(cite)[0]?.value);
   if (a === undefined || b === undefined || more !== undefined) return undefined;
   if (b - a === report?.total?.amount) return a;
@@ -118,7 +119,7 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
   const corrections = (await store.observations.list({ run_id: id })).filter(
     ({ kind }) => kind !== "waste" && kind !== "confirmation",
   );
-  const chart = report && waterfall(report, recipe?.figures ?? {}, amountBefore(run, trace ?? []));
+  const chart = report && waterfall(report, recipe?.figures ?? {}, amountBefore(run, trace ?? [], visit.knack.tools));
   const said = await Promise.all(corrections.map((lesson) => lessonHtml(visit, lesson)));
   const standing = await standingOf(store, run);
   const writes = (await plannedWrites(visit.knack, run)).map(({ write, isNote, entry }) => {

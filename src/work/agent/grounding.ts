@@ -5,8 +5,9 @@ import { holdsWords } from "../../base/text.ts";
 import { MODEL_CALL, type Read } from "../../method/checks.ts";
 import { amountsOf, type Figure, type Report } from "../../method/report.ts";
 import { locateCitations, withAltered } from "../citations.ts";
+import { followsCitedFields } from "../finding-probe.ts";
 import { type Port, recordedFirst } from "../port.ts";
-import { execute, type Job } from "../runner.ts";
+import { execute, type Execution, type Job } from "../runner.ts";
 
 const MOST_LISTS_PROBED = 30;
 const NUMBER = String.raw`\d+(?:[.,]\d+)*`;
@@ -19,14 +20,18 @@ const MONEY = new RegExp(
   "gu",
 );
 
-/** Resolves to undefined where the altered records give no report. */
-async function amountsOn(job: Job, reads: Read[]): Promise<Figure[] | undefined> {
+function runOn(job: Job, reads: Read[]): Promise<Execution> {
   const reply = reads.find(({ tool }) => tool === MODEL_CALL);
   const missing: Port = async (tool) => {
     if (tool === MODEL_CALL && reply) return reply;
     throw new KnackError("method", "It is not in the records.");
   };
-  const { ending } = await execute({ ...job, port: recordedFirst(reads, missing) });
+  return execute({ ...job, port: recordedFirst(reads, missing) });
+}
+
+/** Resolves to undefined where the altered records give no report. */
+async function amountsOn(job: Job, reads: Read[]): Promise<Figure[] | undefined> {
+  const { ending } = await runOn(job, reads);
   return ending.kind === "reported" ? amountsOf(ending.report) : undefined;
 }
 
@@ -34,7 +39,7 @@ const lacks = (amounts: Figure[], { key, amount }: Figure): boolean =>
   !amounts.some((other) => other.key === key && other.amount === amount);
 
 async function followsCites(job: Job, reads: Read[], figure: Figure): Promise<boolean> {
-  const locate = locateCitations(reads);
+  const locate = locateCitations(reads, job.tools);
   // Each field gets its own factor, so that a difference of two does not stay as it was.
   const altered = figure.cites
     .flatMap((cite, index) => locate(cite).map((spot) => ({ ...spot, value: spot.value * (index + 2) + 1 })))
@@ -80,10 +85,15 @@ export function statesMoney(text: string, request: string): boolean {
 export async function groundingProblems(job: Job, reads: Read[], report: Report, request: string): Promise<string[]> {
   const code = Object.values(job.recipe.scripts).join("\n");
   const amounts = amountsOf(report);
-  const prose = [report.summary, ...report.facts, ...report.openQuestions, ...amounts.map(({ label }) => label)];
+  const labels = amounts.map(({ label }) => label);
+  const prose = [report.summary, ...report.facts, ...report.openQuestions, ...labels, report.reply ?? ""];
   const problems = typedNumbers(prose.join("\n"), code, request).map(
     (phrase) => `"${phrase}" is written into the script's text. Work the number out, and put it in from there.`,
   );
   for (const figure of amounts) problems.push(...(await amountProblem(job, reads, figure, code)));
+  for (const finding of report.findings ?? []) {
+    if (!(await followsCitedFields(finding, reads, job, (altered) => runOn(job, altered))))
+      problems.push(`The finding "${finding.key}" stays the same when its cited fields change.`);
+  }
   return problems;
 }

@@ -1,14 +1,17 @@
 import type { z } from "zod";
 import { isOutage, KnackError } from "../../base/errors.ts";
-import { canonical, type Json, JsonObject, tryJson } from "../../base/json.ts";
+import { canonical, isObject, type Json, JsonObject, tryJson } from "../../base/json.ts";
 import type { Task } from "../../base/task.ts";
 import { shorten } from "../../base/text.ts";
 import { toolsOpenTo } from "../../library/scope.ts";
+import { exampleReport } from "../../method/guide.ts";
 import { isWrite } from "../../method/recipe.ts";
 import { parseArguments } from "../../method/tool.ts";
 import type { Model, RequestedCall, ToolTurn } from "../../model/types.ts";
 import type { Run } from "../../store/run-records.ts";
 import { earlierForModel } from "../choose-method.ts";
+import { exampleCitation } from "../citations.ts";
+import { compact, createUnrepeated, outline } from "../compact.ts";
 import { callsIn } from "../expectations.ts";
 import { executeAndJudge, problemsOf } from "../invariants.ts";
 import { livePort, type Port } from "../port.ts";
@@ -32,7 +35,8 @@ import {
 
 const BOUNDS: AgentBounds = { turns: 12, steps: 30, tokens: 250_000, timeMs: 300_000 };
 
-const LONGEST_RESULT = 24_000;
+const LONGEST_WHOLE_RESULT = 2500;
+const LONGEST_RESULT = 12_000;
 /** The trace's name for one turn of the model. */
 const TURN = "agent";
 
@@ -57,11 +61,20 @@ async function tryMove(sheet: Worksheet, call: RequestedCall): Promise<Move> {
   }
 }
 
-function shown(reply: unknown): string {
-  const text = JSON.stringify(reply);
+function shown(reply: Json): string {
+  const text = compact(reply);
   return text.length > LONGEST_RESULT
     ? `${shorten(text, LONGEST_RESULT)}\n(Cut short. A script gets all of it.)`
     : text;
+}
+
+/** The result comes with the notes on the tool that gave it, and with that tool's name as it is cited. */
+function withNotes(sheet: Worksheet, reply: Json, unrepeated: (notes: string) => string): Json {
+  const step = isObject(reply) ? sheet.steps.find(({ id }) => id === reply.step) : undefined;
+  if (!isObject(reply) || !step || !("tool" in step)) return reply;
+  const notes = unrepeated(sheet.tools.get(step.tool)?.notes ?? "") || null;
+  if (compact(reply).length <= LONGEST_WHOLE_RESULT) return { tool: step.tool, notes, ...reply };
+  return { tool: step.tool, notes, ...reply, result: outline(reply.result ?? null), "…": "Left out. Scripts get it." };
 }
 
 async function converse(
@@ -70,7 +83,8 @@ async function converse(
   bounds: AgentBounds,
   signal: AbortSignal,
 ): Promise<Partial<Run>> {
-  const tools = offer(sheet.tools.values());
+  const unrepeated = createUnrepeated();
+  const tools = offer(sheet.tools.values(), unrepeated);
   const turns = [opening(sheet)];
   let made = 0;
   for (let turn = 0; turn < bounds.turns; turn++) {
@@ -89,7 +103,7 @@ async function converse(
       if (++made > bounds.steps) throw gaveUp(`${bounds.steps} steps`);
       const move = await tryMove(sheet, call);
       if ("ending" in move) return move.ending;
-      turns.push({ role: "tool", callId: call.id, content: shown(move.reply) });
+      turns.push({ role: "tool", callId: call.id, content: shown(withNotes(sheet, move.reply, unrepeated)) });
     }
   }
   throw gaveUp(`${bounds.turns} turns`);
@@ -138,7 +152,9 @@ async function answer(sheet: Worksheet, given: OwnArgs<"knack.answer">): Promise
   const since = performance.now();
   const writes = sheet.steps.filter((step) => isWrite(step, sheet.tools));
   const last = [scriptStep(sheet, given, ANSWER), ...writes];
-  const recipe = recipeWith(sheet, last, { report: `steps.${ANSWER}`, figures: given.figures });
+  const { figures, findings } = given;
+  const declared = { figures, ...(Object.keys(findings).length > 0 && { findings }) };
+  const recipe = recipeWith(sheet, last, { report: `steps.${ANSWER}`, ...declared });
   const job = jobFor(sheet, recipe, last);
   if (!job.recipe.steps.some((step) => "tool" in step))
     throw new KnackError("method", "The answer rests on no record. Use a step that read one, or decline.");
@@ -153,7 +169,10 @@ async function answer(sheet: Worksheet, given: OwnArgs<"knack.answer">): Promise
     report && judged.status === "answered"
       ? await groundingProblems(job, calls, report, sheet.task.text)
       : problemsOf(judged);
-  if (problems.length > 0) throw new KnackError("method", `The answer was not accepted. ${problems.join(" ")}`);
+  if (problems.length > 0) {
+    const example = exampleReport(exampleCitation(calls, sheet.tools));
+    throw new KnackError("method", `The answer was not accepted. ${problems.join(" ")} ${example}`);
+  }
   const draft = { name: given.name, recipe };
   return { ending: { status: "answered", report, inputs: job.inputs, writes: judged.evidence.writes, draft } };
 }

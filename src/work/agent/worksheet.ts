@@ -60,7 +60,11 @@ function freeId({ steps }: Worksheet, name: string): string {
 }
 
 /** All the work so far, ending in these steps. */
-export function recipeWith(sheet: Worksheet, last: Step[], fields: Pick<Recipe, "report" | "figures">): Recipe {
+export function recipeWith(
+  sheet: Worksheet,
+  last: Step[],
+  fields: Pick<Recipe, "report" | "figures" | "findings">,
+): Recipe {
   const steps = [...sheet.steps.filter((step) => !last.includes(step)), ...last];
   const recipe = { ...fields, inputs: sheet.declared, guidance: "", steps, scripts: sheet.scripts };
   const [problem] = recipeProblems(recipe, sheet.tools);
@@ -97,7 +101,9 @@ export function toolStep(sheet: Worksheet, tool: Tool, args: JsonObject): ToolSt
   return { id: freeId(sheet, tool.name), tool: tool.name, args: { ...Object.fromEntries(written), ...report } };
 }
 
-export function eachStep(sheet: Worksheet, { tool, each, args }: OwnArgs<"knack.each">): ToolStep {
+export function eachStep(sheet: Worksheet, { tool: named, each, args }: OwnArgs<"knack.each">): ToolStep {
+  // The model knows a tool by the name that it was offered under, which has "__" for each dot.
+  const tool = sheet.tools.has(named) ? named : named.replaceAll("__", ".");
   if (sheet.tools.get(tool)?.effect !== "read")
     throw new KnackError("method", `There is no tool "${tool}" that reads.`);
   return { id: freeId(sheet, tool), tool, each, limit: MOST_ITEMS, args };
