@@ -183,7 +183,7 @@ it.each([
     LATE,
     [call("carrier.track", { parcel_id: "pcl_A1x002" })],
     lateScript(),
-    "pcl_A1x002",
+    "is written down, and must be found",
   ],
   ["a month that nothing reads", "How many of Acme's parcels were late in October?", [], lateScript(), "inputs.month"],
   [
