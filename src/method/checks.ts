@@ -5,6 +5,7 @@ import { FindingValues } from "./findings.ts";
 import { Mapping } from "./mapping.ts";
 import { ScriptName } from "./recipe.ts";
 import { Sums } from "./report.ts";
+import { Part } from "./seen.ts";
 
 /** The tool name under which a model step's reply is recorded. */
 export const MODEL_CALL = "model";
@@ -84,5 +85,35 @@ export type Invariant = z.infer<typeof Invariant>;
 export const Case = z.strictObject({ ...caseFields, name: z.string(), fixture: Fixture });
 export type Case = z.infer<typeof Case>;
 
-export const Check = z.discriminatedUnion("kind", [Invariant, Case]);
+export const ruleFields = {
+  kind: z.literal("rule"),
+  /** The lesson in one plain sentence. */
+  title: z.string(),
+  /** The lesson as it was given. */
+  words: z.string(),
+  teacher: z.string().optional(),
+  /** What a revision may change in order to follow the rule. */
+  parts: z.array(Part),
+  /** A live answer that breaks such a rule has its writes held back. */
+  guardsWrite: z.boolean().default(false),
+  /** Such a rule means something else once money is multiplied, so a disguise only renames. */
+  statesAmount: z.boolean().default(false),
+  /** The names of the rules that are exceptions to this one. It does not apply where one of them does. */
+  unless: z.array(z.string()).default([]),
+};
+
+/**
+ * A lesson as a check on every answer. `applies` and `holds` are the texts of its two scripts.
+ * `fixture` is its example: the records on which it was seen to fail.
+ */
+export const Rule = z.strictObject({
+  ...ruleFields,
+  name: z.string(),
+  applies: z.string(),
+  holds: z.string(),
+  fixture: Fixture.optional(),
+});
+export type Rule = z.infer<typeof Rule>;
+
+export const Check = z.discriminatedUnion("kind", [Invariant, Case, Rule]);
 export type Check = z.infer<typeof Check>;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { KnackError, messageOf } from "../base/errors.ts";
 import { readText } from "../base/text.ts";
-import { caseFields, type Check, type Expectations, Fixture, invariantFields, MODEL_CALL } from "./checks.ts";
+import { caseFields, type Check, type Expectations, Fixture, invariantFields, MODEL_CALL, ruleFields } from "./checks.ts";
 import { parseDocumentAs, type Problem } from "./document.ts";
 import { type Profile, profileFields } from "./profile.ts";
 import { Recipe, recipeFields, scriptsUsedBy } from "./recipe.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Message } from "../base/message.ts";
 import { Audience, Person, Place } from "../base/task.ts";
-import { Case, Check, Expectations, Invariant } from "../method/checks.ts";
+import { Case, Check, Expectations, Invariant, Rule } from "../method/checks.ts";
 import { Profile, Routing, Scope } from "../method/profile.ts";
 import { Recipe } from "../method/recipe.ts";
 import { Sums } from "../method/report.ts";
@@ -50,11 +50,18 @@ export type Version = z.infer<typeof Version>;
 export const StoredCheck = z.object({
   id: z.string(),
   methodId: z.string(),
-  definition: z.discriminatedUnion("kind", [Invariant, Case.omit({ fixture: true }).extend({ fixtureId: z.string() })]),
+  definition: z.discriminatedUnion("kind", [
+    Invariant,
+    Case.omit({ fixture: true }).extend({ fixtureId: z.string() }),
+    Rule.omit({ fixture: true }).extend({ fixtureId: z.string().optional() }),
+  ]),
   origin: z.enum(["folder", "correction", "confirmation", "review", "shortcut"]),
   author: z.object({ id: z.string(), name: z.string() }).nullable(),
-  /** A `proposed` check binds only once the revision that it asks for is promoted. */
-  state: z.enum(["active", "proposed", "suspended", "retired"]),
+  /**
+   * A `proposed` check binds only once the revision that it asks for is promoted. A rule is `watching` until it has
+   * been seen to fail: it runs on live answers, and has no row in the gate.
+   */
+  state: z.enum(["active", "proposed", "watching", "suspended", "retired"]),
   /** Two cases that share one of these keys speak of the same records, and so can contradict each other. */
   subjects: z.array(z.string()),
   audience: Audience,
@@ -107,7 +114,7 @@ export type Outcome = z.infer<typeof Outcome>;
 export const Row = z.object({
   checkId: z.string(),
   title: z.string(),
-  aspect: z.enum(["loading", "case", "invariant", "disguise", "cited", "control", "parity"]),
+  aspect: z.enum(["loading", "case", "invariant", "rule", "disguise", "cited", "control", "parity"]),
   before: Outcome,
   after: Outcome,
   /** Expected and actual values, for the version under test. */

@@ -18,6 +18,10 @@ export type Question = z.infer<typeof Question>;
 export const Cost = z.object({ toolCalls: z.int(), modelCalls: z.int(), inputTokens: z.int(), outputTokens: z.int() });
 export type Cost = z.infer<typeof Cost>;
 
+/** How an answer stands to a rule that applies to it. With `error`, one of the rule's scripts failed. */
+export const RuleOutcome = z.object({ checkId: z.string(), outcome: z.enum(["held", "broken", "error"]) });
+export type RuleOutcome = z.infer<typeof RuleOutcome>;
+
 export const Run = z.object({
   id: z.string(),
   taskId: z.string(),
@@ -34,6 +38,7 @@ export const Run = z.object({
   question: Question.nullable(),
   /** Why it failed, or the invariants that it broke. */
   problems: z.array(z.string()),
+  rules: z.array(RuleOutcome).optional(),
   /** What the asker should know about how the request was taken, such as a remembered choice. */
   remarks: z.array(z.string()),
   /** Planned. The outbox knows which of them were sent. */
