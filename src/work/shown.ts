@@ -1,0 +1,36 @@
+import { layOutReport, sectionsOf } from "../method/lay-out.ts";
+import type { Shown } from "../method/parts.ts";
+import type { Profile } from "../method/profile.ts";
+import type { Recipe } from "../method/recipe.ts";
+import { draftForCustomer } from "./draft.ts";
+import { targetOf } from "./expectations.ts";
+import type { Judged } from "./invariants.ts";
+
+/** A crash's message is left out: it names lines of code, which any edit moves. */
+function statusOf({ status: state, ending }: Judged): Shown["status"] {
+  if (ending.kind !== "asked") return { state, text: ending.kind === "stopped" ? ending.reason : null, choices: [] };
+  return { state, text: ending.question.text, choices: ending.question.choices.map(({ label }) => label) };
+}
+
+/** All that a person would see of a run, as plain JSON. */
+export function shownOf(judged: Judged, recipe: Recipe, { customerDraft }: Pick<Profile, "customerDraft">): Shown {
+  const { report, writes } = judged.evidence;
+  const isAnswered = judged.status === "answered";
+  const blocks = report ? layOutReport(report, recipe) : [];
+  const sections = {
+    figures: blocks.flatMap((block) => (block.kind === "figures" ? block.rows : [])),
+    findings: [],
+    facts: report?.facts ?? [],
+    openQuestions: report?.openQuestions ?? [],
+    sources: blocks.flatMap((block) => (block.kind === "links" ? block.items : [])),
+  };
+  const hasDraft = customerDraft && isAnswered && report?.unexplained === 0 && report.figures.length > 0;
+  return {
+    status: statusOf(judged),
+    summary: report?.summary ?? null,
+    ...sections,
+    order: sectionsOf(recipe).filter((section) => sections[section].length > 0),
+    reply: hasDraft ? draftForCustomer(report, recipe.figures) : null,
+    writes: isAnswered ? writes.map(targetOf) : [],
+  };
+}
