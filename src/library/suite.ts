@@ -24,13 +24,30 @@ export function invariantsAmong(checks: StoredCheck[]): Invariant[] {
   return checks.flatMap(({ definition }) => (definition.kind === "invariant" ? [definition] : []));
 }
 
+export type StoredRule = StoredCheck & { definition: Omit<Rule, "fixture"> };
+
+export function isRule(check: StoredCheck): check is StoredRule {
+  return check.definition.kind === "rule";
+}
+
+/** The rules that run on live answers: those that bind, and those that wait to be seen failing. */
+export async function liveRules(store: Tables, methodId: string): Promise<StoredRule[]> {
+  const checks = await store.checks.list({ method_id: methodId, kind: "rule" });
+  return checks.filter(isRule).filter(({ state }) => state === "active" || state === "watching");
+}
+
+/** What a check expects of a run. A rule has only its scripts. */
+export function expectationsIn({ definition }: StoredCheck): Expectations {
+  return definition.kind === "rule" ? {} : definition.expect;
+}
+
 /** A check never changes under its id, so the ids are enough. */
 export function suiteHash(checks: StoredCheck[]): string {
   return hashOf(checks.map(({ id }) => id).sort());
 }
 
 export function fixtureIdOf({ definition }: StoredCheck): string | undefined {
-  return definition.kind === "case" ? definition.fixtureId : undefined;
+  return definition.kind === "invariant" ? undefined : definition.fixtureId;
 }
 
 export async function withFixtures(store: Tables, checks: StoredCheck[]): Promise<SuiteEntry[]> {
@@ -54,15 +71,16 @@ export function entryFor(methodId: string, check: Check, createdAt: string): Sui
     return { check: { ...stored, definition: check, audience: TEAM }, fixture: undefined };
   const { fixture, ...definition } = check;
   return {
-    check: { ...stored, definition: { ...definition, fixtureId: id }, audience: fixture.audience },
-    fixture: { id, runId: null, fixture },
+    check: { ...stored, definition: { ...definition, fixtureId: id }, audience: fixture?.audience ?? TEAM },
+    fixture: fixture && { id, runId: null, fixture },
   };
 }
 
 export function toCheck({ check: { definition }, fixture }: SuiteEntry): Check | undefined {
   if (definition.kind === "invariant") return definition;
   const { fixtureId: _fixtureId, ...rest } = definition;
-  return fixture && { ...rest, fixture: fixture.fixture };
+  if (fixture) return { ...rest, fixture: fixture.fixture };
+  return rest.kind === "rule" ? rest : undefined;
 }
 
 function disagree(a: Expectations, b: Expectations): boolean {

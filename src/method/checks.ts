@@ -3,9 +3,9 @@ import { Json, JsonObject } from "../base/json.ts";
 import { Audience, TEAM } from "../base/task.ts";
 import { FindingValues } from "./findings.ts";
 import { Mapping } from "./mapping.ts";
+import { Part } from "./parts.ts";
 import { ScriptName } from "./recipe.ts";
 import { Sums } from "./report.ts";
-import { Part } from "./seen.ts";
 
 /** The tool name under which a model step's reply is recorded. */
 export const MODEL_CALL = "model";

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { stringify } from "yaml";
 import { KnackError, messageOf } from "../base/errors.ts";
-import type { Check } from "./checks.ts";
+import type { Check, Fixture, Rule } from "./checks.ts";
 import { type Files, METHOD_FILE, type MethodFolder } from "./folder.ts";
 import type { Recipe, Step } from "./recipe.ts";
 
@@ -24,13 +24,29 @@ export function recipeFiles(recipe: Recipe): Files {
   return { [METHOD_FILE]: toYaml(readableRecipe(recipe)), ...recipe.scripts };
 }
 
+const fixtureFile = (name: string): string => `fixtures/${name}.json`;
+
+function fixtureFiles(fixture: Fixture | undefined, name: string): Files {
+  return fixture ? { [`checks/${fixtureFile(name)}`]: `${JSON.stringify(fixture, null, 2)}\n` } : {};
+}
+
+function ruleFiles({ name: _name, applies, holds, fixture, ...fields }: Rule, name: string): Files {
+  const named = { applies: `${name}.applies.js`, holds: `${name}.holds.js`, fixture: fixture && fixtureFile(name) };
+  return {
+    [`checks/${name}.yaml`]: toYaml({ ...fields, ...named }),
+    [`checks/${named.applies}`]: applies,
+    [`checks/${named.holds}`]: holds,
+    ...fixtureFiles(fixture, name),
+  };
+}
+
 export function checkFiles(check: Check, name: string): Files {
+  if (check.kind === "rule") return ruleFiles(check, name);
   const { kind, title, expect } = check;
   if (check.kind === "case") {
-    const fixture = `fixtures/${name}.json`;
     return {
-      [`checks/${name}.yaml`]: toYaml({ kind, title, fixture, expect }),
-      [`checks/${fixture}`]: `${JSON.stringify(check.fixture, null, 2)}\n`,
+      [`checks/${name}.yaml`]: toYaml({ kind, title, fixture: fixtureFile(name), expect }),
+      ...fixtureFiles(check.fixture, name),
     };
   }
   return {

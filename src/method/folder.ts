@@ -6,7 +6,7 @@ import { readText } from "../base/text.ts";
 import { caseFields, type Check, type Expectations, Fixture, invariantFields, MODEL_CALL, ruleFields } from "./checks.ts";
 import { parseDocumentAs, type Problem } from "./document.ts";
 import { type Profile, profileFields } from "./profile.ts";
-import { Recipe, recipeFields, scriptsUsedBy } from "./recipe.ts";
+import { Recipe, recipeFields, ScriptName, scriptsUsedBy } from "./recipe.ts";
 import type { Toolbox } from "./tool.ts";
 import { recipeProblems } from "./validate.ts";
 
@@ -31,7 +31,9 @@ export const CheckFile = z.discriminatedUnion("kind", [
   z.strictObject(invariantFields),
   /** `fixture` is the path of a JSON file, from `checks/`. */
   z.strictObject({ ...caseFields, fixture: z.string() }),
+  z.strictObject({ ...ruleFields, applies: ScriptName, holds: ScriptName, fixture: z.string().optional() }),
 ]);
+type CheckFile = z.infer<typeof CheckFile>;
 
 function scriptsIn(files: Files, folder: string): Files {
   const isScript = (path: string): boolean =>
@@ -48,20 +50,36 @@ function unknownTools({ calls }: Expectations, tools: Toolbox): Problem[] {
   });
 }
 
+function filesNamedBy(check: CheckFile): Record<string, string | undefined> {
+  if (check.kind === "rule") return { applies: check.applies, holds: check.holds, fixture: check.fixture };
+  return check.kind === "case" ? { fixture: check.fixture } : { script: check.script };
+}
+
+function checkProblems(check: CheckFile, files: Files, tools: Toolbox | undefined): Problem[] {
+  const missing = Object.entries(filesNamedBy(check))
+    .filter(([, file]) => file !== undefined && !(`checks/${file}` in files))
+    .map(([key, file]) => ({ path: [key], message: `there is no file checks/${file}` }));
+  if (missing.length > 0 || check.kind === "rule") return missing;
+  const isEmpty = Object.keys(check.expect).length === 0 && (check.kind === "case" || !check.script);
+  if (isEmpty) return [{ path: ["expect"], message: "a check has to be able to fail, so give it an expectation" }];
+  return tools ? unknownTools(check.expect, tools) : [];
+}
+
 function parseCheck(files: Files, path: string, name: string, tools: Toolbox | undefined): Check {
-  const scripts = scriptsIn(files, "checks/");
-  const check = parseDocumentAs(CheckFile, path, files[path] ?? "", (parsed): Problem[] => {
-    const [key, file] = parsed.kind === "case" ? ["fixture", parsed.fixture] : ["script", parsed.script];
-    if (file !== undefined && !(`checks/${file}` in files))
-      return [{ path: [key], message: `there is no file checks/${file}` }];
-    const isEmpty = Object.keys(parsed.expect).length === 0 && (parsed.kind === "case" || !parsed.script);
-    if (isEmpty) return [{ path: ["expect"], message: "a check has to be able to fail, so give it an expectation" }];
-    return tools ? unknownTools(parsed.expect, tools) : [];
-  });
-  if (check.kind === "invariant")
-    return { ...check, name, scripts: scriptsUsedBy(check.script ? [check.script] : [], scripts) };
-  const fixturePath = `checks/${check.fixture}`;
-  return { ...check, name, fixture: parseDocumentAs(Fixture, fixturePath, files[fixturePath] ?? "") };
+  const check = parseDocumentAs(CheckFile, path, files[path] ?? "", (parsed) => checkProblems(parsed, files, tools));
+  const textOf = (file: string): string => files[`checks/${file}`] ?? "";
+  const fixtureIn = (file: string): Fixture => parseDocumentAs(Fixture, `checks/${file}`, textOf(file));
+  switch (check.kind) {
+    case "invariant":
+      return { ...check, name, scripts: scriptsUsedBy(check.script ? [check.script] : [], scriptsIn(files, "checks/")) };
+    case "case":
+      return { ...check, name, fixture: fixtureIn(check.fixture) };
+    case "rule": {
+      const { applies, holds, fixture, ...fields } = check;
+      const example = fixture === undefined ? {} : { fixture: fixtureIn(fixture) };
+      return { ...fields, name, applies: textOf(applies), holds: textOf(holds), ...example };
+    }
+  }
 }
 
 /** Throws a "method" error with file, line and cause. With a toolbox, it also checks the steps against the real tools. */

@@ -93,10 +93,18 @@ export const METHOD_HELP: Record<string, string> = {
 };
 
 export const CHECK_HELP: Record<string, string> = {
-  kind: "A case replays one fixture. An invariant holds on every run, live ones too.",
+  kind: "A case replays one fixture. An invariant holds on every run, live ones too. A rule is a lesson, checked on every answer that it applies to.",
   title: "What the check promises.",
   fixture: "The JSON file of records to replay, as a path from checks/.",
   script: "A .js file in checks/. It gets what assert sees, and returns a list of problems as sentences.",
+  words: "The lesson in its teacher's own words.",
+  teacher: "Who gave the lesson.",
+  parts: "The parts of an answer that a revision may change in order to follow the rule.",
+  guardsWrite: "Whether a live answer that breaks the rule has its writes held back.",
+  statesAmount: "Whether the lesson names an amount of money. The rule is then never replayed with money multiplied.",
+  unless: "The names of rules that are exceptions to this one. It does not apply where one of them does.",
+  applies: "A .js file in checks/. It gets inputs, task, calls, answer and amounts, and returns whether the lesson is about them.",
+  holds: "A .js file in checks/. It gets what applies gets, and returns true, false, or a list of problems as sentences.",
   expect: "What must be true of the run.",
   "expect.status": "How a case must end: answered, unless this says otherwise.",
   "expect.figures": "The sum for each figure key, in minor units.",
