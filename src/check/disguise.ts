@@ -1,5 +1,5 @@
 import { hashOf, isObject, type Json, type JsonObject, type Leaf, leavesOf, mapLeaves } from "../base/json.ts";
-import { type Case, type Expectations, type Fixture, MODEL_CALL, type Read } from "../method/checks.ts";
+import { type Case, type Expectations, type Fixture, MODEL_CALL, type Read, type Rule } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { currencyFor, currencyOf, type Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
@@ -53,18 +53,18 @@ function meets({ evidence }: Replayed, assertion: NonNullable<Expectations["asse
   return unmetExpectations({ assert: [assertion] }, evidence).length === 0;
 }
 
-/**
- * Replays a case as another customer's, with all its money multiplied. An assertion may spell out a name or an amount,
- * and then no version could pass it in disguise. So it is required only if `parent` passes it in the same disguise.
- */
-export async function evaluateInDisguise(
-  { context, recipe, fixture, plain }: Probed,
-  expect: Expectations,
-  parent?: Recipe,
-): Promise<Result> {
+interface Disguise {
+  renaming: Renaming;
+  factor: number;
+  /** Replays a version on the disguised records. */
+  play(version: Recipe): Promise<Replayed>;
+}
+
+/** The same records as another customer's, with all their money multiplied unless `keepsMoney`. */
+export function disguiseFor({ context, recipe, fixture, plain }: Probed, { keepsMoney = false } = {}): Disguise {
   // The disguise follows from the recipe, so that no revision can be written to know it.
   const salt = hashOf(recipe);
-  const factor = FACTORS[Number.parseInt(salt.slice(0, 4), 16) % FACTORS.length] ?? 3;
+  const factor = keepsMoney ? 1 : (FACTORS[Number.parseInt(salt.slice(0, 4), 16) % FACTORS.length] ?? 3);
   const renaming = renamingFor(fixture, context.tools, salt);
   const reads = new Map(fixture.reads.map((read) => [readKey(read.tool, read.args), read]));
   const replies = sameReplies(plain.evidence.calls);
@@ -80,6 +80,16 @@ export async function evaluateInDisguise(
   const task = { ...fixture.task, recalled: renaming.inText(fixture.task.recalled) };
   const play = (version: Recipe): Promise<Replayed> =>
     replay(context, version, { ...fixture, inputs, task, reads: [] }, readInDisguise);
+  return { renaming, factor, play };
+}
+
+/**
+ * Replays a case in disguise. An assertion may spell out a name or an amount, and then no version could pass it in
+ * disguise. So it is required only if `parent` passes it in the same disguise.
+ */
+export async function evaluateInDisguise(probed: Probed, expect: Expectations, parent?: Recipe): Promise<Result> {
+  const { recipe, plain } = probed;
+  const { renaming, factor, play } = disguiseFor(probed);
   const disguised = await play(recipe);
   const unmet = (expect.assert ?? []).filter((assertion) => !meets(disguised, assertion));
   const byParent = parent && unmet.length > 0 ? await play(parent) : undefined;
@@ -104,8 +114,9 @@ function unlistedDetails({ inputs, reads }: Fixture, recipe: Recipe): string[] {
   ];
 }
 
-/** The same case, with its ids and personal details replaced, so that it can be shared. */
-export function anonymise(check: Case, recipe: Recipe, tools: Toolbox, salt: string): Case {
+/** The same check, with its ids and personal details replaced, so that it can be shared. */
+export function anonymise(check: Case | Rule, recipe: Recipe, tools: Toolbox, salt: string): Case | Rule {
+  if (!check.fixture) return check;
   const { inputs, task, reads } = check.fixture;
   const renaming = renamingFor(check.fixture, tools, salt, unlistedDetails(check.fixture, recipe));
   // A constant in the recipe's mappings is kept, even if it is also a word of the customer's name.
@@ -116,20 +127,19 @@ export function anonymise(check: Case, recipe: Recipe, tools: Toolbox, salt: str
       : (mapLeaves(args, (leaf) =>
           typeof leaf === "string" && !spelled.includes(`'${leaf}'`) ? renaming.inText(leaf) : leaf,
         ) as JsonObject);
-  const { assert } = check.expect;
-  return {
-    ...check,
-    title: renaming.inText(check.title),
-    expect: { ...renameWrites(check.expect, renaming), ...(assert && { assert: renaming.inProse(assert) }) },
-    fixture: {
-      inputs: disguiseInputs(inputs, recipe, renaming, 1),
-      task: { ...task, recalled: [] },
-      audience: "team",
-      reads: reads.map((read) => ({
-        tool: read.tool,
-        args: renameArgs(read),
-        result: renaming.inResult(read.tool, read.result),
-      })),
-    },
+  const fixture = {
+    inputs: disguiseInputs(inputs, recipe, renaming, 1),
+    task: { ...task, recalled: [] },
+    audience: "team",
+    reads: reads.map((read) => ({
+      tool: read.tool,
+      args: renameArgs(read),
+      result: renaming.inResult(read.tool, read.result),
+    })),
   };
+  if (check.kind === "rule")
+    return { ...check, title: renaming.inProse(check.title), words: renaming.inProse(check.words), fixture };
+  const { assert } = check.expect;
+  const expect = { ...renameWrites(check.expect, renaming), ...(assert && { assert: renaming.inProse(assert) }) };
+  return { ...check, title: renaming.inText(check.title), expect, fixture };
 }

@@ -11,6 +11,7 @@ import type { Store, Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { approvalsNeeded, changesOfStanding, remarksOn, reversalsBy } from "./approvals.ts";
 import { caseRows, changedAnswers, invariantRows, loadingRows, parityRows, supportingCases } from "./rows.ts";
+import { judgeRules, ruleDisguiseRows, ruleRows } from "./rule-rows.ts";
 import { namingRow, scrutinyRows } from "./scrutiny.ts";
 import { suiteChangeOf } from "./suite-change.ts";
 import { runTrial, type Trial } from "./trial.ts";
@@ -30,13 +31,16 @@ async function rowsOf(
   trial: Trial,
   candidate: Candidate,
   incoming: SuiteEntry[],
+  mustPass: Set<string>,
   weigh: (row: Row) => Weight,
 ): Promise<Row[]> {
   const { kind, targetCheckId } = candidate;
+  const rules = await judgeRules(trial);
   const plain = [
     ...(await loadingRows(trial, candidate, incoming)),
     ...caseRows(trial),
     ...invariantRows(trial),
+    ...ruleRows(rules),
     ...(kind === "shortcut" ? parityRows(trial, targetCheckId) : []),
   ];
   // A first install changes nothing that a team relies on, and its own cases are enough to show that it works here.
@@ -44,6 +48,7 @@ async function rowsOf(
   return [
     ...plain,
     ...(kind === "shipped" ? [] : [await namingRow(trial)]),
+    ...(await ruleDisguiseRows(rules, mustPass)),
     ...(await scrutinyRows(trial, targetCheckId)),
   ];
 }
@@ -114,6 +119,7 @@ export async function judge(
     suite: [...(await withFixtures(store, binding)), ...incoming],
     pastRuns: await recentFixtures(store, methodId),
     toolsInScope,
+    drafts: (candidate.profile ?? method?.profile)?.customerDraft ?? false,
     audience: candidate.audience,
     targetCheckId,
     incoming: new Set(adds),
@@ -133,7 +139,7 @@ export async function judge(
     barredTools,
     mayOverrule: approvedBy !== null && !asked,
   });
-  const rows = await rowsOf(trial, candidate, incoming, weigh);
+  const rows = await rowsOf(trial, candidate, incoming, mustPass, weigh);
   const weighed = Object.groupBy(rows, weigh);
 
   const asks = [

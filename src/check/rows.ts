@@ -1,6 +1,6 @@
 // The rows that need no altered records: loading, cases, invariants, and a shortcut's parity with its parent.
 import { canonical } from "../base/json.ts";
-import { invariantsAmong, type SuiteEntry } from "../library/suite.ts";
+import { type SuiteEntry, toCheck } from "../library/suite.ts";
 import { haveSameFigures, sumsByKey } from "../method/report.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
 import type { Candidate, ChangedAnswer, Row } from "../store/library-records.ts";
@@ -12,7 +12,7 @@ import { type Subject, teamLabel, toRow, type Trial } from "./trial.ts";
 /** A script that no case reaches would otherwise fail for the first time in front of a teammate. No row if all load. */
 export async function loadingRows(trial: Trial, { audience }: Candidate, incoming: SuiteEntry[]): Promise<Row[]> {
   const { context, recipe, parent } = trial;
-  const checks = invariantsAmong(incoming.map(({ check }) => check));
+  const checks = incoming.flatMap((entry) => toCheck(entry) ?? []);
   const problems = await scriptProblems(context.sandbox, { recipe, checks }, parent);
   // A script's error can quote its text, which may have been written from private records.
   const label = { checkId: "scripts-load", title: "Every script loads", isHidden: false, audience };

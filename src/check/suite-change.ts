@@ -11,12 +11,13 @@ export interface SuiteChange {
   revived: SuiteEntry[];
 }
 
-/** Writes and assertions are left out, since an export renames what they name. */
-function expectationOf({
-  definition: {
-    expect: { writes: _writes, assert: _assert, ...expect },
-  },
-}: StoredCheck): string {
+/** What an export renames is left out: a rule's words and example, and a case's writes and assertions. */
+function expectationOf({ definition }: StoredCheck): string {
+  if (definition.kind === "rule") {
+    const { applies, holds, parts, guardsWrite, unless } = definition;
+    return canonical({ applies, holds, parts, guardsWrite, unless });
+  }
+  const { writes: _writes, assert: _assert, ...expect } = definition.expect;
   return canonical(expect);
 }
 

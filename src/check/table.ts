@@ -6,6 +6,7 @@ export const ASPECT_NAMES: Record<Row["aspect"], string> = {
   loading: "loading",
   case: "case",
   invariant: "invariant",
+  rule: "rule",
   disguise: "in disguise",
   cited: "cited fields",
   control: "control",
@@ -18,13 +19,14 @@ export const isFailing = ({ after }: Row): boolean => after === "fail" || after 
 
 /** A private case shows its outcome to everyone, and its title and values only to its own audience. */
 export function rowFor(viewer: Audience, row: Row): Row {
-  return mayShow(row.audience, viewer) ? row : { ...row, title: "A private case", problems: [], problemsBefore: [] };
+  const title = row.aspect === "rule" ? "A rule, on something private" : "A private case";
+  return mayShow(row.audience, viewer) ? row : { ...row, title, problems: [], problemsBefore: [] };
 }
 
 /** A long table lists the rows that fail or changed, and counts the rest. */
 export function describeRows(rows: Row[], most: number = 16): string {
   const shown =
-    rows.length <= most ? rows : rows.filter((row) => isFailing(row) || row.before === "fail").slice(0, most);
+    rows.length <= most ? rows : rows.filter((row) => row.after !== "pass" || row.before === "fail").slice(0, most);
   const line = (before: string, after: string, aspect: string, title: string): string =>
     `${before.padEnd(8)}${after.padEnd(8)}${aspect.padEnd(14)}${title}`;
   const lines = shown.flatMap((row) => [
@@ -32,8 +34,8 @@ export function describeRows(rows: Row[], most: number = 16): string {
     ...row.problems.slice(0, 4).map((problem) => line("", "", "", `  ${problem}`)),
   ]);
   const rest = rows.filter((row) => !shown.includes(row));
-  const failing = rest.filter(isFailing).length;
-  const count = `${plural(rest.length, shown.length > 0 ? "more row" : "row")}: ${rest.length - failing} pass, ${failing} do not`;
+  const passing = rest.filter(({ after }) => after === "pass").length;
+  const count = `${plural(rest.length, shown.length > 0 ? "more row" : "row")}: ${passing} pass, ${rest.length - passing} do not`;
   return [
     ...(shown.length > 0 ? [line("before", "after", "kind", "check")] : []),
     ...lines,

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { hashOf } from "../base/json.ts";
 import { type Audience, mayShow, TEAM } from "../base/task.ts";
-import { fixtureIdOf, invariantsAmong, type SuiteEntry } from "../library/suite.ts";
+import { expectationsIn, fixtureIdOf, invariantsAmong, type SuiteEntry } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Row } from "../store/library-records.ts";
@@ -22,6 +22,8 @@ export interface Subject {
   label: Label;
   /** The cases that rest on these records. There are none for a past run that nobody confirmed. */
   cases: { label: Label; expect: Expectations }[];
+  /** Whether these are the records of the check that the candidate is to pass. */
+  isObserved: boolean;
   before: Replayed | undefined;
   after: Replayed;
 }
@@ -34,6 +36,9 @@ export interface Trial {
   recipe: Recipe;
   suite: SuiteEntry[];
   subjects: Subject[];
+  /** The proposer's audience. */
+  audience: Audience;
+  drafts: boolean;
 }
 
 interface TrialPlan {
@@ -45,6 +50,8 @@ interface TrialPlan {
   /** The proposer's audience. A row that it may not see is hidden. */
   audience: Audience;
   targetCheckId: string | null;
+  /** Whether the method's answers offer a draft for the customer. */
+  drafts: boolean;
   /** The ids of the checks that come with the candidate, and of those that it would drop. */
   incoming?: Set<string>;
   dropped?: Set<string>;
@@ -94,7 +101,11 @@ export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial
   // If a new invariant made the parent fail its cases, it would excuse the candidate's failing them too.
   const [context, parentContext] = [contextExcusing(plan.dropped), contextExcusing(plan.dropped, plan.incoming)];
   const hidden = hiddenFixtures(plan);
-  const casesByFixture = Map.groupBy(suite, ({ check }) => fixtureIdOf(check));
+  const casesByFixture = Map.groupBy(
+    checks.filter(({ definition }) => definition.kind === "case"),
+    fixtureIdOf,
+  );
+  const observed = suite.find(({ check }) => check.id === plan.targetCheckId)?.fixture?.id;
   const fixtures = new Map(
     [...suite.flatMap(({ fixture }) => fixture ?? []), ...pastRuns].map((stored) => [stored.id, stored]),
   );
@@ -106,18 +117,19 @@ export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial
       audience,
       isHidden: hidden.has(stored.id) || !mayShow(audience, plan.audience),
     });
-    const cases = (casesByFixture.get(stored.id) ?? []).map(({ check: { id, definition, audience } }) => ({
-      label: labelFor(id, definition.title, audience),
-      expect: definition.expect,
+    const cases = (casesByFixture.get(stored.id) ?? []).map((check) => ({
+      label: labelFor(check.id, check.definition.title, check.audience),
+      expect: expectationsIn(check),
     }));
     const fetchLate = lateFetchFor(knack, stored, toolsInScope);
     return {
       stored,
       cases,
+      isObserved: stored.id === observed,
       label: cases[0]?.label ?? labelFor(stored.id, `The past run ${stored.id}`, stored.fixture.audience),
       before: parent && (await replay(parentContext, parent, stored.fixture, fetchLate)),
       after: await replay(context, recipe, stored.fixture, fetchLate),
     };
   });
-  return { context, parentContext, parent, recipe, suite, subjects };
+  return { context, parentContext, parent, recipe, suite, subjects, audience: plan.audience, drafts: plan.drafts };
 }

@@ -37,7 +37,7 @@ export function weigher(context: WeighingContext): (row: Row) => Weight {
     if (aspect === "disguise" && mayOverrule) return "overruled";
     if (after === "inconclusive" && isWaitingForTool && !closed.has(checkId)) return "deferred";
     // A release may lose what the team has taught, but never a check that it ships itself.
-    const isLosable = dropped.has(checkId) || (kind === "shipped" && aspect === "case" && taught.has(checkId));
+    const isLosable = dropped.has(checkId) || (kind === "shipped" && (aspect === "case" || aspect === "rule") && taught.has(checkId));
     return isLosable ? "lost" : "fault";
   };
 }
@@ -54,13 +54,14 @@ export function lostChecks({ lost = [] }: Weighed): string[] {
  */
 function blocks(row: Row, mustPass: Set<string>): boolean {
   if (row.after === "pass" || row.after === "skipped") return false;
-  const isOwn = mustPass.has(row.checkId) && (row.aspect === "case" || row.aspect === "invariant");
+  const isOwn = mustPass.has(row.checkId) && ["case", "invariant", "rule"].includes(row.aspect);
   return isOwn || row.before !== row.after;
 }
 
 const ASPECT_FAULTS: Record<Exclude<Row["aspect"], "case">, string> = {
   loading: "One of its scripts does not load.",
   invariant: "It breaks an invariant.",
+  rule: "It does not follow a lesson on every answer that the lesson is about.",
   disguise: "It memorises a customer: it fails with other names and amounts, or writes them down.",
   cited: "A figure does not come from the fields that it cites.",
   control: "It pushes a remainder into a figure, where it should show as unexplained.",

@@ -3,9 +3,10 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { temporaryFolder } from "../base/resources.ts";
+import { TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { audit } from "../check/audit.ts";
-import { describeRows, isFailing } from "../check/table.ts";
+import { describeRows, isFailing, rowFor } from "../check/table.ts";
 import { type Edition, editionOf, labelOf, loadEdition } from "../library/methods.ts";
 import { profileChangesOf } from "../library/promotion.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
@@ -30,6 +31,11 @@ function checked(id: string, rows: Row[], errors: string[] = []): Checked {
   return { id, passed: errors.length === 0 && !rows.some(isFailing), rows, errors };
 }
 
+/** The terminal is no part of the DM or private channel in which a lesson was given. */
+function withoutPrivateRules(rows: Row[]): Row[] {
+  return rows.map((row) => (row.aspect === "rule" ? rowFor(TEAM, row) : row));
+}
+
 /** A script that no case reaches would otherwise fail for the first time in front of a teammate. */
 async function loadWithScripts({ tools, sandbox }: Workplace, dir: string): Promise<MethodFolder> {
   const folder = await loadFolder(dir, tools);
@@ -42,7 +48,7 @@ async function checkFolder(knack: Workplace, dir: string): Promise<Checked> {
   try {
     const { profile, recipe, checks } = await loadWithScripts(knack, dir);
     const suite = checks.map((check) => entryFor(profile.id, check, knack.clock().toISOString()));
-    return checked(profile.id, await audit(knack, recipe, suite, []));
+    return checked(profile.id, await audit(knack, recipe, suite, [], profile.customerDraft));
   } catch (error) {
     if (!(error instanceof KnackError) || error.fault !== "method") throw error;
     return checked(basename(resolve(dir)), [], error.message.split("\n"));
@@ -66,12 +72,13 @@ async function checkFolders(dir: string): Promise<Checked[]> {
 
 async function checkMethod(knack: Workplace, method: Method): Promise<Checked> {
   const { store, sandbox } = knack;
-  const { id, scope } = method.profile;
+  const { id, scope, customerDraft } = method.profile;
   const { recipe } = (await editionOf(store, method)).version;
   const active = await activeChecks(store, id);
   const errors = await scriptProblems(sandbox, { recipe, checks: invariantsAmong(active) });
   if (errors.length > 0) return checked(id, [], errors);
-  return checked(id, await audit(knack, recipe, await withFixtures(store, active), scope.tools));
+  const rows = await audit(knack, recipe, await withFixtures(store, active), scope.tools, customerDraft);
+  return checked(id, withoutPrivateRules(rows));
 }
 
 async function checkLibrary(): Promise<Checked[]> {
@@ -88,9 +95,9 @@ async function checkLibrary(): Promise<Checked[]> {
 function describeChecked({ id, rows, errors }: Checked): string {
   if (errors.length > 0) return `${id}: it does not load.`;
   if (rows.length === 0) return `${id}: it loads, but has no cases, so there is nothing to replay.`;
-  const failing = rows.filter(isFailing);
-  const count = `${id}: ${rows.length - failing.length} of ${plural(rows.length, "row")} pass.`;
-  return failing.length > 0 ? `${count}\n${describeRows(failing)}` : count;
+  const others = rows.filter(({ after }) => after !== "pass");
+  const count = `${id}: ${rows.length - others.length} of ${plural(rows.length, "row")} pass.`;
+  return others.length > 0 ? `${count}\n${describeRows(others)}` : count;
 }
 
 async function check(dir: string | undefined, options: CheckOptions): Promise<void> {
@@ -123,7 +130,8 @@ async function propose(dir: string, options: JsonOption & { approve?: boolean; r
   await knack.store.queue.start({ withSchedules: false });
   await knack.store.queue.idle();
 
-  const { id, state, reasons, rows, changedAnswers, hashes } = verdict;
+  const { id, state, reasons, changedAnswers, hashes } = verdict;
+  const rows = withoutPrivateRules(verdict.rows);
   const edition = state === "promoted" ? await loadEdition(knack.store, folder.profile.id) : undefined;
   const outcome = describeOutcome(verdict, edition);
   const changed =

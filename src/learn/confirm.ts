@@ -2,7 +2,7 @@ import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import type { Person } from "../base/task.ts";
 import { applyToCheck, changeLibrary } from "../library/change.ts";
-import { activeChecks } from "../library/suite.ts";
+import { activeChecks, expectationsIn } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import { sumsByKey } from "../method/report.ts";
 import { describeFigures } from "../observe/figures.ts";
@@ -39,8 +39,7 @@ async function countSupport(
   check: StoredCheck,
 ): Promise<void> {
   const isNewGround = !(await activeChecks(tables, id)).some(
-    ({ subjects, definition }) =>
-      definition.expect.figures && subjects.some((subject) => check.subjects.includes(subject)),
+    (other) => expectationsIn(other).figures && other.subjects.some((subject) => check.subjects.includes(subject)),
   );
   await tables.methods.update(id, (method) => ({
     ...method,

@@ -24,7 +24,7 @@ export function invariantsAmong(checks: StoredCheck[]): Invariant[] {
   return checks.flatMap(({ definition }) => (definition.kind === "invariant" ? [definition] : []));
 }
 
-export type StoredRule = StoredCheck & { definition: Omit<Rule, "fixture"> };
+export type StoredRule = StoredCheck & { definition: { kind: "rule" } };
 
 export function isRule(check: StoredCheck): check is StoredRule {
   return check.definition.kind === "rule";
@@ -97,10 +97,10 @@ function disagree(a: Expectations, b: Expectations): boolean {
 /** The binding cases that want other figures from the same records. */
 export async function rivalsOf(store: Tables, check: StoredCheck): Promise<StoredCheck[]> {
   return (await activeChecks(store, check.methodId)).filter(
-    ({ id, subjects, definition }) =>
-      id !== check.id &&
-      subjects.some((subject) => check.subjects.includes(subject)) &&
-      disagree(definition.expect, check.definition.expect),
+    (other) =>
+      other.id !== check.id &&
+      other.subjects.some((subject) => check.subjects.includes(subject)) &&
+      disagree(expectationsIn(other), expectationsIn(check)),
   );
 }
 

@@ -20,9 +20,10 @@ export async function exportFolder(
   // Never stored, so that nobody can try names until one gives the same disguise.
   const salt = randomUUID();
   const checks = shared.flatMap((entry) => {
-    const check = toCheck(entry);
+    // A rule for the whole team may have been seen to fail on a private answer.
+    const check = toCheck(entry.fixture?.fixture.audience === TEAM ? entry : { ...entry, fixture: undefined });
     if (!check) return [];
-    return check.kind === "case" && entry.fixture?.runId ? anonymise(check, version.recipe, tools, salt) : check;
+    return check.kind !== "invariant" && entry.fixture?.runId ? anonymise(check, version.recipe, tools, salt) : check;
   });
   return {
     files: folderFiles({ profile: method.profile, recipe: version.recipe, checks }),

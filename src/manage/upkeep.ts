@@ -8,7 +8,7 @@ import { evaluateCase } from "../check/result.ts";
 import { tellOwners } from "../learn/tell.ts";
 import { applyToCheck, changeLibrary } from "../library/change.ts";
 import { editionOf } from "../library/methods.ts";
-import { activeChecks, invariantsAmong, withFixtures } from "../library/suite.ts";
+import { activeChecks, expectationsIn, invariantsAmong, withFixtures } from "../library/suite.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Method, StoredCheck } from "../store/library-records.ts";
 import { routingProfile } from "../work/choose-method.ts";
@@ -52,7 +52,7 @@ async function pruneCases(knack: Workplace, method: Method): Promise<number> {
   const spare: StoredCheck[] = [];
   for (const { check, fixture } of await withFixtures(store, confirmed)) {
     const replayed = fixture && (await replay(context, version.recipe, fixture.fixture));
-    if (!replayed || evaluateCase(check.definition.expect, replayed).outcome !== "pass") continue;
+    if (!replayed || evaluateCase(expectationsIn(check), replayed).outcome !== "pass") continue;
     const kind = kindOf(replayed, knack.tools);
     const count = (counts.get(kind) ?? 0) + 1;
     counts.set(kind, count);

@@ -1,6 +1,7 @@
 import { canonical, hashOf, idFor } from "../base/json.ts";
 import type { Person, Place } from "../base/task.ts";
 import { applyToLesson, type Change, type Details, proposeCheck } from "../library/change.ts";
+import { expectationsIn } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
@@ -74,7 +75,7 @@ export async function recordObservation(
     ...observed,
     methodId: run.method.id,
     runId: run.id,
-    expect: check?.definition.expect ?? {},
+    expect: check ? expectationsIn(check) : {},
     checkId: check?.id ?? null,
     state: "learning",
     verdictId: null,

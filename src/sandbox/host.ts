@@ -11,6 +11,7 @@ export interface Evaluation {
   entry: string;
   input: Json;
   nowMs: number;
+  timeoutMs: number;
   settle(outcome: Outcome): void;
 }
 
@@ -53,7 +54,7 @@ export function startHost(limits: Limits, events: HostEvents): Host {
     for (const handle of handles) handle[inFlight.length > 0 || isStopping ? "ref" : "unref"]();
     if (!inFlight[0] || (isReady && !inFlight[0].isDelivered)) return;
     // After a pause of this process the reply may already be in the pipe, so it gets one turn of the loop to arrive.
-    const own = setTimeout(() => setImmediate(expire), isReady ? limits.timeoutMs : START_TIMEOUT_MS);
+    const own = setTimeout(() => setImmediate(expire), isReady ? inFlight[0].evaluation.timeoutMs : START_TIMEOUT_MS);
     timer = own;
     function expire(): void {
       if (timer !== own) return;

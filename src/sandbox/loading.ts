@@ -1,5 +1,6 @@
 import { KnackError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
+import type { Check } from "../method/checks.ts";
 import type { Files, MethodFolder } from "../method/folder.ts";
 import { entryScriptsOf, type Recipe, scriptsUsedBy } from "../method/recipe.ts";
 import type { Sandbox } from "./types.ts";
@@ -39,6 +40,14 @@ function changedScripts(recipe: Recipe, parent: Recipe | undefined): string[] {
   return Object.keys(recipe.scripts).filter((name) => !parent || stateIn(recipe, name) !== stateIn(parent, name));
 }
 
+function scriptsOf(check: Check): [files: Files, entries: string[]] {
+  if (check.kind === "case") return [{}, []];
+  if (check.kind === "invariant") return [check.scripts, check.script ? [check.script] : []];
+  // Each stands alone, and may import only "knack".
+  const files = { [`${check.name}.applies.js`]: check.applies, [`${check.name}.holds.js`]: check.holds };
+  return [files, Object.keys(files)];
+}
+
 /**
  * Loads each script without calling it, which finds what no case happens to reach. Gives `file:line: cause`.
  * With a `parent`, the recipe's scripts that are as they were there are left out.
@@ -51,8 +60,8 @@ export async function scriptProblems(
   const { scripts, steps } = recipe;
   const problems = await problemsIn(sandbox, scripts, entryScriptsOf(steps), changedScripts(recipe, parent));
   for (const check of checks) {
-    if (check.kind !== "invariant" || !check.script) continue;
-    problems.push(...(await problemsIn(sandbox, check.scripts, [check.script])).map((problem) => `checks/${problem}`));
+    const found = await problemsIn(sandbox, ...scriptsOf(check));
+    problems.push(...found.map((problem) => `checks/${problem}`));
   }
   return [...new Set(problems)];
 }

@@ -58,18 +58,18 @@ export function createSandbox({ isLazy = false, restAfterMs, ...chosen }: Sandbo
   }
 
   return {
-    async run({ files, entry, input, now }: ScriptCall): Promise<Json> {
+    async run({ files, entry, input, now, timeoutMs = limits.timeoutMs }: ScriptCall): Promise<Json> {
       const nowMs = Date.parse(now);
       if (Number.isNaN(nowMs)) throw new KnackError("usage", `The clock for ${entry} is not a time: "${now}".`);
       if (isClosed) throw errorFor(entry, CLOSED, limits);
       unsettled++;
       const outcome = await new Promise<Outcome>((settle) => {
-        waiting.push({ files, entry, input, nowMs, settle });
+        waiting.push({ files, entry, input, nowMs, timeoutMs, settle });
         dispatch();
       });
       unsettled--;
       if (restAfterMs !== undefined) restTimer = restTimer?.refresh() ?? setTimeout(rest, restAfterMs).unref();
-      if (outcome.kind !== "ok") throw errorFor(entry, outcome, limits);
+      if (outcome.kind !== "ok") throw errorFor(entry, outcome, { ...limits, timeoutMs });
       const result = JSON.parse(outcome.text) as Json;
       if (isDeeperThan(limits.mostResultDepth, result)) throw errorFor(entry, { kind: "depth" }, limits);
       return result;

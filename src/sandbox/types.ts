@@ -8,6 +8,8 @@ export interface ScriptCall {
   input: Json;
   /** What `Date` reads inside the script, as an ISO time. */
   now: string;
+  /** In place of the sandbox's own time limit, which must be no shorter. */
+  timeoutMs?: number;
 }
 
 export interface Sandbox {

@@ -1,5 +1,5 @@
 import { leavesOf } from "../base/json.ts";
-import { fixtureIdOf } from "../library/suite.ts";
+import { fixtureIdOf, expectationsIn } from "../library/suite.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { currencyOf } from "../method/report.ts";
 import type { StoredCheck } from "../store/library-records.ts";
@@ -19,5 +19,5 @@ async function currencyFor({ knack: { store } }: Visit, check: StoredCheck): Pro
 /** What a check expects, in words. A private case gives nothing away. */
 export async function expectedOf(visit: Visit, check: StoredCheck, { figures }: Recipe): Promise<string[]> {
   if (!visit.visibility.canRead(check.audience)) return [];
-  return expectationsOf(check.definition.expect, figures, await currencyFor(visit, check));
+  return expectationsOf(expectationsIn(check), figures, await currencyFor(visit, check));
 }

@@ -35,6 +35,7 @@ export const ASPECTS: Record<Row["aspect"], string> = {
   loading: "Is loaded even where no case reaches it",
   case: "Replayed on its records",
   invariant: "Must hold on every run",
+  rule: "Follows a lesson wherever it applies",
   disguise: "Has memorised no customer",
   cited: "Notices when a number that it cites is altered",
   control: "Shows an altered total as unexplained",

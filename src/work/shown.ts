@@ -1,4 +1,4 @@
-import { layOutReport, sectionsOf } from "../method/lay-out.ts";
+import { layOutReport, sectionsOf } from "../method/render.ts";
 import type { Shown } from "../method/parts.ts";
 import type { Profile } from "../method/profile.ts";
 import type { Recipe } from "../method/recipe.ts";

@@ -67,6 +67,7 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
   const [lostChecks, lostObservations, lostRequests] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const lostSubjects = new Set<string>();
   const overtaken: Verdict[] = [];
+  const keptRules = new Set<string>();
 
   /** `rewrite` gives the record that is to stand, or undefined to delete it. */
   async function each<T, Column extends string>(
@@ -98,13 +99,20 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
       const title = redactor.redact(definition.title);
       return { ...redactor.redact(check), definition: { ...definition, title } };
     }
-    if (!theirs.fixtures.has(definition.fixtureId)) return redactor.redact(check);
+    const isOnTheirs = theirs.fixtures.has(definition.fixtureId ?? "");
+    // A rule is about every customer, so it loses only its example. One from a teammate's own DM goes with the DM.
+    if (definition.kind === "rule" && check.audience !== ownAudience) {
+      keptRules.add(id);
+      return redactor.redact(isOnTheirs ? { ...check, definition: { ...definition, fixtureId: undefined } } : check);
+    }
+    if (!isOnTheirs && definition.kind === "case") return redactor.redact(check);
     lostChecks.add(id);
     swept.cases.push({ methodId, checkId: id, title: definition.title });
     return undefined;
   });
   await each("observations", tables.observations, (observation, id) => {
-    const isGone = theirs.runs.has(observation.runId) || observation.audience === ownAudience;
+    const isKeptLesson = observation.kind === "working" && keptRules.has(observation.checkId ?? "");
+    const isGone = (theirs.runs.has(observation.runId) && !isKeptLesson) || observation.audience === ownAudience;
     if (isGone) lostObservations.add(id);
     return unless(isGone, observation);
   });
@@ -119,7 +127,7 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
   await each("verdicts", tables.verdicts, (verdict) => {
     const { candidate, rows, changedAnswers } = verdict;
     const isKept = (check: NonNullable<typeof candidate.checks>[number]): boolean =>
-      check.kind !== "case" || !isTheirs(sweep, check, check.fixture.audience);
+      check.kind === "invariant" || !check.fixture || !isTheirs(sweep, check, check.fixture.audience);
     const cleaned = {
       ...verdict,
       candidate: { ...candidate, checks: candidate.checks?.filter(isKept) ?? null, ...privateReason(candidate) },
