@@ -115,7 +115,7 @@ function unlistedDetails({ inputs, reads }: Fixture, recipe: Recipe): string[] {
 }
 
 /** The same check, with its ids and personal details replaced, so that it can be shared. */
-export function anonymise(check: Case | Rule, recipe: Recipe, tools: Toolbox, salt: string): Case | Rule {
+export function anonymise<T extends Case | Rule>(check: T, recipe: Recipe, tools: Toolbox, salt: string): T {
   if (!check.fixture) return check;
   const { inputs, task, reads } = check.fixture;
   const renaming = renamingFor(check.fixture, tools, salt, unlistedDetails(check.fixture, recipe));

@@ -16,7 +16,7 @@ export interface Result {
 
 export const SKIPPED: Result = { outcome: "skipped", problems: [] };
 
-export function resultOf(problems: string[], replayed?: Replayed): Result {
+export function resultOf(problems: string[], replayed?: Pick<Replayed, "unavailable">): Result {
   const unavailable = replayed?.unavailable ?? [];
   const missing = [...new Set(unavailable)].map((tool) =>
     tool === MODEL_CALL ? "a changed prompt could not be run with a model" : `the records lack a read of ${tool}`,
