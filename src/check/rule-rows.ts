@@ -4,7 +4,7 @@ import { type Audience, mayShow } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { isRule, type StoredRule } from "../library/suite.ts";
 import { MODEL_CALL, type Rule } from "../method/checks.ts";
-import type { Part } from "../method/parts.ts";
+import { Part } from "../method/parts.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Row } from "../store/library-records.ts";
 import { evaluateRules, type RuleInput, ruleInputOf, type RuleResult } from "../work/rules.ts";
@@ -63,8 +63,10 @@ export function appliesTo({ results }: RuleTrial, checkId: string, subject: Subj
 /** What a candidate that follows this rule may change on this replay: nothing, unless the parent breaks the rule there. */
 export function allowedParts({ rules, results }: RuleTrial, checkId: string, subject: Subject): Part[] {
   const before = results.get(subject)?.get(checkId)?.before;
-  const isBroken = before?.applies === true && before.outcome !== "held";
-  return isBroken ? (rules.find(({ id }) => id === checkId)?.definition.parts ?? []) : [];
+  if (!before?.applies || before.outcome === "held") return [];
+  const parts = rules.find(({ id }) => id === checkId)?.definition.parts ?? [];
+  // A run that now answers where it stopped, or stops where it answered, differs in everything.
+  return parts.includes("status") && subject.before?.status !== subject.after.status ? Part.options : parts;
 }
 
 function labelFor({ id, audience, definition }: StoredRule, title: string, proposer: Audience): Label {

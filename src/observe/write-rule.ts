@@ -12,6 +12,7 @@ import { type Mask, maskFor } from "./mask.ts";
 
 const MOST_TRIES = 3;
 const MOST_CASE_TITLES = 120;
+const GUARD_PARTS: Part[] = ["writes", "status", "summary", "findings", "facts", "openQuestions", "order"];
 
 const INSTRUCTIONS = `A teammate has told Knack, a support team's assistant, how to do one kind of task from now on. \
 Write the rule that checks this lesson on every future answer, for any customer. Somebody else will change the program \
@@ -111,8 +112,8 @@ function showBrief(brief: RuleBrief, tools: Toolbox, mask: Mask): string {
 
 function ruleOf({ name, words, teacher }: RuleBrief, written: Written): Rule {
   const { sentence: title, applies, holds, guardsWrite, statesAmount } = written;
-  // Following a guard means not writing, which is usually done by stopping.
-  const parts = [...new Set<Part>([...written.parts, ...(guardsWrite ? Part.options : [])])];
+  // An answer that no longer writes has to say so, and may stop instead.
+  const parts = [...new Set<Part>([...written.parts, ...(guardsWrite ? GUARD_PARTS : [])])];
   return { kind: "rule", name, title, words, teacher, parts, guardsWrite, statesAmount, unless: [], applies, holds };
 }
 

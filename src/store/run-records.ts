@@ -19,7 +19,9 @@ export const Cost = z.object({ toolCalls: z.int(), modelCalls: z.int(), inputTok
 export type Cost = z.infer<typeof Cost>;
 
 /** How an answer stands to a rule that applies to it. With `error`, one of the rule's scripts failed. */
-export const RuleOutcome = z.object({ checkId: z.string(), outcome: z.enum(["held", "broken", "error"]) });
+export const RuleOutcome = z.object({ checkId: z.string(), outcome: z.enum(["held", "broken", "error"]),
+  /** The rule guards a write, and the run's writes were dropped for it. */
+  holdsWrites: z.boolean().optional() });
 export type RuleOutcome = z.infer<typeof RuleOutcome>;
 
 export const Run = z.object({

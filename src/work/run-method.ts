@@ -1,7 +1,7 @@
 import type { JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import type { Edition } from "../library/methods.ts";
-import { activeInvariants } from "../library/suite.ts";
+import { activeInvariants, liveRules } from "../library/suite.ts";
 import { type Fixture, TaskFacts } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Cost, Run, TraceEntry } from "../store/run-records.ts";
@@ -9,6 +9,7 @@ import type { Store, Tables } from "../store/store.ts";
 import { giveHeadStart } from "./head-start.ts";
 import { asksForNote } from "./inputs/extract.ts";
 import { executeAndJudge, problemsOf } from "./invariants.ts";
+import { countRules, ruleOutcomes } from "./live-rules.ts";
 import { livePort, recordedFirst } from "./port.ts";
 import type { Recalled } from "./recollection.ts";
 import type { Workplace } from "./workplace.ts";
@@ -78,13 +79,16 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
   const started = performance.now();
   const live = livePort(knack, task);
   if (!records) await giveHeadStart(version.recipe, inputs, knack.tools, live);
-  const [recalled, invariants] = await Promise.all([
+  const [recalled, invariants, rules] = await Promise.all([
     knack.memory.beforeRun(task),
     activeInvariants(knack.store, method.profile.id),
+    liveRules(knack.store, method.profile.id),
   ]);
   const facts = records?.task ?? factsFor(run, task, recalled);
   const port = records ? recordedFirst(records.reads, live) : live;
   const judged = await executeAndJudge({ ...knack, recipe: version.recipe, inputs, task: facts, port }, invariants);
+  const outcomes = await ruleOutcomes(knack.sandbox, rules, judged, edition);
+  const mayWrite = judged.status === "answered" && !outcomes.some(({ holdsWrites }) => holdsWrites);
 
   const recall: TraceEntry = {
     step: "recall",
@@ -106,7 +110,8 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
       report: evidence.report,
       question: ending.kind === "asked" ? ending.question : null,
       problems: problemsOf(judged),
-      writes: status === "answered" ? evidence.writes : [],
+      writes: mayWrite ? evidence.writes : [],
+      ...(outcomes.length > 0 && { rules: outcomes }),
       remarks: recalled.doubts,
       asTable: recalled.prefersTables,
       cost: costOf(trace),
@@ -132,6 +137,7 @@ export function precededBy(earlier: TraceEntry[], attempt: Attempt): Attempt {
 export function saveAttempt(store: Store, { run, trace, fixture }: Attempt): Promise<Run> {
   return store.transaction(async (tables) => {
     if (!(await tables.runs.add(run.id, run))) return tables.runs.require(run.id);
+    await countRules(tables, run);
     await tables.traces.put(run.id, { runId: run.id, entries: trace });
     if (fixture) await tables.fixtures.put(run.id, { id: run.id, runId: run.id, fixture });
     if (run.supersedes) await tables.runs.update(run.supersedes, (old) => ({ ...old, supersededBy: run.id }));
