@@ -15,6 +15,7 @@ export const Block = z.discriminatedUnion("kind", [
     title: z.string(),
     items: z.array(z.object({ label: z.string(), url: z.string().nullable() })),
   }),
+  z.object({ kind: z.literal("comparison"), title: z.string(), before: z.array(z.string()), after: z.array(z.string()) }),
   z.object({ kind: z.literal("code"), text: z.string() }),
   z.object({ kind: z.literal("footnote"), text: z.string() }),
 ]);

@@ -3,7 +3,7 @@ import { TEAM } from "../base/task.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Row } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { caseRows, invariantRows } from "./rows.ts";
+import { caseRows, endingRows, invariantRows } from "./rows.ts";
 import { judgeRules, ruleRows } from "./rule-rows.ts";
 import { scrutinyRows } from "./scrutiny.ts";
 import { runTrial } from "./trial.ts";
@@ -18,5 +18,7 @@ export async function audit(
 ): Promise<Row[]> {
   const trial = await runTrial(knack, { recipe, suite, toolsInScope, drafts, audience: TEAM, targetCheckId: null });
   const rules = ruleRows(await judgeRules(trial));
-  return [...caseRows(trial), ...invariantRows(trial), ...rules, ...(await scrutinyRows(trial, null))];
+  const rows = [...caseRows(trial), ...invariantRows(trial), ...rules, ...(await scrutinyRows(trial, null))];
+  const overrun = endingRows(trial);
+  return overrun.length > 0 ? overrun : rows;
 }

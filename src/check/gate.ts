@@ -3,46 +3,60 @@ import { applyToVerdict, type Change, changeLibrary } from "../library/change.ts
 import { lastEvent } from "../library/history.ts";
 import { editionOf } from "../library/methods.ts";
 import { promote } from "../library/promotion.ts";
-import { type SuiteEntry, suiteHash, withFixtures } from "../library/suite.ts";
+import { suiteHash, withFixtures } from "../library/suite.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Row, Verdict } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import type { Store, Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { approvalsNeeded, changesOfStanding, remarksOn, reversalsBy } from "./approvals.ts";
-import { caseRows, changedAnswers, invariantRows, loadingRows, parityRows, supportingCases } from "./rows.ts";
-import { judgeRules, ruleDisguiseRows, ruleRows } from "./rule-rows.ts";
+import { compareWithParent, NOT_COMPARED, writesBeyondNotes } from "./compare.ts";
+import {
+  caseRows,
+  changedAnswers,
+  endingRows,
+  invariantRows,
+  loadingRows,
+  parityRows,
+  supportingCases,
+} from "./rows.ts";
+import { judgeRules, ruleDisguiseRows, ruleRows, type RuleTrial } from "./rule-rows.ts";
 import { namingRow, scrutinyRows } from "./scrutiny.ts";
 import { suiteChangeOf } from "./suite-change.ts";
-import { runTrial, type Trial } from "./trial.ts";
+import { runTrial } from "./trial.ts";
 import { lostChecks, reasonsFor, weigher, type Weight } from "./weigh.ts";
 
 const PAST_RUNS = 20;
+const RUNS_SEARCHED_FOR_STOPS = 200;
 const MOST_RECHECKS = 5;
 
-async function recentFixtures(store: Store, methodId: string): Promise<StoredFixture[]> {
-  const runs = await store.runs.list({ method_id: methodId }, { limit: PAST_RUNS, newestFirst: true });
-  const answered = runs.filter(({ report, supersedes }) => report && !supersedes).map(({ id }) => id);
-  const fixtures = await store.fixtures.getMany(answered);
-  return answered.flatMap((id) => fixtures.get(id) ?? []);
+/** The runs that stopped are where a guard before a write shows, so they count for a method that writes. */
+async function recentFixtures({ store, tools }: Workplace, { methodId, recipe }: Candidate): Promise<StoredFixture[]> {
+  const writes = writesBeyondNotes(recipe, tools).length > 0;
+  const limit = writes ? RUNS_SEARCHED_FOR_STOPS : PAST_RUNS;
+  const runs = await store.runs.list({ method_id: methodId }, { limit, newestFirst: true });
+  const answered = runs.slice(0, PAST_RUNS).filter(({ report, supersedes }) => report && !supersedes);
+  const stopped = writes ? runs.filter(({ report }) => !report).slice(0, PAST_RUNS) : [];
+  const ids = [...answered, ...stopped].map(({ id }) => id);
+  const fixtures = await store.fixtures.getMany(ids);
+  return ids.flatMap((id) => fixtures.get(id) ?? []);
 }
 
 async function rowsOf(
-  trial: Trial,
+  rules: RuleTrial,
   candidate: Candidate,
-  incoming: SuiteEntry[],
   mustPass: Set<string>,
   weigh: (row: Row) => Weight,
 ): Promise<Row[]> {
+  const { trial } = rules;
   const { kind, targetCheckId } = candidate;
-  const rules = await judgeRules(trial);
+  const isBinding = ({ checkId }: Row): boolean => kind !== "withdrawal" || checkId !== targetCheckId;
   const plain = [
-    ...(await loadingRows(trial, candidate, incoming)),
     ...caseRows(trial),
     ...invariantRows(trial),
     ...ruleRows(rules),
-    ...(kind === "shortcut" ? parityRows(trial, targetCheckId) : []),
-  ];
+    ...(kind === "shortcut" ? parityRows(trial) : []),
+  ].filter(isBinding);
   // A first install changes nothing that a team relies on, and its own cases are enough to show that it works here.
   if (plain.some((row) => weigh(row) === "fault") || (kind === "shipped" && !trial.parent)) return plain;
   return [
@@ -50,7 +64,7 @@ async function rowsOf(
     ...(kind === "shipped" ? [] : [await namingRow(trial)]),
     ...(await ruleDisguiseRows(rules, mustPass)),
     ...(await scrutinyRows(trial, targetCheckId)),
-  ];
+  ].filter(isBinding);
 }
 
 /** The verdict whose questions an approval answers. There is none for an owner's own edit. */
@@ -82,11 +96,17 @@ async function freeId(store: Store, id: string, state: Verdict["state"]): Promis
   return !known || isRepeat ? id : freeId(store, idFor("vrd", id), state);
 }
 
+export interface GateOptions {
+  /** Its proposer has a try left, so differences that it could have avoided go back to it, and not yet to a person. */
+  mayRevise?: boolean;
+}
+
 /** Replays a candidate beside its parent and decides. It stores nothing but late reads, and asks no model's opinion. */
 export async function judge(
   knack: Workplace,
   candidate: Candidate,
   approvedBy: string | null = null,
+  { mayRevise = false }: GateOptions = {},
 ): Promise<Verdict> {
   const { store } = knack;
   const { methodId, parentId, recipe, kind, targetCheckId } = candidate;
@@ -98,7 +118,7 @@ export async function judge(
   const change = suiteChangeOf(candidate, stored, createdAt);
   const incoming = [...change.added, ...change.revived];
   const adds = incoming.map(({ check }) => check.id);
-  const mustPass = new Set([...adds, ...(targetCheckId ? [targetCheckId] : [])]);
+  const mustPass = new Set([...adds, ...(targetCheckId && kind !== "withdrawal" ? [targetCheckId] : [])]);
   const dropped = new Set(change.dropped.map(({ id }) => id));
   // Checks that an owner agrees to drop no longer bind. Until then they do.
   const isWaived = (id: string): boolean => kind === "edit" && approvedBy !== null && dropped.has(id);
@@ -113,11 +133,14 @@ export async function judge(
     suite: suiteHash(active),
   };
 
+  // There is nothing to learn from replaying a script that does not load, and one that never ends would cost its limit.
+  const loading = await loadingRows(knack.sandbox, candidate, parent?.version.recipe, incoming);
+  const loads = loading.length === 0;
   const trial = await runTrial(knack, {
     parent: parent?.version.recipe,
     recipe,
-    suite: [...(await withFixtures(store, binding)), ...incoming],
-    pastRuns: await recentFixtures(store, methodId),
+    suite: loads ? [...(await withFixtures(store, binding)), ...incoming] : [],
+    pastRuns: loads ? await recentFixtures(knack, candidate) : [],
     toolsInScope,
     drafts: (candidate.profile ?? method?.profile)?.customerDraft ?? false,
     audience: candidate.audience,
@@ -139,22 +162,48 @@ export async function judge(
     barredTools,
     mayOverrule: approvedBy !== null && !asked,
   });
-  const rows = await rowsOf(trial, candidate, incoming, mustPass, weigh);
+  const rules = await judgeRules(trial);
+  const replayed = loads ? await rowsOf(rules, candidate, mustPass, weigh) : loading;
+  const lesson = await store.observations.get(candidate.observationId ?? "");
+  const comparison =
+    parent && !replayed.some((row) => weigh(row) === "fault")
+      ? await compareWithParent({
+          rules,
+          parent: parent.version.recipe,
+          candidate,
+          target: stored.find(({ id }) => id === targetCheckId),
+          lesson: lesson?.by ? lesson.text : "",
+          parentDrafts: parent.method.profile.customerDraft,
+          isApproved: approvedBy !== null,
+        })
+      : NOT_COMPARED;
+  const overrun = endingRows(trial);
+  const rows = overrun.length > 0 ? overrun : replayed;
   const weighed = Object.groupBy(rows, weigh);
 
-  const asks = [
+  const forOwner = [
     ...approvalsNeeded(candidate, parent, trial, change),
     ...(await remarksOn(store, candidate, parent, weighed)),
     ...(await reversalsBy(knack, candidate, parent)),
+    ...comparison.forOwner,
   ];
-  const outcome = outcomeOf(reasonsFor(weighed.fault ?? [], mustPass), unasked, asks, approvedBy !== null);
+  const isForTeacher = forOwner.length === 0 && comparison.forTeacher.length > 0 && Boolean(lesson?.by);
+  // A teacher's approval allows nothing that only an owner may.
+  if (asked?.decider === "teacher") unasked.push(...forOwner);
+  const faults = reasonsFor(weighed.fault ?? [], mustPass);
+  const isAllowable = mayRevise && faults.length === 0 && comparison.avoidable.length > 0;
+  const asks = [...forOwner, ...comparison.forTeacher];
+  const outcome = outcomeOf(isAllowable ? comparison.forTeacher : faults, unasked, asks, approvedBy !== null);
 
   return {
     id: await freeId(store, idFor("vrd", hashes.candidate, hashes.suite, approvedBy ?? ""), outcome.state),
     candidate,
     hashes,
     ...outcome,
-    rows,
+    ...(isAllowable && { isAllowable }),
+    ...(isForTeacher && { decider: "teacher" }),
+    rows: isAllowable ? [...rows, ...comparison.avoidable] : rows,
+    differences: comparison.differences,
     changedAnswers: changedAnswers(trial),
     supportingCases: supportingCases(trial),
     adds,
@@ -194,10 +243,11 @@ export async function submit(
   knack: Workplace,
   candidate: Candidate,
   approvedBy: string | null = null,
+  options: GateOptions = {},
 ): Promise<Verdict> {
   const { methodId, kind } = candidate;
   for (let round = 1; ; round++) {
-    const judged = await judge(knack, candidate, approvedBy);
+    const judged = await judge(knack, candidate, approvedBy, options);
     const verdict = await changeLibrary(knack, methodId, null, (change) =>
       settle(change, judged, round < MOST_RECHECKS),
     );

@@ -11,7 +11,7 @@ const TOKEN = /[\p{L}\p{N}_-]+/gu;
 const NAME_OR_HOST = /(?<![\p{L}\p{N}_])\p{Lu}[\p{L}\p{N}]+|(?<=\/\/|www\.)[\w.-]+/gu;
 const SHORTEST_IDENTIFYING = 4;
 
-export function isField(tools: Toolbox, tool: string, kind: keyof FieldKinds, path: Path): boolean {
+export function isField(tools: Toolbox, tool: string, kind: Exclude<keyof FieldKinds, "links">, path: Path): boolean {
   const patterns = tools.get(tool)?.fields[kind];
   return patterns !== undefined && matchesField(patterns, path);
 }

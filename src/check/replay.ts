@@ -3,6 +3,7 @@ import type { Edition } from "../library/methods.ts";
 import { activeInvariants } from "../library/suite.ts";
 import { type Fixture, type Invariant, MODEL_CALL, type Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
+import type { ScriptCall } from "../sandbox/types.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import { executeAndJudge, type Judged } from "../work/invariants.ts";
 import { askModelStep, livePort, type Port, readKey, recordedFirst } from "../work/port.ts";
@@ -15,6 +16,8 @@ export interface ReplayContext extends Pick<Workplace, "tools" | "sandbox"> {
   invariants: Invariant[];
   /** Those of the invariants that are evaluated and shown, but leave the run's status alone. */
   advisory?: Invariant[];
+  /** Aborted by the first script that overruns its time or memory. Later replays then run none. */
+  batch?: AbortController | undefined;
   /** Awaited between replays, so that a long trial holds up no acknowledgement. */
   giveWay?(): Promise<void>;
 }
@@ -52,8 +55,10 @@ export async function replay(
     if (!read) unavailable.push(tool);
     return { result: read ? read.result : null };
   };
+  const { sandbox, batch } = context;
   const job = {
     ...context,
+    sandbox: { ...sandbox, run: (call: ScriptCall) => sandbox.run({ ...call, batch }) },
     recipe,
     // A live run would get no value for an input that the version does not declare.
     inputs: Object.fromEntries(Object.entries(fixture.inputs).filter(([name]) => Object.hasOwn(recipe.inputs, name))),

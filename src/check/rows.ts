@@ -1,22 +1,33 @@
-// The rows that need no altered records: loading, cases, invariants, and a shortcut's parity with its parent.
+// The rows that need no altered records: loading, ending, cases, invariants, and a shortcut's parity with its parent.
+import { messageOf } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
+import { thoseThatHold } from "../base/lists.ts";
 import { type SuiteEntry, toCheck } from "../library/suite.ts";
+import type { Recipe } from "../method/recipe.ts";
 import { haveSameFigures, sumsByKey } from "../method/report.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
+import type { Sandbox } from "../sandbox/types.ts";
 import type { Candidate, ChangedAnswer, Row } from "../store/library-records.ts";
 import { SOUND_REPORT } from "../work/invariants.ts";
+import { shownOf } from "../work/shown.ts";
 import type { Replayed } from "./replay.ts";
 import { evaluateCase, type Result, resultOf, SKIPPED, whyEnded } from "./result.ts";
-import { type Subject, teamLabel, toRow, type Trial } from "./trial.ts";
+import { teamLabel, toRow, type Trial } from "./trial.ts";
 
 /** A script that no case reaches would otherwise fail for the first time in front of a teammate. No row if all load. */
-export async function loadingRows(trial: Trial, { audience }: Candidate, incoming: SuiteEntry[]): Promise<Row[]> {
-  const { context, recipe, parent } = trial;
+export async function loadingRows(sandbox: Sandbox, { recipe, audience }: Candidate, parent: Recipe | undefined, incoming: SuiteEntry[]): Promise<Row[]> {
   const checks = incoming.flatMap((entry) => toCheck(entry) ?? []);
-  const problems = await scriptProblems(context.sandbox, { recipe, checks }, parent);
+  const problems = await scriptProblems(sandbox, { recipe, checks }, parent);
   // A script's error can quote its text, which may have been written from private records.
   const label = { checkId: "scripts-load", title: "Every script loads", isHidden: false, audience };
   return problems.length > 0 ? [toRow(label, "loading", SKIPPED, resultOf(problems))] : [];
+}
+
+/** Once a script has overrun, the rest of the trial was not run, and its rows say nothing. No row if all ended. */
+export function endingRows({ context }: Trial): Row[] {
+  const signal = context.batch?.signal;
+  if (!signal?.aborted) return [];
+  return [toRow(teamLabel("scripts-end", "Every script ends"), "ending", SKIPPED, resultOf([messageOf(signal.reason)]))];
 }
 
 export function caseRows({ subjects }: Trial): Row[] {
@@ -57,25 +68,20 @@ export function invariantRows({ suite, subjects, parent }: Trial): Row[] {
   });
 }
 
-function parityProblems({ before, after }: Subject, isObserved: boolean): string[] {
-  const [calls, callsBefore] = [after.evidence.calls.length, before?.evidence.calls.length ?? 0];
-  const answerOf = (replayed: Replayed | undefined): string =>
-    canonical([replayed?.status, replayed?.evidence.report, replayed?.evidence.writes]);
-  return [
-    ...(answerOf(before) === answerOf(after) ? [] : ["its report or writes differ from its parent's"]),
-    ...(isObserved && calls >= callsBefore ? [`it makes ${calls} calls, and its parent ${callsBefore}`] : []),
-  ];
-}
-
 /** A shortcut gives its parent's answers, right or wrong, with fewer calls where the waste was seen. */
-export function parityRows({ subjects }: Trial, targetCheckId: string | null): Row[] {
-  // Where the parent gave no answer there is none to reproduce, and a confirmed case has its own row.
-  return subjects
-    .filter(({ before }) => before?.evidence.report)
-    .map((subject) => {
-      const isObserved = subject.cases.some(({ label }) => label.checkId === targetCheckId);
-      return toRow(subject.label, "parity", resultOf([]), resultOf(parityProblems(subject, isObserved), subject.after));
-    });
+export function parityRows({ subjects, parent, recipe, drafts }: Trial): Row[] {
+  const answerOf = (replayed: Replayed, version: Recipe): string =>
+    canonical([shownOf(replayed, version, { customerDraft: drafts }), replayed.evidence.report, replayed.evidence.writes]);
+  return subjects.flatMap(({ label, isObserved, before, after }) => {
+    // A crash is no answer to reproduce.
+    if (!parent || !before || before.ending.kind === "failed") return [];
+    const [calls, callsBefore] = [after.evidence.calls.length, before.evidence.calls.length];
+    const problems = thoseThatHold([
+      [answerOf(before, parent) !== answerOf(after, recipe), "its report or writes differ from its parent's"],
+      [isObserved && calls >= callsBefore, `it makes ${calls} calls, and its parent ${callsBefore}`],
+    ]);
+    return [toRow(label, "parity", resultOf([]), resultOf(problems, after))];
+  });
 }
 
 export function changedAnswers({ subjects }: Trial): ChangedAnswer[] {

@@ -4,6 +4,7 @@ import type { Outcome, Row } from "../store/library-records.ts";
 
 export const ASPECT_NAMES: Record<Row["aspect"], string> = {
   loading: "loading",
+  ending: "ending",
   case: "case",
   invariant: "invariant",
   rule: "rule",

@@ -99,7 +99,8 @@ export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial
     advisory: invariantsAmong(checks.filter(({ id }) => ids.some((set) => set?.has(id)))),
   });
   // If a new invariant made the parent fail its cases, it would excuse the candidate's failing them too.
-  const [context, parentContext] = [contextExcusing(plan.dropped), contextExcusing(plan.dropped, plan.incoming)];
+  const parentContext = contextExcusing(plan.dropped, plan.incoming);
+  const context = { ...contextExcusing(plan.dropped), batch: new AbortController() };
   const hidden = hiddenFixtures(plan);
   const casesByFixture = Map.groupBy(
     checks.filter(({ definition }) => definition.kind === "case"),
@@ -110,7 +111,8 @@ export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial
     [...suite.flatMap(({ fixture }) => fixture ?? []), ...pastRuns].map((stored) => [stored.id, stored]),
   );
 
-  const subjects = await inParallel([...fixtures.values()], async (stored): Promise<Subject> => {
+  const replayed = await inParallel([...fixtures.values()], async (stored): Promise<Subject | undefined> => {
+    if (context.batch.signal.aborted) return undefined;
     const labelFor = (checkId: string, title: string, audience: Audience): Label => ({
       checkId,
       title,
@@ -122,14 +124,18 @@ export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial
       expect: expectationsIn(check),
     }));
     const fetchLate = lateFetchFor(knack, stored, toolsInScope);
+    const before = parent && (await replay(parentContext, parent, stored.fixture, fetchLate));
+    // Records that are too much for the parent as well do not end the trial.
+    const isTooMuch = before?.ending.kind === "failed" && before.ending.error.fault === "limit";
     return {
       stored,
       cases,
       isObserved: stored.id === observed,
       label: cases[0]?.label ?? labelFor(stored.id, `The past run ${stored.id}`, stored.fixture.audience),
-      before: parent && (await replay(parentContext, parent, stored.fixture, fetchLate)),
-      after: await replay(context, recipe, stored.fixture, fetchLate),
+      before,
+      after: await replay(isTooMuch ? { ...context, batch: undefined } : context, recipe, stored.fixture, fetchLate),
     };
   });
+  const subjects = replayed.filter((subject) => subject !== undefined);
   return { context, parentContext, parent, recipe, suite, subjects, audience: plan.audience, drafts: plan.drafts };
 }

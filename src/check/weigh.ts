@@ -60,6 +60,7 @@ function blocks(row: Row, mustPass: Set<string>): boolean {
 
 const ASPECT_FAULTS: Record<Exclude<Row["aspect"], "case">, string> = {
   loading: "One of its scripts does not load.",
+  ending: "One of its scripts does not end within its time or memory.",
   invariant: "It breaks an invariant.",
   rule: "It does not follow a lesson on every answer that the lesson is about.",
   disguise: "It memorises a customer: it fails with other names and amounts, or writes them down.",

@@ -3,6 +3,12 @@ import { formatFinding } from "./findings.ts";
 import { type Recipe, Section } from "./recipe.ts";
 import { formatAmount, type Report } from "./report.ts";
 
+/** The two sides of a comparison, each under its heading. */
+export function sidesOf({ before, after }: Extract<Block, { kind: "comparison" }>): [heading: string, lines: string[]][] {
+  const orNothing = (lines: string[]): string[] => (lines.length > 0 ? lines : ["(nothing)"]);
+  return [["Before", orNothing(before)], ["After", orNothing(after)]];
+}
+
 function linesOf(block: Block): string[] {
   switch (block.kind) {
     case "list":
@@ -16,6 +22,8 @@ function linesOf(block: Block): string[] {
         `  ${row.value.padStart(values)}  ${row.name.padEnd(names)}  ${row.detail}`.trimEnd(),
       );
     }
+    case "comparison":
+      return ["", block.title, ...sidesOf(block).flatMap(([heading, lines]) => lines.map((line, at) => `  ${(at === 0 ? heading : "").padEnd(8)}${line}`))];
     default:
       return [block.text];
   }
@@ -57,6 +65,8 @@ function htmlOf(block: Block): string {
           url && /^https?:\/\//.test(url) ? `<a href="${escapeHtml(url)}">${text(label)}</a>` : text(label),
         ),
       );
+    case "comparison":
+      return sidesOf(block).map(([heading, lines]) => list(`${block.title}: ${heading}`, lines.map(text))).join("");
     case "code":
       return `<pre>${escapeHtml(block.text)}</pre>`;
     case "footnote":

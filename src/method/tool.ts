@@ -19,6 +19,8 @@ export interface FieldKinds {
   money: string[];
   /** Text that the team or the service wrote. Any other may be a customer's, and is hidden from a model that learns. */
   team?: string[];
+  /** The addresses of the service's own pages, where `{id}` stands for any of the `ids`. A revision may link to them. */
+  links?: string[];
 }
 
 interface ToolContext extends Delivery {

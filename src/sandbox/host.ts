@@ -12,6 +12,7 @@ export interface Evaluation {
   input: Json;
   nowMs: number;
   timeoutMs: number;
+  signal: AbortSignal | undefined;
   settle(outcome: Outcome): void;
 }
 

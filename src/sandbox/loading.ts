@@ -28,6 +28,8 @@ async function problemsIn(
       // A fault in a shared file is named once, at its own place.
       const place = /^failed at (.*)/s.exec(cause)?.[1];
       problems.push(place ?? `${name}: ${cause.replace(/^failed: /, "")}`);
+      // Each script that imports this one would take as long again.
+      if (error.fault === "limit") break;
     }
   }
   return problems;

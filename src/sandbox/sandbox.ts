@@ -50,7 +50,8 @@ export function createSandbox({ isLazy = false, restAfterMs, ...chosen }: Sandbo
       const evaluation = waiting.shift();
       if (!evaluation) return;
       try {
-        (host ??= start()).send(evaluation);
+        if (evaluation.signal?.aborted) evaluation.settle({ kind: "error", message: "it was not run", at: null });
+        else (host ??= start()).send(evaluation);
       } catch (error) {
         evaluation.settle({ kind: "down", reason: messageOf(error) });
       }
@@ -58,13 +59,18 @@ export function createSandbox({ isLazy = false, restAfterMs, ...chosen }: Sandbo
   }
 
   return {
-    async run({ files, entry, input, now, timeoutMs = limits.timeoutMs }: ScriptCall): Promise<Json> {
+    async run({ files, entry, input, now, timeoutMs = limits.timeoutMs, batch }: ScriptCall): Promise<Json> {
       const nowMs = Date.parse(now);
       if (Number.isNaN(nowMs)) throw new KnackError("usage", `The clock for ${entry} is not a time: "${now}".`);
       if (isClosed) throw errorFor(entry, CLOSED, limits);
       unsettled++;
-      const outcome = await new Promise<Outcome>((settle) => {
-        waiting.push({ files, entry, input, nowMs, timeoutMs, settle });
+      const outcome = await new Promise<Outcome>((resolve) => {
+        // At once, since the calls behind this one are about to be sent to the next process.
+        const settle = (ended: Outcome): void => {
+          if (ended.kind === "time" || ended.kind === "memory") batch?.abort(errorFor(entry, ended, { ...limits, timeoutMs }));
+          resolve(ended);
+        };
+        waiting.push({ files, entry, input, nowMs, timeoutMs, signal: batch?.signal, settle });
         dispatch();
       });
       unsettled--;

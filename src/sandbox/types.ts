@@ -10,6 +10,8 @@ export interface ScriptCall {
   now: string;
   /** In place of the sandbox's own time limit, which must be no shorter. */
   timeoutMs?: number;
+  /** Shared by calls that are pointless once one of them overruns its time or memory. That aborts it, and the rest fail at once. */
+  batch?: AbortController | undefined;
 }
 
 export interface Sandbox {

@@ -1,7 +1,7 @@
 import type { KnownBlock, MrkdwnElement, PlainTextElement } from "@slack/web-api";
-import type { Action, Block } from "../base/message.ts";
+import { type Action, type Block, strongBlock } from "../base/message.ts";
 import { shorten } from "../base/text.ts";
-import { stripControls, toText } from "../method/render.ts";
+import { sidesOf, stripControls, toText } from "../method/render.ts";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 const ZERO_WIDTH = "\u200b";
@@ -55,6 +55,7 @@ export function split(escaped: string, most: number): string[] {
 }
 
 const MOST_SECTION_CHARS = 2900;
+const MOST_FIELD_CHARS = 1900;
 const MOST_BUTTONS = 25;
 const MOST_LABEL_CHARS = 75;
 const MOST_LINK_LABEL_CHARS = 300;
@@ -98,6 +99,13 @@ function render(block: Block): KnownBlock[] {
         ({ value, name, detail }) => `${bold(escape(value))} ${escape(detail ? `${name}: ${detail}` : name)}`,
       );
       return sections(lines.join("\n"));
+    }
+    case "comparison": {
+      const columns = sidesOf(block).map(([heading, lines]) => {
+        const [first, ...cut] = split(`${bold(heading)}\n${escape(lines.join("\n"))}`, MOST_FIELD_CHARS);
+        return mrkdwn(`${first}${cut.length > 0 ? "\n…" : ""}`);
+      });
+      return [...render(strongBlock(block.title)), { type: "section", fields: columns }];
     }
     case "code":
       return code(block.text);

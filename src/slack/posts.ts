@@ -57,6 +57,8 @@ function trim(block: Block, { items, chars }: Cut): Block {
       const rows = [...parts, ...block.rows.slice(-2)];
       return { ...block, rows: rows.map((row) => ({ ...row, detail: shorten(row.detail, chars) })) };
     }
+    case "comparison":
+      return { ...block, before: keep(block.before, (text) => text), after: keep(block.after, (text) => text) };
     default:
       return { ...block, text: shorten(block.text, chars * 2) };
   }

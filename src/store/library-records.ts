@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Message } from "../base/message.ts";
 import { Audience, Person, Place } from "../base/task.ts";
 import { Case, Check, Expectations, Invariant, Rule } from "../method/checks.ts";
+import { Part } from "../method/parts.ts";
 import { Profile, Routing, Scope } from "../method/profile.ts";
 import { Recipe } from "../method/recipe.ts";
 import { Sums } from "../method/report.ts";
@@ -23,8 +24,11 @@ export const Method = z.object({
 });
 export type Method = z.infer<typeof Method>;
 
-/** A `fix` changes answers. A `rework` changes the way of working or the wording, and should leave figures alone. */
-const ChangeKind = z.enum(["shipped", "edit", "fix", "rework", "shortcut", "new"]);
+/**
+ * A `fix` changes answers. A `rework` changes the way of working or the wording, and should leave figures alone.
+ * A `withdrawal` takes one lesson out.
+ */
+const ChangeKind = z.enum(["shipped", "edit", "fix", "rework", "shortcut", "new", "withdrawal"]);
 
 const changeFields = {
   methodId: z.string(),
@@ -98,7 +102,7 @@ export type Observation = z.infer<typeof Observation>;
 
 export const Candidate = z.object({
   ...changeFields,
-  /** The check that the observation produced. */
+  /** The check that the observation produced. For a withdrawal it is the withdrawn one, which need not pass. */
   targetCheckId: z.string().nullable(),
   /** Only a folder brings these. A proposer cannot touch the scope or the suite. */
   profile: Profile.nullable(),
@@ -114,7 +118,7 @@ export type Outcome = z.infer<typeof Outcome>;
 export const Row = z.object({
   checkId: z.string(),
   title: z.string(),
-  aspect: z.enum(["loading", "case", "invariant", "rule", "disguise", "cited", "control", "parity"]),
+  aspect: z.enum(["loading", "ending", "case", "invariant", "rule", "disguise", "cited", "control", "parity"]),
   before: Outcome,
   after: Outcome,
   /** Expected and actual values, for the version under test. */
@@ -129,6 +133,26 @@ export type Row = z.infer<typeof Row>;
 export const ChangedAnswer = z.object({ runId: z.string(), audience: Audience, before: Sums, after: Sums.nullable() });
 export type ChangedAnswer = z.infer<typeof ChangedAnswer>;
 
+export const AnswerLine = z.object({ part: Part, text: z.string(), isChanged: z.boolean() });
+export type AnswerLine = z.infer<typeof AnswerLine>;
+
+export const DifferingAnswer = z.object({
+  /** By customer and date. */
+  name: z.string(),
+  fixtureId: z.string(),
+  runId: z.string().nullable(),
+  audience: Audience,
+  /** What to look out for in this one. */
+  concern: z.string().nullable(),
+  before: z.array(AnswerLine),
+  after: z.array(AnswerLine),
+});
+export type DifferingAnswer = z.infer<typeof DifferingAnswer>;
+
+/** `count` of the `replays` read differently. `answers` are the few that most need to be seen. */
+export const Differences = z.object({ count: z.int(), replays: z.int(), answers: z.array(DifferingAnswer) });
+export type Differences = z.infer<typeof Differences>;
+
 export const Verdict = z.object({
   id: z.string(),
   candidate: Candidate,
@@ -139,6 +163,11 @@ export const Verdict = z.object({
   reasons: z.array(z.string()),
   rows: z.array(Row),
   changedAnswers: z.array(ChangedAnswer),
+  differences: Differences.optional(),
+  /** Set where the teacher may decide, and not only an owner. */
+  decider: z.literal("teacher").optional(),
+  /** Set where it was rejected only so that its proposer would try again. A person could allow it as it is. */
+  isAllowable: z.boolean().optional(),
   supportingCases: z.int(),
   /** Checks from the candidate's folder that join the suite. */
   adds: z.array(z.string()),

@@ -12,6 +12,7 @@ export const CHANGE_KINDS: Record<Candidate["kind"], string> = {
   rework: "A new way of working",
   shortcut: "A shortcut",
   new: "A new method",
+  withdrawal: "A lesson taken out",
 };
 
 export const VERDICT_STATES: Record<Verdict["state"], Badge> = {
@@ -33,6 +34,7 @@ export const OUTCOMES: Record<Outcome, Badge> = {
 
 export const ASPECTS: Record<Row["aspect"], string> = {
   loading: "Is loaded even where no case reaches it",
+  ending: "Stays within its time and memory",
   case: "Replayed on its records",
   invariant: "Must hold on every run",
   rule: "Follows a lesson wherever it applies",

@@ -34,3 +34,13 @@ export function shownOf(judged: Judged, recipe: Recipe, { customerDraft }: Pick<
     writes: isAnswered ? writes.map(targetOf) : [],
   };
 }
+
+/** `cancel_pendingOrder` as "cancel pending order". */
+const spaced = (name: string): string => name.replaceAll(/(?<=[a-z])(?=[A-Z])|[._-]+/g, " ").toLowerCase();
+
+/** "cancel pending order in shop (order id: W1001)". Every argument is given, since a click approves them all. */
+export function writeInWords({ tool, args }: Shown["writes"][number]): string {
+  const [service, ...action] = tool.split(".");
+  const details = Object.entries(args).map(([name, value]) => `${spaced(name)}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+  return `${spaced(action.join("."))} in ${service}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
+}

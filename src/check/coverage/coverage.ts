@@ -86,13 +86,17 @@ async function firstWithoutEffect(side: Side, alterations: Alteration[], sightin
 
 async function unreachedOn(side: Side, other: Side, subjects: Subject[], isThorough: boolean): Promise<string[]> {
   const inScripts = side.inScripts.flatMap(scriptProbes);
-  const sightings = await watch(side, subjects, [...new Set(inScripts.map(({ syntax }) => syntax))]);
+  const alterations = isThorough ? scriptAlterations(side.inScripts, other.inScripts) : [];
+  const probed = [
+    ...inScripts.map(({ syntax }) => syntax),
+    ...alterations.flatMap(({ syntax }) => branchAround(syntax) ?? []),
+  ];
+  const sightings = await watch(side, subjects, [...new Set(probed)]);
   const found = [
     ...unmet(side.inSteps.flatMap(mappingProbes), sightings, quoteMapping),
     ...unmet(inScripts, sightings, (syntax) => quoteScript(syntax, side.recipe.scripts)),
   ];
-  if (found.length > 0 || !isThorough) return [...new Set(found)];
-  return firstWithoutEffect(side, scriptAlterations(side.inScripts, other.inScripts), sightings);
+  return found.length > 0 ? [...new Set(found)] : firstWithoutEffect(side, alterations, sightings);
 }
 
 /** Settings of `method.yaml` have no other way of being written, so a changed one changes some answer. */

@@ -173,8 +173,9 @@ const isText = ({ node, parent }: Syntax): boolean =>
 function alterationsOf(change: Change): Alteration[] {
   const { syntax, isMoved } = change;
   const as = (...replacements: string[]): Alteration[] => replacements.map((replacement) => ({ syntax, replacement }));
-  const text = expressionsAround(syntax).find(isText);
-  if (text) return isMoved && conditionAround(change) ? [] : [{ syntax: text, replacement: '($& + "~")' }];
+  const text = expressionsAround(syntax).find((one) => isText(one) || decides(one));
+  if (text && isText(text))
+    return isMoved && conditionAround(change) ? [] : [{ syntax: text, replacement: '($& + "~")' }];
   if (isMoved) return [];
   const { type, value, regex } = syntax.node;
   if (type === "Literal" && typeof value === "number" && value !== 0) return as("($& + 1)", "($& - 1)");

@@ -43,6 +43,7 @@ function blockHtml(block: KitBlock, context: MarkupContext): Html {
     case "header":
       return html`<h2>${block.text.text}</h2>`;
     case "section":
+      if (block.fields) return html`<div class="fields">${block.fields.map(({ text }) => markupHtml(text, context))}</div>`;
       return html`<div class="block">${markupHtml(block.text?.text ?? "", context)}</div>`;
     case "context":
       return html`<small>${block.elements.map(({ text }) => markupHtml(text, context))}</small>`;

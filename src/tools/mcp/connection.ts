@@ -37,7 +37,7 @@ const Server = z.strictObject({
     .strictObject({
       ids: patterns("id"),
       personal: patterns("name", "email"),
-      money: patterns("amount"),
+      money: patterns("amount"), links: patterns(),
       team: patterns("status", "state", "type"),
     })
     .prefault({}),

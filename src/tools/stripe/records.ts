@@ -172,4 +172,7 @@ export const STRIPE_FIELDS: FieldKinds = {
     pre_payment_amount post_payment_amount pre_payment_credit_notes_amount post_payment_credit_notes_amount`),
   // Of the fields that are kept, a customer can write only the personal ones.
   team: ["*"],
+  links: words("customers invoices subscriptions payments disputes credit_notes").flatMap((page) =>
+    ["", "test/"].map((mode) => `https://dashboard.stripe.com/${mode}${page}/{id}`),
+  ),
 };
