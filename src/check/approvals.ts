@@ -75,11 +75,12 @@ export function approvalsNeeded(
   change: SuiteChange,
 ): string[] {
   const { kind } = candidate;
+  const commitment = candidate.commitsCompany ? ["Its lesson offers or promises customers something."] : [];
   // Whoever puts a folder in the methods directory has chosen it, and a taught method has its teacher's scope.
   if (!parent && kind === "shipped") return [];
   if (!parent && kind === "new") {
     const writes = writesOf(trial.recipe, trial.context.tools).filter((tool) => !trial.context.tools.get(tool)?.isNote);
-    return writes.length > 0 ? [`It would write without asking: ${writes.join(", ")}.`] : [];
+    return [...commitment, ...(writes.length > 0 ? [`It would write without asking: ${writes.join(", ")}.`] : [])];
   }
   if (!parent) return ["It is a new method, with tools and a scope of its own."];
 
@@ -89,7 +90,7 @@ export function approvalsNeeded(
     [reread.length > 0, `It changes how ${reread.join(", ")} is read from a request, which no replay can check.`],
     [kind === "rework" && changesFigures(trial), "It was to change the way of working, and it changes figures too."],
   ];
-  return [...changesOfStanding(candidate, parent, change), ...newWrites(trial), ...thoseThatHold(conditions)];
+  return [...commitment, ...changesOfStanding(candidate, parent, change), ...newWrites(trial), ...thoseThatHold(conditions)];
 }
 
 /** A lesson that left no failing check behind can be lost without any row showing it. */

@@ -11,6 +11,7 @@ import type { Store, Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { approvalsNeeded, changesOfStanding, remarksOn, reversalsBy } from "./approvals.ts";
 import { compareWithParent, NOT_COMPARED, writesBeyondNotes } from "./compare.ts";
+import { conflictOf } from "./conflicts.ts";
 import {
   caseRows,
   changedAnswers,
@@ -31,13 +32,14 @@ const RUNS_SEARCHED_FOR_STOPS = 200;
 const MOST_RECHECKS = 5;
 
 /** The runs that stopped are where a guard before a write shows, so they count for a method that writes. */
-async function recentFixtures({ store, tools }: Workplace, { methodId, recipe }: Candidate): Promise<StoredFixture[]> {
+async function recentFixtures({ store, tools }: Workplace, candidate: Candidate): Promise<StoredFixture[]> {
+  const { methodId, recipe, fixtureId } = candidate;
   const writes = writesBeyondNotes(recipe, tools).length > 0;
   const limit = writes ? RUNS_SEARCHED_FOR_STOPS : PAST_RUNS;
   const runs = await store.runs.list({ method_id: methodId }, { limit, newestFirst: true });
   const answered = runs.slice(0, PAST_RUNS).filter(({ report, supersedes }) => report && !supersedes);
   const stopped = writes ? runs.filter(({ report }) => !report).slice(0, PAST_RUNS) : [];
-  const ids = [...answered, ...stopped].map(({ id }) => id);
+  const ids = [...answered, ...stopped].map(({ id }) => id).concat(fixtureId ?? []);
   const fixtures = await store.fixtures.getMany(ids);
   return ids.flatMap((id) => fixtures.get(id) ?? []);
 }
@@ -145,6 +147,7 @@ export async function judge(
     drafts: (candidate.profile ?? method?.profile)?.customerDraft ?? false,
     audience: candidate.audience,
     targetCheckId,
+    observedId: candidate.fixtureId,
     incoming: new Set(adds),
     dropped,
   });
@@ -159,6 +162,7 @@ export async function judge(
     mustPass,
     active,
     dropped,
+    contradicts: candidate.contradicts ?? [],
     barredTools,
     mayOverrule: approvedBy !== null && !asked,
   });
@@ -181,18 +185,22 @@ export async function judge(
   const rows = overrun.length > 0 ? overrun : replayed;
   const weighed = Object.groupBy(rows, weigh);
 
+  const conflict = conflictOf(candidate, lesson, lostChecks(weighed), active);
   const forOwner = [
+    ...(conflict.decider ? [] : conflict.asks),
     ...approvalsNeeded(candidate, parent, trial, change),
     ...(await remarksOn(store, candidate, parent, weighed)),
     ...(await reversalsBy(knack, candidate, parent)),
     ...comparison.forOwner,
   ];
-  const isForTeacher = forOwner.length === 0 && comparison.forTeacher.length > 0 && Boolean(lesson?.by);
-  // A teacher's approval allows nothing that only an owner may.
-  if (asked?.decider === "teacher") unasked.push(...forOwner);
+  const forOthers = [...(conflict.decider ? conflict.asks : []), ...comparison.forTeacher];
+  const isForOthers = forOwner.length === 0 && forOthers.length > 0 && Boolean(lesson?.by);
+  // A teammate's approval allows nothing that only an owner may.
+  if (asked?.decider) unasked.push(...forOwner);
+  unasked.push(...conflict.asks.filter((ask) => asked && !asked.reasons.includes(ask)));
   const faults = reasonsFor(weighed.fault ?? [], mustPass);
   const isAllowable = mayRevise && faults.length === 0 && comparison.avoidable.length > 0;
-  const asks = [...forOwner, ...comparison.forTeacher];
+  const asks = [...forOwner, ...forOthers];
   const outcome = outcomeOf(isAllowable ? comparison.forTeacher : faults, unasked, asks, approvedBy !== null);
 
   return {
@@ -201,7 +209,8 @@ export async function judge(
     hashes,
     ...outcome,
     ...(isAllowable && { isAllowable }),
-    ...(isForTeacher && { decider: "teacher" }),
+    ...(isForOthers && { decider: conflict.decider ?? "teacher" }),
+    ...(conflict.checkIds.length > 0 && { conflicts: conflict.checkIds }),
     rows: isAllowable ? [...rows, ...comparison.avoidable] : rows,
     differences: comparison.differences,
     changedAnswers: changedAnswers(trial),

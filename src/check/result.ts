@@ -1,5 +1,5 @@
 import type { Edition } from "../library/methods.ts";
-import { fixtureIdOf } from "../library/suite.ts";
+import { expectationsIn, fixtureIdOf } from "../library/suite.ts";
 import { type Expectations, MODEL_CALL } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Outcome, StoredCheck } from "../store/library-records.ts";
@@ -50,6 +50,6 @@ export async function passesCase(
   const stored = await knack.store.fixtures.get(fixtureIdOf(check) ?? "");
   return (
     !stored ||
-    evaluateCase(check.definition.expect, await replayEdition(knack, edition, stored, recipe)).outcome === "pass"
+    evaluateCase(expectationsIn(check), await replayEdition(knack, edition, stored, recipe)).outcome === "pass"
   );
 }

@@ -50,6 +50,8 @@ interface TrialPlan {
   /** The proposer's audience. A row that it may not see is hidden. */
   audience: Audience;
   targetCheckId: string | null;
+  /** The records that the proposer was shown, if they are not those of the target. */
+  observedId?: string | undefined;
   /** Whether the method's answers offer a draft for the customer. */
   drafts: boolean;
   /** The ids of the checks that come with the candidate, and of those that it would drop. */
@@ -130,7 +132,7 @@ export async function runTrial(knack: Workplace, plan: TrialPlan): Promise<Trial
     return {
       stored,
       cases,
-      isObserved: stored.id === observed,
+      isObserved: stored.id === observed || stored.id === plan.observedId,
       label: cases[0]?.label ?? labelFor(stored.id, `The past run ${stored.id}`, stored.fixture.audience),
       before,
       after: await replay(isTooMuch ? { ...context, batch: undefined } : context, recipe, stored.fixture, fetchLate),

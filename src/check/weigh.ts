@@ -13,13 +13,15 @@ interface WeighingContext {
   mustPass: Set<string>;
   active: StoredCheck[];
   dropped: Set<string>;
+  /** The earlier checks that people may choose to give up for the candidate's lesson. */
+  contradicts: string[];
   /** The candidate's tools that no late read may use yet. */
   barredTools: string[];
   mayOverrule: boolean;
 }
 
 export function weigher(context: WeighingContext): (row: Row) => Weight {
-  const { trial, kind, mustPass, active, dropped, barredTools, mayOverrule } = context;
+  const { trial, kind, mustPass, active, dropped, contradicts, barredTools, mayOverrule } = context;
   const taught = new Set(active.filter(({ origin }) => origin !== "folder").map(({ id }) => id));
   const isWaitingForTool = trial.subjects.some(
     ({ stored, after }) => stored.runId && after.unavailable.some((tool) => barredTools.includes(tool)),
@@ -36,6 +38,7 @@ export function weigher(context: WeighingContext): (row: Row) => Weight {
     if (!blocks(row, mustPass)) return "fine";
     if (aspect === "disguise" && mayOverrule) return "overruled";
     if (after === "inconclusive" && isWaitingForTool && !closed.has(checkId)) return "deferred";
+    if (contradicts.includes(checkId)) return "lost";
     // A release may lose what the team has taught, but never a check that it ships itself.
     const isLosable = dropped.has(checkId) || (kind === "shipped" && (aspect === "case" || aspect === "rule") && taught.has(checkId));
     return isLosable ? "lost" : "fault";

@@ -85,6 +85,7 @@ const KINDS: Partial<Record<Observation["kind"], string>> = {
   working: "A teammate said how this work should be done. Leave the figures as they are",
   confirmation: "A teammate confirmed this answer. Make the method give it, and work for any customer",
   review: "A review held the answer against the records",
+  rule: "The answer broke a lesson that the team has given",
   invariant: "The run broke an invariant",
   remainder: "The run left a remainder unexplained. Give up if the records do not explain it",
 };

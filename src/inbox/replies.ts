@@ -69,10 +69,13 @@ async function reroute(knack: Workplace, { task, run }: Reply, methodId: string)
 
 async function withdrawOwn(knack: Workplace, { task, run }: Reply): Promise<void> {
   for (const { id } of [run, ...(await predecessorsOf(knack.store, run))]) {
-    const own = (await knack.store.observations.list({ run_id: id })).findLast(
+    const own = (await knack.store.observations.list({ run_id: id })).filter(
       ({ by, state }) => by?.id === task.asker.id && state !== "withdrawn",
     );
-    if (own) return withdraw(knack, own.id, task.asker);
+    // One message may have left both a case and a rule.
+    const last = own.filter(({ text }) => text === own.at(-1)?.text);
+    for (const lesson of last.toReversed()) await withdraw(knack, lesson.id, task.asker);
+    if (last.length > 0) return;
   }
   throw new KnackError("refused", "You have no correction to withdraw here.");
 }
@@ -106,9 +109,10 @@ export async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeanin
     case "wrong_method":
       return reroute(knack, reply, meaning.methodId);
     case "figures":
-      return takeFigures(knack, reply, meaning.typed);
+      await takeFigures(knack, reply, meaning.typed);
+      return meaning.lesson === undefined ? undefined : correctWorking(knack, task, run, meaning.lesson);
     case "way_of_working":
-      return correctWorking(knack, task, run, meaning.lesson, meaning.expect);
+      return correctWorking(knack, task, run, meaning.lesson);
     case "fact":
       return say(knack, task, await knack.memory.keepStatement(task));
     case "confirmation":

@@ -1,21 +1,24 @@
 // From one observation to the gate's verdict, by whichever proposer fits it.
 import { idFor } from "../base/json.ts";
 import { plural } from "../base/text.ts";
+import { checksInTheWay } from "../check/conflicts.ts";
 import { submit } from "../check/gate.ts";
 import { type Replayed, replayEdition } from "../check/replay.ts";
 import { evaluateCase, passesCase, whyEnded } from "../check/result.ts";
 import { type Brief, type Rejection, startProposer } from "../improve/revise.ts";
 import { callsCheck, findShortcuts } from "../improve/shortcut.ts";
 import { changeLibrary, type Details, proposeCheck } from "../library/change.ts";
-import { type Edition, lineageOf, loadEdition, versionIdOf } from "../library/methods.ts";
-import { binds } from "../library/states.ts";
-import { activeInvariants } from "../library/suite.ts";
+import { type Edition, loadEdition } from "../library/methods.ts";
+import { binds, isGuidance } from "../library/states.ts";
+import { activeInvariants, type StoredRule } from "../library/suite.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { currencyOf } from "../method/report.ts";
+import { ruleOn } from "../observe/accept-rule.ts";
 import { quoteRecords } from "../observe/contradiction.ts";
 import { caseFrom, isMethodRun } from "../observe/record.ts";
 import type { Candidate, Observation, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { answerBreaking, ruleBehind, showLessons } from "./rules.ts";
 
 const MOST_TRIES = 3;
 
@@ -33,20 +36,25 @@ async function replayObserved(
   return replayEdition(knack, edition, await knack.store.fixtures.require(runId), recipe);
 }
 
-/** A check on wording may pass on any version, so such a lesson is met only by the version that it taught. */
-export async function isMet(knack: Workplace, { kind, methodId, checkId, verdictId }: Observation): Promise<boolean> {
+/** Whether there is nothing left to learn. A rule has to hold on every stored answer, and not only the observed one. */
+export async function isMet(knack: Workplace, lesson: Observation): Promise<boolean> {
   const { store } = knack;
-  const [edition, check] = [await loadEdition(store, methodId), await store.checks.get(checkId ?? "")];
-  if (!check || !(await passesCase(knack, edition, check))) return false;
-  if (kind !== "working") return true;
-  const taught = verdictId && versionIdOf(await store.verdicts.require(verdictId));
-  return (await lineageOf(store, edition.version)).some(({ id }) => id === taught);
+  const rule = await ruleBehind(store, lesson);
+  if (rule) return !(await answerBreaking(knack, rule, lesson));
+  const edition = await loadEdition(store, lesson.methodId);
+  // Guidance that came with figures may have been followed by the revision for those.
+  if (isGuidance(lesson)) {
+    const observed = await store.runs.get(lesson.runId);
+    return lesson.reading?.isFollowed === true && observed?.method?.versionId !== edition.version.id;
+  }
+  const check = await store.checks.get(lesson.checkId ?? "");
+  return check !== undefined && passesCase(knack, edition, check);
 }
 
 function candidateFor(
   observation: Observation,
   { version }: Edition,
-  change: Pick<Candidate, "kind" | "recipe" | "reason" | "targetCheckId">,
+  change: Pick<Candidate, "kind" | "recipe" | "reason" | "targetCheckId" | "fixtureId" | "contradicts">,
 ): Candidate {
   const { id, methodId, audience, by } = observation;
   const author = by ? `Knack, from ${by.name}'s correction` : "Knack, from its own review";
@@ -56,6 +64,7 @@ function candidateFor(
     parentId: version.id,
     author,
     observationId: id,
+    ...(observation.reading?.commitsCompany && { commitsCompany: true }),
     audience,
     profile: null,
     checks: null,
@@ -103,25 +112,54 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
   return gaveUp("No shorter way gives the same answers.");
 }
 
-export async function tryRevisions(knack: Workplace, observation: Observation): Promise<Result> {
+async function briefFor(knack: Workplace, observation: Observation, edition: Edition, fixtureId: string): Promise<Brief> {
   const { store } = knack;
-  const edition = await loadEdition(store, observation.methodId);
-  const current = await replayObserved(knack, observation, edition);
-  const isRework = observation.kind === "working";
+  const stored = await store.fixtures.require(fixtureId);
+  const current = await replayEdition(knack, edition, stored);
   const { problems } = evaluateCase(observation.expect, current);
-  const { fixture } = await store.fixtures.require(observation.runId);
-  const brief = {
+  return {
     edition,
     observation,
-    fixture: { ...fixture, reads: current.evidence.calls },
+    fixture: { ...stored.fixture, reads: current.evidence.calls },
     report: current.evidence.report,
     invariants: await activeInvariants(store, observation.methodId),
     problems: [...new Set([...problems, ...whyEnded(current)])],
+    lessons: await showLessons(store, observation),
   };
-  const change = { kind: isRework ? "rework" : "fix", targetCheckId: observation.checkId } as const;
+}
+
+export async function tryRevisions(knack: Workplace, observation: Observation): Promise<Result> {
+  const edition = await loadEdition(knack.store, observation.methodId);
+  const rule = await ruleBehind(knack.store, observation);
+  if (rule) return tryRule(knack, observation, edition, rule);
+  const brief = await briefFor(knack, observation, edition, observation.runId);
+  const change = isGuidance(observation)
+    ? ({ kind: "rework", targetCheckId: null, fixtureId: observation.runId } as const)
+    : ({ kind: "fix", targetCheckId: observation.checkId } as const);
   return reviseUntilPassed(knack, brief, (recipe, reason) =>
     submit(knack, candidateFor(observation, edition, { ...change, recipe, reason })),
   );
+}
+
+/** If no revision passes, but one follows the rule and fails only earlier checks, people choose between them. */
+async function tryRule(knack: Workplace, observation: Observation, edition: Edition, rule: StoredRule): Promise<Result> {
+  const breaking = await answerBreaking(knack, rule, observation);
+  if (!breaking) return { kind: "met" };
+  const fixtureId = breaking.stored.id;
+  const { problems } = await ruleOn(rule.definition, breaking);
+  const brief = { ...(await briefFor(knack, observation, edition, fixtureId)), problems };
+  const contradicts = observation.reading?.contradicts ?? [];
+  const change = { kind: "rework", targetCheckId: rule.id, fixtureId, contradicts } as const;
+  const conflicting: Candidate[] = [];
+  const result = await reviseUntilPassed(knack, brief, async (recipe, reason) => {
+    const verdict = await submit(knack, candidateFor(observation, edition, { ...change, recipe, reason }));
+    const inTheWay = verdict.state === "rejected" ? checksInTheWay(verdict) : [];
+    if (inTheWay.length > 0) conflicting.push({ ...verdict.candidate, contradicts: inTheWay });
+    return verdict;
+  });
+  const [closest] = conflicting.toSorted((a, b) => (a.contradicts?.length ?? 0) - (b.contradicts?.length ?? 0));
+  if (result.kind !== "gave-up" || !closest || !observation.by) return result;
+  return (await submit(knack, closest)).state === "rejected" ? result : { kind: "decided" };
 }
 
 /** Sends a recipe through the gate, unless it has a fault that shows without a replay. */

@@ -4,7 +4,6 @@ import { notice } from "../base/message.ts";
 import { mayShow, type Task } from "../base/task.ts";
 import { applyToLesson, type Change, changeLibrary, queueFollowUps } from "../library/change.ts";
 import { rivalsOf } from "../library/suite.ts";
-import type { Expectations } from "../method/checks.ts";
 import { formatAmount, haveSameFigures, type Sums } from "../method/report.ts";
 import { contradictionOf } from "../observe/contradiction.ts";
 import { describeFigures, expectationsFor, withFigures } from "../observe/figures.ts";
@@ -40,16 +39,10 @@ export async function otherPeoplesRivals(store: Tables, check: StoredCheck): Pro
   );
 }
 
-/** A teammate's new lesson takes the place of their own earlier ones that it cannot stand with. */
-async function replaceOwn(
-  change: Change,
-  lesson: Observation,
-  isReplaced: (earlier: Observation) => boolean,
-): Promise<void> {
-  for (const earlier of await change.tables.observations.list({ method_id: lesson.methodId })) {
-    if (earlier.id === lesson.id) return;
-    if (earlier.by?.id === lesson.by?.id && isReplaced(earlier)) await applyToLesson(change, earlier, "replaced");
-  }
+/** A teammate's new figures take the place of their own held ones for the same answer. */
+async function replaceOwnHeld(change: Change, { id, runId, by }: Observation): Promise<void> {
+  for (const held of await change.tables.observations.list({ run_id: runId, state: "held" }))
+    if (held.id !== id && held.by?.id === by?.id) await applyToLesson(change, held, "replaced");
 }
 
 /** Turns a teammate's figures into a case, says how they were read, and goes on without waiting. Safe to repeat. */
@@ -103,45 +96,22 @@ export async function correctFigures(
       why.length > 0 ? "contradicted" : "observed",
       details,
     );
-    await replaceOwn(change, lesson, ({ state, runId }) => state === "held" && runId === own.id);
+    await replaceOwnHeld(change, lesson);
   });
 }
 
-const firstSectionOf = ({ assert }: Expectations): string | undefined =>
-  assert?.find(({ that }) => that.startsWith("sections[0] =="))?.that;
-
-const forbids = (a: Expectations, b: Expectations): boolean =>
-  a.calls?.forbidden?.some((tool) => b.calls?.required?.includes(tool)) ?? false;
-
-function clash(a: Expectations, b: Expectations): boolean {
-  const [first, second] = [firstSectionOf(a), firstSectionOf(b)];
-  return (first !== undefined && second !== undefined && first !== second) || forbids(a, b) || forbids(b, a);
-}
-
-/** A lesson about how the work is done. It binds no figures, since nobody has confirmed them. */
-export async function correctWorking(
-  knack: Workplace,
-  reply: Task,
-  run: Run,
-  lesson: string,
-  expect: Expectations,
-): Promise<void> {
-  const id = observationIdOf(reply);
+/**
+ * A lesson about how the work is done. Its rule is written in the learning lane, after any case from the same message.
+ * Safe to repeat.
+ */
+export async function correctWorking(knack: Workplace, reply: Task, run: Run, advice: string): Promise<void> {
   const own = await ownAnswer(knack, run);
   const { asker: by, place, text } = reply;
-  const check = await caseFrom(knack, own, {
-    id: checkIdFor(id),
-    title: `Taught: ${lesson}`,
-    expect: { status: "answered", ...expect },
-    origin: "correction",
-    by,
-  });
-  const said = `I read that as a lesson for ${own.method.id}: ${lesson}\nI am looking for a revision that follows it.`;
-  await changeLibrary(knack, own.method.id, by, async (change) => {
-    const observed = { id, kind: "working", text, by, place, check } as const;
-    const taught = await recordObservation(change, own, observed, "observed", {
-      message: notice(said, [withdrawAction(id)]),
-    });
-    await replaceOwn(change, taught, (earlier) => earlier.kind === "working" && clash(earlier.expect, taught.expect));
-  });
+  const isBesideCase = (await knack.store.observations.get(observationIdOf(reply)))?.kind === "correction";
+  const id = isBesideCase ? idFor("obs", reply.id, "advice") : observationIdOf(reply);
+  const said = `I ${isBesideCase ? "also " : ""}read that as a lesson for ${own.method.id}: ${advice}`;
+  const message = notice(`${said}\nI am writing a check for it.`, [withdrawAction(id)]);
+  await changeLibrary(knack, own.method.id, by, (change) =>
+    recordObservation(change, own, { id, kind: "working", text, advice, by, place }, "observed", { message }),
+  );
 }

@@ -7,7 +7,7 @@ import { passesCase } from "../check/result.ts";
 import { applyToCheck, changeLibrary } from "../library/change.ts";
 import { editionOf } from "../library/methods.ts";
 import { UNMET } from "../library/states.ts";
-import { activeChecks } from "../library/suite.ts";
+import { activeChecks, isRule } from "../library/suite.ts";
 import type { CheckEvent, Effect, HistoryEntry, StoredCheck } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
 import { refreshAnswer } from "../work/answer.ts";
@@ -16,6 +16,7 @@ import { APPROVE } from "./decisions.ts";
 import { messageToThread, tellOwnersOf } from "./messages.ts";
 import { queueLookBack } from "./past-answers.ts";
 import { postTheirFigures, reissueAnswer, releaseAnswer } from "./reissue.ts";
+import { followsRule } from "./rules.ts";
 import { refreshButtons, tell } from "./tell.ts";
 
 export const LEARN: JobKind<string> = { name: "learn", lane: "learn", payload: z.string() };
@@ -102,7 +103,7 @@ export async function recheckSuite(knack: Workplace, methodId: string): Promise<
   const edition = await editionOf(knack.store, method);
   const changed: [StoredCheck, CheckEvent][] = [];
   for (const check of await activeChecks(knack.store, methodId)) {
-    const passes = await passesCase(knack, edition, check);
+    const passes = await (isRule(check) ? followsRule(knack, edition, check) : passesCase(knack, edition, check));
     if (passes === method.openChecks.includes(check.id)) changed.push([check, passes ? "met" : "unmet"]);
   }
   const isCurrent = await changeLibrary(knack, methodId, null, async (change) => {

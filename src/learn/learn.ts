@@ -12,6 +12,7 @@ import { APPROVE, promoteApproved } from "./decisions.ts";
 import { followUp, LEARN, RECHECK, recheckSuite } from "./follow-up.ts";
 import { LOOK_BACK, lookBack } from "./past-answers.ts";
 import { reviewRun } from "./review.ts";
+import { giveRule, queueMissingRules, WRITE_RULE } from "./rules.ts";
 import { tryNewMethod } from "./teach.ts";
 
 /** One lesson's way through the loop. A correction or `reviewRun` has made the observation. */
@@ -33,7 +34,10 @@ export async function learnFrom(knack: Workplace, observationId: string, { isLas
   });
 }
 
-async function improve(knack: Workplace, lesson: Observation): Promise<Result> {
+async function improve(knack: Workplace, observed: Observation): Promise<Result> {
+  await giveRule(knack, observed.id);
+  const lesson = await knack.store.observations.require(observed.id);
+  if (lesson.state !== "learning") return { kind: "decided" };
   if (!(await knack.store.methods.get(lesson.methodId))) return tryNewMethod(knack, lesson);
   if (await isMet(knack, lesson)) return { kind: "met" };
   return lesson.kind === "waste" ? tryShortcut(knack, lesson) : tryRevisions(knack, lesson);
@@ -51,10 +55,12 @@ export function handleLearning(knack: Workplace): void {
   const { queue } = knack.store;
   queue.handle(REVIEW, (runId) => reviewRun(knack, runId));
   queue.handle(LEARN, (observationId, attempt) => learnFrom(knack, observationId, attempt));
+  queue.handle(WRITE_RULE, (observationId) => giveRule(knack, observationId));
   queue.handle(APPROVE, (approval, attempt) => promoteApproved(knack, approval, attempt));
   queue.handle(FOLLOW_UP, (methodId) => followUp(knack, methodId));
   queue.handle(RECHECK, (methodId) => recheckSuite(knack, methodId));
   queue.handle(LOOK_BACK, (methodId) => lookBack(knack, methodId));
   // A command that died after its transaction has left effects with no job.
   queue.every("follow-ups", HOUR_MS, () => queueFollowUps(knack.store));
+  queue.every("missing-rules", HOUR_MS, () => queueMissingRules(knack));
 }

@@ -6,13 +6,14 @@ import { plural } from "../base/text.ts";
 import { lastEvent } from "../library/history.ts";
 import { labelOf, loadEdition, versionIdOf } from "../library/methods.ts";
 import { profileChangesOf } from "../library/promotion.ts";
-import { binds } from "../library/states.ts";
+import { binds, isUnchecked } from "../library/states.ts";
 import { correctionActions, verdictActions } from "../library/waiting.ts";
 import { changedFiles, diffRecipes } from "../method/files.ts";
 import type { HistoryEntry, Observation, Verdict } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 import { SOUND_REPORT } from "../work/invariants.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { ruleNews, whatGaveWay, whatIsNotChecked } from "./rule-messages.ts";
 import { welcome } from "./teach.ts";
 import { tellOwners } from "./tell.ts";
 
@@ -31,7 +32,7 @@ function passedChecks({ rows, candidate }: Verdict, viewer: Audience): string[] 
   const named = passed
     .filter(
       ({ aspect, checkId, audience }) =>
-        ["case", "invariant"].includes(aspect) && checkId !== SOUND_REPORT.name && mayShow(audience, viewer),
+        ["case", "invariant", "rule"].includes(aspect) && checkId !== SOUND_REPORT.name && mayShow(audience, viewer),
     )
     .sort((a, b) => isTarget(b) - isTarget(a))
     .slice(0, MOST_NAMED);
@@ -43,7 +44,7 @@ function passedChecks({ rows, candidate }: Verdict, viewer: Audience): string[] 
 }
 
 /** What changed and which checks passed, in a few lines, with Undo. */
-async function learnedMessage(store: Tables, verdict: Verdict, viewer: Audience): Promise<Message> {
+async function learnedMessage(store: Tables, verdict: Verdict, lesson: Observation): Promise<Message> {
   const { methodId, parentId, recipe, reason } = verdict.candidate;
   const edition = await loadEdition(store, methodId, versionIdOf(verdict));
   const parent = parentId ? await store.versions.require(parentId) : undefined;
@@ -52,7 +53,11 @@ async function learnedMessage(store: Tables, verdict: Verdict, viewer: Audience)
   const blocks: Block[] = [
     strongBlock(`Learned: ${labelOf(edition)} is now the default.`),
     textBlock(reason),
-    { kind: "list", title: "Checks passed", items: passedChecks(verdict, viewer) },
+    ...(isUnchecked(lesson)
+      ? []
+      : [{ kind: "list", title: "Checks passed", items: passedChecks(verdict, lesson.audience) } satisfies Block]),
+    ...whatIsNotChecked(lesson).map(textBlock),
+    ...(await whatGaveWay(store, verdict, lesson.audience)).map(textBlock),
     { kind: "footnote", text: `Changed: ${files.join(", ")}.${basis}` },
   ];
   return {
@@ -94,7 +99,7 @@ async function gaveUpText(
   // Nobody was promised a shortcut, and with no model an answer's own warning has said all that there is to say.
   if (!binds(lesson) && kind !== "working" && (kind === "waste" || !model)) return undefined;
   if (!(await store.methods.get(methodId))) return `I could not make a method of that answer. ${why.join(" ")}`;
-  return `Nothing changed: ${labelOf(await loadEdition(store, methodId))} stays. ${why.join(" ")}`;
+  return `Nothing changed: ${labelOf(await loadEdition(store, methodId))} stays. ${[...why, ...whatIsNotChecked(lesson)].join(" ")}`;
 }
 
 async function threadText(knack: Workplace, entry: HistoryEntry, lesson: Observation): Promise<string | undefined> {
@@ -117,6 +122,10 @@ async function threadText(knack: Workplace, entry: HistoryEntry, lesson: Observa
       const opening = `A revision of ${methodId} passes its checks, and waits for an owner's approval`;
       return verdict && `${opening} (${verdict.id}). ${verdict.reasons.join(" ")}`;
     }
+    case "rule-watches":
+    case "rule-broken":
+    case "met":
+      return ruleNews(entry.event, lesson);
     case "gave-up":
       return gaveUpText(knack, entry, lesson);
     default:
@@ -132,7 +141,7 @@ export async function messageToThread(
   const { store } = knack;
   if (entry.event === "contradicted") return heldMessage(entry, lesson);
   if (entry.event === "learned" && lesson.verdictId)
-    return learnedMessage(store, await store.verdicts.require(lesson.verdictId), lesson.audience);
+    return learnedMessage(store, await store.verdicts.require(lesson.verdictId), lesson);
   const text = await threadText(knack, entry, lesson);
   return text ? notice(text) : entry.pending?.message;
 }

@@ -64,6 +64,9 @@ export function reissueAnswer(knack: Workplace, observation: Observation, cause:
   return supersede(knack, observation, id, async (observed, latest) => {
     const method = await knack.store.methods.get(observation.methodId);
     if (observed.draft && (!method || method.isRetired)) return asItWas(knack, observed, id);
+    // A lesson on wording must not bring back figures that a correction still disputes.
+    if (!saysAnswerIsWrong(observation) && (await isDisputedByOthers(knack, observation, [observed, latest])))
+      return undefined;
     const edition = await loadEdition(knack.store, observation.methodId);
     const isRight = observation.state === "learned" && !latest.draft && hasTheirFigures(observation, latest);
     if (

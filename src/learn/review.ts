@@ -23,6 +23,7 @@ import {
 import type { Tables } from "../store/store.ts";
 import { standingOf } from "../work/standing.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { reviewRules } from "./rules.ts";
 import { tellOwners } from "./tell.ts";
 
 async function observe(knack: Workplace, run: MethodRun, observed: Observed): Promise<void> {
@@ -134,12 +135,13 @@ async function rollBackIfWorse(knack: Workplace, run: MethodRun, edition: Editio
   );
 }
 
-/** Knack's look at its own run, after the answer has gone out. A dry run and a failed one teach nothing. */
+/** Knack's look at its own run, after the answer has gone out. A dry run teaches nothing. */
 export async function reviewRun(knack: Workplace, runId: string): Promise<void> {
   const run = await knack.store.runs.get(runId);
   const task = run && (await knack.store.tasks.get(run.taskId));
   if (!run || !task || task.isDryRun || run.attributedTo) return;
-  await knack.memory.afterRun(task, run);
+  if (run.report) await knack.memory.afterRun(task, run);
+  await reviewRules(knack, run);
   if (!isMethodRun(run)) return;
   const edition = await loadEdition(knack.store, run.method.id, run.method.versionId);
   if (run.status === "answered") await reviewWaste(knack, run, edition);

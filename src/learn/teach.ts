@@ -24,6 +24,7 @@ import { findNames } from "../work/inputs/names.ts";
 import { predecessorsOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { gaveUp, type Result, reviseUntilPassed, type Trying } from "./attempts.ts";
+import { showLessons } from "./rules.ts";
 import { tellOwners } from "./tell.ts";
 
 async function methodIdFor(store: Store, run: Run, name: string): Promise<string> {
@@ -67,7 +68,7 @@ function undeclaredMoney({ figures }: Report, reads: Read[], tools: Toolbox): st
 /** The host compiles the trace. A model is asked only for what that leaves: a correction, or a pick made by judgement. */
 export async function tryNewMethod(knack: Workplace, observation: Observation): Promise<Result> {
   const { store, sandbox, model } = knack;
-  const { id, methodId, runId, checkId, audience, by, kind, expect } = observation;
+  const { id, methodId, runId, checkId, audience, by, kind, expect, reading } = observation;
   const run = await store.runs.require(runId);
   if (!run.draft || !run.report) return gaveUp("That answer has no steps to keep.");
   const task = await store.tasks.require(run.taskId);
@@ -101,6 +102,8 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
       observationId: id,
       audience,
       targetCheckId: checkId,
+      fixtureId: runId,
+      ...(reading?.commitsCompany && { commitsCompany: true }),
       profile,
       checks: null,
       shipped: null,
@@ -109,7 +112,8 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
 
   const plain = await replay(context, recipe, fixture);
   const { outcome, problems } = evaluateCase(expect, plain);
-  const first = outcome === "pass" && kind !== "working" ? await tryOut(recipe, "") : undefined;
+  const asksForChange = kind === "working" && reading?.proof !== "never-failed";
+  const first = outcome === "pass" && !asksForChange ? await tryOut(recipe, "") : undefined;
   if (first && first.state !== "rejected") return { kind: "decided" };
   const faults = first
     ? [describeRejection(first)]
@@ -125,6 +129,7 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
     report: plain.evidence.report,
     problems: [...new Set(faults)],
     invariants: [],
+    lessons: await showLessons(store, observation),
   };
   return reviseUntilPassed({ model, tools }, brief, tryOut);
 }

@@ -3,11 +3,11 @@ import { canonical } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
 import { type Profile, profileChanges } from "../method/profile.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
-import type { Candidate, Method, Verdict } from "../store/library-records.ts";
+import type { Candidate, Method, StoredCheck, Verdict } from "../store/library-records.ts";
 import { addChecks, applyToCheck, applyToVerdict, type Change, overtakeWaiting } from "./change.ts";
 import { recordMethodChange } from "./history.ts";
 import { labelOf, numberOf, versionIdOf } from "./methods.ts";
-import { activeChecks, entryFor, suiteHash } from "./suite.ts";
+import { activeChecks, entryFor, isRule, replacesUnasked, type StoredRule, suiteHash } from "./suite.ts";
 
 export type Swap = "promoted" | "suite-moved" | "parent-moved";
 
@@ -51,9 +51,27 @@ async function updateSuite(change: Change, verdict: Verdict, open: string[]): Pr
     .filter(({ check }) => verdict.adds.includes(check.id));
   await addChecks(change, incoming);
   const passes = (id: string): boolean =>
-    verdict.rows.some(({ checkId, aspect, after }) => checkId === id && aspect === "case" && after === "pass");
+    verdict.rows.some(({ checkId, aspect, after }) => checkId === id && ["case", "rule"].includes(aspect) && after === "pass");
   for (const check of (await tables.checks.getMany(open.filter(passes))).values())
     await applyToCheck({ ...change, by: null }, check, "met");
+}
+
+/** The earlier checks that a lesson has prevailed over: rules to which it becomes an exception, and checks that it replaces. */
+async function givingWay(
+  { tables }: Change,
+  { conflicts = [], candidate }: Verdict,
+): Promise<{ narrowed: StoredRule[]; replaced: StoredCheck[] }> {
+  const lesson = await tables.observations.get(candidate.observationId ?? "");
+  const rule = await tables.checks.get(candidate.targetCheckId ?? "");
+  if (!lesson || !rule) return { narrowed: [], replaced: [] };
+  const earlier = [...(await tables.checks.getMany(conflicts)).values()];
+  const isNarrowed = (check: StoredCheck): check is StoredRule =>
+    isRule(check) && Boolean(replacesUnasked(lesson, check) ? lesson.reading?.isException : lesson.narrowsOthers);
+  const withException = (check: StoredRule): StoredRule => ({
+    ...check,
+    definition: { ...check.definition, unless: [...check.definition.unless, rule.definition.name] },
+  });
+  return { narrowed: earlier.filter(isNarrowed).map(withException), replaced: earlier.filter((check) => !isNarrowed(check)) };
 }
 
 /** Whether the verdict still speaks of the method, its suite and its lesson as they are. */
@@ -86,7 +104,12 @@ export async function promote(change: Change, verdict: Verdict): Promise<Swap> {
   for (const asked of await tables.verdicts.list({ method_id: methodId, state: "waiting" }))
     if (asked.hashes.candidate === verdict.hashes.candidate)
       await applyToVerdict({ ...change, by: null }, asked, "approval-done", [label]);
-  await applyToVerdict(change, verdict, "promoted", [`${label} is the default.`]);
+  const { narrowed, replaced } = await givingWay(change, verdict);
+  // Undo brings back whatever its verdict lists as retired.
+  const retires = [...verdict.retires, ...replaced.map((check) => check.id)];
+  await applyToVerdict(change, { ...verdict, retires }, "promoted", [`${label} is the default.`]);
+  for (const check of narrowed) await tables.checks.put(check.id, check);
+  for (const check of replaced) await applyToCheck(change, check, "replaced");
   if (before) await recordMethodChange(change, before, method);
   await updateSuite(change, verdict, method.openChecks);
   await overtakeWaiting(

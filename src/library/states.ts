@@ -13,6 +13,7 @@ import type {
 /**
  * - `held`: contradicted, so it binds only if an owner agrees.
  * - `learning`: a revision is being looked for. `waiting`: one passes, and needs approval. `declined`: it got none.
+ * - `watching`: no stored answer breaks its rule, so there is nothing to learn until a live one does.
  * - `learned`: the current version passes its check. `open`: it binds, and the current version fails it.
  * - `undone`: a person rolled its version back. `withdrawn` and `dismissed`: its author or an owner set it aside.
  */
@@ -22,7 +23,7 @@ type State = Observation["state"];
 export type CheckState = StoredCheck["state"] | "open";
 
 /** A lesson that is not stored yet is `new`. */
-export type Lesson = Pick<Observation, "kind" | "agreedBy"> & { state: State | "new" };
+export type Lesson = Pick<Observation, "kind" | "agreedBy" | "reading"> & { state: State | "new" };
 
 export interface LessonStep {
   state: State;
@@ -33,15 +34,30 @@ export interface LessonStep {
   effects: Effect[];
 }
 
-export const UNSETTLED: State[] = ["held", "learning", "waiting", "open", "declined"];
+export const UNSETTLED: State[] = ["held", "learning", "watching", "waiting", "open", "declined"];
 export const UNMET: State[] = ["waiting", "open", "declined"];
 const SET_ASIDE: State[] = ["undone", "withdrawn", "dismissed"];
 
 export const saysAnswerIsWrong = ({ kind }: Pick<Lesson, "kind">): boolean =>
   kind === "correction" || kind === "review";
 
+/** A lesson that no program can test. */
+export const isGuidance = ({ reading }: Pick<Lesson, "reading">): boolean => reading?.proof === "untestable";
+
+/** A lesson on the way of working counts as checked only once its rule has been seen to fail. */
+export function isUnchecked({ kind, reading }: Pick<Lesson, "kind" | "reading">): boolean {
+  return kind === "working" && reading?.proof !== "failed";
+}
+
+/** An accepted rule binds at once, unless people have to decide on it first. */
+function hasBindingRule({ reading }: Pick<Lesson, "reading">): boolean {
+  return reading?.proof === "failed" && !reading.commitsCompany && reading.contradicts.length === 0;
+}
+
 /** Whether its check binds even while no revision passes it. */
-export const binds = (lesson: Omit<Lesson, "state">): boolean => saysAnswerIsWrong(lesson) || lesson.agreedBy !== null;
+export function binds(lesson: Omit<Lesson, "state">): boolean {
+  return saysAnswerIsWrong(lesson) || hasBindingRule(lesson) || lesson.agreedBy !== null;
+}
 
 /** No version passes it for now, so a teammate's figures stand in the thread under their name. */
 function unmet(lesson: Lesson, state: State, effects: Effect[]): LessonStep {
@@ -50,9 +66,10 @@ function unmet(lesson: Lesson, state: State, effects: Effect[]): LessonStep {
 }
 
 /** A shortcut and a confirmation leave the answer as it was. */
-function passed({ kind }: Lesson, effects: Effect[]): LessonStep {
+function passed({ kind, reading }: Lesson, effects: Effect[]): LessonStep {
   const reissue: Effect[] = kind === "waste" || kind === "confirmation" ? [] : ["reissue-answer"];
-  return { state: "learned", check: "active", effects: [...effects, ...reissue] };
+  const check = reading?.proof === "never-failed" ? "watching" : "active";
+  return { state: "learned", check, effects: [...effects, ...reissue] };
 }
 
 const setAside = (state: State): LessonStep => ({
@@ -91,19 +108,42 @@ const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: 
     from: [...UNSETTLED, "learned", "undone", "dismissed"],
     step: () => ({ state: "withdrawn", check: "retired", effects: ["release-answer"] }),
   },
+  // A lesson is `learned` here if an earlier release stored it with no rule.
+  "rule-written": {
+    from: ["learning", "learned"],
+    step: (lesson) =>
+      lesson.state === "learned"
+        ? { state: "learned", check: "active", effects: [] }
+        : { state: "learning", ...(binds(lesson) && { check: "active" }), effects: [] },
+  },
+  "rule-watches": {
+    from: ["learning", "learned"],
+    step: ({ state }) =>
+      state === "learned"
+        ? { state, check: "watching", effects: [] }
+        : { state: "watching", check: "watching", effects: ["tell-thread"] },
+  },
+  "rule-broken": {
+    from: ["watching", "learned"],
+    step: (lesson) => ({
+      state: "learning",
+      check: binds(lesson) ? "active" : "proposed",
+      effects: ["refresh-answer", "tell-thread", "learn"],
+    }),
+  },
   "revision-waits": { from: ["learning"], step: (lesson) => unmet(lesson, "waiting", ["tell-thread"]) },
   "revision-declined": {
     from: ["waiting"],
     // A check that came only with the revision goes with it, so that the same change is not offered again.
-    step: (lesson) => ({ state: "declined", check: binds(lesson) ? "open" : "retired", effects: ["tell-thread"] }),
+    step: (lesson) => ({ state: "declined", check: binds(lesson) && lesson.kind !== "working" ? "open" : "retired", effects: ["tell-thread"] }),
   },
   "revision-overtaken": { from: ["learning", "waiting"], step: () => ({ state: "learning", effects: ["learn"] }) },
   "gave-up": {
     from: ["learning"],
-    step: (lesson) => unmet(lesson, binds(lesson) ? "open" : "dismissed", ["tell-thread", "tell-owners"]),
+    step: (lesson) => unmet(lesson, binds(lesson) || isGuidance(lesson) ? "open" : "dismissed", ["tell-thread", "tell-owners"]),
   },
   learned: { from: ["learning", "waiting"], step: (lesson) => passed(lesson, ["tell-thread", "tell-owners"]) },
-  met: { from: ["learning", ...UNMET], step: (lesson) => passed(lesson, []) },
+  met: { from: ["learning", ...UNMET], step: (lesson) => passed(lesson, lesson.kind === "working" ? ["tell-thread"] : []) },
   unmet: { from: ["learned"], step: () => ({ state: "open", check: "open", effects: [] }) },
   undone: { from: ["learned"], step: () => ({ state: "undone", check: "suspended", effects: [] }) },
   // Knack's own rollback says nothing against a teammate's figures.
@@ -129,7 +169,7 @@ export function nextLesson(lesson: Lesson, event: LessonEvent): LessonStep | und
 
 const CHECK_STEPS: Record<CheckEvent, { from: (CheckState | "new")[]; to: CheckState }> = {
   "check-added": { from: ["new", "proposed", "suspended", "retired"], to: "active" },
-  "check-retired": { from: ["active", "open"], to: "retired" },
+  "check-retired": { from: ["active", "open", "watching"], to: "retired" },
   "check-restored": { from: ["suspended", "retired"], to: "active" },
   replaced: { from: ["active", "open"], to: "retired" },
   undone: { from: ["active", "open"], to: "suspended" },

@@ -112,3 +112,8 @@ export async function lessonBehind(
   if (origin === "folder") return undefined;
   return (await store.observations.list({ method_id: methodId })).findLast(({ checkId }) => checkId === id);
 }
+
+/** A teammate's newer lesson replaces their own older one unasked, but only where it was read as saying so. */
+export function replacesUnasked({ by, reading }: Observation, { id, author }: StoredCheck): boolean {
+  return author !== null && author.id === by?.id && reading?.contradicts.includes(id) === true;
+}

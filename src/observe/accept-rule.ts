@@ -4,10 +4,11 @@ import type { Probed } from "../check/probes.ts";
 import { replay } from "../check/replay.ts";
 import { inputFor, ruleInDisguise } from "../check/rule-rows.ts";
 import { inParallel } from "../check/trial.ts";
-import { editionOf } from "../library/methods.ts";
-import { activeChecks, invariantsAmong, withFixtures } from "../library/suite.ts";
-import type { Rule } from "../method/checks.ts";
+import { type Edition, editionOf } from "../library/methods.ts";
+import { activeChecks, activeInvariants, invariantsAmong, withFixtures } from "../library/suite.ts";
+import type { Invariant, Rule } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
+import type { Method } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import { evaluateRules, type RuleInput, type RuleResult } from "../work/rules.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -39,19 +40,29 @@ interface Source {
   audience: Audience;
 }
 
-/** The answers that a lesson's rule is tried on. No service is called for them. */
-export async function answersFor(knack: Workplace, { methodId, runId, audience }: Source): Promise<Answers> {
-  const { store, tools, sandbox } = knack;
-  const method = await store.methods.get(methodId);
-  const checks = await activeChecks(store, methodId);
-  const context = { tools, sandbox, invariants: invariantsAmong(checks), giveWay: store.database.bursts.giveWay };
-  const drafts = method?.profile.customerDraft ?? false;
+type Answering = (recipe: Recipe, stored: StoredFixture) => Promise<StoredAnswer>;
 
-  async function answerOf(recipe: Recipe, stored: StoredFixture): Promise<StoredAnswer> {
+/** Replays under a method's invariants. No service is called. */
+function answering(knack: Workplace, method: Method | undefined, invariants: Invariant[]): Answering {
+  const { store, tools, sandbox } = knack;
+  const context = { tools, sandbox, invariants, giveWay: store.database.bursts.giveWay };
+  const drafts = method?.profile.customerDraft ?? false;
+  return async (recipe, stored) => {
     const plain = await replay(context, recipe, stored.fixture);
     return { context, recipe, fixture: stored.fixture, plain, stored, drafts, input: inputFor(plain, recipe, drafts) };
-  }
+  };
+}
 
+export async function answerOn(knack: Workplace, { method, version }: Edition, stored: StoredFixture): Promise<StoredAnswer> {
+  return answering(knack, method, await activeInvariants(knack.store, method.profile.id))(version.recipe, stored);
+}
+
+/** The answers that a lesson's rule is tried on. */
+export async function answersFor(knack: Workplace, { methodId, runId, audience }: Source): Promise<Answers> {
+  const { store } = knack;
+  const method = await store.methods.get(methodId);
+  const checks = await activeChecks(store, methodId);
+  const answerOf = answering(knack, method, invariantsAmong(checks));
   const [run, own] = [await store.runs.get(runId), await store.fixtures.get(runId)];
   const current = method && (await editionOf(store, method)).version.recipe;
   const version = run?.draft ?? (await store.versions.get(run?.method?.versionId ?? ""));

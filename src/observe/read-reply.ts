@@ -3,7 +3,6 @@ import type { Json, JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import { wordSet, wordsIn } from "../base/text.ts";
 import type { Edition } from "../library/methods.ts";
-import type { Expectations } from "../method/checks.ts";
 import type { Run } from "../store/run-records.ts";
 import { inputsIn, withoutNulls } from "../work/choose-method.ts";
 import { isMonthName } from "../work/inputs/month.ts";
@@ -12,8 +11,8 @@ import { figureKeyFor } from "./figures.ts";
 
 /** What a teammate's reply to an answer means. */
 export type ReplyMeaning =
-  | { kind: "figures"; typed: [name: string, amount: string][] }
-  | { kind: "way_of_working"; lesson: string; expect: Expectations }
+  | { kind: "figures"; typed: [name: string, amount: string][]; lesson?: string | undefined }
+  | { kind: "way_of_working"; lesson: string }
   | { kind: "wrong_input" | "follow_up"; inputs: JsonObject }
   | { kind: "wrong_method"; methodId: string }
   | { kind: "new_task" | "fact" | "confirmation" | "withdraw" | "not_for_me" }

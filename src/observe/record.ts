@@ -1,5 +1,5 @@
 import { canonical, hashOf, idFor } from "../base/json.ts";
-import type { Person, Place } from "../base/task.ts";
+import type { Audience, Person, Place } from "../base/task.ts";
 import { applyToLesson, type Change, type Details, proposeCheck } from "../library/change.ts";
 import { expectationsIn } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
@@ -53,7 +53,8 @@ export async function caseFrom({ store, clock }: Workplace, run: MethodRun, plan
 
 export const checkIdFor = (observationId: string): string => idFor("chk", observationId);
 
-export interface Observed extends Pick<Observation, "id" | "kind" | "text" | "by"> {
+export interface Observed extends Pick<Observation, "id" | "kind" | "text" | "by" | "advice" | "ruleId"> {
+  audience?: Audience;
   place?: Place;
   agreedBy?: string | null;
   check?: StoredCheck;
@@ -62,7 +63,7 @@ export interface Observed extends Pick<Observation, "id" | "kind" | "text" | "by
 /** Stores an observation with the check that it produces. If its id is known, the stored one stands. */
 export async function recordObservation(
   change: Change,
-  run: MethodRun,
+  run: Omit<MethodRun, "report">,
   { check, ...observed }: Observed,
   event: "observed" | "contradicted" = "observed",
   details: Details = {},
@@ -71,6 +72,7 @@ export async function recordObservation(
   if (known) return known;
   const observation: Observation = {
     place: run.place,
+    audience: run.audience,
     agreedBy: null,
     ...observed,
     methodId: run.method.id,
@@ -79,7 +81,6 @@ export async function recordObservation(
     checkId: check?.id ?? null,
     state: "learning",
     verdictId: null,
-    audience: run.audience,
     createdAt: change.at,
   };
   if (check) await proposeCheck(change, observation.id, check);

@@ -41,7 +41,7 @@ Reply with:
 - untestable: each that no program can test, such as "be warmer", unless the teacher's other demands spell it out. \
 If nothing can be tested, leave demands and both scripts empty.
 - sentence: the whole lesson in one plain sentence that names no customer.
-- parts: the parts of answer that may have to change to follow it, including any that an earlier lesson's remark has to move to. \
+- parts: the parts of answer that may have to change to follow it, including any that an earlier lesson's remark has to move to, and findings if it needs an amount worked out. \
 Only a rule that names status runs on a run with no report, so name it if the lesson is about when to stop, ask or answer.
 - guardsWrite: whether the lesson says when a write must not be made. holds then tests answer.writes.
 - statesAmount: whether the lesson itself names an amount of money. A percentage is not one.
@@ -105,7 +105,7 @@ function showBrief(brief: RuleBrief, tools: Toolbox, mask: Mask): string {
     ...(earlier.length > 0 ? [section("Earlier lessons", numbered.join("\n"))] : []),
     showAnswer("The answer that they replied to", corrected, mask),
     ...(hasChanged ? [showAnswer("The latest answer, on the same records", latest, mask)] : []),
-    showFieldNotes([...toolsInScope, ...corrected.fixture.reads.map(({ tool }) => tool)], tools),
+    showFieldNotes([...corrected.fixture.reads.map(({ tool }) => tool), ...toolsInScope], tools),
     showRecords(mask.fixture),
   ].join("\n\n");
 }

@@ -73,20 +73,43 @@ export const StoredCheck = z.object({
 });
 export type StoredCheck = z.infer<typeof StoredCheck>;
 
+/** What the writer of rules made of a lesson on the way of working. */
+export const LessonReading = z.object({
+  sentence: z.string(),
+  /** Only a rule that has `failed` on a stored answer counts as a check. An `untestable` lesson has no rule. */
+  proof: z.enum(["failed", "never-failed", "untestable"]),
+  /** What the lesson asks for and its rule does not test. */
+  untestable: z.array(z.string()),
+  commitsCompany: z.boolean(),
+  /** Whether the version that was current then followed it on the observed records. */
+  isFollowed: z.boolean(),
+  /** The ids of the earlier rules that it seems to contradict, and whether it only makes an exception to them. */
+  contradicts: z.array(z.string()),
+  isException: z.boolean(),
+});
+export type LessonReading = z.infer<typeof LessonReading>;
+
 export const Observation = z.object({
   id: z.string(),
   methodId: z.string(),
   runId: z.string(),
   /** A `confirmation` is observed only on an answer of the agent loop, which it turns into a method. */
-  kind: z.enum(["correction", "confirmation", "working", "review", "invariant", "remainder", "waste"]),
+  kind: z.enum(["correction", "confirmation", "working", "review", "invariant", "remainder", "waste", "rule"]),
   /** The teammate's words, or Knack's own finding. */
   text: z.string(),
   by: Person.nullable(),
   /** What the run should have given. It becomes the check `checkId`. */
   expect: Expectations,
   checkId: z.string().nullable(),
+  /** A `working` lesson apart from whatever else its message said. */
+  advice: z.string().optional(),
+  reading: LessonReading.optional(),
+  /** People chose to keep the rules that it contradicts, wherever it does not apply itself. */
+  narrowsOthers: z.boolean().optional(),
+  /** For the kind `rule`: the standing rule that a live answer broke. */
+  ruleId: z.string().optional(),
   /** `library/states.ts` says what each one means. */
-  state: z.enum(["held", "learning", "waiting", "learned", "open", "declined", "withdrawn", "dismissed", "undone"]),
+  state: z.enum(["held", "learning", "watching", "waiting", "learned", "open", "declined", "withdrawn", "dismissed", "undone"]),
   /** The owner who made it bind although it was contradicted, or who brought it back. */
   agreedBy: z.string().nullable(),
   /** Its author lets the method's owners read it, although it was said in private. */
@@ -104,6 +127,12 @@ export const Candidate = z.object({
   ...changeFields,
   /** The check that the observation produced. For a withdrawal it is the withdrawn one, which need not pass. */
   targetCheckId: z.string().nullable(),
+  /** The records that the proposer was shown. The gate replays them, whether or not a check rests on them. */
+  fixtureId: z.string().optional(),
+  /** Its lesson offers or promises customers something, and so needs an owner. */
+  commitsCompany: z.boolean().optional(),
+  /** The earlier checks that its lesson may not be able to stand with. If it fails one, people choose. */
+  contradicts: z.array(z.string()).optional(),
   /** Only a folder brings these. A proposer cannot touch the scope or the suite. */
   profile: Profile.nullable(),
   checks: z.array(Check).nullable(),
@@ -164,8 +193,10 @@ export const Verdict = z.object({
   rows: z.array(Row),
   changedAnswers: z.array(ChangedAnswer),
   differences: Differences.optional(),
-  /** Set where the teacher may decide, and not only an owner. */
-  decider: z.literal("teacher").optional(),
+  /** Who may decide besides an owner: the lesson's teacher, or the author of the checks that it conflicts with. */
+  decider: z.enum(["teacher", "author"]).optional(),
+  /** The earlier checks that the candidate fails in order to follow its lesson. They give way if it is promoted. */
+  conflicts: z.array(z.string()).optional(),
   /** Set where it was rejected only so that its proposer would try again. A person could allow it as it is. */
   isAllowable: z.boolean().optional(),
   supportingCases: z.int(),
@@ -192,6 +223,9 @@ export const LessonEvent = z.enum([
   "dismissed",
   "withdrawn",
   "replaced",
+  "rule-written",
+  "rule-watches",
+  "rule-broken",
   "revision-waits",
   "revision-declined",
   "revision-overtaken",

@@ -4,6 +4,7 @@ import { plural } from "../base/text.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { layOutReport } from "../method/render.ts";
 import type { Question, Run } from "../store/run-records.ts";
+import { ruleWarnings } from "./live-rules.ts";
 import { type Standing, standingOf } from "./standing.ts";
 import type { Workplace } from "./workplace.ts";
 import { isAlreadyNoted, isDue, type PlannedWrite, plannedWrites } from "./writes.ts";
@@ -71,8 +72,9 @@ function questionMessage(run: Run, { text: question, choices }: Question): Messa
 export async function messageFor(knack: Workplace, run: Run, standing: Standing): Promise<Message> {
   if (run.question) return questionMessage(run, run.question);
   const noNote = run.wantsNote && run.writes.length === 0 ? [textBlock("No note was written.")] : [];
+  const unkept = await ruleWarnings(knack.store, run);
   if (!run.report) {
-    const blocks = [...run.problems.map(textBlock), ...noNote, { kind: "footnote", text: run.id } satisfies Block];
+    const blocks = [...run.problems.map(textBlock), ...unkept, ...noNote, { kind: "footnote", text: run.id } satisfies Block];
     return {
       kind: "failure",
       runId: run.id,
@@ -92,6 +94,7 @@ export async function messageFor(knack: Workplace, run: Run, standing: Standing)
     runId: run.id,
     blocks: [
       ...warningsOn(run, standing),
+      ...unkept,
       ...run.remarks.map(textBlock),
       ...layOutReport(run.report, { ...(edition?.version ?? run.draft)?.recipe, asTable: run.asTable }),
       ...writes.flatMap((planned) => describeWrite(planned, run, isDryRun)).map(textBlock),

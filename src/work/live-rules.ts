@@ -50,7 +50,9 @@ export async function ruleWarnings(store: Tables, run: Run): Promise<Block[]> {
   const checks = await store.checks.getMany(unkept.map(({ checkId }) => checkId));
   const warnings = unkept.flatMap((outcome) => {
     const check = checks.get(outcome.checkId);
-    return check && isRule(check) ? [warningFor(check, outcome, run)] : [];
+    // A rule that is only watching, or has been withdrawn since, speaks only if it held a write back.
+    const speaks = check?.state === "active" || outcome.holdsWrites;
+    return check && isRule(check) && speaks ? [warningFor(check, outcome, run)] : [];
   });
   return [...new Set(warnings)].map(strongBlock);
 }

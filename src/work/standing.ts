@@ -1,4 +1,5 @@
 // How far an answer can be trusted. Its warning, buttons, draft, note, line in a list and JSON all read this.
+import { expectationsIn } from "../library/suite.ts";
 import { currencyOf, formatAmount, type Report } from "../method/report.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Tables } from "../store/store.ts";
@@ -39,7 +40,7 @@ export const shownWrongMark = (run: Run): string => `shown-wrong:${run.id}`;
 /** An open check on a shortcut or on wording casts no doubt on figures. */
 async function hasOpenCorrection(store: Tables, methodId: string): Promise<boolean> {
   const open = await store.checks.getMany((await store.methods.get(methodId))?.openChecks ?? []);
-  return open.values().some(({ definition }) => definition.expect.figures !== undefined);
+  return open.values().some((check) => expectationsIn(check).figures !== undefined);
 }
 
 function standing(kind: StandingKind, rest: Partial<Standing> = {}): Standing {
