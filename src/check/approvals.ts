@@ -14,12 +14,20 @@ import type { Store } from "../store/store.ts";
 import { targetOf } from "../work/expectations.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { passesCase } from "./result.ts";
+import { writesBeyondNotes } from "./compare.ts";
 import type { SuiteChange } from "./suite-change.ts";
 import type { Trial } from "./trial.ts";
 import { lostChecks, type Weighed } from "./weigh.ts";
 
 function writesOf(recipe: Recipe | undefined, tools: Toolbox): string[] {
   return (recipe?.steps ?? []).flatMap((step) => ("tool" in step && isWrite(step, tools) ? [step.tool] : []));
+}
+
+/** The writes other than notes that a lesson adds. Whoever writes a folder has chosen its writes. */
+export function taughtWrites({ kind }: Candidate, { parent, recipe, context }: Trial): string[] | undefined {
+  const known = parent ? writesBeyondNotes(parent, context.tools) : [];
+  const added = [...new Set(writesBeyondNotes(recipe, context.tools))].filter((tool) => !known.includes(tool));
+  return added.length > 0 && kind !== "edit" && kind !== "shipped" ? added : undefined;
 }
 
 function newWrites({ parent, recipe, context, subjects }: Trial): string[] {
@@ -29,7 +37,9 @@ function newWrites({ parent, recipe, context, subjects }: Trial): string[] {
   if (added.length > 0) return [`It makes a new write: ${added.join(", ")}.`];
   const isRedirected = subjects.some(({ before: was, after: now }) => {
     const known = was?.evidence.writes.map((write) => canonical(targetOf(write)));
-    return was?.evidence.report && now.evidence.writes.some((write) => !known?.includes(canonical(targetOf(write))));
+    // Any other write is compared with the parent's on every replay, and shown to the owner.
+    const notes = now.evidence.writes.filter(({ tool }) => context.tools.get(tool)?.isNote);
+    return was?.evidence.report && notes.some((note) => !known?.includes(canonical(targetOf(note))));
   });
   return isRedirected ? ["It writes somewhere that its parent does not."] : [];
 }
@@ -79,8 +89,11 @@ export function approvalsNeeded(
   // Whoever puts a folder in the methods directory has chosen it, and a taught method has its teacher's scope.
   if (!parent && kind === "shipped") return [];
   if (!parent && kind === "new") {
-    const writes = writesOf(trial.recipe, trial.context.tools).filter((tool) => !trial.context.tools.get(tool)?.isNote);
-    return [...commitment, ...(writes.length > 0 ? [`It would write without asking: ${writes.join(", ")}.`] : [])];
+    const writes = taughtWrites(candidate, trial);
+    return [
+      ...commitment,
+      ...(writes ? [`It makes a new write: ${writes.join(", ")}. Each one will wait for a teammate's click.`] : []),
+    ];
   }
   if (!parent) return ["It is a new method, with tools and a scope of its own."];
 
@@ -90,7 +103,12 @@ export function approvalsNeeded(
     [reread.length > 0, `It changes how ${reread.join(", ")} is read from a request, which no replay can check.`],
     [kind === "rework" && changesFigures(trial), "It was to change the way of working, and it changes figures too."],
   ];
-  return [...commitment, ...changesOfStanding(candidate, parent, change), ...newWrites(trial), ...thoseThatHold(conditions)];
+  return [
+    ...commitment,
+    ...changesOfStanding(candidate, parent, change),
+    ...newWrites(trial),
+    ...thoseThatHold(conditions),
+  ];
 }
 
 /** A lesson that left no failing check behind can be lost without any row showing it. */

@@ -24,14 +24,14 @@ export function conflictOf(
 ): Conflict {
   const failed = suite.filter(({ id }) => contradicts.includes(id) && lost.includes(id));
   const disputed = failed.filter((check) => !lesson || !replacesUnasked(lesson, check));
-  const [author, another] = new Set(disputed.map((check) => check.author?.id ?? null));
+  const author = disputed[0]?.author;
   const them = disputed.length === 1 ? "it" : "them";
   const ask = `It cannot stand with ${plural(disputed.length, "earlier check")}. Approving replaces ${them}, and declining keeps ${them}.`;
-  const isOnePerson = typeof author === "string" && another === undefined;
+  const isOnePerson = author && disputed.every((check) => check.author?.id === author.id);
   return {
     checkIds: failed.map(({ id }) => id),
     asks: disputed.length > 0 ? [ask] : [],
-    decider: isOnePerson ? (author === lesson?.by?.id ? "teacher" : "author") : undefined,
+    decider: isOnePerson ? { ...author, role: author.id === lesson?.by?.id ? "teacher" : "author" } : undefined,
   };
 }
 

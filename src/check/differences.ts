@@ -110,18 +110,18 @@ export function changedTexts(lines: AnswerLine[]): string[] {
   return [...changed].flatMap(([part, same]) => [`In ${PART_NAMES[part]}:`, ...same.map(({ text }) => `• ${text}`)]);
 }
 
-export function describeCount({ count, replays }: Differences): string {
-  return `${count} of ${plural(replays, "replayed answer")} ${count === 1 ? "changes" : "change"}.`;
+/** `readable` is how many of the answers that were kept the reader may see. */
+export function describeCount({ count, replays, answers }: Differences, readable: number): string {
+  const privacy = readable < answers.length ? " Those that were asked in private are not shown." : "";
+  return `${count} of ${plural(replays, "replayed answer")} ${count === 1 ? "changes" : "change"}.${privacy}`;
 }
 
 /** The count in full, and the first few answers that any of these viewers may read. */
 export function differenceBlocks(differences: Differences | undefined, viewers: Audience[]): Block[] {
   if (!differences) return [];
   const readable = differences.answers.filter(({ audience }) => viewers.some((viewer) => mayShow(audience, viewer)));
-  const privacy =
-    readable.length < differences.answers.length ? " Those that were asked in private are not shown." : "";
   return [
-    { kind: "text", text: describeCount(differences) + privacy },
+    { kind: "text", text: describeCount(differences, readable.length) },
     ...readable.slice(0, MOST_IN_A_MESSAGE).map(({ name, concern, before, after }): Block => ({
       kind: "comparison",
       title: concern ? `${name}. ${concern}` : name,

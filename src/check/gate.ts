@@ -9,7 +9,7 @@ import type { Candidate, Row, Verdict } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import type { Store, Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { approvalsNeeded, changesOfStanding, remarksOn, reversalsBy } from "./approvals.ts";
+import { approvalsNeeded, changesOfStanding, remarksOn, reversalsBy, taughtWrites } from "./approvals.ts";
 import { compareWithParent, NOT_COMPARED, writesBeyondNotes } from "./compare.ts";
 import { conflictOf } from "./conflicts.ts";
 import {
@@ -194,7 +194,8 @@ export async function judge(
     ...comparison.forOwner,
   ];
   const forOthers = [...(conflict.decider ? conflict.asks : []), ...comparison.forTeacher];
-  const isForOthers = forOwner.length === 0 && forOthers.length > 0 && Boolean(lesson?.by);
+  const teacher = lesson?.by ? ({ id: lesson.by.id, name: lesson.by.name, role: "teacher" } as const) : undefined;
+  const decider = forOwner.length === 0 && forOthers.length > 0 ? (conflict.decider ?? teacher) : undefined;
   // A teammate's approval allows nothing that only an owner may.
   if (asked?.decider) unasked.push(...forOwner);
   unasked.push(...conflict.asks.filter((ask) => asked && !asked.reasons.includes(ask)));
@@ -209,8 +210,10 @@ export async function judge(
     hashes,
     ...outcome,
     ...(isAllowable && { isAllowable }),
-    ...(isForOthers && { decider: conflict.decider ?? "teacher" }),
+    decider,
     ...(conflict.checkIds.length > 0 && { conflicts: conflict.checkIds }),
+    // An owner who was asked to let it write without asking has lifted the click.
+    clickFor: asked ? asked.clickFor : taughtWrites(candidate, trial),
     rows: isAllowable ? [...rows, ...comparison.avoidable] : rows,
     differences: comparison.differences,
     changedAnswers: changedAnswers(trial),

@@ -6,6 +6,7 @@ import { temporaryFolder } from "../base/resources.ts";
 import { TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { audit } from "../check/audit.ts";
+import { differenceBlocks } from "../check/differences.ts";
 import { describeRows, isFailing, rowFor } from "../check/table.ts";
 import { type Edition, editionOf, labelOf, loadEdition } from "../library/methods.ts";
 import { profileChangesOf } from "../library/promotion.ts";
@@ -14,6 +15,7 @@ import { activeChecks, entryFor, invariantsAmong, withFixtures } from "../librar
 import { foldersIn, proposeFolder } from "../manage/folders.ts";
 import { writeFiles } from "../method/files.ts";
 import { loadFolder, type MethodFolder } from "../method/folder.ts";
+import { toText } from "../method/render.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
 import type { Method, Row, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -130,7 +132,7 @@ async function propose(dir: string, options: JsonOption & { approve?: boolean; r
   await knack.store.queue.start({ withSchedules: false });
   await knack.store.queue.idle();
 
-  const { id, state, reasons, changedAnswers, hashes } = verdict;
+  const { id, state, reasons, changedAnswers, differences, hashes } = verdict;
   const rows = withoutPrivateRules(verdict.rows);
   const edition = state === "promoted" ? await loadEdition(knack.store, folder.profile.id) : undefined;
   const outcome = describeOutcome(verdict, edition);
@@ -138,10 +140,30 @@ async function propose(dir: string, options: JsonOption & { approve?: boolean; r
     changedAnswers.length > 0
       ? [`It answers differently in: ${changedAnswers.map(({ runId }) => runId).join(", ")}`]
       : [];
-  const text = [describeRows(rows), "", outcome, ...reasons, ...profileChangesOf(verdict), ...changed].join("\n");
+  const compared = differences ? ["", toText(differenceBlocks(differences, [TEAM]))] : [];
+  const answers = differences?.answers.filter(({ audience }) => audience === TEAM);
+  const text = [
+    describeRows(rows),
+    "",
+    outcome,
+    ...reasons,
+    ...profileChangesOf(verdict),
+    ...changed,
+    ...compared,
+  ].join("\n");
   print(
     options,
-    { id, method: folder.profile.id, state, version: edition?.number ?? null, reasons, rows, changedAnswers, hashes },
+    {
+      id,
+      method: folder.profile.id,
+      state,
+      version: edition?.number ?? null,
+      reasons,
+      rows,
+      changedAnswers,
+      differences: differences ? { ...differences, answers } : null,
+      hashes,
+    },
     text,
   );
   if (!edition) process.exitCode = 1;

@@ -33,6 +33,8 @@ export function addGovernCommands(methods: Command): void {
   for (const [name, target, description] of [
     ["widen", "id", "open a taught method to the whole team; its private cases stay private"],
     ["retire", "id", "stop using a method; nothing is deleted"],
+    ["lift-click", "id", "let a method make its taught writes without a teammate's click"],
+    ["require-click", "id", "have each of a method's writes, notes aside, wait for a click"],
     ["reinstate", "id", "use a retired method again"],
     ["retire-check", "check", "stop a check from binding"],
     ["restore-check", "check", "bring a suspended or retired check back"],

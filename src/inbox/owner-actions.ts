@@ -2,7 +2,14 @@ import { describeIssues, KnackError } from "../base/errors.ts";
 import { notice } from "../base/message.ts";
 import { putRight } from "../learn/past-answers.ts";
 import { isOwner } from "../library/scope.ts";
-import { mergeMethods, reinstateMethod, retireMethod, widenMethod } from "../manage/methods.ts";
+import {
+  liftClick,
+  mergeMethods,
+  reinstateMethod,
+  requireClick,
+  retireMethod,
+  widenMethod,
+} from "../manage/methods.ts";
 import { changeScope, restoreScope, ScopeChange } from "../manage/scope.ts";
 import { refreshAnswer } from "../work/answer.ts";
 import { plannedWrites } from "../work/writes.ts";
@@ -51,6 +58,8 @@ export const OWNER_ACTIONS: Record<string, ActionHandler> = {
   widen: governing(widenMethod, "is now open to the team."),
   retire: governing(retireMethod, "is retired."),
   reinstate: governing(reinstateMethod, "is in use again."),
+  "lift-click": governing(liftClick, "now writes without waiting for a click."),
+  "require-click": governing(requireClick, "now waits for a click before each write."),
   merge,
   rescope,
   "restore-scope": async (knack, { target, from }) => {

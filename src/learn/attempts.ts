@@ -2,7 +2,7 @@
 import { idFor } from "../base/json.ts";
 import { plural } from "../base/text.ts";
 import { checksInTheWay } from "../check/conflicts.ts";
-import { submit } from "../check/gate.ts";
+import { type GateOptions, submit } from "../check/gate.ts";
 import { type Replayed, replayEdition } from "../check/replay.ts";
 import { evaluateCase, passesCase, whyEnded } from "../check/result.ts";
 import { type Brief, type Rejection, startProposer } from "../improve/revise.ts";
@@ -112,7 +112,12 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
   return gaveUp("No shorter way gives the same answers.");
 }
 
-async function briefFor(knack: Workplace, observation: Observation, edition: Edition, fixtureId: string): Promise<Brief> {
+async function briefFor(
+  knack: Workplace,
+  observation: Observation,
+  edition: Edition,
+  fixtureId: string,
+): Promise<Brief> {
   const { store } = knack;
   const stored = await store.fixtures.require(fixtureId);
   const current = await replayEdition(knack, edition, stored);
@@ -136,13 +141,18 @@ export async function tryRevisions(knack: Workplace, observation: Observation): 
   const change = isGuidance(observation)
     ? ({ kind: "rework", targetCheckId: null, fixtureId: observation.runId } as const)
     : ({ kind: "fix", targetCheckId: observation.checkId } as const);
-  return reviseUntilPassed(knack, brief, (recipe, reason) =>
-    submit(knack, candidateFor(observation, edition, { ...change, recipe, reason })),
+  return reviseUntilPassed(knack, brief, (recipe, reason, options) =>
+    submit(knack, candidateFor(observation, edition, { ...change, recipe, reason }), null, options),
   );
 }
 
 /** If no revision passes, but one follows the rule and fails only earlier checks, people choose between them. */
-async function tryRule(knack: Workplace, observation: Observation, edition: Edition, rule: StoredRule): Promise<Result> {
+async function tryRule(
+  knack: Workplace,
+  observation: Observation,
+  edition: Edition,
+  rule: StoredRule,
+): Promise<Result> {
   const breaking = await answerBreaking(knack, rule, observation);
   if (!breaking) return { kind: "met" };
   const fixtureId = breaking.stored.id;
@@ -151,8 +161,13 @@ async function tryRule(knack: Workplace, observation: Observation, edition: Edit
   const contradicts = observation.reading?.contradicts ?? [];
   const change = { kind: "rework", targetCheckId: rule.id, fixtureId, contradicts } as const;
   const conflicting: Candidate[] = [];
-  const result = await reviseUntilPassed(knack, brief, async (recipe, reason) => {
-    const verdict = await submit(knack, candidateFor(observation, edition, { ...change, recipe, reason }));
+  const result = await reviseUntilPassed(knack, brief, async (recipe, reason, options) => {
+    const verdict = await submit(
+      knack,
+      candidateFor(observation, edition, { ...change, recipe, reason }),
+      null,
+      options,
+    );
     const inTheWay = verdict.state === "rejected" ? checksInTheWay(verdict) : [];
     if (inTheWay.length > 0) conflicting.push({ ...verdict.candidate, contradicts: inTheWay });
     return verdict;
@@ -163,7 +178,11 @@ async function tryRule(knack: Workplace, observation: Observation, edition: Edit
 }
 
 /** Sends a recipe through the gate, unless it has a fault that shows without a replay. */
-export type Trying = (recipe: Recipe, reason: string) => Promise<Verdict | (Rejection & { state: "rejected" })>;
+export type Trying = (
+  recipe: Recipe,
+  reason: string,
+  options?: GateOptions,
+) => Promise<Verdict | (Rejection & { state: "rejected" })>;
 
 export async function reviseUntilPassed(
   { model, tools }: Pick<Workplace, "model" | "tools">,
@@ -177,13 +196,20 @@ export async function reviseUntilPassed(
   const { observation, fixture, report } = brief;
   const proposer = startProposer(model, brief, tools);
   let lastFault = "";
+  // A revision that was sent back only for its differences. If none does better, a person decides on it.
+  let allowable: [recipe: Recipe, reason: string] | undefined;
+  async function lastResort(why: string): Promise<Result> {
+    const verdict = allowable && (await tryOut(...allowable));
+    return verdict && verdict.state !== "rejected" ? { kind: "decided" } : gaveUp(why);
+  }
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const proposal = await proposer.propose();
     if (proposal.kind === "invalid") {
       lastFault = `The model's reply could not be used: ${proposal.problem}`;
     } else if (proposal.kind === "revised") {
-      const verdict = await tryOut(proposal.recipe, proposal.explanation);
+      const verdict = await tryOut(proposal.recipe, proposal.explanation, { mayRevise: tries + 1 < MOST_TRIES });
       if (verdict.state !== "rejected") return { kind: "decided" };
+      if ("isAllowable" in verdict) allowable = [proposal.recipe, proposal.explanation];
       proposer.reject(verdict);
       lastFault = verdict.reasons.join(" ");
     } else {
@@ -194,8 +220,8 @@ export async function reviseUntilPassed(
       const isOpenToDoubt = observation.kind === "correction" && !observation.agreedBy;
       if (records.length > 0 && isOpenToDoubt) return { kind: "contradicted", why: [proposal.explanation], records };
       const rejection = lastFault && `My last revision was rejected. ${lastFault} `;
-      return gaveUp(`${rejection}I gave up: ${proposal.explanation}`);
+      return lastResort(`${rejection}I gave up: ${proposal.explanation}`);
     }
   }
-  return gaveUp(`I tried ${MOST_TRIES} revisions, and none passed. The last one: ${lastFault}`);
+  return lastResort(`I tried ${MOST_TRIES} revisions, and none passed. The last one: ${lastFault}`);
 }

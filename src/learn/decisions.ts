@@ -38,10 +38,11 @@ async function refusal(change: Change, opening: string, name: string, target: st
 }
 
 function decideChange(event: "approved" | "declined"): Decision {
-  return async (knack, id, owner) => {
-    const { methodId } = (await knack.store.verdicts.require(id)).candidate;
-    await requireOwner(knack, methodId, owner);
-    await changeLibrary(knack, methodId, owner, async (change) => {
+  return async (knack, id, person) => {
+    const { candidate, decider } = await knack.store.verdicts.require(id);
+    const { methodId } = candidate;
+    if (decider?.id !== person.id) await requireOwner(knack, methodId, person);
+    await changeLibrary(knack, methodId, person, async (change) => {
       const verdict = await change.tables.verdicts.require(id);
       if (await applyToVerdict(change, verdict, event)) return;
       const opening = verdict.state === "stale" ? "Not promoted." : "That change has been decided already.";

@@ -3,6 +3,7 @@ import { thoseThatHold } from "../base/lists.ts";
 import { type Action, type Block, type Message, notice, strongBlock, textBlock } from "../base/message.ts";
 import { type Audience, mayShow, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
+import { differenceBlocks } from "../check/differences.ts";
 import { lastEvent } from "../library/history.ts";
 import { labelOf, loadEdition, versionIdOf } from "../library/methods.ts";
 import { profileChangesOf } from "../library/promotion.ts";
@@ -15,7 +16,7 @@ import { SOUND_REPORT } from "../work/invariants.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { ruleNews, whatGaveWay, whatIsNotChecked } from "./rule-messages.ts";
 import { welcome } from "./teach.ts";
-import { tellOwners } from "./tell.ts";
+import { tellDecider, tellOwners } from "./tell.ts";
 
 const MOST_NAMED = 4;
 
@@ -119,7 +120,8 @@ async function threadText(knack: Workplace, entry: HistoryEntry, lesson: Observa
     case "revision-waits": {
       const waiting = await knack.store.verdicts.list({ method_id: methodId, state: "waiting" });
       const verdict = waiting.findLast(({ candidate }) => candidate.observationId === lesson.id);
-      const opening = `A revision of ${methodId} passes its checks, and waits for an owner's approval`;
+      const decider = verdict?.decider ? `${verdict.decider.name} to decide, in a DM` : "an owner's approval";
+      const opening = `A revision of ${methodId} passes its checks, and waits for ${decider}`;
       return verdict && `${opening} (${verdict.id}). ${verdict.reasons.join(" ")}`;
     }
     case "rule-watches":
@@ -147,21 +149,25 @@ export async function messageToThread(
 }
 
 async function askForApproval(knack: Workplace, verdict: Verdict): Promise<void> {
-  const { id, candidate, reasons, rows } = verdict;
+  const { id, candidate, reasons, rows, differences, decider } = verdict;
   const { methodId, parentId, recipe, author, reason, audience } = candidate;
   const diff = diffRecipes(parentId ? (await knack.store.versions.require(parentId)).recipe : undefined, recipe);
   const settings = profileChangesOf(verdict);
   const passed = rows.filter(({ after }) => after === "pass").length;
-  await tellOwners(knack, methodId, id, (viewer) => ({
+  const heading = decider
+    ? `I revised ${methodId} after a lesson. Do these answers read as they should?`
+    : `A change to ${methodId} by ${author} needs an owner's approval.`;
+  await tellDecider(knack, verdict, id, (viewers) => ({
     kind: "approval",
     blocks: [
-      { kind: "text", text: `A change to ${methodId} by ${author} needs an owner's approval.`, isStrong: true },
-      { kind: "text", text: mayShow(audience, viewer) ? reason : "It was taught in private." },
+      strongBlock(heading),
+      textBlock(viewers.some((viewer) => mayShow(audience, viewer)) ? reason : "It was taught in private."),
       { kind: "list", title: "Why you are asked", items: reasons },
+      ...differenceBlocks(differences, viewers),
       ...(settings.length > 0
         ? [{ kind: "list", title: "It changes the method's settings", items: settings } satisfies Block]
         : []),
-      ...(diff ? [{ kind: "code", text: diff } satisfies Block] : []),
+      ...(diff && !decider ? [{ kind: "code", text: diff } satisfies Block] : []),
       { kind: "footnote", text: `${passed} of ${plural(rows.length, "replayed row")} pass · ${id}` },
     ],
     actions: verdictActions(verdict),
@@ -200,10 +206,24 @@ async function reportApproval(
   const approver = (await lastEvent(knack.store, verdict.id, "approved"))?.by?.name ?? "an owner";
   const change = `change to ${methodId} that ${approver} approved`;
   const outcome = event === "approval-done" ? `is now ${why.join("")}.` : `was not promoted. ${why.join(" ")}`;
-  await tellOwners(knack, methodId, id, () =>
+  await tellDecider(knack, verdict, id, () =>
     event === "approval-stalled"
       ? notice(`I could not finish checking the ${change}. Please approve it again.`, verdictActions(verdict))
       : notice(`The ${change} ${outcome}`),
+  );
+}
+
+/** An owner who approved the release has seen this already. */
+async function reportUpgrade(knack: Workplace, verdict: Verdict): Promise<void> {
+  const { id, candidate, differences, approvedBy } = verdict;
+  if (candidate.kind !== "shipped" || !differences || approvedBy) return;
+  const edition = await loadEdition(knack.store, candidate.methodId, versionIdOf(verdict));
+  const heading = strongBlock(`A new release made ${labelOf(edition)} the default, and some answers read differently.`);
+  await tellOwners(knack, candidate.methodId, `${id}:differences`, (viewer) =>
+    notice(
+      [heading, ...differenceBlocks(differences, [viewer])],
+      [{ name: "undo", target: edition.version.id, label: "Undo" }],
+    ),
   );
 }
 
@@ -214,6 +234,7 @@ export async function tellOwnersOf(
 ): Promise<void> {
   const { verdicts } = knack.store;
   const verdict = await verdicts.get(entry.subjectId);
+  if (verdict && entry.event === "promoted") return reportUpgrade(knack, verdict);
   if (verdict) return entry.event === "asked" ? askForApproval(knack, verdict) : reportApproval(knack, entry, verdict);
   if (!lesson) return;
   if (entry.event === "gave-up") return reportFault(knack, entry, lesson);

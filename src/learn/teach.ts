@@ -10,6 +10,7 @@ import { evaluateCase, whyEnded } from "../check/result.ts";
 import { compile } from "../improve/compile.ts";
 import { leftoversIn, profileFor, withNumbersAsInputs } from "../improve/generalise.ts";
 import { describeRejection } from "../improve/revise.ts";
+import { liftClickAction } from "../library/overview.ts";
 import { toolsOpenTo } from "../library/scope.ts";
 import type { Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
@@ -138,7 +139,7 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
 export async function welcome(
   knack: Workplace,
   { runId, by, kind }: Observation,
-  { id, candidate }: Verdict,
+  { id, candidate, clickFor }: Verdict,
 ): Promise<void> {
   const { store } = knack;
   const { methodId, audience, profile } = candidate;
@@ -157,7 +158,10 @@ export async function welcome(
   await tellOwners(knack, methodId, `${id}:taught`, () =>
     notice(
       `${by?.name} taught me a new method, ${methodId}. ${profile?.description}\nIt works only where it was taught.${privacy}`,
-      [{ name: "widen", target: methodId, label: "Open to the team" }],
+      [
+        { name: "widen", target: methodId, label: "Open to the team" },
+        ...(clickFor ? [liftClickAction(methodId)] : []),
+      ],
     ),
   );
 }

@@ -1,10 +1,10 @@
 // Sends the loop's messages to threads and owners, and keeps their buttons up to date.
 import { idFor } from "../base/json.ts";
 import type { Block, Message } from "../base/message.ts";
-import type { Audience, Place } from "../base/task.ts";
+import { type Audience, isSlackId, type Place } from "../base/task.ts";
 import { namedOwners } from "../library/scope.ts";
 import { Buttons, buttonsMark, keepButtons, whySpent } from "../library/waiting.ts";
-import type { Method } from "../store/library-records.ts";
+import type { Method, Verdict } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
 
@@ -48,6 +48,10 @@ async function ownerIds({ policy, people }: Workplace, method: Method | undefine
   return ids.filter((id) => id !== undefined);
 }
 
+async function tellPerson(knack: Workplace, id: string, cause: string, message: Message | undefined): Promise<void> {
+  if (message) await tell(knack, idFor("dm", cause, id), { surface: "slack", channel: id, thread: null }, message);
+}
+
 /** Sends each owner a DM, once for each cause. `compose` gets the owner's audience, to leave out what is not for them. */
 export async function tellOwners(
   knack: Workplace,
@@ -55,8 +59,19 @@ export async function tellOwners(
   cause: string,
   compose: (viewer: Audience) => Message | undefined,
 ): Promise<void> {
-  for (const id of await ownerIds(knack, await knack.store.methods.get(methodId))) {
-    const message = compose(`person:${id}`);
-    if (message) await tell(knack, idFor("dm", cause, id), { surface: "slack", channel: id, thread: null }, message);
-  }
+  for (const id of await ownerIds(knack, await knack.store.methods.get(methodId)))
+    await tellPerson(knack, id, cause, compose(`person:${id}`));
+}
+
+/** A teammate who is not in Slack cannot be asked, and then the owners are. */
+export async function tellDecider(
+  knack: Workplace,
+  { decider, candidate }: Verdict,
+  cause: string,
+  compose: (viewers: Audience[]) => Message,
+): Promise<void> {
+  if (!decider || !isSlackId(decider.id))
+    return tellOwners(knack, candidate.methodId, cause, (viewer) => compose([viewer]));
+  const taughtIn = decider.role === "teacher" ? [candidate.audience] : [];
+  await tellPerson(knack, decider.id, cause, compose([`person:${decider.id}`, ...taughtIn]));
 }

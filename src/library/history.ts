@@ -68,6 +68,12 @@ export async function recordMethodChange(
     ...thoseThatHold([
       [before.audience !== after.audience, "It is open to the team."],
       [before.isRetired !== after.isRetired, after.isRetired ? "It is retired." : "It is in use again."],
+      [
+        canonical(before.clickFor ?? []) !== canonical(after.clickFor ?? []),
+        after.clickFor
+          ? `These writes wait for a click: ${after.clickFor.join(", ")}.`
+          : "Its writes wait for no click.",
+      ],
     ]),
   ];
   if (why.length === 0) return;

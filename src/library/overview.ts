@@ -70,10 +70,20 @@ export const checkAction = ({ id, state }: StoredCheck): Action =>
     ? { name: "retire-check", target: id, label: "Retire" }
     : { name: "restore-check", target: id, label: "Bring back" };
 
-export function methodActions({ profile: { id: target }, audience, isRetired }: Method): Action[] {
+export const liftClickAction = (target: string): Action => ({
+  name: "lift-click",
+  target,
+  label: "Write without a click",
+});
+
+export function methodActions({ profile: { id: target }, audience, isRetired, clickFor }: Method): Action[] {
   if (isRetired) return [{ name: "reinstate", target, label: "Use it again" }];
   const widen = audience === TEAM ? [] : [{ name: "widen", target, label: "Open to the team" }];
-  return [...widen, { name: "retire", target, label: "Retire the method" }];
+  return [
+    ...widen,
+    ...(clickFor ? [liftClickAction(target)] : []),
+    { name: "retire", target, label: "Retire the method" },
+  ];
 }
 
 export function rollBackActions(method: Method, current: Version): Action[] {

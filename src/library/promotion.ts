@@ -38,6 +38,7 @@ function methodAfter(verdict: Verdict, method: Method | undefined): Method {
     shipped: candidate.shipped ?? method?.shipped ?? null,
     audience: method?.audience ?? (candidate.kind === "new" ? candidate.audience : TEAM),
     isRetired: method?.isRetired ?? false,
+    clickFor: verdict.clickFor ? [...new Set([...(method?.clickFor ?? []), ...verdict.clickFor])] : method?.clickFor,
     openChecks: method?.openChecks ?? [],
   };
 }
@@ -51,7 +52,9 @@ async function updateSuite(change: Change, verdict: Verdict, open: string[]): Pr
     .filter(({ check }) => verdict.adds.includes(check.id));
   await addChecks(change, incoming);
   const passes = (id: string): boolean =>
-    verdict.rows.some(({ checkId, aspect, after }) => checkId === id && ["case", "rule"].includes(aspect) && after === "pass");
+    verdict.rows.some(
+      ({ checkId, aspect, after }) => checkId === id && ["case", "rule"].includes(aspect) && after === "pass",
+    );
   for (const check of (await tables.checks.getMany(open.filter(passes))).values())
     await applyToCheck({ ...change, by: null }, check, "met");
 }
@@ -71,7 +74,10 @@ async function givingWay(
     ...check,
     definition: { ...check.definition, unless: [...check.definition.unless, rule.definition.name] },
   });
-  return { narrowed: earlier.filter(isNarrowed).map(withException), replaced: earlier.filter((check) => !isNarrowed(check)) };
+  return {
+    narrowed: earlier.filter(isNarrowed).map(withException),
+    replaced: earlier.filter((check) => !isNarrowed(check)),
+  };
 }
 
 /** Whether the verdict still speaks of the method, its suite and its lesson as they are. */

@@ -135,15 +135,23 @@ const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: 
   "revision-declined": {
     from: ["waiting"],
     // A check that came only with the revision goes with it, so that the same change is not offered again.
-    step: (lesson) => ({ state: "declined", check: binds(lesson) && lesson.kind !== "working" ? "open" : "retired", effects: ["tell-thread"] }),
+    step: (lesson) => ({
+      state: "declined",
+      check: binds(lesson) && lesson.kind !== "working" ? "open" : "retired",
+      effects: ["tell-thread"],
+    }),
   },
   "revision-overtaken": { from: ["learning", "waiting"], step: () => ({ state: "learning", effects: ["learn"] }) },
   "gave-up": {
     from: ["learning"],
-    step: (lesson) => unmet(lesson, binds(lesson) || isGuidance(lesson) ? "open" : "dismissed", ["tell-thread", "tell-owners"]),
+    step: (lesson) =>
+      unmet(lesson, binds(lesson) || isGuidance(lesson) ? "open" : "dismissed", ["tell-thread", "tell-owners"]),
   },
   learned: { from: ["learning", "waiting"], step: (lesson) => passed(lesson, ["tell-thread", "tell-owners"]) },
-  met: { from: ["learning", ...UNMET], step: (lesson) => passed(lesson, lesson.kind === "working" ? ["tell-thread"] : []) },
+  met: {
+    from: ["learning", ...UNMET],
+    step: (lesson) => passed(lesson, lesson.kind === "working" ? ["tell-thread"] : []),
+  },
   unmet: { from: ["learned"], step: () => ({ state: "open", check: "open", effects: [] }) },
   undone: { from: ["learned"], step: () => ({ state: "undone", check: "suspended", effects: [] }) },
   // Knack's own rollback says nothing against a teammate's figures.
@@ -196,7 +204,7 @@ export interface VerdictStep {
 const VERDICT_STEPS: Record<VerdictEvent, Partial<Record<VerdictState, VerdictStep>>> = {
   rejected: { new: { state: "rejected", effects: [] } },
   asked: { new: { state: "waiting", lesson: "revision-waits", effects: ["tell-owners"] } },
-  promoted: { new: { state: "promoted", lesson: "learned", effects: ["look-back"] } },
+  promoted: { new: { state: "promoted", lesson: "learned", effects: ["look-back", "tell-owners"] } },
   approved: { waiting: { state: "waiting", effects: ["check-approved"] } },
   declined: { waiting: { state: "declined", lesson: "revision-declined", effects: [] } },
   overtaken: {

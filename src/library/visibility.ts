@@ -26,6 +26,7 @@ export interface Visibility {
   canRead(audience: Audience): boolean;
   method(id: string): Method | undefined;
   owns(methodId: string): boolean;
+  decides(verdict: Verdict): boolean;
   mayCall(tool: Pick<Tool, "scope">): boolean;
   seesRun(run: Run): boolean;
   seesVerdict(verdict: Verdict): boolean;
@@ -59,6 +60,7 @@ export async function visibilityFrom(
     canRead,
     method,
     owns,
+    decides: ({ decider, candidate }) => decider?.id === person.id || owns(candidate.methodId),
     mayCall: (tool) => places.some((requester) => mayCall(tool, requester)),
     seesRun: (run) => canRead(run.audience) && (run.method ? method(run.method.id) !== undefined : isServedSomewhere),
     // An owner has to see what they are asked to approve, even if it is not a method of theirs yet.

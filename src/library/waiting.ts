@@ -74,10 +74,11 @@ async function correctionItem(store: Tables, visibility: Visibility, held: Obser
 export async function waitingFor(store: Tables, visibility: Visibility): Promise<WaitingItem[]> {
   const verdicts = (await store.verdicts.list({ state: "waiting" })).filter(({ approvedBy }) => !approvedBy);
   const held = await store.observations.list({ state: "held" });
+  const owned = held.filter(({ methodId }) => visibility.owns(methodId));
   return [
-    ...verdicts.map((verdict) => verdictItem(visibility, verdict)),
-    ...(await Promise.all(held.map((correction) => correctionItem(store, visibility, correction)))),
-  ].filter(({ methodId }) => visibility.owns(methodId));
+    ...verdicts.filter((verdict) => visibility.decides(verdict)).map((verdict) => verdictItem(visibility, verdict)),
+    ...(await Promise.all(owned.map((correction) => correctionItem(store, visibility, correction)))),
+  ];
 }
 
 const OUTCOMES: Partial<Record<HistoryEntry["event"], string>> = {
@@ -136,6 +137,8 @@ export async function whySpent(store: Tables, { name, target }: Omit<Action, "la
       const isOpen = audience === TEAM && profile.scope.channels.length + profile.scope.intercomTeams.length === 0;
       return isOpen ? `${target} is open to the team.` : undefined;
     }
+    case "lift-click":
+      return (await store.methods.require(target)).clickFor ? undefined : `${target} writes without a click.`;
     case "retire":
     case "merge": {
       const methods = await store.methods.getMany(target.split(":"));

@@ -3,6 +3,7 @@ import { KnackError } from "../base/errors.ts";
 import { canonical, idFor, type JsonObject } from "../base/json.ts";
 import { type Audience, mayShow, type Person, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
+import { writesBeyondNotes } from "../check/compare.ts";
 import { replayEdition } from "../check/replay.ts";
 import { evaluateCase } from "../check/result.ts";
 import { requireOwner } from "../learn/decisions.ts";
@@ -71,6 +72,17 @@ export function retireMethod(knack: Workplace, id: string, owner: Person): Promi
 
 export function reinstateMethod(knack: Workplace, id: string, owner: Person): Promise<void> {
   return changeAsOwner(knack, id, owner, (method) => ({ ...method, isRetired: false }));
+}
+
+export function liftClick(knack: Workplace, id: string, owner: Person): Promise<void> {
+  return changeAsOwner(knack, id, owner, (method) => ({ ...method, clickFor: undefined }));
+}
+
+/** For every write of the current version but its notes. */
+export async function requireClick(knack: Workplace, id: string, owner: Person): Promise<void> {
+  const clickFor = [...new Set(writesBeyondNotes((await loadEdition(knack.store, id)).version.recipe, knack.tools))];
+  if (clickFor.length === 0) throw new KnackError("refused", `${id} writes nothing but notes.`);
+  await changeAsOwner(knack, id, owner, (method) => ({ ...method, clickFor }));
 }
 
 /** The other method names its inputs in its own way, so they are read from the request again where that is kept. */

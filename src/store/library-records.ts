@@ -19,6 +19,8 @@ export const Method = z.object({
   /** A method taught in private stays there until an owner widens it. */
   audience: Audience,
   isRetired: z.boolean(),
+  /** The taught writes, each of which waits for a teammate's click until an owner lifts that. */
+  clickFor: z.array(z.string()).optional(),
   /** The binding checks that the current version fails. */
   openChecks: z.array(z.string()).default([]),
 });
@@ -109,7 +111,18 @@ export const Observation = z.object({
   /** For the kind `rule`: the standing rule that a live answer broke. */
   ruleId: z.string().optional(),
   /** `library/states.ts` says what each one means. */
-  state: z.enum(["held", "learning", "watching", "waiting", "learned", "open", "declined", "withdrawn", "dismissed", "undone"]),
+  state: z.enum([
+    "held",
+    "learning",
+    "watching",
+    "waiting",
+    "learned",
+    "open",
+    "declined",
+    "withdrawn",
+    "dismissed",
+    "undone",
+  ]),
   /** The owner who made it bind although it was contradicted, or who brought it back. */
   agreedBy: z.string().nullable(),
   /** Its author lets the method's owners read it, although it was said in private. */
@@ -194,7 +207,7 @@ export const Verdict = z.object({
   changedAnswers: z.array(ChangedAnswer),
   differences: Differences.optional(),
   /** Who may decide besides an owner: the lesson's teacher, or the author of the checks that it conflicts with. */
-  decider: z.enum(["teacher", "author"]).optional(),
+  decider: z.object({ id: z.string(), name: z.string(), role: z.enum(["teacher", "author"]) }).optional(),
   /** The earlier checks that the candidate fails in order to follow its lesson. They give way if it is promoted. */
   conflicts: z.array(z.string()).optional(),
   /** Set where it was rejected only so that its proposer would try again. A person could allow it as it is. */
@@ -202,6 +215,8 @@ export const Verdict = z.object({
   supportingCases: z.int(),
   /** Checks from the candidate's folder that join the suite. */
   adds: z.array(z.string()),
+  /** Writes that a lesson brings, which are to keep their click. */
+  clickFor: z.array(z.string()).optional(),
   /** Checks that an owner's approval retires. */
   retires: z.array(z.string()),
   approvedBy: z.string().nullable(),

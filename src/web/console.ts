@@ -48,6 +48,7 @@ const OWNER_ACTIONS = [
   "restore-check",
   "restore-scope",
   "widen",
+  "lift-click",
   "retire",
   "reinstate",
 ];

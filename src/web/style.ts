@@ -90,6 +90,8 @@ td { padding: 9px 18px; vertical-align: top; border-top: 1px solid var(--line); 
 .steps { padding-left: 44px; }
 .steps > li::marker { color: var(--soft); font-weight: 600; }
 .steps summary { display: block; font-size: 15px; }
+.sides td { width: 50%; vertical-align: top; overflow-wrap: anywhere; }
+.sides small::first-letter { text-transform: uppercase; }
 .diff { margin: 4px 0 10px; overflow: hidden; background: var(--card); border: 1px solid var(--line); border-radius: 8px; }
 .diff code { display: block; padding: 0 12px; white-space: pre-wrap; overflow-wrap: anywhere; }
 .added { background: color-mix(in srgb, var(--good) 13%, transparent); }

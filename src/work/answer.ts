@@ -7,6 +7,8 @@ import type { Question, Run } from "../store/run-records.ts";
 import { ruleWarnings } from "./live-rules.ts";
 import { type Standing, standingOf } from "./standing.ts";
 import type { Workplace } from "./workplace.ts";
+import { targetOf } from "./expectations.ts";
+import { writeInWords } from "./shown.ts";
 import { isAlreadyNoted, isDue, type PlannedWrite, plannedWrites } from "./writes.ts";
 
 const actionOn = (run: Run, name: string, label: string): Action => ({ name, target: run.id, label });
@@ -22,17 +24,19 @@ function warningsOn(run: Run, { kind, warning }: Standing): Block[] {
 
 export function describeWrite(planned: PlannedWrite, run: Run, isDryRun: boolean): string[] {
   const { entry, isNote, earlier, write } = planned;
-  const what = isNote ? `the ${earlier ? "correcting" : "internal"} note` : `the write ${write.tool}`;
-  if (entry?.state === "sent") return [`I ${isNote ? "added" : "made"} ${what}.`];
-  if (entry)
-    return [
-      `I could not ${isNote ? "add" : "make"} ${what}. ${typeof entry.result === "string" ? entry.result : ""}`.trim(),
-    ];
+  const what = isNote ? `the ${earlier ? "correcting" : "internal"} note` : writeInWords(targetOf(write));
+  if (entry?.state === "sent") return [isNote ? `I added ${what}.` : `Done: ${what}.`];
+  if (entry) {
+    const cause = typeof entry.result === "string" ? entry.result : "";
+    return [`${isNote ? `I could not add ${what}` : `I could not do this: ${what}`}. ${cause}`.trim()];
+  }
   if (isAlreadyNoted(planned, run)) return ["The earlier note has these figures already."];
-  if (isDryRun) return isDue(planned, run) ? [`Dry run: ${what} was not sent.`] : [];
-  const again = earlier ? ["It was tried for the earlier answer too, so a click may make it a second time."] : [];
-  if (!isNote) return [`Waiting for a click: ${write.tool} with ${JSON.stringify(write.args)}`, ...again];
-  return isDue(planned, run) ? [`Waiting for a click: ${what}.`] : [];
+  if (isDryRun && isDue(planned, run))
+    return [isNote ? `Dry run: ${what} was not sent.` : `Dry run, so not done: ${what}.`];
+  if (isDryRun || (isNote && !isDue(planned, run))) return [];
+  const again =
+    earlier && !isNote ? ["It was tried for the earlier answer too, so a click may make it a second time."] : [];
+  return [`Waiting for a click: ${what}.`, ...again];
 }
 
 function actionsOn(run: Run, standing: Standing, edition: Edition | undefined, unsent: PlannedWrite[]): Action[] {
@@ -74,7 +78,12 @@ export async function messageFor(knack: Workplace, run: Run, standing: Standing)
   const noNote = run.wantsNote && run.writes.length === 0 ? [textBlock("No note was written.")] : [];
   const unkept = await ruleWarnings(knack.store, run);
   if (!run.report) {
-    const blocks = [...run.problems.map(textBlock), ...unkept, ...noNote, { kind: "footnote", text: run.id } satisfies Block];
+    const blocks = [
+      ...run.problems.map(textBlock),
+      ...unkept,
+      ...noNote,
+      { kind: "footnote", text: run.id } satisfies Block,
+    ];
     return {
       kind: "failure",
       runId: run.id,

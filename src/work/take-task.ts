@@ -100,7 +100,9 @@ async function deliver(knack: Workplace, run: Run, standing: Standing): Promise<
   // The agent loop's writes wait for a click, notes too: nothing has checked them, and none can be taken back.
   const mayWrite = !standing.whyNotWrite && run.method !== null && knack.policy.writes === "auto" && !isDryRun;
   if (mayWrite) {
-    const due = (await plannedWrites(knack, run)).filter((planned) => isDue(planned, run));
+    const writes = await plannedWrites(knack, run);
+    // A later write may rest on one that waits for its click, so they wait together.
+    const due = writes.some(({ needsClick }) => needsClick) ? [] : writes.filter((planned) => isDue(planned, run));
     await sendWrites(knack, run, standing, due);
   }
   await knack.outbox.post(run.id, run.place, await messageFor(knack, run, standing));
@@ -118,7 +120,8 @@ export async function finishRun(knack: Workplace, run: Run): Promise<Run> {
     "run finished",
   );
   knack.watcher?.onRun(run);
-  if (run.report || run.rules) await knack.store.queue.add(REVIEW, id, { key: id, group: `method:${method?.id ?? id}` });
+  if (run.report || run.rules)
+    await knack.store.queue.add(REVIEW, id, { key: id, group: `method:${method?.id ?? id}` });
   return run;
 }
 

@@ -13,6 +13,8 @@ export interface PlannedWrite {
   marker: string;
   write: Write;
   isNote: boolean;
+  /** A taught write, whose click no owner has lifted. */
+  needsClick: boolean;
   /** Undefined until it is first tried. */
   entry: OutboxEntry | undefined;
   /** The newest run among those replaced whose write went, or may have gone, to the same target. */
@@ -47,10 +49,12 @@ export async function plannedWrites(knack: Workplace, run: Run): Promise<Planned
     const found = earlier.find((other) => sameTarget(other.write, write));
     return { earlier: found?.by, isRetracted: !!found && retracted.has(retractionMarker(found.by, found.write)) };
   };
+  const method = run.method && run.writes.length > 0 ? await knack.store.methods.get(run.method.id) : undefined;
   return run.writes.map((write, index) => ({
     marker: markerFor(run, write, index),
     write,
     isNote: knack.tools.get(write.tool)?.isNote ?? false,
+    needsClick: method?.clickFor?.includes(write.tool) ?? false,
     entry: tried.get(markerFor(run, write, index)),
     ...earlierTo(write),
   }));

@@ -125,7 +125,7 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     return { ...redactor.redact(version), recipe, ...privateReason(version) };
   });
   await each("verdicts", tables.verdicts, (verdict) => {
-    const { candidate, rows, changedAnswers } = verdict;
+    const { candidate, rows, changedAnswers, differences } = verdict;
     const isKept = (check: NonNullable<typeof candidate.checks>[number]): boolean =>
       check.kind === "invariant" || !check.fixture || !isTheirs(sweep, check, check.fixture.audience);
     const cleaned = {
@@ -133,6 +133,12 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
       candidate: { ...candidate, checks: candidate.checks?.filter(isKept) ?? null, ...privateReason(candidate) },
       rows: rows.filter(({ checkId }) => !lostChecks.has(checkId) && !theirs.runs.has(checkId)),
       changedAnswers: changedAnswers.filter(({ runId }) => !theirs.runs.has(runId)),
+      differences: differences && {
+        ...differences,
+        answers: differences.answers.filter(
+          ({ fixtureId, runId }) => !lostChecks.has(fixtureId) && !theirs.runs.has(runId ?? ""),
+        ),
+      },
     };
     const redacted = redactor.redact(cleaned);
     // A recipe that became a version is reported with it. Any other is only a copy.

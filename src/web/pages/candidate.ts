@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { TEAM } from "../../base/task.ts";
 import { plural, shorten } from "../../base/text.ts";
+import { describeCount, PART_NAMES } from "../../check/differences.ts";
 import { isFailing, rowFor } from "../../check/table.ts";
 import { type HistoryLine, historyOf } from "../../library/history.ts";
 import { lineageOf, loadEdition, numberOf, versionIdOf } from "../../library/methods.ts";
@@ -8,7 +9,7 @@ import { storyOf, wordsOf } from "../../library/overview.ts";
 import { profileChangesOf } from "../../library/promotion.ts";
 import { verdictActions } from "../../library/waiting.ts";
 import { currencyOf, formatAmount, type Sums } from "../../method/report.ts";
-import type { Candidate, Outcome, Row, Verdict } from "../../store/library-records.ts";
+import type { AnswerLine, Candidate, Differences, Outcome, Row, Verdict } from "../../store/library-records.ts";
 import { expectedOf } from "../expected.ts";
 import { badge, bullets, buttons, diffHtml, empty, fold, link, moment, section, table } from "../parts.ts";
 import type { Html, Page, Visit } from "../visit.ts";
@@ -129,6 +130,30 @@ async function changedAnswersHtml(visit: Visit, { changedAnswers, candidate }: V
   );
 }
 
+function answerHtml(lines: AnswerLine[], tone: "removed" | "added"): Html[] {
+  return [...Map.groupBy(lines, ({ part }) => part)].map(
+    ([part, same]) =>
+      html`<small>${PART_NAMES[part]}</small>
+        ${same.map(({ text, isChanged }) => html`<div class="${isChanged && tone}">${text}</div>`)}`,
+  );
+}
+
+function differencesHtml(visit: Visit, differences: Differences): Html {
+  const readable = differences.answers.filter(({ audience }) => visit.visibility.canRead(audience));
+  const answers = readable.map(({ name, concern, runId, before, after }, at) =>
+    fold(
+      name,
+      html`${concern && html`<div class="notice warn">${concern}</div>`}
+        <div class="sides">
+          ${table(["Before", "After"], [[answerHtml(before, "removed"), answerHtml(after, "added")]])}
+        </div>
+        ${runId && link(visit, `/runs/${runId}`, "See the run")}`,
+      at === 0,
+    ),
+  );
+  return section("differences", "Before and after", describeCount(differences, readable.length), answers);
+}
+
 export async function candidatePage(visit: Visit, id: string): Promise<Page | undefined> {
   const { visibility, knack } = visit;
   const verdict = await knack.store.verdicts.get(id);
@@ -137,7 +162,7 @@ export async function candidatePage(visit: Visit, id: string): Promise<Page | un
   const { methodId, parentId, kind, audience, recipe } = candidate;
   const method = visibility.method(methodId);
   const { author, reason } = storyOf(visibility, candidate);
-  const isTheirsToDecide = state === "waiting" && visibility.owns(methodId);
+  const isTheirsToDecide = state === "waiting" && visibility.decides(verdict);
   // A revision that did not pass may have memorised the private records that it came from.
   const mayReadCode = visibility.canRead(audience) || state === "promoted" || isTheirsToDecide;
   const parent = parentId ? await knack.store.versions.require(parentId) : undefined;
@@ -161,6 +186,7 @@ export async function candidatePage(visit: Visit, id: string): Promise<Page | un
     ${await originHtml(visit, candidate)}
     ${reasons.length > 0 && html`<div class="notice ${state === "rejected" ? "bad" : "warn"}">${bullets(reasons)}</div>`}
     ${isTheirsToDecide && !verdict.approvedBy && buttons(visit, verdictActions(verdict))}
+    ${verdict.differences && differencesHtml(visit, verdict.differences)}
     ${section("checks", "Checks, before and after", "Each is replayed on the old version and on this one. No check that passed may fail.", await checksHtml(visit, verdict))}
     ${await changedAnswersHtml(visit, verdict)}
     ${section("changes", "What it changes", "", mayReadCode ? html`${settings.length > 0 && bullets(settings)}${diffHtml(parent?.recipe, recipe, parent !== undefined)}` : empty("It was taught in private."))}
