@@ -90,10 +90,8 @@ export function approvalsNeeded(
   if (!parent && kind === "shipped") return [];
   if (!parent && kind === "new") {
     const writes = taughtWrites(candidate, trial);
-    return [
-      ...commitment,
-      ...(writes ? [`It makes a new write: ${writes.join(", ")}. Each one will wait for a teammate's click.`] : []),
-    ];
+    if (!writes) return commitment;
+    return [...commitment, `It makes a new write: ${writes.join(", ")}. Each one will wait for a teammate's click.`];
   }
   if (!parent) return ["It is a new method, with tools and a scope of its own."];
 
@@ -103,12 +101,7 @@ export function approvalsNeeded(
     [reread.length > 0, `It changes how ${reread.join(", ")} is read from a request, which no replay can check.`],
     [kind === "rework" && changesFigures(trial), "It was to change the way of working, and it changes figures too."],
   ];
-  return [
-    ...commitment,
-    ...changesOfStanding(candidate, parent, change),
-    ...newWrites(trial),
-    ...thoseThatHold(conditions),
-  ];
+  return [...commitment, ...changesOfStanding(candidate, parent, change), ...newWrites(trial), ...thoseThatHold(conditions)];
 }
 
 /** A lesson that left no failing check behind can be lost without any row showing it. */

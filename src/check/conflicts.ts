@@ -13,7 +13,7 @@ export interface Conflict {
   /** What people are asked. It quotes no lesson, so that it can be told to anyone. */
   asks: string[];
   /** Who may decide besides an owner: the one person whose checks would give way. */
-  decider: Verdict["decider"];
+  author: Verdict["teacher"];
 }
 
 export function conflictOf(
@@ -31,7 +31,7 @@ export function conflictOf(
   return {
     checkIds: failed.map(({ id }) => id),
     asks: disputed.length > 0 ? [ask] : [],
-    decider: isOnePerson ? { ...author, role: author.id === lesson?.by?.id ? "teacher" : "author" } : undefined,
+    author: isOnePerson ? author : undefined,
   };
 }
 

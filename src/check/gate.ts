@@ -3,7 +3,7 @@ import { applyToVerdict, type Change, changeLibrary } from "../library/change.ts
 import { lastEvent } from "../library/history.ts";
 import { editionOf } from "../library/methods.ts";
 import { promote } from "../library/promotion.ts";
-import { suiteHash, withFixtures } from "../library/suite.ts";
+import { isRule, suiteHash, withFixtures } from "../library/suite.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Row, Verdict } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
@@ -169,14 +169,16 @@ export async function judge(
   const rules = await judgeRules(trial);
   const replayed = loads ? await rowsOf(rules, candidate, mustPass, weigh) : loading;
   const lesson = await store.observations.get(candidate.observationId ?? "");
+  const target = stored.find(({ id }) => id === targetCheckId);
+  const taught = lesson?.by ? lesson.text : "";
   const comparison =
     parent && !replayed.some((row) => weigh(row) === "fault")
       ? await compareWithParent({
           rules,
           parent: parent.version.recipe,
           candidate,
-          target: stored.find(({ id }) => id === targetCheckId),
-          lesson: lesson?.by ? lesson.text : "",
+          target,
+          lesson: target && isRule(target) ? target.definition.words : taught,
           parentDrafts: parent.method.profile.customerDraft,
           isApproved: approvedBy !== null,
         })
@@ -187,21 +189,20 @@ export async function judge(
 
   const conflict = conflictOf(candidate, lesson, lostChecks(weighed), active);
   const forOwner = [
-    ...(conflict.decider ? [] : conflict.asks),
+    ...(conflict.author ? [] : conflict.asks),
     ...approvalsNeeded(candidate, parent, trial, change),
     ...(await remarksOn(store, candidate, parent, weighed)),
     ...(await reversalsBy(knack, candidate, parent)),
     ...comparison.forOwner,
   ];
-  const forOthers = [...(conflict.decider ? conflict.asks : []), ...comparison.forTeacher];
-  const teacher = lesson?.by ? ({ id: lesson.by.id, name: lesson.by.name, role: "teacher" } as const) : undefined;
-  const decider = forOwner.length === 0 && forOthers.length > 0 ? (conflict.decider ?? teacher) : undefined;
-  // A teammate's approval allows nothing that only an owner may.
-  if (asked?.decider) unasked.push(...forOwner);
+  const forTeacher = [...(conflict.author ? conflict.asks : []), ...comparison.forTeacher];
+  const teacher = forOwner.length === 0 && forTeacher.length > 0 ? (conflict.author ?? lesson?.by) : undefined;
+  // A teacher's approval allows nothing that only an owner may.
+  if (asked?.teacher) unasked.push(...forOwner);
   unasked.push(...conflict.asks.filter((ask) => asked && !asked.reasons.includes(ask)));
   const faults = reasonsFor(weighed.fault ?? [], mustPass);
   const isAllowable = mayRevise && faults.length === 0 && comparison.avoidable.length > 0;
-  const asks = [...forOwner, ...forOthers];
+  const asks = [...forOwner, ...forTeacher];
   const outcome = outcomeOf(isAllowable ? comparison.forTeacher : faults, unasked, asks, approvedBy !== null);
 
   return {
@@ -210,7 +211,7 @@ export async function judge(
     hashes,
     ...outcome,
     ...(isAllowable && { isAllowable }),
-    decider,
+    teacher: teacher ? { id: teacher.id, name: teacher.name } : undefined,
     ...(conflict.checkIds.length > 0 && { conflicts: conflict.checkIds }),
     // An owner who was asked to let it write without asking has lifted the click.
     clickFor: asked ? asked.clickFor : taughtWrites(candidate, trial),

@@ -54,9 +54,9 @@ export async function isMet(knack: Workplace, lesson: Observation): Promise<bool
 function candidateFor(
   observation: Observation,
   { version }: Edition,
-  change: Pick<Candidate, "kind" | "recipe" | "reason" | "targetCheckId" | "fixtureId" | "contradicts">,
+  change: Pick<Candidate, "kind" | "recipe" | "reason" | "targetCheckId" | "fixtureId">,
 ): Candidate {
-  const { id, methodId, audience, by } = observation;
+  const { id, methodId, audience, by, reading } = observation;
   const author = by ? `Knack, from ${by.name}'s correction` : "Knack, from its own review";
   return {
     ...change,
@@ -64,7 +64,7 @@ function candidateFor(
     parentId: version.id,
     author,
     observationId: id,
-    ...(observation.reading?.commitsCompany && { commitsCompany: true }),
+    ...(reading && { commitsCompany: reading.commitsCompany, contradicts: reading.contradicts }),
     audience,
     profile: null,
     checks: null,
@@ -112,12 +112,7 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
   return gaveUp("No shorter way gives the same answers.");
 }
 
-async function briefFor(
-  knack: Workplace,
-  observation: Observation,
-  edition: Edition,
-  fixtureId: string,
-): Promise<Brief> {
+async function briefFor(knack: Workplace, observation: Observation, edition: Edition, fixtureId: string): Promise<Brief> {
   const { store } = knack;
   const stored = await store.fixtures.require(fixtureId);
   const current = await replayEdition(knack, edition, stored);
@@ -147,29 +142,19 @@ export async function tryRevisions(knack: Workplace, observation: Observation): 
 }
 
 /** If no revision passes, but one follows the rule and fails only earlier checks, people choose between them. */
-async function tryRule(
-  knack: Workplace,
-  observation: Observation,
-  edition: Edition,
-  rule: StoredRule,
-): Promise<Result> {
+async function tryRule(knack: Workplace, observation: Observation, edition: Edition, rule: StoredRule): Promise<Result> {
   const breaking = await answerBreaking(knack, rule, observation);
   if (!breaking) return { kind: "met" };
   const fixtureId = breaking.stored.id;
   const { problems } = await ruleOn(rule.definition, breaking);
   const brief = { ...(await briefFor(knack, observation, edition, fixtureId)), problems };
-  const contradicts = observation.reading?.contradicts ?? [];
-  const change = { kind: "rework", targetCheckId: rule.id, fixtureId, contradicts } as const;
+  const change = { kind: "rework", targetCheckId: rule.id, fixtureId } as const;
   const conflicting: Candidate[] = [];
   const result = await reviseUntilPassed(knack, brief, async (recipe, reason, options) => {
-    const verdict = await submit(
-      knack,
-      candidateFor(observation, edition, { ...change, recipe, reason }),
-      null,
-      options,
-    );
+    const candidate = candidateFor(observation, edition, { ...change, recipe, reason });
+    const verdict = await submit(knack, candidate, null, options);
     const inTheWay = verdict.state === "rejected" ? checksInTheWay(verdict) : [];
-    if (inTheWay.length > 0) conflicting.push({ ...verdict.candidate, contradicts: inTheWay });
+    if (inTheWay.length > 0) conflicting.push({ ...candidate, contradicts: inTheWay });
     return verdict;
   });
   const [closest] = conflicting.toSorted((a, b) => (a.contradicts?.length ?? 0) - (b.contradicts?.length ?? 0));

@@ -37,13 +37,15 @@ async function refusal(change: Change, opening: string, name: string, target: st
   return new KnackError("refused", why ? `${opening} ${why}` : opening);
 }
 
-function decideChange(event: "approved" | "declined"): Decision {
+function decideChange(event: "approved" | "declined", { narrowsOthers = false } = {}): Decision {
   return async (knack, id, person) => {
-    const { candidate, decider } = await knack.store.verdicts.require(id);
+    const { candidate, teacher } = await knack.store.verdicts.require(id);
     const { methodId } = candidate;
-    if (decider?.id !== person.id) await requireOwner(knack, methodId, person);
+    if (teacher?.id !== person.id) await requireOwner(knack, methodId, person);
     await changeLibrary(knack, methodId, person, async (change) => {
       const verdict = await change.tables.verdicts.require(id);
+      if (verdict.conflicts)
+        await change.tables.observations.update(candidate.observationId ?? "", (lesson) => ({ ...lesson, narrowsOthers }));
       if (await applyToVerdict(change, verdict, event)) return;
       const opening = verdict.state === "stale" ? "Not promoted." : "That change has been decided already.";
       throw await refusal(change, opening, "approve", id);
@@ -52,6 +54,8 @@ function decideChange(event: "approved" | "declined"): Decision {
 }
 
 export const approve: Decision = decideChange("approved");
+/** Approves a change whose lesson conflicts with earlier rules, which then stand wherever the new one does not apply. */
+export const narrow: Decision = decideChange("approved", { narrowsOthers: true });
 export const decline: Decision = decideChange("declined");
 
 /** An approval waives the questions, never the checks: the candidate takes the gate again, on today's suite. */

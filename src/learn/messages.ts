@@ -14,7 +14,7 @@ import type { HistoryEntry, Observation, Verdict } from "../store/library-record
 import type { Tables } from "../store/store.ts";
 import { SOUND_REPORT } from "../work/invariants.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { ruleNews, whatGaveWay, whatIsNotChecked } from "./rule-messages.ts";
+import { conflictActions, conflictBlocks, conflictNotice, conflictOf, ruleNews, whatGaveWay, whatIsNotChecked } from "./rule-messages.ts";
 import { welcome } from "./teach.ts";
 import { tellDecider, tellOwners } from "./tell.ts";
 
@@ -120,14 +120,16 @@ async function threadText(knack: Workplace, entry: HistoryEntry, lesson: Observa
     case "revision-waits": {
       const waiting = await knack.store.verdicts.list({ method_id: methodId, state: "waiting" });
       const verdict = waiting.findLast(({ candidate }) => candidate.observationId === lesson.id);
-      const decider = verdict?.decider ? `${verdict.decider.name} to decide, in a DM` : "an owner's approval";
+      const decider = verdict?.teacher ? `${verdict.teacher.name} to compare its answers` : "an owner's approval";
       const opening = `A revision of ${methodId} passes its checks, and waits for ${decider}`;
       return verdict && `${opening} (${verdict.id}). ${verdict.reasons.join(" ")}`;
     }
     case "rule-watches":
     case "rule-broken":
     case "met":
-      return ruleNews(entry.event, lesson);
+      return [ruleNews(entry.event, lesson), ...why].join("\n");
+    case "rule-written":
+      return why.join("\n");
     case "gave-up":
       return gaveUpText(knack, entry, lesson);
     default:
@@ -144,33 +146,36 @@ export async function messageToThread(
   if (entry.event === "contradicted") return heldMessage(entry, lesson);
   if (entry.event === "learned" && lesson.verdictId)
     return learnedMessage(store, await store.verdicts.require(lesson.verdictId), lesson);
+  const conflict = entry.event === "revision-waits" && (await conflictNotice(store, lesson));
+  if (conflict) return notice(conflict, [withdrawAction(lesson.id)]);
   const text = await threadText(knack, entry, lesson);
   return text ? notice(text) : entry.pending?.message;
 }
 
 async function askForApproval(knack: Workplace, verdict: Verdict): Promise<void> {
-  const { id, candidate, reasons, rows, differences, decider } = verdict;
+  const { id, candidate, reasons, rows, differences, teacher } = verdict;
   const { methodId, parentId, recipe, author, reason, audience } = candidate;
   const diff = diffRecipes(parentId ? (await knack.store.versions.require(parentId)).recipe : undefined, recipe);
   const settings = profileChangesOf(verdict);
   const passed = rows.filter(({ after }) => after === "pass").length;
-  const heading = decider
-    ? `I revised ${methodId} after a lesson. Do these answers read as they should?`
+  const conflict = await conflictOf(knack.store, verdict);
+  const heading = teacher
+    ? `I revised ${methodId} after ${teacher.name}'s lesson. Do these answers read as they should?`
     : `A change to ${methodId} by ${author} needs an owner's approval.`;
   await tellDecider(knack, verdict, id, (viewers) => ({
     kind: "approval",
     blocks: [
-      strongBlock(heading),
+      ...(conflict ? conflictBlocks(conflict, viewers) : [strongBlock(heading)]),
       textBlock(viewers.some((viewer) => mayShow(audience, viewer)) ? reason : "It was taught in private."),
       { kind: "list", title: "Why you are asked", items: reasons },
       ...differenceBlocks(differences, viewers),
       ...(settings.length > 0
         ? [{ kind: "list", title: "It changes the method's settings", items: settings } satisfies Block]
         : []),
-      ...(diff && !decider ? [{ kind: "code", text: diff } satisfies Block] : []),
+      ...(diff && !teacher ? [{ kind: "code", text: diff } satisfies Block] : []),
       { kind: "footnote", text: `${passed} of ${plural(rows.length, "replayed row")} pass · ${id}` },
     ],
-    actions: verdictActions(verdict),
+    actions: conflict ? conflictActions(conflict) : verdictActions(verdict),
   }));
 }
 

@@ -1,5 +1,5 @@
 // What people are told about a lesson's rule, and about a conflict between lessons.
-import type { Action, Block } from "../base/message.ts";
+import { type Action, type Block, strongBlock, textBlock } from "../base/message.ts";
 import { type Audience, mayShow } from "../base/task.ts";
 import { isRule } from "../library/suite.ts";
 import type { Observation, StoredCheck, Verdict } from "../store/library-records.ts";
@@ -29,48 +29,63 @@ export function ruleNews(event: "rule-watches" | "rule-broken" | "met", lesson: 
   return [openings[event], ...(isChecked ? ["I now check it on every answer."] : []), ...whatIsNotChecked(lesson)].join("\n");
 }
 
-function quote(who: string | undefined, words: string, source: Audience, viewer: Audience): string {
-  return mayShow(source, viewer) ? `${who ?? "The method"}: "${words}"` : "Something that was said in private.";
+function quote(who: string | undefined, words: string, source: Audience, viewers: Audience[]): string {
+  const mayHear = viewers.some((viewer) => mayShow(source, viewer));
+  return mayHear ? `${who ?? "From the method's folder"}: "${words}"` : "Something that was said in private.";
 }
 
-function wordsOf({ definition, author, audience }: StoredCheck, viewer: Audience): string {
+function wordsOf({ definition, author, audience }: StoredCheck, viewers: Audience[]): string {
   return definition.kind === "rule"
-    ? quote(definition.teacher, definition.words, audience, viewer)
-    : quote(author?.name, definition.title, audience, viewer);
+    ? quote(definition.teacher, definition.words, audience, viewers)
+    : quote(author?.name, definition.title, audience, viewers);
 }
 
-export async function conflictingChecks(store: Tables, { conflicts = [] }: Verdict): Promise<StoredCheck[]> {
-  return [...(await store.checks.getMany(conflicts)).values()];
+interface Conflict {
+  verdict: Verdict;
+  lesson: Observation;
+  earlier: StoredCheck[];
+}
+
+export async function conflictOf(store: Tables, verdict: Verdict): Promise<Conflict | undefined> {
+  const earlier = [...(await store.checks.getMany(verdict.conflicts ?? [])).values()];
+  const lesson = await store.observations.get(verdict.candidate.observationId ?? "");
+  return lesson && earlier.length > 0 ? { verdict, lesson, earlier } : undefined;
 }
 
 /** For a promoted verdict: each earlier check that its lesson replaced or narrowed. */
 export async function whatGaveWay(store: Tables, verdict: Verdict, viewer: Audience): Promise<string[]> {
-  return (await conflictingChecks(store, verdict)).map((check) =>
+  return ((await conflictOf(store, verdict))?.earlier ?? []).map((check) =>
     verdict.retires.includes(check.id)
-      ? `It replaces this. ${wordsOf(check, viewer)}`
-      : `It is an exception to this, which stands elsewhere. ${wordsOf(check, viewer)}`,
+      ? `It replaces this. ${wordsOf(check, [viewer])}`
+      : `It is an exception to this, which stands elsewhere. ${wordsOf(check, [viewer])}`,
   );
 }
 
-/** Both authors' words, and the choices between them. Undefined for a verdict with no conflict. */
-export async function conflictQuestion(
-  store: Tables,
-  verdict: Verdict,
-  viewer: Audience,
-): Promise<{ blocks: Block[]; actions: Action[] } | undefined> {
-  const earlier = await conflictingChecks(store, verdict);
-  const lesson = await store.observations.get(verdict.candidate.observationId ?? "");
-  if (earlier.length === 0 || !lesson) return undefined;
-  const target = verdict.id;
-  const blocks: Block[] = [
-    { kind: "list", title: "The new lesson", items: [quote(lesson.by?.name, lesson.text, lesson.audience, viewer)] },
-    { kind: "list", title: "What it cannot stand with", items: earlier.map((check) => wordsOf(check, viewer)) },
+export function conflictBlocks({ lesson, earlier }: Conflict, viewers: Audience[]): Block[] {
+  return [
+    strongBlock(`A new lesson for ${lesson.methodId} cannot stand with an earlier one.`),
+    { kind: "list", title: "New", items: [quote(lesson.by?.name, lesson.text, lesson.audience, viewers)] },
+    { kind: "list", title: "Earlier", items: earlier.map((check) => wordsOf(check, viewers)) },
   ];
-  const narrow = { name: "narrow", target, label: "Keep both, the new one as an exception" };
-  const actions: Action[] = [
+}
+
+export function conflictActions({ verdict: { id: target, candidate }, earlier }: Conflict): Action[] {
+  const mayNarrow = candidate.targetCheckId !== null && earlier.every(isRule);
+  return [
     { name: "decline", target, label: "Keep the earlier one" },
     { name: "approve", target, label: "Keep the new one" },
-    ...(earlier.every(isRule) ? [narrow] : []),
+    ...(mayNarrow ? [{ name: "narrow", target, label: "Make the new one an exception" }] : []),
   ];
-  return { blocks, actions };
+}
+
+/** What a lesson's thread is told while people choose between it and an earlier one. */
+export async function conflictNotice(store: Tables, { id, methodId, audience }: Observation): Promise<Block[] | undefined> {
+  const waiting = await store.verdicts.list({ method_id: methodId, state: "waiting" });
+  const verdict = waiting.findLast(({ candidate }) => candidate.observationId === id);
+  const conflict = verdict && (await conflictOf(store, verdict));
+  if (!conflict) return undefined;
+  const isAuthorKnown = conflict.earlier.every((check) => mayShow(check.audience, audience));
+  const who = verdict.teacher ? (isAuthorKnown ? verdict.teacher.name : "its teacher") : "the owners";
+  const next = `I have asked ${who} which is to stand (${verdict.id}). You can also reply with a narrower lesson, or withdraw this one.`;
+  return [...conflictBlocks(conflict, [audience]), textBlock(next)];
 }

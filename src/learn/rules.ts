@@ -6,7 +6,7 @@ import { type Audience, mayShow, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { applyToCheck, applyToLesson, changeLibrary, proposeCheck } from "../library/change.ts";
 import { type Edition, loadEdition } from "../library/methods.ts";
-import { isGuidance } from "../library/states.ts";
+import { binds, isGuidance, isUnchecked, UNSETTLED } from "../library/states.ts";
 import { activeChecks, isRule, lessonBehind, type StoredRule } from "../library/suite.ts";
 import {
   answerOn,
@@ -36,6 +36,17 @@ export async function ruleBehind(store: Tables, { ruleId, checkId }: Observation
   return check && isRule(check) ? check : undefined;
 }
 
+/** A teacher's own lessons that stand with no binding rule: guidance, and those that watch or wait. */
+async function ownUnbound(store: Tables, { methodId, by, audience }: Observation): Promise<Observation[]> {
+  return (await store.observations.list({ method_id: methodId })).filter(
+    (other) =>
+      other.reading &&
+      other.by?.id === by?.id &&
+      mayShow(other.audience, audience) &&
+      (other.state === "learned" ? isUnchecked(other) : UNSETTLED.includes(other.state) && !binds(other)),
+  );
+}
+
 async function briefFor(knack: Workplace, lesson: Observation, checkId: string): Promise<RuleBrief> {
   const { store } = knack;
   const { methodId, audience, text, by } = lesson;
@@ -52,7 +63,10 @@ async function briefFor(knack: Workplace, lesson: Observation, checkId: string):
     description: profile?.description ?? methodId,
     toolsInScope: profile?.scope.tools ?? [],
     caseTitles: shipped.map(({ definition }) => definition.title),
-    earlier: checks.filter(isRule).map(({ id, definition }) => ({ id, sentence: definition.title })),
+    earlier: [
+      ...checks.filter(isRule).map(({ id, definition }) => ({ id, sentence: definition.title })),
+      ...(await ownUnbound(store, lesson)).map(({ id, reading }) => ({ id, sentence: reading?.sentence ?? "" })),
+    ],
     answers: { corrected, latest, others },
   };
 }
@@ -113,10 +127,16 @@ export async function giveRule(knack: Workplace, observationId: string): Promise
     if (check) await proposeCheck(change, observationId, check);
     // The case that stood in for the rule is nobody's any more, and so retiring it leaves the lesson alone.
     if (earlier) await applyToCheck(change, earlier, "replaced");
-    const read = { ...now, checkId: check?.id ?? now.checkId, reading: readingOf(written) };
+    // No gate will weigh a lesson against one that has no binding rule, so the teacher's own gives way here.
+    const unbound = await change.tables.observations.getMany(written.contradicts);
+    const replaced = written.isException || now.state === "learned" ? [] : [...unbound.values()];
+    for (const own of replaced) await applyToLesson(change, own, "replaced");
+    const why = replaced.map(({ text }) => `This replaces your earlier lesson: "${text}"`);
+    const contradicts = written.contradicts.filter((other) => !unbound.has(other));
+    const read = { ...now, checkId: check?.id ?? now.checkId, reading: readingOf({ ...written, contradicts }) };
     // A rule has nothing to watch until its method exists.
     const isWatching = read.reading.proof === "never-failed" && (await change.tables.methods.get(methodId));
-    await applyToLesson(change, read, isWatching ? "rule-watches" : "rule-written");
+    await applyToLesson(change, read, isWatching ? "rule-watches" : "rule-written", { why });
     if (isLost) await applyToLesson(change, read, "rule-broken");
   });
 }

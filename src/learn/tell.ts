@@ -63,15 +63,17 @@ export async function tellOwners(
     await tellPerson(knack, id, cause, compose(`person:${id}`));
 }
 
-/** A teammate who is not in Slack cannot be asked, and then the owners are. */
+/** A teacher who is not in Slack cannot be asked, and then the owners are. */
 export async function tellDecider(
   knack: Workplace,
-  { decider, candidate }: Verdict,
+  { teacher, candidate }: Verdict,
   cause: string,
   compose: (viewers: Audience[]) => Message,
 ): Promise<void> {
-  if (!decider || !isSlackId(decider.id))
+  if (!teacher || !isSlackId(teacher.id))
     return tellOwners(knack, candidate.methodId, cause, (viewer) => compose([viewer]));
-  const taughtIn = decider.role === "teacher" ? [candidate.audience] : [];
-  await tellPerson(knack, decider.id, cause, compose([`person:${decider.id}`, ...taughtIn]));
+  // The teacher of an earlier lesson was not there when this one was given.
+  const lesson = await knack.store.observations.get(candidate.observationId ?? "");
+  const heard = lesson?.by?.id === teacher.id ? [candidate.audience] : [];
+  await tellPerson(knack, teacher.id, cause, compose([`person:${teacher.id}`, ...heard]));
 }

@@ -52,9 +52,7 @@ async function updateSuite(change: Change, verdict: Verdict, open: string[]): Pr
     .filter(({ check }) => verdict.adds.includes(check.id));
   await addChecks(change, incoming);
   const passes = (id: string): boolean =>
-    verdict.rows.some(
-      ({ checkId, aspect, after }) => checkId === id && ["case", "rule"].includes(aspect) && after === "pass",
-    );
+    verdict.rows.some(({ checkId, aspect, after }) => checkId === id && ["case", "rule"].includes(aspect) && after === "pass");
   for (const check of (await tables.checks.getMany(open.filter(passes))).values())
     await applyToCheck({ ...change, by: null }, check, "met");
 }
@@ -66,18 +64,15 @@ async function givingWay(
 ): Promise<{ narrowed: StoredRule[]; replaced: StoredCheck[] }> {
   const lesson = await tables.observations.get(candidate.observationId ?? "");
   const rule = await tables.checks.get(candidate.targetCheckId ?? "");
-  if (!lesson || !rule) return { narrowed: [], replaced: [] };
+  if (!lesson) return { narrowed: [], replaced: [] };
   const earlier = [...(await tables.checks.getMany(conflicts)).values()];
   const isNarrowed = (check: StoredCheck): check is StoredRule =>
-    isRule(check) && Boolean(replacesUnasked(lesson, check) ? lesson.reading?.isException : lesson.narrowsOthers);
+    rule !== undefined && isRule(check) && Boolean(replacesUnasked(lesson, check) ? lesson.reading?.isException : lesson.narrowsOthers);
   const withException = (check: StoredRule): StoredRule => ({
     ...check,
-    definition: { ...check.definition, unless: [...check.definition.unless, rule.definition.name] },
+    definition: { ...check.definition, unless: [...check.definition.unless, rule?.definition.name ?? ""] },
   });
-  return {
-    narrowed: earlier.filter(isNarrowed).map(withException),
-    replaced: earlier.filter((check) => !isNarrowed(check)),
-  };
+  return { narrowed: earlier.filter(isNarrowed).map(withException), replaced: earlier.filter((check) => !isNarrowed(check)) };
 }
 
 /** Whether the verdict still speaks of the method, its suite and its lesson as they are. */

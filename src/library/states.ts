@@ -114,7 +114,7 @@ const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: 
     step: (lesson) =>
       lesson.state === "learned"
         ? { state: "learned", check: "active", effects: [] }
-        : { state: "learning", ...(binds(lesson) && { check: "active" }), effects: [] },
+        : { state: "learning", ...(binds(lesson) && { check: "active" }), effects: ["tell-thread"] },
   },
   "rule-watches": {
     from: ["learning", "learned"],

@@ -60,7 +60,7 @@ export async function visibilityFrom(
     canRead,
     method,
     owns,
-    decides: ({ decider, candidate }) => decider?.id === person.id || owns(candidate.methodId),
+    decides: ({ teacher, candidate }) => teacher?.id === person.id || owns(candidate.methodId),
     mayCall: (tool) => places.some((requester) => mayCall(tool, requester)),
     seesRun: (run) => canRead(run.audience) && (run.method ? method(run.method.id) !== undefined : isServedSomewhere),
     // An owner has to see what they are asked to approve, even if it is not a method of theirs yet.

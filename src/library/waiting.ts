@@ -112,6 +112,7 @@ export async function whySpent(store: Tables, { name, target }: Omit<Action, "la
   const SET_ASIDE = ["dismissed", "withdrawn", "replaced", "check-retired"] as const;
   switch (name) {
     case "approve":
+    case "narrow":
     case "decline": {
       const { state, approvedBy, reasons } = await store.verdicts.require(target);
       if (state === "stale") return `Out of date. ${reasons.join(" ")}`;

@@ -111,18 +111,7 @@ export const Observation = z.object({
   /** For the kind `rule`: the standing rule that a live answer broke. */
   ruleId: z.string().optional(),
   /** `library/states.ts` says what each one means. */
-  state: z.enum([
-    "held",
-    "learning",
-    "watching",
-    "waiting",
-    "learned",
-    "open",
-    "declined",
-    "withdrawn",
-    "dismissed",
-    "undone",
-  ]),
+  state: z.enum(["held", "learning", "watching", "waiting", "learned", "open", "declined", "withdrawn", "dismissed", "undone"]),
   /** The owner who made it bind although it was contradicted, or who brought it back. */
   agreedBy: z.string().nullable(),
   /** Its author lets the method's owners read it, although it was said in private. */
@@ -206,8 +195,8 @@ export const Verdict = z.object({
   rows: z.array(Row),
   changedAnswers: z.array(ChangedAnswer),
   differences: Differences.optional(),
-  /** Who may decide besides an owner: the lesson's teacher, or the author of the checks that it conflicts with. */
-  decider: z.object({ id: z.string(), name: z.string(), role: z.enum(["teacher", "author"]) }).optional(),
+  /** Who may decide besides an owner: the lesson's teacher, or in a conflict the teacher of the earlier one. */
+  teacher: z.object({ id: z.string(), name: z.string() }).optional(),
   /** The earlier checks that the candidate fails in order to follow its lesson. They give way if it is promoted. */
   conflicts: z.array(z.string()).optional(),
   /** Set where it was rejected only so that its proposer would try again. A person could allow it as it is. */

@@ -47,6 +47,7 @@ export const ASPECTS: Record<Row["aspect"], string> = {
 export const OBSERVATION_STATES: Record<Observation["state"], Badge> = {
   held: ["Waits for an owner", "warn"],
   learning: ["Being learned", "plain"],
+  watching: ["Not checked: no answer has broken it yet", "plain"],
   waiting: ["Its revision waits for an owner", "warn"],
   declined: ["Its revision was declined", "bad"],
   learned: ["Learned", "good"],

@@ -78,12 +78,7 @@ export async function messageFor(knack: Workplace, run: Run, standing: Standing)
   const noNote = run.wantsNote && run.writes.length === 0 ? [textBlock("No note was written.")] : [];
   const unkept = await ruleWarnings(knack.store, run);
   if (!run.report) {
-    const blocks = [
-      ...run.problems.map(textBlock),
-      ...unkept,
-      ...noNote,
-      { kind: "footnote", text: run.id } satisfies Block,
-    ];
+    const blocks = [...run.problems.map(textBlock), ...unkept, ...noNote, { kind: "footnote", text: run.id } satisfies Block];
     return {
       kind: "failure",
       runId: run.id,

@@ -1,8 +1,7 @@
-import { layOutReport, sectionsOf } from "../method/render.ts";
+import { draftForCustomer, layOutReport, sectionsOf } from "../method/render.ts";
 import type { Shown } from "../method/parts.ts";
 import type { Profile } from "../method/profile.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { draftForCustomer } from "./draft.ts";
 import { targetOf } from "./expectations.ts";
 import type { Judged } from "./invariants.ts";
 
@@ -41,6 +40,8 @@ const spaced = (name: string): string => name.replaceAll(/(?<=[a-z])(?=[A-Z])|[.
 /** "cancel pending order in shop (order id: W1001)". Every argument is given, since a click approves them all. */
 export function writeInWords({ tool, args }: Shown["writes"][number]): string {
   const [service, ...action] = tool.split(".");
-  const details = Object.entries(args).map(([name, value]) => `${spaced(name)}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+  const details = Object.entries(args).map(
+    ([name, value]) => `${spaced(name)}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
   return `${spaced(action.join("."))} in ${service}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
 }

@@ -120,8 +120,7 @@ export async function finishRun(knack: Workplace, run: Run): Promise<Run> {
     "run finished",
   );
   knack.watcher?.onRun(run);
-  if (run.report || run.rules)
-    await knack.store.queue.add(REVIEW, id, { key: id, group: `method:${method?.id ?? id}` });
+  if (run.report || run.rules) await knack.store.queue.add(REVIEW, id, { key: id, group: `method:${method?.id ?? id}` });
   return run;
 }
 

@@ -6,7 +6,8 @@ import { parseFolder } from "../../src/method/folder.ts";
 import { scriptProblems } from "../../src/sandbox/loading.ts";
 import { ruleCounts } from "../../src/work/live-rules.ts";
 import { caseFor, folderWith, INGRID, KWAME, LUCIA, openShop, RIGHT } from "../gate/shop.ts";
-import { FREE_POSTAGE, ruleOf, SAID, saying, SAYS_FREE, script } from "./support.ts";
+import { ruleScript as script } from "../support/revisions.ts";
+import { FREE_POSTAGE, ruleOf, SAID, saying, SAYS_FREE } from "./support.ts";
 
 const RULE = ruleOf(FREE_POSTAGE);
 const ruleRows = ({ rows }) => rows.filter(({ aspect }) => aspect === "rule").map(({ title, after }) => [title, after]);

@@ -67,9 +67,26 @@ export const reading = (kind, fields = {}) => ({
   inputs: [],
   methodId: null,
   lesson: null,
-  firstSection: null,
-  requiredTools: [],
-  forbiddenTools: [],
+  ...fields,
+});
+
+/** A script of a rule, from one expression. */
+export const ruleScript = (expression) => `export default ({ answer, amounts, calls }) => ${expression};\n`;
+
+/** A scripted reply to `write_rule`. `applies` and `holds` are expressions. With no `holds`, the lesson is untestable. */
+export const writtenRule = (sentence, { applies = "true", holds, ...fields } = {}) => ({
+  demands: holds ? [sentence] : [],
+  untestable: holds ? [] : [sentence],
+  sentence,
+  applies: holds ? ruleScript(applies) : "",
+  holds: holds ? ruleScript(holds) : "",
+  parts: ["facts"],
+  guardsWrite: false,
+  statesAmount: false,
+  commitsCompany: false,
+  isFollowed: false,
+  contradicts: [],
+  isException: false,
   ...fields,
 });
 
