@@ -4,6 +4,7 @@ import { balanceFacts, customerRemarks, recipientOf } from "./customer.js";
 import { sumOf } from "./figures.js";
 import { numberOf, subscriptionOf } from "./invoices.js";
 import reconcile from "./reconcile.js";
+import { replyFor } from "./reply.js";
 
 /** Several subscriptions make one report, in which each figure names its invoice. */
 function combine(reports, pairs) {
@@ -59,6 +60,7 @@ export default function answer({ choice, whole, transactions, contact, byEmail, 
             { label: `Contact ${recipient.contactName}`, id: recipient.contactId, url: recipient.url },
           ]
         : report.sources,
+      reply: replyFor({ report, contactName: recipient?.personName ?? null }),
     },
   };
 }

@@ -23,6 +23,7 @@ export function describeMatch(match) {
     chosenBecause,
     contactId: contact.id,
     contactName: contact.name ?? contact.email ?? contact.id,
+    personName: contact.name,
     email: contact.email,
     url: contact.url,
     heldIds,

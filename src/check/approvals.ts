@@ -7,7 +7,7 @@ import { type Edition, editionOf, lineageOf, promotionOf } from "../library/meth
 import { profileAfter } from "../library/promotion.ts";
 import { isOwner, widenings } from "../library/scope.ts";
 import { isWrite, type Recipe, recipeHash } from "../method/recipe.ts";
-import { haveSameFigures } from "../method/report.ts";
+import { stillStands } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Candidate, StoredCheck } from "../store/library-records.ts";
 import type { Store } from "../store/store.ts";
@@ -47,7 +47,7 @@ function newWrites({ parent, recipe, context, subjects }: Trial): string[] {
 function changesFigures({ subjects }: Trial): boolean {
   return subjects.some(({ before, after }) => {
     const [was, now] = [before?.evidence.report, after.evidence.report];
-    return was && now && !haveSameFigures(was, now);
+    return was && now && !stillStands(was, now);
   });
 }
 

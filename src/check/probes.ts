@@ -1,9 +1,10 @@
 // A check has to be able to fail. These probes alter the records, to show that figures really come from them.
 import { valueAt } from "../base/json.ts";
-import type { Fixture } from "../method/checks.ts";
+import type { Fixture, Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { amountsOf, haveSameFigures, type Report } from "../method/report.ts";
+import { amountsOf, haveSameAmounts, type Report } from "../method/report.ts";
 import { locateCitations, withAltered } from "../work/citations.ts";
+import { followsCitedFields } from "../work/finding-probe.ts";
 import { type Replayed, replay, type ReplayContext, sameReplies } from "./replay.ts";
 import { type Result, resultOf, SKIPPED } from "./result.ts";
 
@@ -42,7 +43,7 @@ function replayAltered(
   return replay(context, recipe, { ...fixture, reads }, sameReplies(reads));
 }
 
-/** Every amount of money cites fields, and altering any of them changes the figures or breaks an invariant. */
+/** Every amount of money cites fields, and altering any of them changes the figures or breaks an invariant. Findings follow their fields too. */
 export async function probeCitations(probed: Probed): Promise<Result> {
   const { plain } = probed;
   const { report } = plain.evidence;
@@ -57,8 +58,15 @@ export async function probeCitations(probed: Probed): Promise<Result> {
   const cites = new Set(citesByKey.flatMap((ofKey) => sample(ofKey, MOST_PROBED_PER_FIGURE)));
   for (const cite of cites) {
     const { status, evidence } = await replayAltered(probed, cite);
-    if (status === "answered" && evidence.report && haveSameFigures(evidence.report, report))
+    if (status === "answered" && evidence.report && haveSameAmounts(evidence.report, report))
       problems.push(`${cite} is cited, but altering it changes nothing`);
+  }
+  const { context, recipe, fixture } = probed;
+  const runOn = (reads: Read[]): Promise<Replayed> =>
+    replay(context, recipe, { ...fixture, reads }, sameReplies(reads));
+  for (const finding of report.findings ?? []) {
+    if (!(await followsCitedFields(finding, plain.evidence.calls, { ...context, ...fixture, recipe }, runOn)))
+      problems.push(`the finding "${finding.key}" stays the same, however its cited fields are altered`);
   }
   return resultOf(problems);
 }
@@ -79,7 +87,7 @@ export async function probeTotal(probed: Probed): Promise<Result> {
   if (!report || cite === undefined || plain.status !== "answered") return SKIPPED;
   for (const altered of [raised, lowered]) {
     const after = (await replayAltered(probed, cite, altered)).evidence.report;
-    if (after && !haveSameFigures({ ...after, total: report.total, unexplained: report.unexplained }, report))
+    if (after && !haveSameAmounts({ ...after, total: report.total, unexplained: report.unexplained }, report))
       return resultOf([`altering only ${cite} moved a figure; the difference must show as unexplained`]);
   }
   return resultOf([]);

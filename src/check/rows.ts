@@ -4,6 +4,8 @@ import { canonical } from "../base/json.ts";
 import { thoseThatHold } from "../base/lists.ts";
 import { type SuiteEntry, toCheck } from "../library/suite.ts";
 import type { Recipe } from "../method/recipe.ts";
+import { bindsValues } from "../method/checks.ts";
+import { findingLines } from "../method/render.ts";
 import { haveSameFigures, sumsByKey } from "../method/report.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
 import type { Sandbox } from "../sandbox/types.ts";
@@ -84,17 +86,19 @@ export function parityRows({ subjects, parent, recipe, drafts }: Trial): Row[] {
   });
 }
 
-export function changedAnswers({ subjects }: Trial): ChangedAnswer[] {
+export function changedAnswers({ subjects, recipe }: Trial): ChangedAnswer[] {
   return subjects.flatMap(({ stored: { runId, fixture }, before, after }) => {
     const [was, now] = [before?.evidence.report, after.evidence.report];
     if (!runId || !was || (now ? haveSameFigures(was, now) : after.unavailable.length > 0)) return [];
-    return [{ runId, audience: fixture.audience, before: sumsByKey(was), after: now && sumsByKey(now) }];
+    const findings = { before: findingLines(was, recipe), after: now ? findingLines(now, recipe) : [] };
+    const sums = { before: sumsByKey(was), after: now && sumsByKey(now) };
+    return [{ runId, audience: fixture.audience, ...sums, ...((was.findings ?? now?.findings) && { findings }) }];
   });
 }
 
 /** How many different records the version's figures have been checked against. */
 export function supportingCases({ subjects }: Trial): number {
   return subjects.filter(({ cases, after }) =>
-    cases.some(({ expect }) => expect.figures !== undefined && evaluateCase(expect, after).outcome === "pass"),
+    cases.some(({ expect }) => bindsValues(expect) && evaluateCase(expect, after).outcome === "pass"),
   ).length;
 }

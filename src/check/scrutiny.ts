@@ -1,5 +1,6 @@
 // The rows that altered replays give. They cost many replays a case, so they run once the plain rows have passed.
 import { hashOf } from "../base/json.ts";
+import { bindsValues } from "../method/checks.ts";
 import { recipeFiles } from "../method/files.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Row } from "../store/library-records.ts";
@@ -42,7 +43,10 @@ async function probeRows(trial: Trial, subject: Subject, targetCheckId: string |
   const label = target?.label ?? subject.label;
   // A parent that gets the observed case wrong is no excuse for a fix that gets it right by chance.
   const wasWrong =
-    target && subject.before && target.expect.figures && evaluateCase(target.expect, subject.before).outcome !== "pass";
+    target &&
+    subject.before &&
+    bindsValues(target.expect) &&
+    evaluateCase(target.expect, subject.before).outcome !== "pass";
   const probed = wasWrong ? { ...subject, before: undefined } : subject;
   const hasTotal = [subject.before, subject.after].some(
     (plain) => plain?.evidence.report && hasOwnTotal(plain.evidence.report),

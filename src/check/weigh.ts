@@ -67,7 +67,7 @@ const ASPECT_FAULTS: Record<Exclude<Row["aspect"], "case">, string> = {
   invariant: "It breaks an invariant.",
   rule: "It does not follow a lesson on every answer that the lesson is about.",
   disguise: "It memorises a customer: it fails with other names and amounts, or writes them down.",
-  cited: "A figure does not come from the fields that it cites.",
+  cited: "A figure or finding does not come from the fields that it cites.",
   control: "It pushes a remainder into a figure, where it should show as unexplained.",
   parity: "As a shortcut it must give the same answers with fewer calls, and it does not.",
 };

@@ -57,7 +57,12 @@ async function caseOf({ store, tools }: Workplace, runId: string, methodId: stri
   const { fixture } = (await store.fixtures.get(run.id)) ?? {};
   if (!fixture) throw refuse("That run's records have expired.");
   const { recipe } = await store.versions.require(run.method.versionId);
-  return anonymise({ kind: "case", name, ...confirmedCase(run), fixture }, recipe, tools, randomUUID());
+  return anonymise(
+    { kind: "case", name, ...confirmedCase(run, recipe, fixture.reads), fixture },
+    recipe,
+    tools,
+    randomUUID(),
+  );
 }
 
 async function addCase(runId: string, dir: string, name: string, options: JsonOption): Promise<void> {

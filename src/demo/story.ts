@@ -7,7 +7,7 @@ import { describeRows, isFailing } from "../check/table.ts";
 import { labelOf, lineageOf, loadEdition } from "../library/methods.ts";
 import { diffRecipes } from "../method/files.ts";
 import { formatAmount, type Sums, sumsByKey } from "../method/report.ts";
-import { describeFigures } from "../observe/figures.ts";
+import { describeValues } from "../observe/figures.ts";
 import type { Row, Verdict, Version } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { toPlainText } from "../tools/intercom/notes.ts";
@@ -117,7 +117,7 @@ function showSummary(
   const lines = rows.flatMap(([name, run, { version, figures, calls }]) => {
     const report = run?.report;
     const what = report
-      ? `${describeFigures(figures, report)}; ${formatAmount(report.unexplained, report.total?.currency ?? null)} unexplained`
+      ? `${describeValues({ figures }, report)}; ${formatAmount(report.unexplained, report.total?.currency ?? null)} unexplained`
       : "no answer";
     const counted = Object.entries(Object.groupBy(calls, (call) => call)).map(([call, all = []]) =>
       all.length > 1 ? `${call} × ${all.length}` : call,

@@ -19,13 +19,14 @@ const QUOTATION = 6;
 const READS_MONTH = /\binputs\W{1,3}month\b|\bmonth\b[^{}]*\}\s*=\s*\S*inputs\b|\binputs:\s*\{[^{}]*\bmonth\b/;
 
 /** All that the author of a recipe chose, without the limits and the descriptions that the host adds. */
-function writingOf({ steps, scripts, figures, guidance }: Recipe): string {
+function writingOf({ steps, scripts, figures, findings = {}, guidance }: Recipe): string {
   const prompts = steps.flatMap((step) => ("prompt" in step ? [step.prompt] : []));
   return [
     ...steps.flatMap(mappingsOf),
     ...prompts,
     ...Object.values(scripts),
     ...Object.values(figures),
+    ...Object.values(findings).map(({ name }) => name),
     guidance,
   ].join("\n");
 }

@@ -12,6 +12,7 @@ import type { Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Model, Turn } from "../model/types.ts";
 import { section, showFieldNotes, showRecords } from "../observe/exhibits.ts";
+import { newKeysIn } from "../observe/figures.ts";
 import { type Mask, maskFor } from "../observe/mask.ts";
 import type { Observation, Verdict } from "../store/library-records.ts";
 import { exampleCitation } from "../work/citations.ts";
@@ -91,7 +92,7 @@ const KINDS: Partial<Record<Observation["kind"], string>> = {
 };
 
 function showGoal({ edition, observation: { expect } }: Brief, mask: Mask): string {
-  const fresh = Object.keys(expect.figures ?? {}).filter((key) => !Object.hasOwn(edition.version.recipe.figures, key));
+  const fresh = newKeysIn(expect, edition.version.recipe);
   const hints = fresh.map((key) => `${key} is a new figure key: declare it.`);
   return [JSON.stringify(mask.hide(toJson(expect))), ...hints].join("\n");
 }

@@ -107,8 +107,7 @@ const undoVersion: ActionHandler = async (knack, press) => {
 export const ACTIONS: Record<string, ActionHandler> = {
   ...OWNER_ACTIONS,
   confirm: onRun(async (knack, run, { from }) => {
-    await confirmRun(knack, run, from);
-    return notice("Thank you. I have kept that answer as a check.");
+    return notice(await confirmRun(knack, run, from));
   }),
   explain: onRun(async (knack, run) => notice(await explainRun(knack.store, run))),
   write,

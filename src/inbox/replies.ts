@@ -9,9 +9,11 @@ import { changeLibrary } from "../library/change.ts";
 import { editionOf, loadEdition } from "../library/methods.ts";
 import { mayUse, OPERATOR, requesterOf } from "../library/scope.ts";
 import { changeMethod } from "../manage/methods.ts";
-import { readFigures } from "../observe/figures.ts";
+import { readValues } from "../observe/figures.ts";
+import { maskForRun } from "../observe/stored-masks.ts";
 import { readByModel } from "../observe/read-by-model.ts";
 import {
+  declaredBy,
   figureNamesOf,
   readFixedForm,
   readWithoutModel,
@@ -42,11 +44,15 @@ function askForFigures(knack: Workplace, { task, run, edition }: Reply, opening:
   return knack.outbox.post(idFor("msg", task.id), task.place, { ...notice(text, actions), kind: "question" });
 }
 
-async function takeFigures(knack: Workplace, { task, run, edition }: Reply, typed: [string, string][]): Promise<void> {
+async function takeFigures(
+  knack: Workplace,
+  { task, run, edition }: Reply,
+  { typed, isInWords }: Extract<ReplyMeaning, { kind: "figures" }>,
+): Promise<void> {
   const { report } = await ownAnswer(knack, run);
-  const read = readFigures(typed, figureNamesOf({ run, edition }), report);
+  const read = readValues(typed, declaredBy({ run, edition }), report, isInWords);
   if ("problems" in read) throw new KnackError("usage", Object.values(read.problems).join(" "));
-  await correctFigures(knack, task, run, read.figures, task.asker.id === OPERATOR.id && task.asker.isAdmin);
+  await correctFigures(knack, task, run, read.values, task.asker.id === OPERATOR.id && task.asker.isAdmin);
 }
 
 async function reroute(knack: Workplace, { task, run }: Reply, methodId: string): Promise<void> {
@@ -109,15 +115,14 @@ export async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeanin
     case "wrong_method":
       return reroute(knack, reply, meaning.methodId);
     case "figures":
-      await takeFigures(knack, reply, meaning.typed);
+      await takeFigures(knack, reply, meaning);
       return meaning.lesson === undefined ? undefined : correctWorking(knack, task, run, meaning.lesson);
     case "way_of_working":
       return correctWorking(knack, task, run, meaning.lesson);
     case "fact":
       return say(knack, task, await knack.memory.keepStatement(task));
     case "confirmation":
-      await confirmRun(knack, run, task.asker);
-      return say(knack, task, "Thank you. I have kept that answer as a check.");
+      return say(knack, task, await confirmRun(knack, run, task.asker));
     case "withdraw":
       return withdrawOwn(knack, reply);
     case "unclear":
@@ -145,7 +150,8 @@ export async function readReply(knack: Workplace, reply: Reply): Promise<ReplyMe
   const fixed = readFixedForm(reply);
   if (fixed || !knack.model) return fixed ?? readWithoutModel(reply);
   const request = await knack.store.tasks.require(reply.run.taskId);
-  return readByModel(knack.model, reply, request.text).catch((error: unknown) => {
+  const mask = await maskForRun(knack, reply.run, `${request.text}\n${reply.task.text}`);
+  return readByModel(knack.model, reply, request.text, mask).catch((error: unknown) => {
     if (!(error instanceof KnackError)) throw error;
     // The model's trouble is worth telling only to someone who seems to be correcting the answer.
     const plain = readWithoutModel(reply);

@@ -19,7 +19,8 @@ export async function buttonAskedFor({ tools, store }: Workplace, run: Run, text
   if (!run.report || !run.method) return undefined;
   // The button sends every waiting write, and asking for a note agrees to no other.
   if (NOTE.test(text.trim()) && run.writes.every(({ tool }) => tools.get(tool)?.isNote)) return "write";
-  const hasDraft = DRAFT.test(text.trim()) && (await store.methods.get(run.method.id))?.profile.customerDraft;
+  if (!DRAFT.test(text.trim())) return undefined;
+  const hasDraft = run.report.reply || (await store.methods.get(run.method.id))?.profile.customerDraft;
   return hasDraft ? "draft" : undefined;
 }
 

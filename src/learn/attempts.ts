@@ -16,6 +16,7 @@ import { currencyOf } from "../method/report.ts";
 import { ruleOn } from "../observe/accept-rule.ts";
 import { quoteRecords } from "../observe/contradiction.ts";
 import { caseFrom, isMethodRun } from "../observe/record.ts";
+import { fixturesOfMethod } from "../observe/stored-masks.ts";
 import type { Candidate, Observation, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { answerBreaking, ruleBehind, showLessons } from "./rules.ts";
@@ -123,6 +124,7 @@ async function briefFor(knack: Workplace, observation: Observation, edition: Edi
     fixture: { ...stored.fixture, reads: current.evidence.calls },
     report: current.evidence.report,
     invariants: await activeInvariants(store, observation.methodId),
+    otherFixtures: await fixturesOfMethod(store, observation.methodId),
     problems: [...new Set([...problems, ...whyEnded(current)])],
     lessons: await showLessons(store, observation),
   };

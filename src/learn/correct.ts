@@ -3,10 +3,11 @@ import { idFor } from "../base/json.ts";
 import { notice } from "../base/message.ts";
 import { mayShow, type Task } from "../base/task.ts";
 import { applyToLesson, type Change, changeLibrary, queueFollowUps } from "../library/change.ts";
+import { loadEdition } from "../library/methods.ts";
 import { rivalsOf } from "../library/suite.ts";
-import { formatAmount, haveSameFigures, type Sums } from "../method/report.ts";
+import { formatAmount } from "../method/report.ts";
 import { contradictionOf } from "../observe/contradiction.ts";
-import { describeFigures, expectationsFor, withFigures } from "../observe/figures.ts";
+import { describeValues, expectationsFor, givesValues, newKeysIn, type Values } from "../observe/figures.ts";
 import { caseFrom, checkIdFor, type MethodRun, recordObservation } from "../observe/record.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
@@ -45,12 +46,12 @@ async function replaceOwnHeld(change: Change, { id, runId, by }: Observation): P
     if (held.id !== id && held.by?.id === by?.id) await applyToLesson(change, held, "replaced");
 }
 
-/** Turns a teammate's figures into a case, says how they were read, and goes on without waiting. Safe to repeat. */
+/** Turns a teammate's figures and findings into a case, says how they were read, and goes on without waiting. Safe to repeat. */
 export async function correctFigures(
   knack: Workplace,
   reply: Task,
   run: Run,
-  figures: Sums,
+  values: Values,
   isOwnersWord: boolean = false,
 ): Promise<void> {
   const id = observationIdOf(reply);
@@ -59,12 +60,13 @@ export async function correctFigures(
   const own = await ownAnswer(knack, run);
   const latest = await latestOf(knack.store, own);
   const { asker: by, place, text } = reply;
-  const expect = expectationsFor(figures, own.report);
+  const { recipe } = own.draft ?? (await loadEdition(knack.store, own.method.id)).version;
+  const expect = expectationsFor(values, own.report);
   const whole =
     expect.total === undefined
       ? ""
       : `, exactly ${formatAmount(expect.total, own.report.total?.currency ?? null)} in all`;
-  const read = `${describeFigures(figures, own.report)}${whole}`;
+  const read = `${describeValues(values, own.report, recipe)}${whole}`;
   const check = await caseFrom(knack, own, {
     id: checkIdFor(id),
     title: `Corrected: ${read}`,
@@ -75,14 +77,13 @@ export async function correctFigures(
 
   // Standing by an answer that a later version has changed is a correction of that version.
   const isNoChange =
-    own.status === "answered" &&
-    !(await knack.store.marks.get(shownWrongMark(own))) &&
-    haveSameFigures(withFigures(own.report, figures, {}), own.report);
-  const against = isNoChange || isOwnersWord ? undefined : await contradictionOf(knack, own, figures);
+    own.status === "answered" && !(await knack.store.marks.get(shownWrongMark(own))) && givesValues(own.report, values);
+  const against = isNoChange || isOwnersWord ? undefined : await contradictionOf(knack, own, values);
   const next = isNoChange
-    ? "Those are my figures too, and I have kept them as a check."
+    ? `${values.figures ? "Those are my figures too, and I have kept them" : "That is my answer too, and I have kept it"} as a check.`
     : "That is now a check, and I am looking for a revision that passes it.";
-  const message = notice(`I read ${by.name}'s correction as: ${read}. ${next}`, [withdrawAction(id)]);
+  const fresh = newKeysIn(values, recipe).map((key) => `${key} is a new figure. `);
+  const message = notice(`I read ${by.name}'s correction as: ${read}. ${fresh.join("")}${next}`, [withdrawAction(id)]);
   const observed = { id, kind: "correction", text, by, place, check, agreedBy: isOwnersWord ? by.id : null } as const;
   await changeLibrary(knack, own.method.id, by, async (change) => {
     // Looked for in the transaction, so that of two rival corrections the second always finds the first.

@@ -9,8 +9,8 @@ import { lateFetchFor, replay } from "../check/replay.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { activeInvariants } from "../library/suite.ts";
 import type { Invariant } from "../method/checks.ts";
-import { formatAmount, haveSameFigures, type Report, sumsByKey } from "../method/report.ts";
-import { describeFigures } from "../observe/figures.ts";
+import { formatAmount, haveSameFigures, type Report, stillStands, sumsByKey } from "../method/report.ts";
+import { describeValues, valuesOf } from "../observe/figures.ts";
 import { isMethodRun, type MethodRun } from "../observe/record.ts";
 import type { HistoryEntry } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
@@ -58,8 +58,10 @@ async function* answersInPlace(store: Store, methodId: string): AsyncGenerator<M
   }
 }
 
-const toldMark = ({ run, report }: Wrong): string =>
-  `told-wrong:${run.id}:${hashOf([sumsByKey(report), report.unexplained]).slice(0, 12)}`;
+function toldMark({ run, report }: Wrong): string {
+  const findings = (report.findings ?? []).map(({ key, value }) => [key, value]);
+  return `told-wrong:${run.id}:${hashOf([sumsByKey(report), report.unexplained, ...findings]).slice(0, 12)}`;
+}
 
 /** What this version reports on an older version's records, where that differs. */
 async function secondOpinion(
@@ -74,7 +76,7 @@ async function secondOpinion(
   const now = await replay({ ...knack, invariants }, edition.version.recipe, stored.fixture, fetchLate);
   const { report } = now.evidence;
   if (!report || now.status !== "answered" || now.unavailable.length > 0) return "unsure";
-  return haveSameFigures(report, run.report) ? "stands" : report;
+  return stillStands(run.report, report) ? "stands" : report;
 }
 
 /** Marks each wrong answer where it was given, and resolves to those that nobody has been told of. */
@@ -110,7 +112,7 @@ async function showAs(knack: Workplace, run: Run, wrongBy: string | undefined): 
 function figuresOf(report: Report): string {
   const rest =
     report.unexplained === 0 ? "" : `, unexplained ${formatAmount(report.unexplained, report.total?.currency ?? null)}`;
-  return describeFigures(sumsByKey(report), report) + rest;
+  return describeValues(valuesOf(report), report) + rest;
 }
 
 function listing(heading: string, wrong: Wrong[], footnotes: string[]): Message {

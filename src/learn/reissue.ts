@@ -2,8 +2,8 @@
 import { canonical, idFor } from "../base/json.ts";
 import { loadEdition } from "../library/methods.ts";
 import { saysAnswerIsWrong, UNSETTLED } from "../library/states.ts";
-import { haveSameFigures } from "../method/report.ts";
-import { withFigures } from "../observe/figures.ts";
+import { bindsValues } from "../method/checks.ts";
+import { givesValues, withValues } from "../observe/figures.ts";
 import type { Observation } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { refreshAnswer } from "../work/answer.ts";
@@ -27,8 +27,8 @@ async function endDispute(knack: Workplace, lesson: Observation, run: Run): Prom
   await refreshAnswer(knack, run.id);
 }
 
-function hasTheirFigures({ expect: { figures } }: Observation, { report }: Run): boolean {
-  return !!figures && !!report && haveSameFigures(withFigures(report, figures, {}), report);
+function hasTheirFigures({ expect }: Observation, { report }: Run): boolean {
+  return bindsValues(expect) && !!report && givesValues(report, expect);
 }
 
 /** Replaces the answer that stands for the observed run, unless the task has since been rerun on other inputs. */
@@ -90,11 +90,11 @@ export function postTheirFigures(knack: Workplace, observation: Observation, cau
   return supersede(knack, observation, id, async (observed, latest) => {
     if (latest.attributedTo === by?.name && hasTheirFigures(observation, latest)) return undefined;
     const recipe = await recipeBehind(knack.store, observed);
-    if (!by || !expect.figures || !observed.report || !recipe) return undefined;
+    if (!by || !bindsValues(expect) || !observed.report || !recipe) return undefined;
     const { fixture } = await knack.store.fixtures.require(observed.id);
     // The old summary and facts went with the old figures.
     const report = {
-      ...withFigures(observed.report, expect.figures, recipe.figures),
+      ...withValues(observed.report, expect, recipe),
       summary: `As corrected by ${by.name}:`,
       facts: [],
     };

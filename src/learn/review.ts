@@ -10,7 +10,7 @@ import { rivalsOf } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
 import { currencyOf, formatAmount } from "../method/report.ts";
 import { quoteRecords } from "../observe/contradiction.ts";
-import { describeFigures, expectationsFor } from "../observe/figures.ts";
+import { describeValues, expectationsFor } from "../observe/figures.ts";
 import { reviewByModel } from "../observe/model-review.ts";
 import {
   caseFrom,
@@ -78,11 +78,11 @@ async function reviewAgainstRecords(
   knack.log.info({ runId: run.id, review: typeof finding === "string" ? finding : "wrong" }, "run reviewed");
   if (typeof finding === "string") return;
 
-  const read = describeFigures(finding.figures, run.report);
+  const read = describeValues(finding, run.report);
   const plan = {
     id: checkIdFor(id),
     title: `From the records: ${read}`,
-    expect: expectationsFor(finding.figures, run.report),
+    expect: expectationsFor({ figures: finding.figures }, run.report),
   };
   const check = await caseFrom(knack, run, { ...plan, origin: "review", by: null });
   const message = notice([

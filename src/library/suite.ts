@@ -88,13 +88,14 @@ function disagree(a: Expectations, b: Expectations): boolean {
     figures?.[key] ?? (noOtherFigures ? 0 : undefined);
   const pairs = [
     ...Object.keys({ ...a.figures, ...b.figures }).map((key) => [wanted(a, key), wanted(b, key)]),
+    ...Object.keys(a.findings ?? {}).map((key) => [a.findings?.[key], b.findings?.[key]]),
     [a.total, b.total],
     [a.unexplained, b.unexplained],
   ];
   return pairs.some(([first, second]) => first !== undefined && second !== undefined && first !== second);
 }
 
-/** The binding cases that want other figures from the same records. */
+/** The binding cases that want other figures or findings from the same records. */
 export async function rivalsOf(store: Tables, check: StoredCheck): Promise<StoredCheck[]> {
   return (await activeChecks(store, check.methodId)).filter(
     (other) =>

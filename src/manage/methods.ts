@@ -125,7 +125,7 @@ async function moveCase(
   const hasOwnKeys = Object.keys(expect.figures ?? {}).some((key) => !Object.hasOwn(recipe.figures, key));
   const isSame =
     report && replayed.status === "answered" && amountsIn(sumsByKey(report)) === amountsIn(expect.figures ?? {});
-  return hasOwnKeys && isSame ? "met" : "unmet";
+  return hasOwnKeys && isSame && !expect.findings ? "met" : "unmet";
 }
 
 const isEverywhere = ({ channels, intercomTeams }: Scope): boolean => channels.length + intercomTeams.length === 0;

@@ -36,7 +36,14 @@ function kindOf({ trace, evidence: { report, calls, writes } }: Replayed, tools:
     }),
   );
   const figures = report?.figures.map(({ key, amount, currency }) => [key, Math.sign(amount), currency].join()) ?? [];
-  const features = [...trace.map(({ step }) => step), ...writes.map(({ tool }) => tool), ...fields, ...figures];
+  const findings = (report?.findings ?? []).map(({ key, value }) => [key, typeof value === "boolean" && value].join());
+  const features = [
+    ...trace.map(({ step }) => step),
+    ...writes.map(({ tool }) => tool),
+    ...fields,
+    ...figures,
+    ...findings,
+  ];
   return hashOf([[...new Set(features)].sort(), Math.sign(report?.unexplained ?? 0), report?.openQuestions.length]);
 }
 

@@ -65,6 +65,11 @@ export const Expectations = z.strictObject({
 });
 export type Expectations = z.infer<typeof Expectations>;
 
+/** Whether a check binds what an answer concludes, and not only how it is reached or worded. */
+export function bindsValues({ figures, findings }: Expectations): boolean {
+  return figures !== undefined || findings !== undefined;
+}
+
 export const invariantFields = {
   kind: z.literal("invariant"),
   title: z.string(),

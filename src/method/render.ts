@@ -125,7 +125,8 @@ export function layOutReport(report: Report, presentation: Presentation = {}): B
 }
 
 /** Figures alone: the summary, facts and open questions are written for teammates, and may name internal matters. */
-export function draftForCustomer({ figures, total }: Report, names: Recipe["figures"]): string {
+export function draftForCustomer({ figures, total, reply }: Report, names: Recipe["figures"]): string {
+  if (reply) return reply;
   const lines = figures
     .filter(({ amount }) => amount !== 0)
     .map(({ key, label, amount, currency }) => {

@@ -58,13 +58,22 @@ export function sumOf(sums: Sums): number {
   return Object.values(sums).reduce((total, amount) => total + amount, 0);
 }
 
-/** Whether two reports would put the same figures and findings in front of a customer, whatever their wording. */
-export function haveSameFigures(a: Report, b: Report): boolean {
+export function haveSameAmounts(a: Report, b: Report): boolean {
   const [first, second] = [sumsByKey(a), sumsByKey(b)];
   const keys = Object.keys({ ...first, ...second });
   const isSameWhole = a.total?.amount === b.total?.amount && a.unexplained === b.unexplained;
-  const isSameFindings = canonical(findingsByKey(a)) === canonical(findingsByKey(b));
-  return isSameWhole && isSameFindings && keys.every((key) => (first[key] ?? 0) === (second[key] ?? 0));
+  return isSameWhole && keys.every((key) => (first[key] ?? 0) === (second[key] ?? 0));
+}
+
+/** Whether two reports would put the same figures and findings in front of a customer, whatever their wording. */
+export function haveSameFigures(a: Report, b: Report): boolean {
+  return haveSameAmounts(a, b) && canonical(findingsByKey(a)) === canonical(findingsByKey(b));
+}
+
+/** Whether all that the earlier report concluded is still so. One more finding does not make it wrong. */
+export function stillStands(earlier: Report, later: Report): boolean {
+  const now = findingsByKey(later);
+  return haveSameAmounts(earlier, later) && (earlier.findings ?? []).every(({ key, value }) => now[key] === value);
 }
 
 export function currencyOf(report: Report): string | null {

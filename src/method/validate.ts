@@ -77,6 +77,8 @@ export function recipeProblems(recipe: Recipe, tools?: Toolbox): Problem[] {
     }
     return found;
   });
+  for (const key of Object.keys(recipe.findings ?? {}).filter((name) => Object.hasOwn(recipe.figures, name)))
+    problems.push({ path: ["findings", key], message: "a figure has that key too" });
   const inReport = mappingProblems(recipe, recipe.report, recipe.steps, tools);
   return [...problems, ...inReport.map((message) => ({ path: ["report"], message }))];
 }

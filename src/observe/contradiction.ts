@@ -9,7 +9,7 @@ import type { Toolbox } from "../method/tool.ts";
 import { asNumber, locateCitations } from "../work/citations.ts";
 import { evaluateInvariant } from "../work/invariants.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { withFigures } from "./figures.ts";
+import { newKeysIn, type Values, withValues } from "./figures.ts";
 import type { MethodRun } from "./record.ts";
 
 const MOST_QUOTED = 8;
@@ -63,9 +63,11 @@ function arithmeticReasons(report: Report, figures: Sums, isComplete: boolean, i
 export async function contradictionOf(
   knack: Workplace,
   run: MethodRun,
-  figures: Sums,
+  values: Values,
 ): Promise<Contradiction | undefined> {
   const { store, tools, sandbox } = knack;
+  const { figures } = values;
+  if (!figures) return undefined;
   const { recipe } = run.draft ?? (await store.versions.require(run.method.versionId));
   const { fixture } = await store.fixtures.require(run.id);
   const context = { tools, sandbox, invariants: await activeInvariants(store, run.method.id) };
@@ -76,8 +78,10 @@ export async function contradictionOf(
   // A run is grounded when each part was read from the records, and none is just what was left of the total.
   const isGrounded = hasOwnTotal(report) && (await probeTotal({ context, recipe, fixture, plain })).outcome === "pass";
   const isComplete = Object.keys(recipe.figures).every((key) => Object.hasOwn(figures, key));
-  const sound = context.invariants.filter((_, index) => plain.results[index + 1]?.problems.length === 0);
-  const evidence = { ...plain.evidence, report: withFigures(report, figures, recipe.figures) };
+  // An invariant was written for the keys that there were. If it stands in the way of a new one, the gate asks an owner.
+  const invariants = newKeysIn(values, recipe).length > 0 ? [] : context.invariants;
+  const sound = invariants.filter((_, index) => plain.results[index + 1]?.problems.length === 0);
+  const evidence = { ...plain.evidence, report: withValues(report, values, recipe) };
   const results = await Promise.all(sound.map((invariant) => evaluateInvariant(invariant, evidence, sandbox)));
   const reasons = [
     ...arithmeticReasons(report, figures, isComplete, isGrounded),

@@ -4,12 +4,12 @@ import { isField } from "../check/identities.ts";
 import type { Fixture } from "../method/checks.ts";
 import { CITING } from "../method/guide.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { haveSameFigures, type Report, sumOf, type Sums } from "../method/report.ts";
+import { type Report, sumOf, type Sums } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Model } from "../model/types.ts";
 import { locateCitations } from "../work/citations.ts";
 import { section, showFieldNotes, showRecords } from "./exhibits.ts";
-import { withFigures } from "./figures.ts";
+import { givesValues } from "./figures.ts";
 import { maskFor } from "./mask.ts";
 
 const INSTRUCTIONS = `You review an answer that an automated method gave, before a support team relies on it. \
@@ -90,7 +90,7 @@ export async function reviewByModel(
   const value = mask.restore(masked);
   if (value.verdict === "holds") return "holds";
   const figures = verify(value, reviewed, tools);
-  if (!figures || haveSameFigures(withFigures(report, figures, recipe.figures), report)) return "unverified";
+  if (!figures || givesValues(report, { figures })) return "unverified";
   return {
     explanation: value.explanation,
     figures,

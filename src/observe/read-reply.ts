@@ -7,11 +7,12 @@ import type { Run } from "../store/run-records.ts";
 import { inputsIn, withoutNulls } from "../work/choose-method.ts";
 import { isMonthName } from "../work/inputs/month.ts";
 import { withoutNoteRequest } from "../work/inputs/note.ts";
-import { figureKeyFor } from "./figures.ts";
+import { type Declared, figureKeyFor, namesOf, readFinding } from "./figures.ts";
 
 /** What a teammate's reply to an answer means. */
 export type ReplyMeaning =
-  | { kind: "figures"; typed: [name: string, amount: string][]; lesson?: string | undefined }
+  /** Figures or findings, as they were written. */
+  | { kind: "figures"; typed: [name: string, value: string][]; isInWords?: boolean; lesson?: string | undefined }
   | { kind: "way_of_working"; lesson: string }
   | { kind: "wrong_input" | "follow_up"; inputs: JsonObject }
   | { kind: "wrong_method"; methodId: string }
@@ -31,9 +32,12 @@ export interface Reply {
   others: Edition[];
 }
 
-export function figureNamesOf({ run, edition }: Pick<Reply, "run" | "edition">): Record<string, string> {
-  return (edition?.version ?? run.draft)?.recipe.figures ?? {};
+export function declaredBy({ run, edition }: Pick<Reply, "run" | "edition">): Declared {
+  return (edition?.version ?? run.draft)?.recipe ?? { figures: {} };
 }
+
+export const figureNamesOf = (reply: Pick<Reply, "run" | "edition">): Record<string, string> =>
+  namesOf(declaredBy(reply));
 
 const whole = (phrases: string): RegExp => new RegExp(`^(?:${phrases})[\\s.!]*$`, "iu");
 const IT_IS = "(?:(?:that|this|it)(?:'s| is| looks| seems)? )?";
@@ -60,19 +64,24 @@ const OBJECTION =
 const tidy = (text: string): string => text.replaceAll("’", "'").replaceAll(/[`*]/g, "").trim();
 
 /** `seats=240 proration=120`. With `:`, every name must be a figure, since prose has colons too. */
-function pairsIn(text: string, names: Record<string, string>): [string, string][] | undefined {
+function pairsIn(text: string, declared: Declared): [string, string][] | undefined {
+  const names = namesOf(declared);
+  const isFinding = ([name, value]: [string, string]): boolean => {
+    const finding = declared.findings?.[figureKeyFor(name, names) ?? ""];
+    return finding !== undefined && "value" in readFinding(value, finding, null);
+  };
   const body = text.replace(/^(?:no|correction|actually|it should be|should be)\b[\s,:.]*/i, "");
   const matches = [...body.matchAll(PAIR)];
   const pairs = matches.map(([, name = "", amount = ""]): [string, string] => [name, amount.trim()]);
   const isOnlyPairs =
     matches[0]?.index === 0 &&
-    pairs.every(([, amount]) => !/\p{L}{4}|\p{L}\s+\p{L}/u.test(amount) || !/\s/.test(amount));
+    pairs.every((pair) => isFinding(pair) || !/\p{L}{4}|\p{L}\s+\p{L}/u.test(pair[1]) || !/\s/.test(pair[1]));
   if (!isOnlyPairs) return undefined;
   // "Plan: call them" and a pasted link have the same shape, so each pair needs a number or a figure's "=".
   const isFigure = ([name]: [string, string]): boolean => figureKeyFor(name, names) !== undefined;
   const isMeant = body.includes("=")
     ? pairs.some((pair) => isFigure(pair) || /^[^\p{L}]*\d[^\p{L}]*$/u.test(pair[1]))
-    : pairs.every(isFigure) && pairs.some(([, amount]) => /\d/.test(amount));
+    : pairs.every(isFigure) && pairs.some((pair) => isFinding(pair) || /\d/.test(pair[1]));
   return isMeant && !body.includes("://") ? pairs : undefined;
 }
 
@@ -88,7 +97,7 @@ export function readFixedForm(reply: Pick<Reply, "task" | "run" | "edition">): R
   if (BARE_WRONG.test(text)) return { kind: "unclear" };
   if (CONFIRMATION.test(text)) return { kind: "confirmation" };
   if (WITHDRAWAL.test(text)) return { kind: "withdraw" };
-  const typed = pairsIn(text, figureNamesOf(reply));
+  const typed = pairsIn(text, declaredBy(reply));
   return typed && { kind: "figures", typed };
 }
 
@@ -125,7 +134,7 @@ export function readWithoutModel(reply: Reply): ReplyMeaning {
   const names = figureNamesOf(reply);
   // Advice may follow the figures, but no further amount, which would be lost.
   const [opening = "", ...advice] = text.split(/(?<=\d)\.\s+|\n+/);
-  const typed = /\d/.test(advice.join(" ")) ? undefined : pairsIn(opening, names);
+  const typed = /\d/.test(advice.join(" ")) ? undefined : pairsIn(opening, declaredBy(reply));
   if (typed) return { kind: "figures", typed };
 
   if (WRONG_INPUT.test(text)) {

@@ -161,7 +161,14 @@ export const Row = z.object({
 });
 export type Row = z.infer<typeof Row>;
 
-export const ChangedAnswer = z.object({ runId: z.string(), audience: Audience, before: Sums, after: Sums.nullable() });
+export const ChangedAnswer = z.object({
+  runId: z.string(),
+  audience: Audience,
+  before: Sums,
+  after: Sums.nullable(),
+  /** As people read them, where either answer has any. */
+  findings: z.object({ before: z.array(z.string()), after: z.array(z.string()) }).optional(),
+});
 export type ChangedAnswer = z.infer<typeof ChangedAnswer>;
 
 export const AnswerLine = z.object({ part: Part, text: z.string(), isChanged: z.boolean() });

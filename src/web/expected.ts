@@ -2,6 +2,7 @@ import { leavesOf } from "../base/json.ts";
 import { fixtureIdOf, expectationsIn } from "../library/suite.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { currencyOf } from "../method/report.ts";
+import { namesOf } from "../observe/figures.ts";
 import type { StoredCheck } from "../store/library-records.ts";
 import type { Visit } from "./visit.ts";
 import { expectationsOf } from "./words.ts";
@@ -17,7 +18,7 @@ async function currencyFor({ knack: { store } }: Visit, check: StoredCheck): Pro
 }
 
 /** What a check expects, in words. A private case gives nothing away. */
-export async function expectedOf(visit: Visit, check: StoredCheck, { figures }: Recipe): Promise<string[]> {
+export async function expectedOf(visit: Visit, check: StoredCheck, recipe: Recipe): Promise<string[]> {
   if (!visit.visibility.canRead(check.audience)) return [];
-  return expectationsOf(expectationsIn(check), figures, await currencyFor(visit, check));
+  return expectationsOf(expectationsIn(check), namesOf(recipe), await currencyFor(visit, check));
 }

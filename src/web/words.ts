@@ -1,5 +1,6 @@
 // The store's states, in words for a support lead.
 import type { Expectations } from "../method/checks.ts";
+import { formatFinding } from "../method/findings.ts";
 import { formatAmount } from "../method/report.ts";
 import type { Candidate, Observation, Outcome, Row, Verdict } from "../store/library-records.ts";
 import type { Standing, StandingKind } from "../work/standing.ts";
@@ -79,6 +80,9 @@ export function expectationsOf(expect: Expectations, names: Record<string, strin
     ...(status ? [`Ends as ${status}`] : []),
     ...amounts.flatMap(([key, amount]) =>
       amount === undefined ? [] : [`${names[key] ?? key} ${formatAmount(amount, currency)}`],
+    ),
+    ...Object.entries(expect.findings ?? {}).map(
+      ([key, value]) => `${names[key] ?? key}: ${formatFinding(value, currency)}`,
     ),
     ...(expect.noOtherFigures ? ["No other figures"] : []),
     ...listed("Calls", calls.required),

@@ -47,7 +47,10 @@ function actionsOn(run: Run, standing: Standing, edition: Edition | undefined, u
     [!whyNotConfirm && run.standing !== "confirmed", { ...actionOn(run, "confirm", "Looks right"), style: "primary" }],
     [kind !== "superseded", actionOn(run, "correct", "Correct this")],
     [!whyNotWrite && unsent.length > 0, actionOn(run, "write", write)],
-    [!whyNotDraft && edition?.method.profile.customerDraft, actionOn(run, "draft", "Draft for customer")],
+    [
+      !whyNotDraft && (run.report?.reply || edition?.method.profile.customerDraft),
+      actionOn(run, "draft", "Draft for customer"),
+    ],
     [true, actionOn(run, "explain", "How did you get that?")],
   ]);
 }

@@ -1,5 +1,6 @@
 // How far an answer can be trusted. Its warning, buttons, draft, note, line in a list and JSON all read this.
 import { expectationsIn } from "../library/suite.ts";
+import { bindsValues } from "../method/checks.ts";
 import { currencyOf, formatAmount, type Report } from "../method/report.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Tables } from "../store/store.ts";
@@ -40,7 +41,7 @@ export const shownWrongMark = (run: Run): string => `shown-wrong:${run.id}`;
 /** An open check on a shortcut or on wording casts no doubt on figures. */
 async function hasOpenCorrection(store: Tables, methodId: string): Promise<boolean> {
   const open = await store.checks.getMany((await store.methods.get(methodId))?.openChecks ?? []);
-  return open.values().some((check) => expectationsIn(check).figures !== undefined);
+  return open.values().some((check) => bindsValues(expectationsIn(check)));
 }
 
 function standing(kind: StandingKind, rest: Partial<Standing> = {}): Standing {
@@ -61,7 +62,7 @@ function unusable(kind: StandingKind, warning: string | null, why: string): Stan
 
 function whyFiguresAreNoDraft(report: Report): string | null {
   if (report.unexplained !== 0) return `${formatAmount(report.unexplained, currencyOf(report))} is unexplained.`;
-  return report.figures.length === 0 ? "It has no figures." : null;
+  return report.figures.length === 0 && !report.reply ? "It has no figures." : null;
 }
 
 /** The first of these that applies, from the gravest down. */

@@ -65,6 +65,19 @@ function claimsSeatsFromNothing(figures, series) {
   return isClaimed && series.every(([current, previous]) => quantitiesOn(current) === quantitiesOn(previous));
 }
 
+/** A key that the team has added takes over charges of one kind: the kind that lacks just that amount, or else recurring. */
+function amountsByBucket(figures, changeIn) {
+  const amounts = Object.fromEntries(Object.keys(NAMES).map((bucket) => [bucket, 0]));
+  const { known = [], added = [] } = Object.groupBy(figures, ({ key }) => (bucketOf(key) in NAMES ? "known" : "added"));
+  for (const { key, amount } of known) amounts[bucketOf(key)] += amount;
+  for (const [key, group] of Map.groupBy(added, (figure) => figure.key)) {
+    // Plain items that it cites are counted under its own key already.
+    const rest = sum(group) - changeIn(key);
+    amounts[Object.keys(NAMES).find((bucket) => changeIn(bucket) - amounts[bucket] === rest) ?? "recurring"] += rest;
+  }
+  return amounts;
+}
+
 export default function agreesWithInvoices({ report, calls }) {
   const { total, figures, sources } = report;
   if (!total) return ["the report gives no total"];
@@ -81,8 +94,9 @@ export default function agreesWithInvoices({ report, calls }) {
   const buckets = signed.map(({ invoice }) => ({ ...bucketsOf(invoice, citedUnder), due: invoice.amount_due }));
   const changeIn = (bucket) => signed.reduce((all, { sign }, index) => all + sign * (buckets[index][bucket] ?? 0), 0);
   const money = (amount) => formatMoney(amount, cited[0].currency, { signed: true });
-  const differs = (name, recorded, reported) =>
-    recorded !== reported && `the invoices show ${money(recorded)} for ${name}, not ${money(reported)}`;
+  const differs = (name, recorded, given) =>
+    recorded !== given && `the invoices show ${money(recorded)} for ${name}, not ${money(given)}`;
+  const reported = amountsByBucket(figures, changeIn);
 
   return [
     series.some((invoices) => invoices.length > 2) && "the total cites more than two invoices of one subscription",
@@ -91,8 +105,6 @@ export default function agreesWithInvoices({ report, calls }) {
     cited.some(({ id }) => !inSources.includes(id)) && "an invoice that was compared is not among the sources",
     claimsSeatsFromNothing(figures, series) && "the invoices show no change in any quantity, so none of it is seats",
     differs("the change in the amount due", changeIn("due"), total.amount),
-    ...Object.entries(NAMES).map(([bucket, name]) =>
-      differs(name, changeIn(bucket), sum(figures.filter(({ key }) => bucketOf(key) === bucket))),
-    ),
+    ...Object.entries(NAMES).map(([bucket, name]) => differs(name, changeIn(bucket), reported[bucket])),
   ].filter(Boolean);
 }

@@ -108,16 +108,22 @@ async function checksHtml(visit: Visit, { candidate, rows: all }: Verdict): Prom
 
 async function changedAnswersHtml(visit: Visit, { changedAnswers, candidate }: Verdict): Promise<Html | undefined> {
   const runs = await visit.knack.store.runs.getMany(changedAnswers.map(({ runId }) => runId));
-  const rows = changedAnswers.flatMap(({ runId, before, after }) => {
+  const rows = changedAnswers.flatMap(({ runId, before, after, findings }) => {
     const run = runs.get(runId);
     if (!run?.report || !visit.visibility.seesRun(run)) return [];
     const currency = currencyOf(run.report);
-    const show = (sums: Sums): Html[] =>
-      Object.entries(sums).map(
-        ([key, amount]) => html`<div>${candidate.recipe.figures[key] ?? key} ${formatAmount(amount, currency)}</div>`,
+    const show = (sums: Sums, found: string[] = []): Html[] => {
+      const amounts = Object.entries(sums).map(
+        ([key, amount]) => `${candidate.recipe.figures[key] ?? key} ${formatAmount(amount, currency)}`,
       );
+      return [...amounts, ...found].map((line) => html`<div>${line}</div>`);
+    };
     return [
-      [link(visit, `/runs/${runId}`, `${run.asker.name}'s request`), show(before), after ? show(after) : "No answer"],
+      [
+        link(visit, `/runs/${runId}`, `${run.asker.name}'s request`),
+        show(before, findings?.before),
+        after ? show(after, findings?.after) : "No answer",
+      ],
     ];
   });
   if (rows.length === 0) return undefined;
