@@ -1,15 +1,16 @@
 import { hashOf, isObject, type Json, type JsonObject, type Leaf, leavesOf, mapLeaves } from "../base/json.ts";
+import { holdsWords } from "../base/text.ts";
 import { type Case, type Expectations, type Fixture, MODEL_CALL, type Read, type Rule } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import { currencyFor, currencyOf, type Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
-import { asNumber } from "../work/citations.ts";
+import { asNumber, locateCitations } from "../work/citations.ts";
 import { unmetExpectations } from "../work/expectations.ts";
 import { readKey } from "../work/port.ts";
 import { isField, type Renaming, renamingFor } from "./identities.ts";
 import type { Probed } from "./probes.ts";
 import { type LateFetch, type Replayed, replay, sameReplies } from "./replay.ts";
-import { evaluateCase, type Result } from "./result.ts";
+import { evaluateCase, type Result, resultOf } from "./result.ts";
 
 const FACTORS = [3, 7, 11, 13];
 const ADDRESS_OR_PHONE = /[\p{L}\p{N}._%+-]+@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+|\+\d[\d ().-]{6,}\d/gu;
@@ -41,12 +42,44 @@ function scaleExpectations(expect: Expectations, report: Report | null, factor: 
       scale(amount, report && currencyFor(report, key)),
     ]),
   );
-  return { ...expect, figures, total: scaleWhole(expect.total), unexplained: scaleWhole(expect.unexplained) };
+  const findings = Object.entries(expect.findings ?? {}).map(([key, value]) => {
+    const currency = report?.findings?.find((finding) => finding.key === key)?.currency ?? null;
+    return [key, typeof value === "number" ? scale(value, currency) : value];
+  });
+  return {
+    ...expect,
+    figures,
+    findings: Object.fromEntries(findings),
+    total: scaleWhole(expect.total),
+    unexplained: scaleWhole(expect.unexplained),
+  };
 }
 
-function renameWrites({ writes, ...expect }: Expectations, renaming: Renaming): Expectations {
-  if (!writes) return expect;
-  return { ...expect, writes: writes.map(({ tool, args }) => ({ tool, args: renaming.inText(args) })) };
+/** The targets of writes, and the findings that are ids. */
+function renameExpectations(expect: Expectations, recipe: Recipe, renaming: Renaming): Expectations {
+  const writes = expect.writes?.map(({ tool, args }) => ({ tool, args: renaming.inText(args) }));
+  const findings = Object.entries(expect.findings ?? {}).map(([key, value]) => [
+    key,
+    recipe.findings?.[key]?.type === "id" ? renaming.inProse(value) : value,
+  ]);
+  return { ...expect, ...(writes && { writes }), ...(expect.findings && { findings: Object.fromEntries(findings) }) };
+}
+
+/**
+ * The findings that may fairly not scale: they follow from money through a threshold, a cap or rounding. One does not
+ * count if the recipe writes down the very amount that it cites.
+ */
+function findingsFromMoney({ context, recipe, plain }: Probed): string[] {
+  const { report, calls } = plain.evidence;
+  const locate = locateCitations(calls, context.tools);
+  const code = JSON.stringify([recipe.steps, recipe.scripts]).replaceAll(/(?<=\d)_(?=\d)/g, "");
+  return (report?.findings ?? []).flatMap(({ key, cites }) => {
+    const money = cites
+      .flatMap(locate)
+      .filter(({ read, path }) => isField(context.tools, calls[read]?.tool ?? "", "money", path));
+    const isMemorised = money.some(({ value }) => value !== 0 && holdsWords(code, String(value)));
+    return money.length > 0 && !isMemorised ? [key] : [];
+  });
 }
 
 function meets({ evidence }: Replayed, assertion: NonNullable<Expectations["assert"]>[number]): boolean {
@@ -93,13 +126,21 @@ export async function evaluateInDisguise(probed: Probed, expect: Expectations, p
   const disguised = await play(recipe);
   const unmet = (expect.assert ?? []).filter((assertion) => !meets(disguised, assertion));
   const byParent = parent && unmet.length > 0 ? await play(parent) : undefined;
+  const renamed = renameExpectations(expect, recipe, renaming);
+  const scaled = scaleExpectations(renamed, plain.evidence.report, factor);
+  const unscaled = expect.findings ? findingsFromMoney(probed) : [];
   const wanted = {
-    ...renameWrites(scaleExpectations(expect, plain.evidence.report, factor), renaming),
+    ...scaled,
+    findings: Object.fromEntries(Object.entries(scaled.findings ?? {}).filter(([key]) => !unscaled.includes(key))),
     assert: unmet.filter((assertion) => byParent && meets(byParent, assertion)),
   };
   // A read that the plain replay had is missing here only if its arguments were memorised.
   const { outcome, problems } = evaluateCase(wanted, { ...disguised, unavailable: [] });
-  return { outcome, problems: problems.map((problem) => `as another customer, with money × ${factor}: ${problem}`) };
+  if (outcome !== "pass" || unscaled.length === 0)
+    return { outcome, problems: problems.map((problem) => `as another customer, with money × ${factor}: ${problem}`) };
+  const withTrueMoney = await disguiseFor(probed, { keepsMoney: true }).play(recipe);
+  const unmetFindings = unmetExpectations({ findings: renamed.findings }, withTrueMoney.evidence);
+  return resultOf(unmetFindings.map((problem) => `as another customer: ${problem}`));
 }
 
 /** What no tool declares: addresses and phone numbers in any field, and names in the request that matched no record. */
@@ -140,6 +181,9 @@ export function anonymise<T extends Case | Rule>(check: T, recipe: Recipe, tools
   if (check.kind === "rule")
     return { ...check, title: renaming.inProse(check.title), words: renaming.inProse(check.words), fixture };
   const { assert } = check.expect;
-  const expect = { ...renameWrites(check.expect, renaming), ...(assert && { assert: renaming.inProse(assert) }) };
+  const expect = {
+    ...renameExpectations(check.expect, recipe, renaming),
+    ...(assert && { assert: renaming.inProse(assert) }),
+  };
   return { ...check, title: renaming.inText(check.title), expect, fixture };
 }

@@ -12,6 +12,7 @@ import type { Workplace } from "../work/workplace.ts";
 import { approvalsNeeded, changesOfStanding, remarksOn, reversalsBy, taughtWrites } from "./approvals.ts";
 import { compareWithParent, NOT_COMPARED, writesBeyondNotes } from "./compare.ts";
 import { conflictOf } from "./conflicts.ts";
+import { casesAgainstNewKey, invariantsAgainstNewKey } from "./new-figure.ts";
 import {
   caseRows,
   changedAnswers,
@@ -138,7 +139,7 @@ export async function judge(
   // There is nothing to learn from replaying a script that does not load, and one that never ends would cost its limit.
   const loading = await loadingRows(knack.sandbox, candidate, parent?.version.recipe, incoming);
   const loads = loading.length === 0;
-  const trial = await runTrial(knack, {
+  const plan = {
     parent: parent?.version.recipe,
     recipe,
     suite: loads ? [...(await withFixtures(store, binding)), ...incoming] : [],
@@ -150,7 +151,15 @@ export async function judge(
     observedId: candidate.fixtureId,
     incoming: new Set(adds),
     dropped,
-  });
+  };
+  const first = await runTrial(knack, plan);
+  // People may give up an invariant for a new figure key, so the cases are shown as they would be without it.
+  const againstNewKey = invariantsAgainstNewKey(first, targetCheckId);
+  const trial =
+    againstNewKey.length > 0
+      ? await runTrial(knack, { ...plan, dropped: new Set([...dropped, ...againstNewKey]) })
+      : first;
+  const contradicts = [...(candidate.contradicts ?? []), ...againstNewKey, ...casesAgainstNewKey(trial, targetCheckId)];
 
   // An approval covers what the owner was asked about, and nothing that has come up since.
   const asked = approvedBy ? await verdictAsking(store, candidate, hashes.candidate) : undefined;
@@ -162,7 +171,7 @@ export async function judge(
     mustPass,
     active,
     dropped,
-    contradicts: candidate.contradicts ?? [],
+    contradicts,
     barredTools,
     mayOverrule: approvedBy !== null && !asked,
   });
@@ -187,7 +196,7 @@ export async function judge(
   const rows = overrun.length > 0 ? overrun : replayed;
   const weighed = Object.groupBy(rows, weigh);
 
-  const conflict = conflictOf(candidate, lesson, lostChecks(weighed), active);
+  const conflict = conflictOf({ ...candidate, contradicts }, lesson, lostChecks(weighed), active);
   const forOwner = [
     ...(conflict.author ? [] : conflict.asks),
     ...approvalsNeeded(candidate, parent, trial, change),

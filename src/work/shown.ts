@@ -1,7 +1,7 @@
-import { draftForCustomer, layOutReport, sectionsOf } from "../method/render.ts";
 import type { Shown } from "../method/parts.ts";
 import type { Profile } from "../method/profile.ts";
 import type { Recipe } from "../method/recipe.ts";
+import { draftForCustomer, layOutReport, sectionsOf } from "../method/render.ts";
 import { targetOf } from "./expectations.ts";
 import type { Judged } from "./invariants.ts";
 

@@ -56,7 +56,10 @@ it("binds a yes or no when a teammate says that it looks right, and answers for 
   expect(turnedRound.state).toBe("rejected");
   expect(turnedRound.rows.flatMap(({ problems }) => problems)).toContain("cancellable: expected Yes, got No");
 
-  const alwaysYes = await proposeScript(team, scriptWith(`[{ key: "cancellable", value: true, cites: cite("status") }]`));
+  const alwaysYes = await proposeScript(
+    team,
+    scriptWith(`[{ key: "cancellable", value: true, cites: cite("status") }]`),
+  );
   expect(alwaysYes.reasons).toEqual(["A figure or finding does not come from the fields that it cites."]);
 });
 
@@ -67,7 +70,7 @@ it("learns a yes or no from a reply in words, owns up to earlier answers, and re
   const earlier = await team.ask(ask(ALSO_PROCESSED));
   const thread = await team.ask(ask(PROCESSED));
   await thread.reply(LESSON);
-  expect(thread.text()).toContain("I read Maya Chen's correction as: Can be cancelled: Yes.");
+  expect(thread.text()).toContain("I read Maya's correction as: Can be cancelled: Yes.");
   expect((await thread.run()).report.findings).toMatchObject([{ value: true }]);
   expect(await team.version("can-cancel")).toBe(2);
   expect(earlier.text()).toContain("shows that this answer was wrong");
@@ -101,7 +104,7 @@ it("posts a teammate's finding under their name when no revision gives it", asyn
   await taught(team);
   const thread = await team.ask(ask(PROCESSED));
   await thread.reply("cancellable=yes");
-  expect(thread.text()).toMatch(/As corrected by Maya Chen:[^]*Can be cancelled: Yes/);
+  expect(thread.text()).toMatch(/As corrected by Maya:[^]*Can be cancelled: Yes/);
   expect((await team.ask(ask(DELIVERED))).lastReply()).toContain("open correction");
 });
 
@@ -122,7 +125,9 @@ it("keeps a choice, a date, an id, a rounded amount and a threshold through the 
   ]`;
   await using team = await startShopTeam({ about: PENDING, turns: [answering(scriptWith(findings), declared)] });
   const thread = await taught(team);
-  expect(thread.text()).toMatch(/Stage: open[^]*Placed: 30 Oct 2026[^]*Order: W1100001[^]*Credit: \$24\.01[^]*lead: No/);
+  expect(thread.text()).toMatch(
+    /Stage: open[^]*Placed: 30 Oct 2026[^]*Order: W1100001[^]*Credit: \$24\.01[^]*lead: No/,
+  );
   expect(thread.lastReply()).toContain("Learned: can-cancel v1");
 
   const memorised = await proposeScript(team, scriptWith(findings.replace("> 10000", "!== 4801")));
