@@ -10,7 +10,7 @@ import type { Candidate, Differences, DifferingAnswer, Row, StoredCheck } from "
 import { shownOf } from "../work/shown.ts";
 import { unreachedChanges } from "./coverage/coverage.ts";
 import { changedTexts, differingParts, nameOfAnswer, PART_NAMES, sideBySide, textsOf, without } from "./differences.ts";
-import { actionsBeyond, type Neighbour, neighboursWithNewWrites } from "./neighbours.ts";
+import { actionsBeyond, type Neighbour, replayNeighbours } from "./neighbours.ts";
 import { unfoundedIn } from "./origins.ts";
 import type { Replayed } from "./replay.ts";
 import { evaluateCase, resultOf } from "./result.ts";
@@ -221,7 +221,7 @@ export async function compareWithParent(plan: ComparisonPlan): Promise<Compariso
     found.push(...differenceOn(plan, subject));
   }
   const hasWrites = writesBeyondNotes(trial.recipe, trial.context.tools).length > 0;
-  const neighbours = hasWrites ? await neighboursWithNewWrites(trial) : [];
+  const neighbours = hasWrites ? await replayNeighbours(trial, candidate.kind !== "edit") : [];
   const all = [...found, ...neighbours.flatMap((neighbour) => differenceOn(plan, neighbour.subject, neighbour))];
   const unreached = candidate.kind === "edit" && !isApproved ? await unreachedChanges(trial, all.length === 0) : [];
 
@@ -252,6 +252,9 @@ export async function compareWithParent(plan: ComparisonPlan): Promise<Compariso
     ]),
     forOwner: [
       ...(newWrites.length > 0 ? [`It writes where the current version does not: ${newWrites.join(", ")}.`] : []),
+      ...(newWrites.length === 0 && found.length === 0 && all.length > 0
+        ? ["It answers differently on records that are one field away from a case."]
+        : []),
       ...describeUnreached(unreached),
     ],
     avoidable: shownFirst.slice(0, MOST_ROWS_FOR_PROPOSER).map(rowForProposer),

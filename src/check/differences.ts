@@ -113,6 +113,7 @@ export function changedTexts(lines: AnswerLine[]): string[] {
 /** `readable` is how many of the answers that were kept the reader may see. */
 export function describeCount({ count, replays, answers }: Differences, readable: number): string {
   const privacy = readable < answers.length ? " Those that were asked in private are not shown." : "";
+  if (count === 0) return `No replayed answer changes, but on slightly different records it would.${privacy}`;
   return `${count} of ${plural(replays, "replayed answer")} ${count === 1 ? "changes" : "change"}.${privacy}`;
 }
 

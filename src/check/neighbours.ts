@@ -134,8 +134,8 @@ export interface Neighbour {
   after: Replayed;
 }
 
-/** The neighbours on which the candidate writes and its parent does not. */
-export async function neighboursWithNewWrites(trial: Trial): Promise<Neighbour[]> {
+/** Both versions on each neighbour. With `isOnlyForWrites`, those on which the candidate does not write are left out. */
+export async function replayNeighbours(trial: Trial, isOnlyForWrites: boolean): Promise<Neighbour[]> {
   const { parentContext: context, parent, recipe } = trial;
   if (!parent) return [];
   const found = await inParallel(drawNeighbours(trial, parent), async ({ field, value }): Promise<Neighbour[]> => {
@@ -146,10 +146,13 @@ export async function neighboursWithNewWrites(trial: Trial): Promise<Neighbour[]
     );
     const altered: Fixture = { ...fixture, reads };
     const after = await replay(trial.context, recipe, altered, sameReplies(subject.after.evidence.calls));
-    if (actionsOf(after, context.tools).length === 0) return [];
+    if (isOnlyForWrites && actionsOf(after, context.tools).length === 0) return [];
     const before = await replay(context, parent, altered, sameReplies(subject.before?.evidence.calls ?? []));
     const alteration = `${path.at(-1)} were ${shorten(JSON.stringify(value), 40)}`;
-    return actionsBeyond(before, after, context.tools).length > 0 ? [{ subject, alteration, before, after }] : [];
+    // Altered records can be nonsense, so a crash on them counts only if the candidate writes instead.
+    const hasCrashed = [before, after].some(({ ending }) => ending.kind === "failed");
+    const isTelling = actionsBeyond(before, after, context.tools).length > 0 || !(isOnlyForWrites || hasCrashed);
+    return isTelling ? [{ subject, alteration, before, after }] : [];
   });
   return found.flat();
 }

@@ -12,7 +12,10 @@ import { isField } from "./identities.ts";
 
 const NUMBER = String.raw`\d+(?:,\d{3})*(?:\.\d+)?`;
 const CODE = Intl.supportedValuesOf("currency").join("|");
-const AMOUNT = new RegExp(String.raw`(?:[A-Z]{0,2}\p{Sc}|\b(?:${CODE})) ?${NUMBER}|\b${NUMBER} ?(?:\p{Sc}|(?:${CODE}|dollars?|euros?|pounds?)\b)`, "gu");
+const AMOUNT = new RegExp(
+  String.raw`(?:[A-Z]{0,2}\p{Sc}|\b(?:${CODE})) ?${NUMBER}|\b${NUMBER} ?(?:\p{Sc}|(?:${CODE}|dollars?|euros?|pounds?)\b)`,
+  "gu",
+);
 /** With a scheme, with "www.", with a path, or as an e-mail address. */
 const LINK = /(?<![\w.+-])(?:https?:\/\/|www\.|[\w.+-]+@[\w-]+\.|[\w.-]+\.[a-z]{2,}\/)[^\s<>"]*[^\s<>".,;:!?)']/gi;
 /** Unix times from 2001 to 2286, in seconds. */
@@ -37,7 +40,10 @@ function daysIn(text: string): Mention[] {
     const days = [found.start, found.end].flatMap((one) => (one?.isCertain("day") ? [one] : []));
     return days.map((one) => {
       const units = one.isCertain("year") ? (["year", "month", "day"] as const) : (["month", "day"] as const);
-      return { text: found.text, key: `day ${units.map((unit) => String(one.get(unit)).padStart(2, "0")).join("-")}` };
+      return {
+        text: found.text.replace(/^on /i, ""),
+        key: `day ${units.map((unit) => String(one.get(unit)).padStart(2, "0")).join("-")}`,
+      };
     });
   });
 }
@@ -62,8 +68,12 @@ function keysInReport(report: Report): string[] {
   const money = (amount: number, currency: string | null | undefined): string[] =>
     currency ? [amountKey(majorIn(formatMoney(amount, currency)))] : [];
   return [
-    ...figures.flatMap(({ key, amount, currency }) => [amount, sums[key] ?? 0, report.unexplained].flatMap((one) => money(one, currency))),
-    ...findings.flatMap(({ value, currency }) => (typeof value === "number" ? money(value, currency) : keysInText(String(value)))),
+    ...figures.flatMap(({ key, amount, currency }) =>
+      [amount, sums[key] ?? 0, report.unexplained].flatMap((one) => money(one, currency)),
+    ),
+    ...findings.flatMap(({ value, currency }) =>
+      typeof value === "number" ? money(value, currency) : keysInText(String(value)),
+    ),
   ];
 }
 
@@ -75,18 +85,28 @@ function keysOfTime(seconds: number, timeZone: string): string[] {
 /** A tool's amounts are in minor units, unless one of its money fields has a fraction. */
 function keysInRecords(tool: string, result: Json, tools: Toolbox, timeZone: string, decimals: number[]): string[] {
   const leaves = [...leavesOf(result)];
-  const isInMajorUnits = leaves.some(([path, leaf]) => typeof leaf === "number" && !Number.isInteger(leaf) && isField(tools, tool, "money", path));
+  const isInMajorUnits = leaves.some(
+    ([path, leaf]) => typeof leaf === "number" && !Number.isInteger(leaf) && isField(tools, tool, "money", path),
+  );
   const patterns = tools.get(tool)?.fields.links ?? [];
   return leaves.flatMap(([path, leaf]) => {
     const number = asNumber(leaf);
     const isMajor = isInMajorUnits || String(leaf).includes(".") || !tool;
     const scales = isMajor ? [0, ...decimals] : decimals;
-    const ofNumber = number === undefined ? [] : [
-      ...scales.map((places) => amountKey(Number(`${number}e-${places}`))),
-      ...[number, number / 1000].flatMap((seconds) => keysOfTime(seconds, timeZone)),
-    ];
-    const ofText = typeof leaf === "string" ? [...keysInText(leaf), ...(/^\d{4}-.*T/.test(leaf) ? keysOfTime(Date.parse(leaf) / 1000, timeZone) : [])] : [];
-    const ofId = isField(tools, tool, "ids", path) ? patterns.map((pattern) => `link ${pattern.replace("{id}", () => String(leaf))}`) : [];
+    const ofNumber =
+      number === undefined
+        ? []
+        : [
+            ...scales.map((places) => amountKey(Number(`${number}e-${places}`))),
+            ...[number, number / 1000].flatMap((seconds) => keysOfTime(seconds, timeZone)),
+          ];
+    const ofText =
+      typeof leaf === "string"
+        ? [...keysInText(leaf), ...(/^\d{4}-.*T/.test(leaf) ? keysOfTime(Date.parse(leaf) / 1000, timeZone) : [])]
+        : [];
+    const ofId = isField(tools, tool, "ids", path)
+      ? patterns.map((pattern) => `link ${pattern.replace("{id}", () => String(leaf))}`)
+      : [];
     return [...ofNumber, ...ofText, ...ofId];
   });
 }
@@ -98,7 +118,9 @@ function keysInEvidence({ calls, inputs, task, report }: Evidence, tools: Toolbo
     path.at(-1) === "currency" && typeof leaf === "string" ? [leaf] : [],
   );
   const decimals = [...new Set(named.length > 0 ? named.map(currencyDecimals) : [2])];
-  return [{ tool: "", result: [inputs, task] }, ...reads].flatMap(({ tool, result }) => keysInRecords(tool, result, tools, task.timeZone, decimals));
+  return [{ tool: "", result: [inputs, task] }, ...reads].flatMap(({ tool, result }) =>
+    keysInRecords(tool, result, tools, task.timeZone, decimals),
+  );
 }
 
 export interface Origins {
