@@ -18,17 +18,21 @@ export interface ServiceFailure extends ErrorOptions {
   /** A time-out, a 429, a 5xx or a garbled reply: the same call may succeed later. */
   isTransient: boolean;
   retryAfterMs?: number | undefined;
+  /** `revoked`: the service no longer takes the token at all. `permission`: it takes it, but not for this call. */
+  reason?: "revoked" | "permission" | undefined;
 }
 
 export class ServiceError extends KnackError {
   readonly isTransient: boolean;
   readonly retryAfterMs: number | undefined;
+  readonly reason: ServiceFailure["reason"];
 
   constructor(message: string, failure: ServiceFailure) {
     super("service", message, failure);
     this.name = "ServiceError";
     this.isTransient = failure.isTransient;
     this.retryAfterMs = failure.retryAfterMs;
+    this.reason = failure.reason;
   }
 }
 
@@ -43,6 +47,10 @@ export function codeOf(error: unknown): string {
 
 export function isOutage(error: unknown): error is ServiceError & { isTransient: true } {
   return error instanceof ServiceError && error.isTransient;
+}
+
+export function isRevoked(error: unknown): error is ServiceError & { reason: "revoked" } {
+  return error instanceof ServiceError && error.reason === "revoked";
 }
 
 /** An outage may pass, and so may an error that nobody foresaw. Any other known fault would only come again. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { KnackError } from "./errors.ts";
 
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -17,13 +18,29 @@ export function toJson(value: unknown): Json {
   return JSON.parse(JSON.stringify(value) ?? "null") as Json;
 }
 
-/** Undefined for text that is not JSON. */
-export function tryJson(text: string): unknown {
+/** Whatever reads JSON walks it by recursion, so what comes from outside is held to this. */
+export const MOST_JSON_DEPTH = 200;
+
+export function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
+}
+
+/** `what` starts the message: a file's name, or "The reply of …". */
+export function requireShallow<T>(what: string, value: T): T {
+  if (!isDeeperThan(MOST_JSON_DEPTH, value)) return value;
+  throw new KnackError("refused", `${what} is nested more than ${MOST_JSON_DEPTH} levels deep.`);
+}
+
+/** Undefined for text that is not JSON. It refuses JSON that is too deep, under the name `what`. */
+export function tryJson(text: string, what: string = "The JSON"): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch {
     return undefined;
   }
+  return requireShallow(what, value);
 }
 
 /** JSON with sorted keys, so that equal values give equal text. */

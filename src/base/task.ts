@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { oneLine } from "./text.ts";
 
 export const Person = z.object({
   /** The Slack user id where there is one, so that a teammate is the same person in Slack and Intercom. */
   id: z.string(),
-  name: z.string(),
+  name: z.string().overwrite(oneLine),
   email: z.string().nullable().default(null),
   timeZone: z.string().nullable().default(null),
   /** Admins own every method that names no owners. */

@@ -21,6 +21,17 @@ export async function readText(path: string): Promise<string> {
   return decodeText(await readFile(path));
 }
 
+/** Control characters, and those that turn the direction of writing round, could rewrite what a reader sees. */
+export function stripControls(text: string): string {
+  return text.replaceAll(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
+}
+
+/** For a name or a label, in which a line break could forge a section of an answer. */
+export function oneLine(text: string): string {
+  if (!/[\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(text)) return text;
+  return stripControls(text.replaceAll(/[\s\u0085]+/g, " ")).trim();
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

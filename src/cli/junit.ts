@@ -1,5 +1,6 @@
 import { ASPECT_NAMES, isFailing } from "../check/table.ts";
-import { escapeHtml, stripControls } from "../method/render.ts";
+import { escapeHtml } from "../method/render.ts";
+import { stripControls } from "../base/text.ts";
 import type { Row } from "../store/library-records.ts";
 
 export interface Checked {

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import type { Message } from "../base/message.ts";
-import { stripControls, toText } from "../method/render.ts";
+import { stripControls } from "../base/text.ts";
+import { toText } from "../method/render.ts";
 
 export interface JsonOption {
   json?: boolean;

@@ -1,4 +1,4 @@
-import { stripControls } from "../method/render.ts";
+import { stripControls } from "../base/text.ts";
 
 const CLEAR_LINE = "\r\u001B[K";
 const TICK_MS = 1000;

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import { z } from "zod";
-import { stripControls } from "../method/render.ts";
+import { stripControls } from "../base/text.ts";
 import { KitBlock } from "./slack/block-kit.ts";
 import type { SlackStandIn } from "./slack/index.ts";
 import { pageOf } from "./slack/screen.ts";

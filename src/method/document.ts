@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { KnackError } from "../base/errors.ts";
-import { type Path, toJson, tryJson } from "../base/json.ts";
+import { type Path, requireShallow, toJson, tryJson } from "../base/json.ts";
 import { toMapping } from "./mapping.ts";
 
 export interface Problem {
@@ -34,7 +34,7 @@ export function parseDocumentAs<T>(
   findProblems: (value: T) => Problem[] = () => [],
 ): T {
   // Fixtures are large, and the YAML parser is only needed to say where one is broken.
-  const quick = file.endsWith(".json") ? schema.safeParse(tryJson(text)) : undefined;
+  const quick = file.endsWith(".json") ? schema.safeParse(tryJson(text, file)) : undefined;
   if (quick?.success && findProblems(quick.data).length === 0) return quick.data;
 
   const lineCounter = new LineCounter();
@@ -76,7 +76,7 @@ export function parseDocumentAs<T>(
   } catch (error) {
     throw refuse([[0, String(error)]]);
   }
-  const parsed = schema.safeParse(value, {
+  const parsed = schema.safeParse(requireShallow(file, value), {
     error: ({ input }) => describeAbsence(input),
   });
   const problems = parsed.success ? findProblems(parsed.data) : problemsOf(parsed.error.issues);

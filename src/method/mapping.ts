@@ -1,17 +1,21 @@
-import { compile, TreeInterpreter } from "@jmespath-community/jmespath";
+import { compile } from "@jmespath-community/jmespath";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { KnackError, messageOf } from "../base/errors.ts";
-import { isObject, type Json, type JsonObject, type Path } from "../base/json.ts";
-
-type Tree = ReturnType<typeof compile>;
+import { isDeeperThan, isObject, type Json, type JsonObject, type Path } from "../base/json.ts";
+import { shorten } from "../base/text.ts";
+import { type Allowance, newAllowance, searchWithinLimits, type Tree } from "./mapping-limits.ts";
 
 /** The nodes whose right side is evaluated on what their left side found. */
 const LOOKS_INSIDE = /^(Subexpression|IndexExpression|.*Projection)$/;
 const MOST_CACHED_TREES = 5000;
+/** Whatever reads a mapping walks its tree by recursion. */
+const MOST_TREE_DEPTH = 500;
+const MOST_QUOTED_CHARS = 300;
 const trees = new LRUCache<string, Tree>({ max: MOST_CACHED_TREES, memoMethod: (expression) => compile(expression) });
 
 const parse = (expression: string): Tree => trees.memo(expression);
+const quoted = (expression: string): string => `"${shorten(expression, MOST_QUOTED_CHARS)}"`;
 
 function negatesTooLittle(node: unknown): boolean {
   if (Array.isArray(node)) return node.some(negatesTooLittle);
@@ -28,21 +32,23 @@ export const Mapping = z
   .string("Expected a JMESPath expression, written as text")
   .superRefine((expression, context) => {
     try {
+      if (isDeeperThan(MOST_TREE_DEPTH, parse(expression))) throw new Error("it has too many parts inside one another");
       if (negatesTooLittle(parse(expression)))
         context.addIssue({
           code: "custom",
-          message: `in "${expression}", write !(a.b): !a.b means (!a).b, which is always null`,
+          message: `in ${quoted(expression)}, write !(a.b): !a.b means (!a).b, which is always null`,
         });
     } catch (error) {
-      context.addIssue({ code: "custom", message: `"${expression}" is not valid JMESPath: ${messageOf(error)}` });
+      context.addIssue({ code: "custom", message: `${quoted(expression)} is not valid JMESPath: ${messageOf(error)}` });
     }
   });
 
-export function evaluate(expression: string, data: JsonObject): Json {
+export function evaluate(expression: string, data: JsonObject, allowance: Allowance = newAllowance()): Json {
   try {
-    return TreeInterpreter.search(parse(expression), data) ?? null;
+    return searchWithinLimits(parse(expression), data, allowance);
   } catch (error) {
-    throw new KnackError("method", `The mapping "${expression}" failed: ${messageOf(error)}`, { cause: error });
+    const fault = error instanceof KnackError ? error.fault : "method";
+    throw new KnackError(fault, `The mapping ${quoted(expression)} failed: ${messageOf(error)}`, { cause: error });
   }
 }
 

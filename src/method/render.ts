@@ -1,4 +1,5 @@
 import type { Block } from "../base/message.ts";
+import { stripControls } from "../base/text.ts";
 import { type Recipe, Section } from "./recipe.ts";
 import { formatAmount, type Report } from "./report.ts";
 
@@ -18,11 +19,6 @@ function linesOf(block: Block): string[] {
     default:
       return [block.text];
   }
-}
-
-/** Control characters in a customer's text could rewrite what a terminal shows. */
-export function stripControls(text: string): string {
-  return text.replaceAll(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 
 export function toText(blocks: Block[]): string {
@@ -65,7 +61,7 @@ function htmlOf(block: Block): string {
 
 /** Only plain tags, since Intercom publishes no list of those that a note may hold. */
 export function toHtml(blocks: Block[]): string {
-  return blocks.map(htmlOf).join("");
+  return stripControls(blocks.map(htmlOf).join(""));
 }
 
 type Presentation = Partial<Pick<Recipe, "figures" | "layout">> & { asTable?: boolean };

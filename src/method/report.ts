@@ -1,8 +1,12 @@
 import { z } from "zod";
+import { oneLine } from "../base/text.ts";
 import { formatMoney } from "./format.ts";
 
+/** Scripts build these from records, and each is shown as one item of a list. */
+const Line = z.string().overwrite(oneLine);
+
 const Amount = z.strictObject({
-  label: z.string(),
+  label: Line,
   /** Minor units of `currency`, or a plain count when there is no currency. */
   amount: z.int(),
   currency: z
@@ -18,7 +22,7 @@ export const Figure = Amount.extend({ key: z.string() });
 export type Figure = z.infer<typeof Figure>;
 
 export const Source = z.strictObject({
-  label: z.string(),
+  label: Line,
   id: z.string().nullable().default(null),
   url: z
     .url({ protocol: /^https?$/ })
@@ -32,8 +36,8 @@ export const Report = z.strictObject({
   total: Amount.nullable().default(null),
   figures: z.array(Figure).default([]),
   unexplained: z.int().default(0),
-  facts: z.array(z.string()).default([]),
-  openQuestions: z.array(z.string()).default([]),
+  facts: z.array(Line).default([]),
+  openQuestions: z.array(Line).default([]),
   sources: z.array(Source).default([]),
 });
 export type Report = z.infer<typeof Report>;

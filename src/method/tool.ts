@@ -1,8 +1,9 @@
 import type { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
-import { type Json, type JsonObject, type Path, toJson } from "../base/json.ts";
+import type { Json, JsonObject, Path } from "../base/json.ts";
 import type { Block, Delivery } from "../base/message.ts";
 import type { Task } from "../base/task.ts";
+import { oneLine } from "../base/text.ts";
 import type { Scope } from "./profile.ts";
 import type { Report } from "./report.ts";
 
@@ -59,13 +60,25 @@ export function parseArguments<Schema extends z.ZodType>(
   return parsed.data;
 }
 
+const NAME_KEY = /name|email|label|title|subject|author/i;
+
+/** Customers choose their own names. `personal` is a tool's list of such fields, whose messages keep their lines. */
+export function withOneLineNames(result: unknown, personal: string[] = []): Json {
+  const isName = (key: string): boolean =>
+    NAME_KEY.test(key) || (!/^(text|body)$/.test(key) && personal.some((field) => field.endsWith(key)));
+  const flatten = (key: string, value: unknown): unknown =>
+    typeof value === "string" && isName(key) ? oneLine(value) : value;
+  return JSON.parse(JSON.stringify(result, flatten) ?? "null") as Json;
+}
+
 export function defineTool<Input extends z.ZodType>(
   tool: ToolFacts & { input: Input; run(args: z.output<Input>, context: ToolContext): Promise<unknown> },
 ): Tool {
   return {
     ...tool,
     async run(args: JsonObject, context: ToolContext): Promise<Json> {
-      return toJson(await tool.run(parseArguments(tool.name, tool.input, args), context));
+      const result = await tool.run(parseArguments(tool.name, tool.input, args), context);
+      return withOneLineNames(result, tool.fields.personal);
     },
   };
 }

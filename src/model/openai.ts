@@ -51,7 +51,9 @@ function unusable(purpose: string, why: string): KnackError {
 function parseContent(purpose: string, content: string): unknown {
   const text = content.replace(/^\s*<think>.*?<\/think>/s, "").trim();
   const fenced = /^```(?:json)?(.*)```$/ims.exec(text)?.[1];
-  const value = [text, fenced ?? ""].map(tryJson).find((parsed) => parsed !== undefined);
+  const value = [text, fenced ?? ""]
+    .map((part) => tryJson(part, "The model's reply"))
+    .find((parsed) => parsed !== undefined);
   if (value !== undefined) return value;
   throw unusable(purpose, text ? "is not valid JSON" : "was empty");
 }

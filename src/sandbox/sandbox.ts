@@ -1,5 +1,5 @@
 import { KnackError, messageOf, ServiceError } from "../base/errors.ts";
-import type { Json } from "../base/json.ts";
+import { isDeeperThan, type Json } from "../base/json.ts";
 import { type Evaluation, type Host, type Outcome, startHost } from "./host.ts";
 import type { Sandbox, ScriptCall } from "./types.ts";
 import type { Limits } from "./wire.ts";
@@ -83,11 +83,6 @@ export function createSandbox({ isLazy = false, restAfterMs, ...chosen }: Sandbo
 }
 
 const CLOSED = { kind: "down", reason: "the sandbox was closed" } as const;
-
-function isDeeperThan(levels: number, value: Json): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
-}
 
 function errorFor(entry: string, outcome: Exclude<Outcome, { kind: "ok" }>, limits: Limits): KnackError {
   const overLimit = (what: string): KnackError => new KnackError("limit", `The script ${entry} ${what}.`);

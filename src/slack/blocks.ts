@@ -1,7 +1,7 @@
 import type { KnownBlock, MrkdwnElement, PlainTextElement } from "@slack/web-api";
 import type { Action, Block } from "../base/message.ts";
-import { shorten } from "../base/text.ts";
-import { stripControls, toText } from "../method/render.ts";
+import { shorten, stripControls } from "../base/text.ts";
+import { toText } from "../method/render.ts";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 const ZERO_WIDTH = "\u200b";

@@ -1,6 +1,7 @@
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { Person } from "../base/task.ts";
+import { oneLine } from "../base/text.ts";
 import type { Members } from "../library/visibility.ts";
 import { cached } from "../tools/cached.ts";
 import { type Identity, isRefusal, Paged, pagesOf, type Slack, SlackError } from "../tools/slack/client.ts";
@@ -56,7 +57,7 @@ function isFullMember(user: User, { team_id }: Identity): boolean {
 function toPerson(user: User, groups: Group[]): Person {
   return {
     id: user.id,
-    name: user.real_name || user.profile?.real_name || user.name || user.id,
+    name: oneLine(user.real_name || user.profile?.real_name || user.name || user.id),
     email: user.profile?.email || null,
     timeZone: user.tz || null,
     isAdmin: Boolean(user.is_admin || user.is_owner),

@@ -3,6 +3,7 @@ import { describeIssues, KnackError, messageOf } from "../base/errors.ts";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { MODEL_CALL, type TaskFacts } from "../method/checks.ts";
 import { evaluate, isTruthy } from "../method/mapping.ts";
+import { newAllowance } from "../method/mapping-limits.ts";
 import {
   type Input,
   isWrite,
@@ -66,13 +67,16 @@ function endingOf(error: unknown, step: string): Ending {
 
 /** The arguments of each call that a step makes: none if it is skipped, and one set for each item under `each`. */
 export function argumentsOf(step: Step, data: JsonObject): JsonObject[] | undefined {
-  if (step.when && !isTruthy(evaluate(step.when, data))) return undefined;
+  const allowance = newAllowance();
+  if (step.when && !isTruthy(evaluate(step.when, data, allowance))) return undefined;
   const argsFor = (scope: JsonObject): JsonObject => {
-    const entries = Object.entries(step.args).map(([name, mapping]) => [name, evaluate(mapping, scope)] as const);
+    const entries = Object.entries(step.args).map(
+      ([name, mapping]) => [name, evaluate(mapping, scope, allowance)] as const,
+    );
     return Object.fromEntries(entries.filter(([, value]) => value !== null || !("tool" in step)));
   };
   if (!step.each) return [argsFor(data)];
-  const items = evaluate(step.each, data) ?? [];
+  const items = evaluate(step.each, data, allowance) ?? [];
   if (!Array.isArray(items)) throw new KnackError("method", `"each" must give a list`);
   const limit = step.limit ?? DEFAULT_ITEMS;
   if (items.length > limit)

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { messageOf, ServiceError } from "../../base/errors.ts";
-import { type Json, JsonObject, toJson, tryJson } from "../../base/json.ts";
+import { type Json, JsonObject, requireShallow, toJson, tryJson } from "../../base/json.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
 import { type Connection, createConnection, type LaunchContext, readToolsFile, type Server } from "./connection.ts";
 
@@ -39,9 +39,10 @@ function textOf({ content }: CallToolResult): string {
 }
 
 function dataOf(result: CallToolResult): Json {
-  if (result.structuredContent !== undefined) return toJson(result.structuredContent);
+  if (result.structuredContent !== undefined)
+    return toJson(requireShallow("The tool's result", result.structuredContent));
   const text = textOf(result);
-  const data = tryJson(text);
+  const data = tryJson(text, "The tool's result");
   return data === undefined ? { text } : toJson(data);
 }
 

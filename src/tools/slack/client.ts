@@ -139,10 +139,15 @@ export class SlackError extends ServiceError {
 }
 
 const TRANSIENT = /^(internal_error|fatal_error|service_unavailable|request_timeout|rate_?limited)$/;
-const BAD_TOKEN = /^(invalid_auth|not_authed|token_revoked|token_expired|account_inactive|not_allowed_token_type)$/;
+const REVOKED = /^(invalid_auth|not_authed|token_revoked|token_expired|account_inactive)$/;
+
+function reasonFor(code: string): ServiceFailure["reason"] {
+  if (REVOKED.test(code)) return "revoked";
+  return code === "missing_scope" ? "permission" : undefined;
+}
 
 function remedyFor(code: string, tokenName: string): string {
-  if (BAD_TOKEN.test(code)) return `. Check ${tokenName}`;
+  if (REVOKED.test(code) || code === "not_allowed_token_type") return `. Check ${tokenName}`;
   if (code === "missing_scope") return ". Give the app the scopes in manifest.yml and install it again";
   if (code === "not_in_channel" || code === "channel_not_found") return ". Invite Knack to the channel";
   return "";
@@ -163,7 +168,8 @@ export function toSlackError(doing: string, error: unknown, tokenName: string = 
   // The SDK passes off a body that is not JSON as an error code.
   const code = error instanceof WebAPIPlatformError ? error.data.error : undefined;
   if (code === undefined || !/^\w{1,80}$/.test(code)) return fail("Slack's reply was garbled", { isTransient: true });
-  return fail(`Slack said ${code}${remedyFor(code, tokenName)}`, { isTransient: TRANSIENT.test(code) }, code);
+  const failure = { isTransient: TRANSIENT.test(code), reason: reasonFor(code) };
+  return fail(`Slack said ${code}${remedyFor(code, tokenName)}`, failure, code);
 }
 
 /** Whether Slack turned the call down, so that trying again is of no use. */

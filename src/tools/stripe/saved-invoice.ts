@@ -1,7 +1,8 @@
 // Reads an invoice from a file, as people save them: from the API, the Stripe CLI, a webhook's event or a list.
 import { z } from "zod";
 import { describeIssues, KnackError, messageOf } from "../../base/errors.ts";
-import { isObject, type Json, type JsonObject, toJson } from "../../base/json.ts";
+import { isObject, type Json, type JsonObject, requireShallow, toJson } from "../../base/json.ts";
+import { withOneLineNames } from "../../method/tool.ts";
 import { readText } from "../../base/text.ts";
 
 const money = z.int("expected a whole number of minor units, without quotes, such as 1200 for 12.00");
@@ -69,7 +70,7 @@ async function readJson(path: string): Promise<Json> {
 }
 
 export async function readSavedInvoice(path: string): Promise<JsonObject> {
-  const record = unwrap(await readJson(path), path);
+  const record = unwrap(withOneLineNames(requireShallow(path, await readJson(path))), path);
   const refuse = (cause: string): KnackError => new KnackError("refused", `${path} is not a Stripe invoice: ${cause}.`);
   if (!isObject(record)) throw refuse("it holds no object");
   if (isObject(record.error)) throw refuse(`it holds an error from Stripe (${String(record.error.message)})`);
