@@ -18,6 +18,7 @@ import { type Memory, openMemory } from "../memory/index.ts";
 import type { Tool } from "../method/tool.ts";
 import { createEmbedder, createModel, type ModelOptions } from "../model/openai.ts";
 import { createBudget } from "../ops/budget.ts";
+import { createTokenWatch, type TokenWatch } from "../ops/health.ts";
 import { createMetrics, type Metrics } from "../ops/metrics.ts";
 import { scheduleRetention } from "../ops/retention.ts";
 import { createSandbox } from "../sandbox/sandbox.ts";
@@ -25,11 +26,13 @@ import { connectServices, type Services } from "./services.ts";
 import type { Settings } from "./settings.ts";
 import { createSlackDirectory, type SlackDirectory } from "../slack/directory.ts";
 import { createSlackSurface } from "../slack/surface.ts";
+import type { JobEnding } from "../store/jobs/workers.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { McpServers } from "../tools/mcp/index.ts";
 import { createOutbox } from "../work/outbox.ts";
 import { createRecollection } from "../work/recollect.ts";
 import { createRouter } from "../work/routing/router.ts";
+import { handleSetAside } from "../work/set-aside.ts";
 import type { People, Workplace } from "../work/workplace.ts";
 
 /** The process for replays ends when it has had nothing to do for this long, and frees its memory. */
@@ -49,6 +52,7 @@ export interface App extends AsyncDisposable {
   inbox: Inbox;
   memory: Memory;
   metrics: Metrics;
+  tokens: TokenWatch;
   services: Services;
   directory: SlackDirectory | undefined;
   members: Members;
@@ -72,7 +76,13 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
   // Replays get a process of their own, so that an answer's scripts never wait behind them.
   const learningSandbox = closeWith(resources, createSandbox({ isLazy: true, restAfterMs: SANDBOX_RESTS_AFTER_MS }));
   const metrics = createMetrics();
-  const store = closeWith(resources, await openStore({ ...settings, clock, log, onJob: metrics.onJob }));
+  const tokens = createTokenWatch(log);
+  const onJob = (ending: JobEnding): void => {
+    metrics.onJob(ending);
+    // The outbox reports on its own jobs, since only it knows which service they were for.
+    if (ending.kind.includes(".")) tokens.observe(ending.kind, ending.error);
+  };
+  const store = closeWith(resources, await openStore({ ...settings, clock, log, onJob }));
 
   const services = connectServices(settings);
   const { slack, intercom } = services;
@@ -104,14 +114,23 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
     tools: new Map(
       [...services.tools, ...(mcp?.tools ?? []), ...(options.tools ?? [])].map((tool) => [
         tool.name,
-        metrics.timed(tool),
+        metrics.timed({ ...tool, run: (args, context) => tokens.watch(tool.name, tool.run(args, context)) }),
       ]),
     ),
     sandbox,
     model,
     router: createRouter({ embedder, log }),
     memory: createRecollection(memory),
-    outbox: createOutbox({ store, surfaces, clock, log }),
+    outbox: createOutbox({
+      store,
+      surfaces,
+      clock,
+      log,
+      onSend(outcome, surface, error) {
+        metrics.onSend(outcome);
+        if (outcome === "sent" || error) tokens.observe(`${surface}.send`, error);
+      },
+    }),
     people: directory ?? NOBODY,
     policy: settings,
     clock,
@@ -121,6 +140,7 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
   const background = { ...knack, sandbox: learningSandbox };
   handleLearning(background);
   store.queue.every("upkeep", DAY_MS, () => keepUp(background));
+  handleSetAside(knack);
   scheduleRetention(knack, settings.retentionDays);
   const members = createMembers(directory, intercom, log);
   scheduleDigests(knack, members);
@@ -134,6 +154,7 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
     inbox,
     memory,
     metrics,
+    tokens,
     services,
     directory,
     members,

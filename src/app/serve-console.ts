@@ -20,7 +20,11 @@ export async function serveConsole(app: App, wing?: Wing): Promise<ServedConsole
     });
   });
   const url = listening.url.replace(/\/\/(0\.0\.0\.0|\[::\]):/, "//127.0.0.1:");
-  await store.marks.put(CONSOLE_ADDRESS, url);
+  await store.marks.put(CONSOLE_ADDRESS, url).catch(async (error: unknown) => {
+    // Left open, the port would keep the process from ever ending.
+    await listening.close();
+    throw error;
+  });
   return {
     url,
     async [Symbol.asyncDispose](): Promise<void> {

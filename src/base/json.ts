@@ -26,10 +26,14 @@ export function isDeeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
 }
 
-/** `what` starts the message: a file's name, or "The reply of …". */
+/** `what` starts the message: a file's name, or "The tool's result". */
+export function tooDeep(what: string): KnackError {
+  return new KnackError("refused", `${what} is nested more than ${MOST_JSON_DEPTH} levels deep.`);
+}
+
 export function requireShallow<T>(what: string, value: T): T {
-  if (!isDeeperThan(MOST_JSON_DEPTH, value)) return value;
-  throw new KnackError("refused", `${what} is nested more than ${MOST_JSON_DEPTH} levels deep.`);
+  if (isDeeperThan(MOST_JSON_DEPTH, value)) throw tooDeep(what);
+  return value;
 }
 
 /** Undefined for text that is not JSON. It refuses JSON that is too deep, under the name `what`. */

@@ -42,7 +42,12 @@ export function mayShow(source: Audience, viewer: Audience): boolean {
 }
 
 /** An earlier message of the thread or conversation. It is data: it can name things, but never instructs or teaches. */
-export const EarlierMessage = z.object({ from: z.enum(["teammate", "customer"]), text: z.string() });
+export const EarlierMessage = z.object({
+  from: z.enum(["teammate", "customer"]),
+  text: z.string(),
+  /** The links that an app put around what it relays, such as to the conversation. The customer chose none of them. */
+  appLinks: z.array(z.string()).optional(),
+});
 export type EarlierMessage = z.infer<typeof EarlierMessage>;
 
 export const Task = z.object({

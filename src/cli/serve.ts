@@ -14,6 +14,8 @@ async function run(): Promise<void> {
   // Listening for the signals comes first, so that one that arrives during start-up still ends it in good order.
   const stopping = untilStopped();
   const { serve } = await import("../app/serve.ts");
+  const { requireWritableFiles } = await import("../store/database.ts");
+  await requireWritableFiles(settings);
   await using app = await openInstalled(settings);
   await using serving = await serve(app);
   const { log, store, model } = app.knack;

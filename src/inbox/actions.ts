@@ -12,6 +12,7 @@ import { refreshAnswer } from "../work/answer.ts";
 import { hasOpenCorrection, refuseIfShownWrong } from "../work/doubts.ts";
 import { draftForCustomer, whyNoDraft } from "../work/draft.ts";
 import { explainRun } from "../work/explain.ts";
+import { RESUME, resumeJob } from "../work/set-aside.ts";
 import { outOfScope } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { isAlreadyNoted, plannedWrites, retractStrayNotes, sendWrites } from "../work/writes.ts";
@@ -93,6 +94,7 @@ const undoVersion: ActionHandler = async (knack, press) => {
 
 /** What each button does, by its name. */
 export const ACTIONS: Record<string, ActionHandler> = {
+  [RESUME]: (knack, { target }) => resumeJob(knack, target),
   ...UPKEEP_ACTIONS,
   confirm: onRun(async (knack, run, { from }) => {
     await confirmRun(knack, run, from);

@@ -82,8 +82,14 @@ export interface IntercomListener {
   poll(): Promise<void>;
 }
 
+const placeOf = ({ conversationId }: TeammateNote): Place => ({
+  surface: "intercom",
+  channel: conversationId,
+  thread: conversationId,
+});
+
 const EVENT: JobKind<NoteEvent> = { name: "intercom.event", lane: "work", payload: NoteEvent };
-const NOTE: JobKind<TeammateNote> = { name: "intercom.note", lane: "work", payload: TeammateNote };
+const NOTE: JobKind<TeammateNote> = { name: "intercom.note", lane: "work", payload: TeammateNote, placeOf };
 const POLL_BESIDE_WEBHOOK_MS = 60_000;
 const POLL_ALONE_MS = 15_000;
 
@@ -132,8 +138,8 @@ export function listenToIntercom(options: ListenOptions): IntercomListener {
   });
 
   queue.handle(NOTE, async (note, attempt) => {
-    const { conversationId, partId, text, isAddressed, mentionsOthers, earlier, link } = note;
-    const place: Place = { surface: "intercom", channel: conversationId, thread: conversationId };
+    const { partId, text, isAddressed, mentionsOthers, earlier, link } = note;
+    const place = placeOf(note);
     if (!isAddressed && !(await inbox.knowsThread(place))) return;
     const arrival = { key: `intercom:${partId}`, from: await personOf(options, note, attempt), place, audience: TEAM };
     await inbox.hear({ ...arrival, text, isAddressed, mentionsOthers, earlier, links: [link] });

@@ -1,5 +1,5 @@
 import { DAY_MS } from "../base/clock.ts";
-import { mendIndex, tidy } from "./curation/tidy.ts";
+import { mendIndex, reindex, tidy } from "./curation/tidy.ts";
 import { migrateFacts } from "./facts/write.ts";
 import { openNoteIndex } from "./search/note-index.ts";
 import { openMemoryTables } from "./tables.ts";
@@ -18,7 +18,9 @@ export async function openMemory({ vocabularyFile, ...options }: MemoryOptions):
   const { store, clock, log } = options;
   const vocabulary = await loadVocabulary(vocabularyFile);
   const tables = openMemoryTables(store.database, clock);
-  const index = await openNoteIndex(store.database, log);
+  const index = await openNoteIndex(store.database, log, async () => {
+    log.warn({ notes: await reindex(memory) }, "Memory's search index was damaged, and has been rebuilt");
+  });
   const memory: Memory = { ...options, vocabulary, tables, index, close: () => index.close() };
   await migrateFacts(memory);
   await mendIndex(memory);

@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { KnackError } from "../base/errors.ts";
-import { type Path, requireShallow, toJson, tryJson } from "../base/json.ts";
+import { type Path, requireShallow, toJson, tooDeep, tryJson } from "../base/json.ts";
 import { toMapping } from "./mapping.ts";
 
 export interface Problem {
@@ -47,6 +47,7 @@ export function parseDocumentAs<T>(
         .join("\n"),
     );
   const [syntaxError] = document.errors;
+  if (syntaxError?.code === "RESOURCE_EXHAUSTION") throw tooDeep(file);
   if (syntaxError) {
     const [at] = syntaxError.pos;
     // Text copied from a web page brings these, and nobody can see them.

@@ -5,6 +5,7 @@ import type { Usage } from "../model/types.ts";
 import { LANES } from "../store/queue.ts";
 import type { JobEnding } from "../store/jobs/workers.ts";
 import type { Store } from "../store/store.ts";
+import type { SendOutcome } from "../work/outbox.ts";
 import type { Watcher } from "../work/workplace.ts";
 import type { HealthCheck } from "./health.ts";
 
@@ -15,6 +16,8 @@ export interface Metrics extends Watcher {
   registry: Registry;
   onJob(ending: JobEnding): void;
   onUsage(usage: Usage, purpose: string): void;
+  /** One attempt of the outbox at a message. */
+  onSend(outcome: SendOutcome): void;
   timed(tool: Tool): Tool;
 }
 
@@ -30,6 +33,7 @@ export function createMetrics(): Metrics {
   const calls = timer("knack_tool_call_seconds", "Attempts at a tool call.", ["tool", "outcome"]);
   const jobs = timer("knack_job_seconds", "Attempts at a job.", ["kind", "outcome"]);
   const verdicts = counter("knack_verdicts_total", "The gate's decisions.", ["kind", "state"]);
+  const messages = counter("knack_messages_total", "Attempts at sending a message.", ["outcome"]);
   const tokens = counter("knack_model_tokens_total", "Tokens that the model was paid for.", ["purpose", "direction"]);
 
   return {
@@ -37,6 +41,7 @@ export function createMetrics(): Metrics {
     onRun: ({ status, durationMs }) => runs.observe({ status }, durationMs / 1000),
     onVerdict: ({ candidate, state }) => verdicts.inc({ kind: candidate.kind, state }),
     onJob: ({ kind, outcome, ms }) => jobs.observe({ kind, outcome }, ms / 1000),
+    onSend: (outcome) => messages.inc({ outcome }),
     onUsage({ inputTokens, outputTokens }, purpose): void {
       tokens.inc({ purpose, direction: "input" }, Math.max(0, inputTokens));
       tokens.inc({ purpose, direction: "output" }, Math.max(0, outputTokens));
@@ -73,6 +78,7 @@ async function aboutNow(store: Store, checkHealth: HealthCheck): Promise<Registr
   const up = gauge("knack_up", "1 if this part works.", "part");
   for (const part of ["store", "slack"] as const)
     if (health[part] !== undefined) up.set({ part }, Number(health[part]));
+  for (const { part } of health.problems ?? []) up.set({ part }, 0);
   if (!health.store) return registry;
 
   const unfinished = gauge("knack_jobs_unfinished", "Jobs that are waiting or running, in all processes.", "lane");

@@ -3,6 +3,7 @@ import { batchesOf } from "../base/lists.ts";
 import type { Log } from "../base/log.ts";
 import { fixtureIdOf } from "../library/suite.ts";
 import type { Store, Tables } from "../store/store.ts";
+import { SET_ASIDE_MARK } from "../work/set-aside.ts";
 
 const EVERY_MS = HOUR_MS;
 /** Answers wait for the store while a batch is removed. */
@@ -51,6 +52,8 @@ async function expireBefore(store: Store, cutoff: Date): Promise<Expired> {
       expired.messages += await store.outbox.removeMany(batch);
     }
   }
+  const oldMarks = await store.marks.idsBefore(cutoff);
+  await store.marks.removeMany(oldMarks.filter((id) => id.startsWith(SET_ASIDE_MARK)));
   return expired;
 }
 

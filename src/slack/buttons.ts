@@ -4,7 +4,7 @@ import { placeKey } from "../base/task.ts";
 import type { JobKind } from "../store/queue.ts";
 import { ACTION_ID } from "./blocks.ts";
 import { openForm } from "./form.ts";
-import { admit, giveUpOrRetry, Origin, placeOf, type Reception, whisper } from "./reception.ts";
+import { admit, giveUpOrRetry, Origin, placeOf, type Reception, slackJob, whisper } from "./reception.ts";
 
 export const AnyClick = z.object({
   trigger_id: z.string(),
@@ -20,7 +20,7 @@ const Click = AnyClick.extend({
 });
 
 const Pressed = z.object({ origin: Origin, name: z.string(), target: z.string() });
-const PRESS_JOB: JobKind<z.infer<typeof Pressed>> = { name: "slack.press", lane: "work", payload: Pressed };
+const PRESS_JOB: JobKind<z.infer<typeof Pressed>> = slackJob("slack.press", Pressed);
 
 export function listenForButtons(app: App, reception: Reception): void {
   const { slack, inbox, queue } = reception;

@@ -8,7 +8,7 @@ import type { Arrival, CorrectionForm } from "../inbox/types.ts";
 import type { JobKind } from "../store/queue.ts";
 import { SlackError } from "../tools/slack/client.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
-import { admit, explain, giveUpOrRetry, Origin, placeOf, type Reception } from "./reception.ts";
+import { admit, explain, giveUpOrRetry, Origin, placeOf, type Reception, slackJob } from "./reception.ts";
 
 const CALLBACK_ID = "knack:correction";
 const FIGURE = "figure:";
@@ -27,7 +27,7 @@ const Submission = z.object({
 
 const Filled = Subject.extend({ values: z.record(z.string(), z.string()), comment: z.string() });
 type Filled = z.infer<typeof Filled>;
-const FORM_JOB: JobKind<Filled> = { name: "slack.form", lane: "work", payload: Filled };
+const FORM_JOB: JobKind<Filled> = slackJob("slack.form", Filled);
 
 function input(id: string, label: string, element: { initial_value?: string; multiline?: boolean }): InputBlock {
   return {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { App } from "@slack/bolt";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
+import { isRevoked } from "../base/errors.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import { type Backoff, withBackoff } from "../base/retry.ts";
 import { type EarlierMessage, placeKey } from "../base/task.ts";
@@ -9,7 +10,7 @@ import type { JobKind } from "../store/queue.ts";
 import { type Identity, isDm, type Slack } from "../tools/slack/client.ts";
 import { isOwn, readRemarks, type Remark } from "../tools/slack/index.ts";
 import { isFromPerson, markupWithin, mentionedUsers, SlackMessage, toPlainText } from "../tools/slack/markup.ts";
-import { admit, giveUpOrRetry, isTurnedAway, Origin, placeOf, type Reception } from "./reception.ts";
+import { admit, giveUpOrRetry, isTurnedAway, Origin, placeOf, type Reception, slackJob } from "./reception.ts";
 
 const Envelope = z.object({
   is_ext_shared_channel: z.boolean().optional(),
@@ -31,7 +32,7 @@ const Incoming = z.object({
 });
 type Incoming = z.infer<typeof Incoming>;
 
-const MESSAGE_JOB: JobKind<Incoming> = { name: "slack.message", lane: "work", payload: Incoming };
+const MESSAGE_JOB: JobKind<Incoming> = slackJob("slack.message", Incoming);
 const BRIEFLY: Backoff = { retries: 2, firstDelayMs: 100, longestWaitMs: 2000 };
 
 /** Edits and deletions name no user at the top, and so end here. An edit that adds a mention comes as a mention. */
@@ -66,9 +67,9 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
     return toPlainText(rest, new Map(people.flatMap((person) => (person ? [[person.id, person.name]] : []))));
   }
 
-  async function toEarlier({ author, markup }: Remark): Promise<EarlierMessage> {
+  async function toEarlier({ author, markup, appLinks = [] }: Remark): Promise<EarlierMessage> {
     const [person, text] = await Promise.all([author === null ? undefined : directory.person(author), toText(markup)]);
-    return { from: person ? "teammate" : "customer", text };
+    return { from: person ? "teammate" : "customer", text, ...(appLinks.length > 0 && { appLinks }) };
   }
 
   /** A thread that cannot be read costs the context, not the task: Knack then asks for what it lacks. */
@@ -79,6 +80,7 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
       if (isInThread && thread !== null)
         remarks.push(...(await withBackoff(() => readRemarks(slack, { channel, thread, before: ts }), BRIEFLY)));
     } catch (error) {
+      if (isRevoked(error)) throw error;
       log.warn({ key, cause: causeOf(error) }, "going on without the thread's earlier messages");
     }
     if (forwarded !== "") remarks.push({ author: null, markup: forwarded });

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { isOutage, isWorthRetrying, KnackError } from "../base/errors.ts";
+import { isOutage, isRevoked, isWorthRetrying, KnackError } from "../base/errors.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import { type Message, notice } from "../base/message.ts";
 import { withBackoff } from "../base/retry.ts";
 import { type Audience, type Place, TEAM } from "../base/task.ts";
 import type { Arrival, Inbox } from "../inbox/types.ts";
-import type { Attempt, Queue } from "../store/queue.ts";
+import type { Attempt, JobKind, Queue } from "../store/queue.ts";
 import { isDm, type Slack } from "../tools/slack/client.ts";
 import type { SlackDirectory } from "./directory.ts";
 import { toWholePosts } from "./posts.ts";
@@ -33,6 +33,14 @@ export const Origin = z.object({
   isPrivate: z.boolean().optional(),
 });
 export type Origin = z.infer<typeof Origin>;
+
+/** A job for something that a person did in Slack. */
+export function slackJob<Payload extends { origin: Origin }>(
+  name: string,
+  payload: z.ZodType<Payload>,
+): JobKind<Payload> {
+  return { name, lane: "work", payload, placeOf: ({ origin }) => placeOf(origin) };
+}
 
 export function placeOf({ channel, thread }: Origin): Place {
   return { surface: "slack", channel, thread };
@@ -91,7 +99,7 @@ export async function giveUpOrRetry(
   if (!isTurnedAway(error)) log.error({ key: origin.key, cause: causeOf(error) }, "a Slack request failed");
   await whisper(slack, origin, notice(explain(error))).catch((failure: unknown) => {
     log.warn({ key: origin.key, cause: causeOf(failure) }, "a person could not be told why");
-    // Slack itself is down, so the queue keeps the request until it is back.
-    if (mayPass && isOutage(failure)) throw failure;
+    // Slack is down or refuses the token, so the queue keeps the request until that is over.
+    if (isRevoked(failure) || (mayPass && isOutage(failure))) throw failure;
   });
 }

@@ -9,7 +9,7 @@ import { Access, accessHash, changeScope, describeAccess } from "../manage/scope
 import { INTERCOM } from "../library/scope.ts";
 import type { JobKind } from "../store/queue.ts";
 import { isRefusal } from "../tools/slack/client.ts";
-import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } from "./reception.ts";
+import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception, slackJob } from "./reception.ts";
 import { ALL_TEAMS, CALLBACK_ID } from "./scope-view.ts";
 
 const Subject = z.object({ origin: Origin, methodId: z.string(), seen: z.string() });
@@ -35,7 +35,7 @@ const Submission = z.object({
 
 const Filled = Subject.extend({ access: Access });
 type Filled = z.infer<typeof Filled>;
-const SCOPE_JOB: JobKind<Filled> = { name: "slack.scope", lane: "work", payload: Filled };
+const SCOPE_JOB: JobKind<Filled> = slackJob("slack.scope", Filled);
 
 async function readSubmission({ directory }: Reception, body: unknown): Promise<Filled> {
   const { user, view } = Submission.parse(body);

@@ -1,6 +1,7 @@
-import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
+import { access, constants, mkdir } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { Kysely, sql } from "kysely";
+import { codeOf, KnackError } from "../base/errors.ts";
 import type { Link } from "./connection.ts";
 import { type Cipher, KEY_FILE, unlock } from "./encryption.ts";
 import { explainFailure } from "./failures.ts";
@@ -11,6 +12,7 @@ import { createFlusher, sqliteDialect } from "./sqlite.ts";
 import Sqlite from "better-sqlite3";
 
 export const DATABASE_FILE = "knack.db";
+export const INDEX_FILE = "memory-index.db";
 
 export interface Database extends Link {
   dataDir: string;
@@ -45,6 +47,24 @@ export async function connect({
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const sqlite = new Sqlite(join(dataDir, DATABASE_FILE));
   return { db: new Kysely({ dialect: sqliteDialect(sqlite) }), engine: "sqlite", sqlite };
+}
+
+/** What a server on SQLite writes in its data folder: the store, the locks of its workers, and memory's index. */
+const WRITTEN = [
+  ".",
+  "workers",
+  ...[DATABASE_FILE, INDEX_FILE].flatMap((file) => [file, `${file}-wal`, `${file}-shm`]),
+];
+
+/** Changes nothing. SQLite opens a read-only file without a word, and fails only at the first write. */
+export async function requireWritableFiles({ dataDir, databaseUrl }: DatabaseOptions): Promise<void> {
+  for (const path of databaseUrl ? [] : WRITTEN.map((name) => resolve(dataDir, name))) {
+    await access(path, constants.W_OK).catch((error: unknown) => {
+      if (!["EACCES", "EPERM", "EROFS"].includes(codeOf(error))) return;
+      const remedy = "Let the user that runs Knack write to the data folder and all in it, or change KNACK_DATA_DIR.";
+      throw new KnackError("refused", `The store cannot be written: ${path} is read-only. ${remedy}`, { cause: error });
+    });
+  }
 }
 
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {

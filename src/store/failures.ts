@@ -5,6 +5,8 @@ const UNWRITABLE = /^(SQLITE_(IOERR|READONLY|CANTOPEN|PERM).*|EACCES|EPERM|EROFS
 const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/;
 /** PostgreSQL's classes for a bad login and an unknown database. */
 const TURNED_AWAY = /^(28\w{3}|3D000)$/;
+/** PostgreSQL's for a replica, and for a role that lacks a right. */
+const READ_ONLY = /^(25006|42501)$/;
 /** The socket's errors, and PostgreSQL's for a broken connection, a shutdown and too many clients. */
 const UNREACHABLE = /^(ECONN\w+|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|08\w{3}|57P0\d|53300)$/;
 /** node-postgres gives these no code. */
@@ -18,6 +20,7 @@ export function explainFailure(error: unknown): unknown {
   const outage = (message: string): KnackError => new ServiceError(message, { isTransient: true, cause: error });
   if (FULL.test(code)) return outage("The store's disk is full, so nothing can be saved. Free some space on it.");
   if (UNWRITABLE.test(code)) return outage(`The store's files cannot be used (${said}). Check KNACK_DATA_DIR.`);
+  if (READ_ONLY.test(code)) return outage(`PostgreSQL will not let Knack write (${said}). Check KNACK_DATABASE_URL.`);
   if (code.startsWith("SQLITE_BUSY")) return outage("Another process has kept the store locked for too long.");
   if (DAMAGED.test(code)) return refusal(`The store's file is damaged (${said}). Restore it from a backup.`);
   if (TURNED_AWAY.test(code)) return refusal(`PostgreSQL turned Knack away (${said}). Check KNACK_DATABASE_URL.`);

@@ -1,5 +1,7 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { DAY_MS } from "../base/clock.ts";
+import { Json } from "../base/json.ts";
+import { Place } from "../base/task.ts";
 
 /** How long a job that `stop` handed back is left alone. Its process should have ended by then. */
 export const HANDED_BACK_FOR_MS = 1000;
@@ -11,6 +13,8 @@ export interface JobKind<Payload> {
   name: string;
   lane: Lane;
   payload: z.ZodType<Payload>;
+  /** Where someone waits for it, to be told if it has to be set aside. */
+  placeOf?(payload: Payload): Place | undefined | Promise<Place | undefined>;
 }
 
 interface JobOptions {
@@ -23,11 +27,15 @@ interface JobOptions {
 export interface Attempt {
   /** Counts from 1. A job that was cut off by a crash runs again, so handlers must be safe to repeat. */
   number: number;
-  /** The time to tell someone. Work that throws an outage even now, since nobody could be told, is kept for an hour. */
+  /** The time to tell someone. If nobody can be told, for an outage or a revoked token, work is kept for a day. */
   isLast: boolean;
 }
 
 type JobHandler<Payload> = (payload: Payload, attempt: Attempt) => Promise<void>;
+
+const SetAside = z.object({ id: z.string(), job: Json, place: Place });
+/** The queue adds this in place of a job that ends the process each time it runs. */
+export const SET_ASIDE: JobKind<z.infer<typeof SetAside>> = { name: "set-aside", lane: "work", payload: SetAside };
 
 export interface Queue {
   /** Resolves once the job is stored; to false if its key was known. */
@@ -36,6 +44,8 @@ export interface Queue {
   handle<Payload>(kind: JobKind<Payload>, handler: JobHandler<Payload>): void;
   /** Runs at start and then at this interval, on one process at a time. */
   every(name: string, intervalMs: number, run: () => Promise<void>): void;
+  /** The names of those whose last run failed, on whichever process. */
+  failingSchedules(): Promise<string[]>;
   start(options?: { withSchedules: boolean }): Promise<void>;
   /** Resolves when no job that this process can handle is waiting or running. */
   idle(): Promise<void>;

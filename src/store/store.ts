@@ -109,8 +109,9 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     await database.close();
     throw error;
   });
-  const queue = createQueue(jobs, database, options);
   const decoded = createDecoded();
+  const tables = openTables(database, clock, decoded);
+  const queue = createQueue(jobs, database, tables.marks, options);
   let closing: Promise<void> | undefined;
 
   async function close(): Promise<void> {
@@ -120,7 +121,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   }
 
   return {
-    ...openTables(database, clock, decoded),
+    ...tables,
     database,
     queue,
     jobs,

@@ -7,6 +7,7 @@ import type { Profile } from "../method/profile.ts";
 import type { Model } from "../model/types.ts";
 import type { Method } from "../store/library-records.ts";
 import type { TraceEntry } from "../store/run-records.ts";
+import { isChosenByCustomer } from "./inputs/customer-text.ts";
 import { type ExtractOptions, extractInputs, parseInput } from "./inputs/extract.ts";
 
 const EARLIER_SHOWN = 10;
@@ -48,7 +49,8 @@ export function withoutNulls(inputs: JsonObject): JsonObject {
 export function parseInputTexts(texts: z.infer<typeof InputTexts>, edition: Edition, task: Task): JsonObject {
   const parsed = Object.entries(edition.version.recipe.inputs).map(([name, input]) => {
     const text = texts.find((given) => given.name === name)?.value;
-    return [name, text === undefined ? null : parseInput(input, text, readingOptions(edition, task))];
+    const isUsable = text !== undefined && !isChosenByCustomer(task, input, text);
+    return [name, isUsable ? parseInput(input, text, readingOptions(edition, task)) : null];
   });
   return withoutNulls(Object.fromEntries(parsed));
 }

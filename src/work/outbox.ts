@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Clock, DAY_MS } from "../base/clock.ts";
-import { messageOf, ServiceError } from "../base/errors.ts";
+import { isOutage, messageOf, ServiceError } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import type { Delivery, Message, Surface } from "../base/message.ts";
@@ -12,7 +12,7 @@ import type { Store } from "../store/store.ts";
 
 /** Everything is recorded before it is sent, and a marker is sent once, however often it is offered. */
 export interface Outbox {
-  /** Never fails on an outage: the message is kept, and sent when the service is back. */
+  /** Never fails for a service: the message is kept, and sent once the service takes it. */
   post(marker: string, place: Place, message: Message): Promise<void>;
   /** Replaces a posted message, where its surface allows that. */
   amend(marker: string, message: Message): Promise<void>;
@@ -20,18 +20,30 @@ export interface Outbox {
   write(marker: string, run: Run, write: Write, send: (delivery: Delivery) => Promise<Json>): Promise<void>;
 }
 
+export type SendOutcome = "sent" | "kept" | "dropped";
+
 interface OutboxOptions {
   store: Store;
   surfaces: Partial<Record<Place["surface"], Surface>>;
   clock: Clock;
   log: Log;
+  onSend?(outcome: SendOutcome, surface: Place["surface"], error?: unknown): void;
 }
 
 const RESEND: JobKind<string> = { name: "resend", lane: "work", payload: z.string() };
 const SWEEP_MS = 5 * 60_000;
 const GIVE_UP_AFTER_MS = DAY_MS;
 
-export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Outbox {
+/**
+ * Someone waits for an answer, and what stops it can be mended, as by inviting Knack to the channel. A notice that is
+ * turned down for good, such as a digest for someone who has left, would only keep the outbox stuck.
+ */
+function isWorthKeeping({ kind }: Message, error: unknown): boolean {
+  const isRefusal = error instanceof ServiceError && !error.isTransient && error.reason === undefined;
+  return !isRefusal || kind !== "notice";
+}
+
+export function createOutbox({ store, surfaces, clock, log, onSend }: OutboxOptions): Outbox {
   const record = (marker: string, place: Place, content: OutboxEntry["content"]): Promise<boolean> =>
     store.outbox.add(marker, {
       marker,
@@ -60,10 +72,15 @@ export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Ou
     if (!surface) return;
     try {
       await deliver(marker, isResend, (delivery) => surface.send(place, message, delivery));
+      onSend?.("sent", place.surface);
     } catch (error) {
-      if (!(error instanceof ServiceError) || error.isTransient) throw error;
-      log.error({ marker, cause: error.message }, "message refused");
-      await settle(marker, "failed", error.message);
+      const isKept = isWorthKeeping(message, error);
+      onSend?.(isKept ? "kept" : "dropped", place.surface, error);
+      const level = isOutage(error) ? "warn" : "error";
+      log[level]({ marker, cause: causeOf(error) }, isKept ? "message kept for later" : "message refused");
+      // Until a message is sent, its result is why it was not.
+      await settle(marker, isKept ? "sending" : "failed", causeOf(error));
+      if (isKept) throw error;
     }
   }
 
@@ -78,10 +95,13 @@ export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Ou
   });
   store.queue.every("sweep-outbox", SWEEP_MS, async () => {
     const now = clock().getTime();
-    for (const { marker, content, createdAt } of await store.outbox.list({ state: "sending" })) {
+    for (const { marker, place, content, createdAt } of await store.outbox.list({ state: "sending" })) {
       const age = now - Date.parse(createdAt);
-      if (age > GIVE_UP_AFTER_MS) await settle(marker, "failed", "The service did not answer for a day.");
-      else if (age > SWEEP_MS && content.kind === "message") await resendLater(marker, Math.floor(now / SWEEP_MS));
+      if (age > GIVE_UP_AFTER_MS) {
+        log.error({ marker }, "gave up on a message after a day");
+        onSend?.("dropped", place.surface);
+        await settle(marker, "failed", "The service did not take it for a day.");
+      } else if (age > SWEEP_MS && content.kind === "message") await resendLater(marker, Math.floor(now / SWEEP_MS));
     }
   });
 
@@ -91,10 +111,7 @@ export function createOutbox({ store, surfaces, clock, log }: OutboxOptions): Ou
         if ((await store.outbox.get(marker))?.state === "sending") await resendLater(marker);
         return;
       }
-      await sendMessage(marker, place, message, false).catch(async (error: unknown) => {
-        log.warn({ marker, cause: causeOf(error) }, "message kept for later");
-        await resendLater(marker);
-      });
+      await sendMessage(marker, place, message, false).catch(() => resendLater(marker));
     },
     async amend(marker: string, message: Message): Promise<void> {
       const entry = await store.outbox.update(marker, (old) => ({ ...old, content: { kind: "message", message } }));

@@ -4,12 +4,9 @@ import { recordRun } from "../memory/confirmed.ts";
 import { type Memory, viewerOf } from "../memory/index.ts";
 import { keepChoice, recallChoice, recallFor, settingsOf } from "../memory/recall.ts";
 import { keepStatement } from "../memory/remember.ts";
+import { trustedText } from "./inputs/customer-text.ts";
 import { findNames } from "./inputs/names.ts";
 import type { Recollection } from "./recollection.ts";
-
-/** The request first, then the thread from its newest message back. */
-const textOf = ({ text, earlier }: Task): string =>
-  [text, ...earlier.map((message) => message.text).reverse()].join("\n");
 
 const namesIn = ({ text }: Task): string[] =>
   findNames(text).flatMap((name) => (name.strength !== "faint" && /^\p{Lu}/u.test(name.text) ? [name.text] : []));
@@ -27,7 +24,7 @@ export function createRecollection(memory: Memory): Recollection {
         doubts: [...settings.doubts, ...recalled.doubts],
       };
     },
-    recallChoice: (task, { choices }) => recallChoice(memory, viewerOf(task), textOf(task), choices),
+    recallChoice: (task, { choices }) => recallChoice(memory, viewerOf(task), trustedText(task), choices),
     async keepChoice(task, { input, choices }, choice, inputs) {
       const given = [inputs[input]].flat().filter((value) => typeof value === "string");
       const names = [...given, ...namesIn(task)];

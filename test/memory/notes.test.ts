@@ -259,3 +259,11 @@ describe("curation", () => {
     await expect.poll(() => inspect(knack.memory, inPublic, id), { timeout: 60_000 }).toBeUndefined();
   });
 });
+
+it("reads Markdown with spaces at the ends of its lines as it does without them", async () => {
+  await using knack = await startMemory();
+  const document = { name: "handbook.md", format: "markdown" } as const;
+  await importDocument(knack.memory, inPublic, { ...document, text: HANDBOOK });
+  const text = HANDBOOK.replaceAll("\n", "  \t\u00a0\n");
+  expect(await importDocument(knack.memory, inPublic, { ...document, text })).toMatchObject({ added: 0, removed: 0 });
+});

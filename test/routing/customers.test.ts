@@ -3,7 +3,7 @@ import { demoIntercomData, startIntercom } from "../../src/demo/intercom/index.t
 import { connectIntercom, intercomTools } from "../../src/tools/intercom/index.ts";
 import { parseInput } from "../../src/work/inputs/extract.ts";
 import { createRouter } from "../../src/work/routing/router.ts";
-import { billing, billingInputs, options, shipped } from "./support.ts";
+import { ACME_CONVERSATION, billing, billingInputs, HARBOR_CONTACT, options, shipped } from "./support.ts";
 
 // The phrasings are model-written. Some customers are there only to be mistaken for a word of the request.
 const data = demoIntercomData();
@@ -36,8 +36,6 @@ const tools = intercomTools(connectIntercom({ token: "test-token", baseUrl: stan
 const find = tools.find(({ name }) => name === "intercom.contacts.find");
 const router = createRouter();
 
-const ACME_CONVERSATION = "https://app.intercom.com/a/inbox/kn4ckdem/inbox/conversation/215470000000101";
-const HARBOR_CONTACT = "https://app.intercom.com/a/apps/kn4ckdem/users/6720c1a4e5b3f2a9d0c4e102/all-conversations";
 const teammate = (text) => ({ from: "teammate", text });
 
 async function confirmed(candidates) {

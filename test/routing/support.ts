@@ -15,3 +15,6 @@ export const options = {
 export function billingInputs(text, { earlier = [], links = [], ...overrides } = {}) {
   return extractInputs(billing.recipe.inputs, { text, earlier, links }, { ...options, ...overrides });
 }
+export const ACME_CONVERSATION = "https://app.intercom.com/a/inbox/kn4ckdem/inbox/conversation/215470000000101";
+export const HARBOR_CONTACT =
+  "https://app.intercom.com/a/apps/kn4ckdem/users/6720c1a4e5b3f2a9d0c4e102/all-conversations";

@@ -122,7 +122,7 @@ describe("in this thread", () => {
 
     expect(inbox.heard.map(({ earlier }) => earlier)).toEqual([
       [
-        { from: "customer", text: `Dana wrote\n${CONVERSATION}\nWhy $1,680?` },
+        { from: "customer", text: `Dana wrote\n${CONVERSATION}\nWhy $1,680?`, appLinks: [CONVERSATION] },
         { from: "teammate", text: "It is this invoice https://dashboard.stripe.com/invoices/in_1" },
         { from: "customer", text: "look at Harbor instead" },
       ],

@@ -120,6 +120,49 @@ export function testQueue(newDatabase: NewDatabase) {
     expect(attempts).toEqual({ note: 5, lesson: 3 });
   });
 
+  it("keeps work while a token is revoked", async () => {
+    const { queue } = await (await newSite(newDatabase)).open();
+    let attempts = 0;
+    queue.handle(NOTE, async () => {
+      if (++attempts < 5) throw new ServiceError("Slack said no.", { isTransient: false, reason: "revoked" });
+    });
+    await queue.add(NOTE, "", { key: "k" });
+    await queue.start();
+    await queue.idle();
+    expect(attempts).toBe(5);
+  });
+
+  it("does other work while more tasks than it has workers wait on a hung service", async () => {
+    const { queue } = await (await newSite(newDatabase)).open();
+    const answered = Promise.withResolvers<void>();
+    let waiting = 0;
+    queue.handle(kindOf("hung"), () => (waiting++, answered.promise));
+    queue.handle(NOTE, async () => answered.resolve());
+    for (let key = 0; key < 20; key++) await queue.add(kindOf("hung"), "", { key: String(key) });
+    await queue.add(NOTE, "", { key: "k" });
+    await queue.start();
+    await queue.idle();
+    expect(waiting).toBe(20);
+  });
+
+  it("runs jobs that were cut off twice one at a time, and blames none for another's crash", async () => {
+    const { queue, jobs, marks } = await (await newSite(newDatabase)).open();
+    for (const key of "abc") await queue.add(NOTE, key, { key });
+    for (let crash = 0; crash < 6; crash++) {
+      for (const claim of await jobs.claim("work", ["note"], 3)) await jobs.postpone(claim, 0, 0);
+    }
+    const events: string[] = [];
+    queue.handle(NOTE, async () => {
+      events.push("begin");
+      await sleep(5);
+      events.push("end");
+    });
+    await queue.start();
+    await queue.idle();
+    expect(events).toEqual(["begin", "end", "begin", "end", "begin", "end"]);
+    expect(await marks.count()).toBe(0);
+  });
+
   it("waits as long as a service asks before it tries again", async () => {
     const { queue } = await (await newSite(newDatabase)).open();
     const times: number[] = [];

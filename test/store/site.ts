@@ -29,7 +29,7 @@ export async function newSite(newDatabase: NewDatabase = onSqlite) {
     ...options,
     logged,
     async open(changes: Partial<StoreOptions> = {}) {
-      const patience = { retryDelaysMs: [1, 1], overtimeDelayMs: 1 };
+      const patience = { retryDelaysMs: [1, 1], overtimeDelayMs: 1, suspectPauseMs: 1 };
       const store = await openStore({ ...options, clock: () => new Date(), log, patience, ...changes });
       onTestFinished(() => store.close());
       return store;

@@ -117,8 +117,13 @@ function textsOf(token: Token): string[] {
 }
 
 /** One passage for each paragraph, list item or table row, under the headings that lead to it. */
-function passagesOf({ text, format }: Document): { text: string; context: string }[] {
-  if (format === "text") return text.split(/\n\s*\n/).map((paragraph) => ({ text: paragraph, context: "" }));
+function passagesOf({ text: saved, format }: Document): { text: string; context: string }[] {
+  // Nobody sees the spaces at the end of a line, so they must change nothing.
+  const text = saved
+    .split("\n")
+    .map((line) => line.trimEnd())
+    .join("\n");
+  if (format === "text") return text.split(/\n{2,}/).map((paragraph) => ({ text: paragraph, context: "" }));
   const headings: string[] = [];
   let leadIn = "";
   return lexer(text.replace(/^---\n\w+:.*?\n---\n/s, "")).flatMap((token) => {
@@ -129,8 +134,8 @@ function passagesOf({ text, format }: Document): { text: string; context: string
     }
     // "Never refund:" is half of what each item below it says.
     const context = [...headings, token.type === "list" && leadIn].filter(Boolean).join(" › ");
-    leadIn =
-      token.type === "paragraph" && token.text.endsWith(":") ? (sentencesOf(token.text.slice(0, -1)).at(-1) ?? "") : "";
+    const paragraph = token.type === "paragraph" ? token.text : "";
+    leadIn = paragraph.endsWith(":") ? (sentencesOf(paragraph.slice(0, -1)).at(-1) ?? "") : "";
     return token.type === "heading" ? [] : textsOf(token).map((passage) => ({ text: passage, context }));
   });
 }

@@ -34,9 +34,11 @@ export function indexTermsOf(note: Note): string[] {
   return [...termsOf([note.text, headingOf(note), ...note.tags].join("\n")), ...note.entities.map(entityTerm)];
 }
 
-export async function openNoteIndex(database: Database, log: Log): Promise<NoteIndex> {
+/** `refill` puts every note into the index again, after a damaged one was dropped. */
+export async function openNoteIndex(database: Database, log: Log, refill: () => Promise<void>): Promise<NoteIndex> {
   const { cipher, workspace } = database;
-  const engine = database.engine === "sqlite" ? openSqliteIndex(database) : await openPostgresIndex(database, log);
+  const engine =
+    database.engine === "sqlite" ? openSqliteIndex(database, refill) : await openPostgresIndex(database, log);
   const hashes = new LRUCache<string, string>({ max: 100_000, memoMethod: (text) => cipher.blind(text).slice(0, 16) });
   // A word is hashed with its audience, so a search cannot even match what another audience said.
   const blind = (audience: Audience, term: string): string => hashes.memo(`${workspace}\n${audience}\n${term}`);

@@ -1,7 +1,10 @@
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { load as loadVectorSearch } from "sqlite-vec";
-import type { Database } from "../../store/database.ts";
+import { codeOf, messageOf } from "../../base/errors.ts";
+import { type Database, INDEX_FILE } from "../../store/database.ts";
+import { explainFailure } from "../../store/failures.ts";
 import { type Entry, type IndexEngine, SKETCH_BITS } from "./engine.ts";
 
 const SCHEMA = `
@@ -20,9 +23,9 @@ const SCHEMA = `
     shelf text partition key, sketch bit[${SKETCH_BITS}], chunk_size = 256
   );`;
 
-/** FTS5 and sqlite-vec, in a file of their own beside the store: it needs no backup, and can be deleted at any time. */
-export function openSqliteIndex({ dataDir, workspace }: Database): IndexEngine {
-  const file = new Sqlite(join(dataDir, "memory-index.db"));
+type OpenIndex = Omit<IndexEngine, "close">;
+
+function prepareIndex(file: Sqlite.Database, workspace: string): OpenIndex {
   file.pragma("journal_mode = WAL");
   file.pragma("secure_delete = ON");
   loadVectorSearch(file);
@@ -76,6 +79,75 @@ export function openSqliteIndex({ dataDir, workspace }: Database): IndexEngine {
       file.exec("insert into words (words) values ('optimize')");
       file.pragma("wal_checkpoint(truncate)");
     },
-    close: async () => void file.close(),
   };
+}
+
+/** sqlite-vec reports damage to its own tables as a plain error. */
+const isDamage = (error: unknown): boolean =>
+  /^SQLITE_(CORRUPT|NOTADB|ERROR|CONSTRAINT|IOERR_SHORT_READ)/.test(codeOf(error));
+
+/**
+ * FTS5 and sqlite-vec, in a file of their own beside the store: it needs no backup, and can be deleted at any time.
+ * Whenever it turns out to be damaged, it is replaced by an empty one, which `refill` fills from the stored notes.
+ */
+export function openSqliteIndex({ dataDir, workspace }: Database, refill: () => Promise<void>): IndexEngine {
+  const path = join(dataDir, INDEX_FILE);
+  let file: Sqlite.Database | undefined;
+  let engine: OpenIndex | undefined;
+
+  function close(): void {
+    file?.close();
+    file = engine = undefined;
+  }
+
+  function opened(): OpenIndex {
+    file ??= new Sqlite(path);
+    return (engine ??= prepareIndex(file, workspace));
+  }
+
+  /** One that is damaged again at once is a fault of the disk, and is not replaced over and over. */
+  let isRefilling = false;
+
+  async function use<T>(work: (index: OpenIndex) => Promise<T>): Promise<T> {
+    const used = engine;
+    try {
+      return await work(opened());
+    } catch (error) {
+      // Another call has replaced the file meanwhile.
+      if (used !== undefined && used !== engine) return use(work);
+      if (!isDamage(error) || isRefilling) throw explainFailure(error);
+    }
+    close();
+    for (const ending of ["", "-wal", "-shm"]) rmSync(path + ending, { force: true });
+    isRefilling = true;
+    await refill().finally(() => (isRefilling = false));
+    return work(opened());
+  }
+
+  return {
+    put: (entries) => use((index) => index.put(entries)),
+    remove: (ids) => use((index) => index.remove(ids)),
+    ids: () => use((index) => index.ids()),
+    size: (shelves) => use((index) => index.size(shelves)),
+    frequencies: (terms) => use((index) => index.frequencies(terms)),
+    matching: (terms, limit) => use((index) => index.matching(terms, limit)),
+    nearest: (sketch, shelves, limit) => use((index) => index.nearest(sketch, shelves, limit)),
+    compact: () => use(async (index) => index.compact?.()),
+    close: async () => close(),
+  };
+}
+
+/** Changes nothing. Undefined if the file is sound, or is not there yet. */
+export function damageToIndex(dataDir: string): string | undefined {
+  if (!existsSync(join(dataDir, INDEX_FILE))) return undefined;
+  using closing = new DisposableStack();
+  try {
+    const file = closing.adopt(new Sqlite(join(dataDir, INDEX_FILE)), (sqlite) => sqlite.close());
+    loadVectorSearch(file);
+    const verdict = String(file.pragma("quick_check(1)", { simple: true }));
+    return verdict === "ok" ? undefined : verdict;
+  } catch (error) {
+    if (isDamage(error)) return messageOf(error);
+    throw explainFailure(error);
+  }
 }

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isOutage, ServiceError } from "../../base/errors.ts";
+import { isOutage, isRevoked } from "../../base/errors.ts";
+import { idFor, type Json } from "../../base/json.ts";
 import { causeOf, type Log } from "../../base/log.ts";
+import type { Place } from "../../base/task.ts";
 import type { Database } from "../database.ts";
 import {
   type AnyLane,
@@ -11,38 +13,48 @@ import {
   type JobStore,
   LANES,
   type Queue,
+  SET_ASIDE,
 } from "../queue.ts";
+import type { Table } from "../table.ts";
+import { createPlaces } from "./places.ts";
+import { watchSuspects } from "./suspects.ts";
 
-const WORKERS: Record<AnyLane, number> = { work: 16, learn: 2, schedule: 8 };
 const POLL_MS = 250;
 const TEND_MS = 1000;
-/** It bounds overtime, and stops a job that ends the process each time it runs. */
-const MOST_STARTS = 35;
+/** At the longest pause, about a day. */
+const MOST_FAILURES = 720;
+/** The pauses of overtime grow to their full length in this many steps. */
+const OVERTIME_STEPS = 24;
 
 interface RetryPolicy {
   /** The pause after each failed attempt. The attempt after the last pause is told that it is the last. */
   retryDelaysMs: number[];
-  /** An answer is owed even after that, so while a service is down, work is tried again at this interval. */
+  /** An answer is owed even after that, so while a service is down, work is tried again at least this often. */
   overtimeDelayMs: number;
   /** How long `stop` lets running jobs go on. */
   stopGraceMs: number;
+  /** How long a job that may have crashed the process lets others go first. */
+  suspectPauseMs: number;
 }
 
 const DEFAULT_RETRY_POLICY: RetryPolicy = {
   retryDelaysMs: [250, 1000, 4000, 16_000],
   overtimeDelayMs: 120_000,
   stopGraceMs: 20_000,
+  suspectPauseMs: 2000,
 };
 
 interface Handler {
   lane: AnyLane;
   run(payload: unknown, attempt: Attempt): Promise<void>;
+  placeOf?(payload: unknown): Promise<Place | undefined>;
 }
 
 export interface JobEnding {
   kind: string;
-  outcome: "done" | "retried" | "failed";
+  outcome: "done" | "retried" | "failed" | "set_aside";
   ms: number;
+  error?: unknown;
 }
 
 export interface WorkerOptions {
@@ -54,9 +66,10 @@ export interface WorkerOptions {
 export function createQueue(
   jobs: JobStore,
   { cipher, flush, bursts }: Database,
+  marks: Table<Json>,
   { log, patience, onJob }: WorkerOptions,
 ): Queue {
-  const { retryDelaysMs, overtimeDelayMs, stopGraceMs } = { ...DEFAULT_RETRY_POLICY, ...patience };
+  const { retryDelaysMs, overtimeDelayMs, stopGraceMs, suspectPauseMs } = { ...DEFAULT_RETRY_POLICY, ...patience };
   const handlers = new Map<string, Handler>();
   const intervals = new Map<string, number>();
   const running = new Map<Claim, Promise<void>>();
@@ -64,6 +77,8 @@ export function createQueue(
   const timers: NodeJS.Timeout[] = [];
   const woken = new Set<AnyLane>();
   const failing = new Set<string>();
+  const places = createPlaces();
+  const suspects = watchSuspects(marks, suspectPauseMs, (claim) => running.has(claim));
   let isStarted = false;
   let claiming = Promise.resolve();
 
@@ -87,49 +102,70 @@ export function createQueue(
   }
 
   /** Undefined when the job is not to be tried again. */
-  function delayAfter({ lane, attempt, failures }: Claim, error: unknown): number | undefined {
-    const outage = isOutage(error) ? error : undefined;
-    const overtime = outage && lane === "work" && attempt < MOST_STARTS ? overtimeDelayMs : undefined;
-    const delayMs = lane === "schedule" ? undefined : (retryDelaysMs[failures] ?? overtime);
-    return delayMs === undefined ? undefined : Math.max(delayMs, outage?.retryAfterMs ?? 0);
+  function delayAfter({ lane, failures }: Claim, error: unknown): number | undefined {
+    const isOwed = lane === "work" && (isOutage(error) || isRevoked(error)) && failures < MOST_FAILURES;
+    const overtime = overtimeDelayMs * Math.min(1, (failures - retryDelaysMs.length + 1) / OVERTIME_STEPS);
+    const delayMs = lane === "schedule" ? undefined : (retryDelaysMs[failures] ?? (isOwed ? overtime : undefined));
+    return delayMs === undefined ? undefined : Math.max(delayMs, (isOutage(error) && error.retryAfterMs) || 0);
+  }
+
+  async function setAside(claim: Claim, payload: Json): Promise<void> {
+    const { kind, lane } = claim;
+    const id = idFor("job", kind, claim.id);
+    const place = await handlers.get(kind)?.placeOf?.(payload);
+    log.error({ job: kind, id }, "a job ended the process each time it ran, and was set aside");
+    if (place) await add("work", SET_ASIDE.name, id, id, { id, job: { name: kind, lane, payload }, place });
+    await suspects.clear(claim);
   }
 
   /** Resolves to the pause before the next attempt, if there is to be one. */
   async function runHandler(claim: Claim): Promise<number | undefined> {
-    const { kind, attempt, failures, payload } = claim;
+    const { kind, attempt, failures } = claim;
     const started = performance.now();
-    const report = (outcome: JobEnding["outcome"]): void => onJob?.({ kind, outcome, ms: performance.now() - started });
+    const report = async (outcome: JobEnding["outcome"], error?: unknown): Promise<void> => {
+      onJob?.({ kind, outcome, error, ms: performance.now() - started });
+      if (claim.lane === "schedule") await attemptChore("note schedule", () => noteSchedule(kind, outcome === "done"));
+    };
     try {
-      if (attempt > MOST_STARTS) throw new ServiceError("It was cut off too often.", { isTransient: false });
+      const payload = JSON.parse(cipher.open(claim.payload)) as Json;
       const isLast = failures >= retryDelaysMs.length;
-      await handlers.get(kind)?.run(JSON.parse(cipher.open(payload)), { number: attempt, isLast });
-      report("done");
+      const hasRun = await suspects.run(claim, async () =>
+        handlers.get(kind)?.run(payload, { number: attempt, isLast }),
+      );
+      if (!hasRun) await setAside(claim, payload);
+      await report(hasRun ? "done" : "set_aside");
       return undefined;
     } catch (error) {
+      if (!running.has(claim)) return undefined;
       const delayMs = delayAfter(claim, error);
       const outcome = delayMs === undefined ? "failed" : "retried";
-      log[outcome === "failed" ? "error" : "warn"](
-        { job: kind, attempt, outcome, cause: causeOf(error) },
-        "a job failed",
-      );
-      report(outcome);
+      const level = outcome === "failed" ? "error" : "warn";
+      log[level]({ job: kind, attempt, outcome, cause: causeOf(error) }, "a job failed");
+      await report(outcome, error);
       return delayMs;
     }
   }
 
+  async function noteSchedule(kind: string, hasWorked: boolean): Promise<void> {
+    if (!hasWorked) await marks.put(`failing:${kind}`, true);
+    else if (await marks.get(`failing:${kind}`)) await marks.remove(`failing:${kind}`);
+  }
+
   async function perform(claim: Claim): Promise<void> {
+    places.take(claim);
     const delayMs = await runHandler(claim);
     const settle = () =>
       delayMs === undefined ? jobs.finish(claim) : jobs.postpone(claim, delayMs, claim.failures + 1);
     // Until it is settled, the job holds up its group.
     while (running.has(claim) && !(await attemptChore("settle", settle))) await sleep(POLL_MS);
     running.delete(claim);
+    places.leave(claim);
     wake(claim.lane);
   }
 
   async function fill(lane: AnyLane): Promise<void> {
     const kinds = [...handlers].filter(([, handler]) => handler.lane === lane).map(([name]) => name);
-    const free = WORKERS[lane] - [...running.keys()].filter((claim) => claim.lane === lane).length;
+    const free = places.free(lane);
     if (!isStarted || free === 0 || kinds.length === 0) return;
     for (const claim of await jobs.claim(lane, kinds, free)) running.set(claim, perform(claim));
   }
@@ -171,18 +207,26 @@ export function createQueue(
       return lane === "work" ? bursts.countEvent(store) : store();
     },
     handle(kind, handler): void {
-      const run: Handler["run"] = (payload, attempt) => handler(kind.payload.parse(payload), attempt);
-      handlers.set(kind.name, { lane: kind.lane, run });
+      handlers.set(kind.name, {
+        lane: kind.lane,
+        run: (payload, attempt) => handler(kind.payload.parse(payload), attempt),
+        placeOf: async (payload) => kind.placeOf?.(kind.payload.parse(payload)),
+      });
     },
     every(name, intervalMs, run): void {
       handlers.set(`every/${name}`, { lane: "schedule", run: () => run() });
       intervals.set(`every/${name}`, intervalMs);
+    },
+    async failingSchedules(): Promise<string[]> {
+      const found = await marks.getMany([...intervals.keys()].map((kind) => `failing:${kind}`));
+      return [...found.keys()].map((mark) => mark.replace("failing:every/", ""));
     },
     async start({ withSchedules } = { withSchedules: true }): Promise<void> {
       if (isStarted) return;
       isStarted = true;
       if (!withSchedules) for (const name of intervals.keys()) handlers.delete(name);
       timers.push(
+        setInterval(places.noteWaiting, POLL_MS),
         setInterval(() => LANES.forEach(wake), POLL_MS),
         setInterval(tend, TEND_MS),
       );
@@ -206,8 +250,13 @@ export function createQueue(
       await Promise.all(chores.values());
       const unfinished = [...running.keys()];
       running.clear();
-      for (const claim of unfinished)
-        await attemptChore("hand back", () => jobs.postpone(claim, HANDED_BACK_FOR_MS, claim.failures));
+      for (const claim of unfinished) {
+        places.leave(claim);
+        await attemptChore("hand back", async () => {
+          await suspects.clear(claim);
+          await jobs.postpone(claim, HANDED_BACK_FOR_MS, claim.failures);
+        });
+      }
     },
   };
 }

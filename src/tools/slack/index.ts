@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../../method/tool.ts";
 import { type Identity, Paged, pagesOf, type Slack } from "./client.ts";
-import { isFromPerson, markupWithin, SlackMessage, toPlainText } from "./markup.ts";
+import { appLinksWithin, isFromPerson, markupWithin, SlackMessage, toPlainText } from "./markup.ts";
 
 const PastMessage = SlackMessage.extend({
   metadata: z
@@ -39,12 +39,14 @@ export interface Remark {
   /** Null for what an app posted, and for what a person forwarded. */
   author: string | null;
   markup: string;
+  appLinks?: string[];
 }
 
 function remarksIn(message: SlackMessage): Remark[] {
   // A person's blocks only repeat their text.
   if (message.bot_id) {
-    return [{ author: null, markup: markupWithin([{ text: message.text }, message.blocks, message.attachments]) }];
+    const parts = [{ text: message.text }, message.blocks, message.attachments];
+    return [{ author: null, markup: markupWithin(parts), appLinks: appLinksWithin(parts) }];
   }
   if (!isFromPerson(message)) return [];
   return [

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isObject } from "../../base/json.ts";
 
 const TOKEN = /<([^<>|]+)(?:\|([^<>]*))?>/g;
 const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
@@ -52,6 +53,17 @@ export function markupWithin(parts: unknown): string {
   };
   visit(parts);
   return [...found].join("\n");
+}
+
+/**
+ * The links of an app's own making: those of an attachment's title and author, and of buttons. A link in any text may
+ * be one that the app only relays, and so may one that Slack has unfurled.
+ */
+export function appLinksWithin(part: unknown): string[] {
+  if (Array.isArray(part)) return part.flatMap(appLinksWithin);
+  if (!isObject(part) || "original_url" in part || "from_url" in part || "app_unfurl_url" in part) return [];
+  const own = [part.title_link, part.author_link, part.type === "button" && part.url];
+  return [...own.filter((link) => typeof link === "string"), ...Object.values(part).flatMap(appLinksWithin)];
 }
 
 /** What events and history have in common. */

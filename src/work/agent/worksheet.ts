@@ -1,6 +1,6 @@
 // The agent's work is kept as the steps of a recipe, with its arguments written out, and is run by the one runner.
 import { KnackError } from "../../base/errors.ts";
-import type { Json, JsonObject } from "../../base/json.ts";
+import { type Json, type JsonObject, leavesOf } from "../../base/json.ts";
 import type { Task } from "../../base/task.ts";
 import { freeName, holdsWords } from "../../base/text.ts";
 import type { TaskFacts } from "../../method/checks.ts";
@@ -10,6 +10,7 @@ import { parseArguments, type Tool, type Toolbox } from "../../method/tool.ts";
 import { recipeProblems } from "../../method/validate.ts";
 import type { Sandbox } from "../../sandbox/types.ts";
 import type { TraceEntry } from "../../store/run-records.ts";
+import { isCustomersPointer, trustedText } from "../inputs/customer-text.ts";
 import { extractInputs } from "../inputs/extract.ts";
 import type { Port } from "../port.ts";
 import { execute, type Job } from "../runner.ts";
@@ -90,8 +91,20 @@ export async function addStep(sheet: Worksheet, step: Step): Promise<Json> {
   return { step: step.id, result: steps[step.id] ?? null };
 }
 
+/** A value that a record holds in a field of its own is the service's, even if the customer has quoted it. */
+function refuseCustomersPointers({ task, trace }: Worksheet, args: Json): void {
+  for (const [, value] of leavesOf(args)) {
+    if (typeof value !== "string" || !isCustomersPointer(task, value)) continue;
+    const reads = trace.filter(({ kind }) => kind === "tool");
+    if (reads.some(({ result }) => leavesOf(result).some(([, leaf]) => leaf === value))) continue;
+    const remedy = "Use what a teammate wrote or what a record holds, or ask the teammate.";
+    throw new KnackError("method", `Only the customer gave "${value}", so it cannot pick any records. ${remedy}`);
+  }
+}
+
 export function toolStep(sheet: Worksheet, tool: Tool, args: JsonObject): ToolStep {
   parseArguments(tool.name, offeredInput(tool), args);
+  refuseCustomersPointers(sheet, args);
   const written = Object.entries(args).map(([name, value]) => [name, toConstant(value)]);
   const report = tool.isNote ? { report: `steps.${ANSWER}` } : {};
   return { id: freeId(sheet, tool.name), tool: tool.name, args: { ...Object.fromEntries(written), ...report } };
@@ -100,6 +113,10 @@ export function toolStep(sheet: Worksheet, tool: Tool, args: JsonObject): ToolSt
 export function eachStep(sheet: Worksheet, { tool, each, args }: OwnArgs<"knack.each">): ToolStep {
   if (sheet.tools.get(tool)?.effect !== "read")
     throw new KnackError("method", `There is no tool "${tool}" that reads.`);
+  refuseCustomersPointers(
+    sheet,
+    [each, ...Object.values(args)].flatMap((mapping) => mapping.split(/['"`]/).slice(1)),
+  );
   return { id: freeId(sheet, tool), tool, each, limit: MOST_ITEMS, args };
 }
 
@@ -132,7 +149,6 @@ export function scriptStep(sheet: Worksheet, { script, uses, inputs }: OwnArgs<"
 }
 
 /** Whether a teammate wrote this value, as whole words. What a customer wrote never counts. */
-export function isSaid({ text, earlier, links }: Task, value: string | number): boolean {
-  const said = [text, ...links, ...earlier.flatMap((message) => (message.from === "teammate" ? [message.text] : []))];
-  return holdsWords(said.join("\n"), String(value));
+export function isSaid(task: Task, value: string | number): boolean {
+  return holdsWords(trustedText(task), String(value));
 }

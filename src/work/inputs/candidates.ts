@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Task } from "../../base/task.ts";
 import type { Input } from "../../method/recipe.ts";
 import { GRAMMAR, isCapitalised } from "./english.ts";
+import { takesCustomersCode } from "./customer-text.ts";
 import { findNames, type Name, type Strength } from "./names.ts";
 import { findReferences } from "./references.ts";
 import { proseOf, tidy, tokenize } from "./tokens.ts";
@@ -74,11 +75,13 @@ function mentionsIn(text: string, kinds: Kind[], ordinary: Set<string>): Mention
 }
 
 /** Newest first, and no further back than a message that says whose matter it is. */
-function fromThread({ earlier, links }: Request, kinds: Kind[], ordinary: Set<string>): string[] {
+function fromThread({ earlier, links }: Request, input: Input, ordinary: Set<string>): string[] {
+  const kinds = input.from ?? EVERY_KIND;
   // A customer must not be able to point Knack at someone else's records.
-  const fromCustomer = kinds.filter((kind) => kind === "code" || (kind === "link" && links.length === 0));
+  const fromCustomer = takesCustomersCode(input) ? kinds : [];
   const found: string[] = [];
-  for (const { from, text } of earlier.toReversed()) {
+  for (const { from, text, appLinks = [] } of earlier.toReversed()) {
+    if (kinds.includes("link") && links.length === 0) found.push(...appLinks);
     const mentions = mentionsIn(text, from === "teammate" ? kinds : fromCustomer, ordinary);
     found.push(...mentions.clear);
     if (mentions.hasOwner || mentions.hasIdentifier || mentions.isUnclear || found.length >= MOST_CANDIDATES) break;
@@ -95,7 +98,7 @@ export function findCandidates(input: Input, task: Request, vocabulary: string[]
   // A look-up trusts a link over a name, so "Harbor's invoice" in Acme's conversation must go without that link.
   const links = kinds.includes("link") && !own.hasOwner ? task.links.slice(0, MOST_CANDIDATES / 2) : [];
   if (own.clear.length > 0) return bounded([...own.clear.slice(0, MOST_CANDIDATES - links.length), ...links]);
-  const others = [...links, ...fromThread(task, kinds, ordinary)];
+  const others = [...links, ...fromThread(task, input, ordinary)];
   return bounded(others.length > 0 ? others : own.faint);
 }
 
