@@ -7,6 +7,9 @@ import { linesOf } from "./lines.js";
 /** The shortest month, so that "the latest invoices" never holds two renewals of a monthly subscription. */
 const LATEST_SECONDS = 28 * 86_400;
 
+/** The most that one step may read. An invoice past these is reported as incomplete. */
+const MOST_READ_WHOLE = 100;
+
 const seriesOf = (invoice) => `${subscriptionOf(invoice)} ${invoice.currency}`;
 const newestOfEachSeries = (invoices) => [...Map.groupBy(invoices, seriesOf).values()].map(([newest]) => newest);
 const prefixOf = (number) => number?.toUpperCase().replace(/-?\d+$/, "");
@@ -97,9 +100,10 @@ export default function choose({ pages, linked, asked, timeZone }) {
   // One total has one currency. Subscriptions in another are only mentioned.
   const shown = pairs.filter(({ current }) => current.currency === pairs[0].current.currency);
   const compared = shown.flatMap(({ current, previous }) => (previous ? [current, previous] : [current]));
+  const cutShort = compared.filter((invoice) => invoice.lines.has_more && !linked.includes(invoice));
   return {
     pairs: shown,
-    cutShort: compared.filter((invoice) => invoice.lines.has_more && !linked.includes(invoice)).map(({ id }) => id),
+    cutShort: cutShort.slice(0, MOST_READ_WHOLE).map(({ id }) => id),
     usesBalance: compared.some((invoice) => invoice.starting_balance),
     ...describeChoice({ pairs: shown, invoices, regular, hasMore, isNamed: named.length > 0, asked, timeZone }),
   };

@@ -207,7 +207,7 @@ steps:
     about: Read every line of a chosen invoice that was too long for the list.
     tool: stripe.invoices.get
     each: (steps.further || steps.recent).cutShort
-    limit: 24
+    limit: 100
     args:
       id: item
 

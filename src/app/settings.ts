@@ -3,13 +3,15 @@ import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { isSlackId } from "../base/task.ts";
 import { splitList } from "../base/text.ts";
+import { DIALECT_NAMES } from "../model/dialects.ts";
+import type { ModelOptions } from "../model/types.ts";
 import { type Env, readEnvFile } from "./env-file.ts";
 
 export interface Settings {
   slack?: { botToken: string; appToken?: string; signingSecret?: string; apiUrl?: string };
   intercom?: { token: string; clientSecret?: string; region: "us" | "eu" | "au"; adminId?: string; baseUrl?: string };
   stripe?: { apiKey: string; baseUrl?: string };
-  model?: { apiKey?: string; baseUrl?: string; model: string; embeddingModel?: string; timeoutMs: number };
+  model?: ModelOptions & { embeddingModel?: string };
   modelReview: boolean;
   dataDir: string;
   databaseUrl?: string;
@@ -77,6 +79,8 @@ const Variables = z.object({
   KNACK_MODEL: z.string().default("gpt-5.5"),
   KNACK_EMBEDDING_MODEL: z.string().optional(),
   KNACK_MODEL_TIMEOUT_MS: wholeNumber(1, 86_400_000).default(120_000),
+  KNACK_MODEL_DIALECT: oneOf(...DIALECT_NAMES).optional(),
+  KNACK_MODEL_CONTEXT_TOKENS: wholeNumber(1, 100_000_000).optional(),
   KNACK_MODEL_REVIEW: z.stringbool(SWITCH).default(true),
   KNACK_DATA_DIR: z.string().default(".knack"),
   KNACK_DATABASE_URL: z
@@ -153,6 +157,8 @@ function arrange(set: z.infer<typeof Variables>): Settings {
     model: set.KNACK_MODEL,
     embeddingModel: set.KNACK_EMBEDDING_MODEL,
     timeoutMs: set.KNACK_MODEL_TIMEOUT_MS,
+    dialect: set.KNACK_MODEL_DIALECT,
+    contextTokens: set.KNACK_MODEL_CONTEXT_TOKENS,
   };
   return {
     slack: botToken ? { botToken, ...slack } : undefined,

@@ -47,6 +47,8 @@ export const EarlierMessage = z.object({
   text: z.string(),
   /** The links that an app put around what it relays, such as to the conversation. The customer chose none of them. */
   appLinks: z.array(z.string()).optional(),
+  /** How many messages of a long thread were left out just before this one. */
+  skippedBefore: z.int().optional(),
 });
 export type EarlierMessage = z.infer<typeof EarlierMessage>;
 

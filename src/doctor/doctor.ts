@@ -6,7 +6,7 @@ import type { Sandbox } from "../sandbox/types.ts";
 import { assertCanServe, type Settings } from "../app/settings.ts";
 import { failed, failure, type Finding, ok, skipped } from "./finding.ts";
 import { examineIntercom } from "./intercom.ts";
-import { examineMethods } from "./methods.ts";
+import { examineMethods, examineTools } from "./methods.ts";
 import { examineModel } from "./model.ts";
 import { examineSlack } from "./slack.ts";
 import { examineStore } from "./store.ts";
@@ -39,8 +39,8 @@ async function examineSettings(settings: Settings): Promise<Finding[]> {
   return findings.length > 0 ? findings : [ok("They are valid, and give requests a way in.")];
 }
 
-async function examineSandbox(sandbox: Sandbox): Promise<Finding> {
-  const fix = `Reinstall Knack's packages with this Node (${process.versions.node}). Where isolated-vm has no binary, as on an Intel Mac, it needs a C++ compiler.`;
+export async function examineSandbox(sandbox: Sandbox): Promise<Finding> {
+  const fix = `Reinstall Knack's packages with this Node (${process.versions.node}). isolated-vm has no binary for Intel Macs or Windows on ARM: docs/install.md says what to do there.`;
   const result = await sandbox
     .run({ files: { "probe.js": PROBE }, entry: "probe.js", input: 48_000, now: new Date().toISOString() })
     .catch(messageOf);
@@ -62,15 +62,18 @@ export async function examine(readSettings: () => Settings): Promise<AreaFinding
     const waiting = skipped("The services, the store and the methods are tested once these are mended.");
     return [...within("settings", [...settingsFailures(error), waiting]), ...within("sandbox", [sandboxFinding])];
   }
+  // Loading a package can change how the others behave: undici replaces the dispatcher behind `fetch`.
+  await Promise.all([import("../app/app.ts"), import("../app/serve.ts"), import("undici")]);
+  const examined = await examineTools(settings);
   const areas = {
     settings: examineSettings(settings),
     slack: examineSlack(settings),
     intercom: examineIntercom(settings),
     stripe: examineStripe(settings),
-    model: examineModel(settings),
+    model: examineModel(settings, examined.tools),
     sandbox: [sandboxFinding],
     store: examineStore(settings),
-    methods: examineMethods(settings, sandboxFinding.status === "ok" ? sandbox : undefined),
+    methods: examineMethods(settings, examined, sandboxFinding.status === "ok" ? sandbox : undefined),
   };
   return (await Promise.all(Object.entries(areas).map(async ([area, found]) => within(area, await found)))).flat();
 }

@@ -1,16 +1,58 @@
 import type { Settings } from "../app/settings.ts";
-import { connectIntercom, type Identity, type Intercom } from "../tools/intercom/client.ts";
-import { failed, failure, type Finding, ok, probe, skipped } from "./finding.ts";
+import { ServiceError } from "../base/errors.ts";
+import { connectIntercom, GROUP_SIZE, type Identity, type Intercom } from "../tools/intercom/client.ts";
+import type { Permission } from "../tools/intercom/errors.ts";
+import { findCustomers, openConversations } from "../tools/intercom/find.ts";
+import { failed, failure, type Finding, ok, skipped, warning } from "./finding.ts";
 
-/** The searches match nobody, so that no customer's record is fetched for a test. */
-const PERMISSIONS: Record<string, (intercom: Intercom) => Promise<unknown>> = {
-  "Read and list users and companies": async (intercom) => {
-    await intercom.searchContacts({ field: "email", operator: "=", value: "doctor@knack.invalid" }, 1);
-    await intercom.findCompanies("knack.invalid");
+interface Reads {
+  permission: Permission;
+  /** What is lost without it, where Knack still works. */
+  otherwise?: string;
+  make(intercom: Intercom): Promise<unknown>;
+}
+
+const NO_CONTACTS = Array.from({ length: GROUP_SIZE }, (_, index) => index.toString(16).padStart(24, "0"));
+/** The search that polling makes, for a time that is yet to come. */
+const MOVED = { field: "updated_at", operator: ">", value: 2 ** 31 - 1 } as const;
+
+/** Each kind of search that Knack makes, for values that match nobody. */
+const READS: Reads[] = [
+  {
+    permission: "Read and list users and companies",
+    async make(intercom) {
+      // A look-up goes on without these, so they are asked for apart.
+      await intercom.listContactAttributes();
+      await findCustomers(intercom, ["Knack Invalid Doctor", "doctor@knack.invalid", "cus_knackDoctor"]);
+    },
   },
-  "Read conversations": (intercom) => intercom.searchConversations({ field: "updated_at", operator: "<", value: 1 }, 1),
-  "Read admins": (intercom) => intercom.listAdmins(),
-};
+  {
+    permission: "Read conversations",
+    async make(intercom) {
+      await intercom.searchConversations(MOVED, 1);
+      await intercom.searchConversations({ field: "contact_ids", operator: "=", value: NO_CONTACTS[0] }, 1);
+      await openConversations(intercom, NO_CONTACTS);
+    },
+  },
+  { permission: "Read admins", make: (intercom) => intercom.listAdmins() },
+  {
+    permission: "Read tickets",
+    otherwise: "Hand-offs in tickets will not be found.",
+    make: (intercom) => intercom.searchTickets(MOVED, 1),
+  },
+];
+
+async function examineReads(intercom: Intercom, { permission, otherwise, make }: Reads): Promise<Finding> {
+  try {
+    await make(intercom);
+    return ok(`The reads under "${permission}" work.`);
+  } catch (error) {
+    if (!(error instanceof ServiceError) || error.reason !== "permission")
+      return failure(error, "Check that the app is on API version 2.14, and INTERCOM_API_URL.", "INTERCOM_API_URL");
+    const fix = `In the Developer Hub, give the app the permission "${permission}".`;
+    return otherwise ? warning(`${error.message} ${otherwise}`, fix) : failed(error.message, fix);
+  }
+}
 
 async function examineAuthor(intercom: Intercom, adminId: string | undefined): Promise<Finding[]> {
   // A list that cannot be read has its own finding.
@@ -36,16 +78,12 @@ export async function examineIntercom({ intercom: settings }: Settings): Promise
     return [failure(error, fix, "INTERCOM_API_URL")];
   }
   const { appId, region } = identity;
-  const permissions = Object.entries(PERMISSIONS).map(([name, read]) => {
-    const found = read(intercom).then(() => ok(`The app has the permission "${name}".`));
-    return probe(found, `In the Developer Hub, give the app the permission "${name}".`, "INTERCOM_API_URL");
-  });
   return [
     ok(`The token works in the workspace ${appId}.`),
     region === settings.region
       ? ok(`The region is ${region}.`)
       : failed(`The workspace is hosted in ${region}, not in ${settings.region}.`, `Set INTERCOM_REGION=${region}.`),
-    ...(await Promise.all(permissions)),
+    ...(await Promise.all(READS.map((reads) => examineReads(intercom, reads)))),
     ...(await examineAuthor(intercom, settings.adminId)),
     skipped("The permissions to write notes are not tested, since a note cannot be deleted."),
     skipped(

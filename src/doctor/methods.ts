@@ -23,7 +23,12 @@ const NO_MARKS = {
   add: async (): Promise<boolean> => false,
 };
 
-async function examineToolsFile(file: string | undefined): Promise<{ tools: Tool[]; findings: Finding[] }> {
+export interface ExaminedTools {
+  tools: Tool[];
+  findings: Finding[];
+}
+
+async function examineToolsFile(file: string | undefined): Promise<ExaminedTools> {
   if (!file) return { tools: [], findings: [] };
   const { openMcpServers } = await import("../tools/mcp/index.ts");
   try {
@@ -36,6 +41,12 @@ async function examineToolsFile(file: string | undefined): Promise<{ tools: Tool
   }
 }
 
+/** Every tool that `serve` would have. */
+export async function examineTools(settings: Settings): Promise<ExaminedTools> {
+  const { tools, findings } = await examineToolsFile(settings.toolsFile);
+  return { tools: [...connectServices(settings).tools, ...tools], findings };
+}
+
 function unsetKeys({ recipe }: MethodFolder, settings: Settings): string[] {
   const services = new Set(toolsOf(recipe).map((tool) => tool.split(".")[0]));
   const unset = (Object.keys(KEYS) as (keyof typeof KEYS)[]).filter((name) => services.has(name) && !settings[name]);
@@ -44,10 +55,14 @@ function unsetKeys({ recipe }: MethodFolder, settings: Settings): string[] {
 }
 
 /** Without a sandbox, which has its own finding, the scripts are not loaded. */
-export async function examineMethods(settings: Settings, sandbox: Sandbox | undefined): Promise<Finding[]> {
+export async function examineMethods(
+  settings: Settings,
+  examined: ExaminedTools,
+  sandbox: Sandbox | undefined,
+): Promise<Finding[]> {
   const dir = settings.methodsDir ?? shippedPath("methods");
-  const { tools: declared, findings } = await examineToolsFile(settings.toolsFile);
-  const tools = new Map([...connectServices(settings).tools, ...declared].map((tool) => [tool.name, tool]));
+  const findings = [...examined.findings];
+  const tools = new Map(examined.tools.map((tool) => [tool.name, tool]));
   const chooseFolder = "Set KNACK_METHODS_DIR to a folder of method folders, or unset it to use the shipped ones.";
   let folders: string[];
   try {

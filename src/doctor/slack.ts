@@ -21,16 +21,23 @@ const User = z.object({ user: z.object({ deleted: z.boolean().optional() }) });
 const COPY_BOT_TOKEN = `Set SLACK_BOT_TOKEN to the Bot User OAuth Token (xoxb-…) on the app's "OAuth & Permissions" page.`;
 const slackFailure = (error: unknown, fix: string): Finding => failure(error, fix, "SLACK_API_URL");
 
+/** The scopes that Knack can do without, and what that costs. */
+const WITHOUT_SCOPE: Record<string, string> = {
+  "reactions:write": "Requests get no 👀.",
+  "usergroups:read": "Nobody counts as a member of a user group.",
+  "users:read.email": "Intercom teammates are not matched with Slack members.",
+};
+
 async function examineScopes(granted: string[] | undefined): Promise<Finding> {
   const wanted = Manifest.parse(parse(await readText(shippedPath("manifest.yml")))).oauth_config.scopes.bot;
   if (!granted)
     return warning("Slack's reply did not list the token's scopes.", "Compare them with manifest.yml yourself.");
   const missing = wanted.filter((scope) => !granted.includes(scope));
   if (missing.length === 0) return ok(`The token has all ${wanted.length} scopes of manifest.yml.`);
-  return failed(
-    `The token lacks scopes of manifest.yml: ${missing.join(", ")}.`,
-    `Add them under "OAuth & Permissions", and reinstall the app.`,
-  );
+  const costs = missing.map((scope) => WITHOUT_SCOPE[scope]);
+  const text = `The token lacks scopes of manifest.yml: ${missing.join(", ")}.`;
+  const fix = `Add them under "OAuth & Permissions", and reinstall the app.`;
+  return costs.includes(undefined) ? failed(text, fix) : warning([text, ...costs].join(" "), fix);
 }
 
 async function examineAppToken(slack: Slack, appToken: string): Promise<Finding> {

@@ -2,10 +2,12 @@
 import { existsSync } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { sql } from "kysely";
 import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../app/settings.ts";
+import { damageToIndex } from "../memory/search/sqlite.ts";
 import type { Link } from "../store/connection.ts";
-import { connect, DATABASE_FILE } from "../store/database.ts";
+import { connect, DATABASE_FILE, INDEX_FILE, requireWritableFiles } from "../store/database.ts";
 import { explainFailure } from "../store/failures.ts";
 import { KEY_FILE, unlock } from "../store/encryption.ts";
 import { pendingMigrations } from "../store/migrations/index.ts";
@@ -37,7 +39,34 @@ async function describeKey({ encryptionKey, databaseUrl }: Settings, keyFile: st
   return ok(`${where}. Keep a copy elsewhere: the store is useless without it.`);
 }
 
+/** A write that matches no row changes nothing, and is refused as any other would be. */
+async function examineRightToWrite({ db }: Link): Promise<Finding> {
+  const tables = (await db.introspection.getTables()).filter(({ isView }) => !isView);
+  const home = tables.find(({ name }) => name === "keys")?.schema;
+  try {
+    for (const { name } of tables.filter(({ schema }) => schema === home))
+      await sql`delete from ${sql.table(name)} where 1 = 0`.execute(db);
+    return ok("Knack may write to it.");
+  } catch (error) {
+    return failure(explainFailure(error), "Give Knack a database, and a user, that can write to all its tables.");
+  }
+}
+
+function examineIndex({ databaseUrl, dataDir }: Settings): Finding[] {
+  // On PostgreSQL the index is in the database.
+  if (databaseUrl) return [];
+  const damage = damageToIndex(dataDir);
+  if (damage === undefined) return [ok("Memory's search index is sound.")];
+  const text = `Memory's search index, ${INDEX_FILE}, is damaged (${damage.replaceAll(/\s+/g, " ")}).`;
+  return [failed(text, "Run: knack memory reindex. Nothing is lost, since it is rebuilt from the store.")];
+}
+
 async function examineDatabase(settings: Settings, place: string, keyFile: string): Promise<Finding[]> {
+  try {
+    await requireWritableFiles(settings);
+  } catch (error) {
+    return [failure(error, `Run chown or chmod on ${resolve(settings.dataDir)} and the files in it.`)];
+  }
   const link = await connect(settings);
   try {
     const pending = await pendingMigrations(link);
@@ -48,7 +77,7 @@ async function examineDatabase(settings: Settings, place: string, keyFile: strin
     } catch (error) {
       return [state, failure(error, "Give Knack the key that the store was written with.")];
     }
-    return [state, await describeKey(settings, keyFile)];
+    return [state, await examineRightToWrite(link), await describeKey(settings, keyFile), ...examineIndex(settings)];
   } finally {
     await link.db.destroy();
   }

@@ -51,9 +51,10 @@ function readNote(part: Part, { adminId, hasOwnSeat }: Identity): ParsedNote | u
 
 function messagesBefore(conversation: Conversation, index: number): EarlierMessage[] {
   const messages = messagesOf({ ...conversation, parts: conversation.parts.slice(0, index) });
-  return abridge(messages.filter(({ from }) => from !== "bot")).map(({ from, text }) => ({
+  return abridge(messages.filter(({ from }) => from !== "bot")).map(({ from, text, skippedBefore }) => ({
     from: from === "teammate" ? from : "customer",
     text,
+    skippedBefore,
   }));
 }
 

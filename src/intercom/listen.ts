@@ -9,6 +9,7 @@ import { Person, type Place, TEAM } from "../base/task.ts";
 import type { Inbox } from "../inbox/types.ts";
 import type { Attempt, JobKind, Queue } from "../store/queue.ts";
 import type { Table } from "../store/table.ts";
+import { ifNotPermitted } from "../tools/intercom/errors.ts";
 import type { Intercom } from "../tools/intercom/index.ts";
 import { notesForKnack, TeammateNote } from "./hand-offs.ts";
 import { NoteEvent, webhookRoute } from "./webhook.ts";
@@ -34,8 +35,15 @@ async function oldestNoteTime({ marks, clock }: ListenOptions): Promise<number> 
 
 /** Each call reads the conversations that have moved. The cursor advances only when every one of them was read. */
 function createPoller(options: ListenOptions, read: (conversationId: string) => Promise<void>): () => Promise<void> {
-  const { intercom, marks, clock } = options;
+  const { intercom, marks, clock, log } = options;
   let alreadyRead = new Set<string>();
+  let hasWarned = false;
+  // A team without tickets need not grant their permission.
+  const goWithoutTickets = ifNotPermitted(({ message }) => {
+    if (!hasWarned) log.warn({ cause: message }, "hand-offs in tickets will not be found");
+    hasWarned = true;
+    return [];
+  });
 
   return async () => {
     const now = secondsOf(clock);
@@ -44,7 +52,7 @@ function createPoller(options: ListenOptions, read: (conversationId: string) => 
     const query = { field: "updated_at", operator: ">", value: since } as const;
     const found = await Promise.all([
       withBackoff(() => intercom.searchConversations(query, Infinity)),
-      withBackoff(() => intercom.searchTickets(query, Infinity)),
+      withBackoff(() => intercom.searchTickets(query, Infinity)).catch(goWithoutTickets),
     ]);
     const moved = new Map(found.flat().map((thread) => [`${thread.id}@${thread.updated_at}`, thread]));
     alreadyRead = alreadyRead.intersection(moved);

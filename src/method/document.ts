@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { type Path, requireShallow, toJson, tooDeep, tryJson } from "../base/json.ts";
@@ -26,12 +26,16 @@ function describeAbsence(input: unknown): string | undefined {
   return input === null ? "is empty" : undefined;
 }
 
-/** Parses YAML or JSON, and throws every problem at once as `file:line: path: cause`. */
+/**
+ * Parses YAML or JSON, and throws every problem at once as `file:line: path: cause`. Under a key that `holdsText`, an
+ * unquoted `0012` or `2.10` stays as it was typed.
+ */
 export function parseDocumentAs<T>(
   schema: z.ZodType<T>,
   file: string,
   text: string,
   findProblems: (value: T) => Problem[] = () => [],
+  holdsText: (key: string) => boolean = () => false,
 ): T {
   // Fixtures are large, and the YAML parser is only needed to say where one is broken.
   const quick = file.endsWith(".json") ? schema.safeParse(tryJson(text, file)) : undefined;
@@ -58,7 +62,10 @@ export function parseDocumentAs<T>(
   }
   // YAML would drop the "!" of `when: ! steps.a`, and so turn the condition round.
   visit(document, {
-    Scalar(_key, { tag, range }) {
+    Scalar(_key, scalar, parents) {
+      const { tag, range, source, value } = scalar;
+      const key = parents.findLast(isPair)?.key;
+      if (value !== null && isScalar(key) && holdsText(String(key.value))) scalar.value = source;
       if (tag?.startsWith("!"))
         throw refuse([[range?.[0] ?? 0, 'YAML takes "!" for a tag; put the value in double quotes']]);
     },

@@ -41,7 +41,8 @@ interface ToolFacts {
 
 /**
  * One attempt at one call; the host retries. A record that does not exist is a result, not an error, so that it can
- * be replayed. An outage is a `ServiceError`.
+ * be replayed. An outage is a `ServiceError`. A result that is a part of what there is has `hasMore`, or sentences in
+ * `notRead`, which name nobody and go into the answer.
  */
 export interface Tool extends ToolFacts {
   input: z.ZodType;

@@ -1,28 +1,23 @@
 import type { OpenAI } from "openai";
-import { KnackError, ServiceError } from "../base/errors.ts";
+import { z } from "zod";
+import { isOutage, type KnackError, ServiceError } from "../base/errors.ts";
 import { isTransientStatus, parseRetryAfter } from "../base/http.ts";
-import { type Backoff, withBackoff } from "../base/retry.ts";
+import { tryJson } from "../base/json.ts";
+import { withBackoff } from "../base/retry.ts";
 import { shorten } from "../base/text.ts";
-import type { Usage } from "./types.ts";
+import { tooLong } from "./context.ts";
+import { OPENAI_URL } from "./dialects.ts";
+import type { ModelOptions, Usage } from "./types.ts";
 
-const OPENAI_URL = "https://api.openai.com/v1";
-
-export interface ModelOptions {
-  apiKey?: string | undefined;
-  baseUrl?: string | undefined;
-  model: string;
-  /** For one attempt, from the request to the last byte of the reply. */
-  timeoutMs: number;
-  /** Hears of every reply that was paid for, usable or not. */
-  onUsage?: (usage: Usage, purpose: string) => void | Promise<void>;
-  /** Throw here to stop a call before anything is sent. */
-  beforeCall?: (purpose: string) => void | Promise<void>;
-  backoff?: Backoff;
-}
+const LONG_REPLY_FACTOR = 5;
+const NOT_THE_API = "sent a reply that is not the OpenAI API's; check OPENAI_BASE_URL";
 
 export interface Call<T> {
   purpose: string;
-  send(client: OpenAI, signal: AbortSignal): Promise<unknown>;
+  /** The size of what is sent, in tokens. It stands in where the server gives no count. */
+  estimate: number;
+  isLong?: boolean | undefined;
+  send(client: OpenAI, request: OpenAI.RequestOptions): Promise<unknown>;
   /** Returns nothing for a body that is not this API's. */
   read(body: unknown): T | undefined;
   signal?: AbortSignal | undefined;
@@ -43,49 +38,95 @@ export async function postWithoutTimeout(
   return (await fetch(url, { method: "POST", headers, body, signal, dispatcher })) as unknown as Response;
 }
 
+const Failure = z.object({
+  error: z.object({ message: z.string().optional(), code: z.unknown().optional(), type: z.unknown().optional() }),
+});
+type Failure = z.infer<typeof Failure>["error"];
+
+/** Gemini wraps its error in a list, where the SDK does not look. */
+async function withPlainError(response: Response): Promise<Response> {
+  if (response.ok) return response;
+  const text = await response.text();
+  const body = tryJson(text);
+  const { status, headers } = response;
+  return new Response(Array.isArray(body) ? JSON.stringify(body[0]) : text || null, { status, headers: [...headers] });
+}
+
+class Timeout extends ServiceError {}
+class RateLimit extends ServiceError {}
+
 export function connect(options: ModelOptions): Connection {
+  const { apiKey, baseUrl = OPENAI_URL } = options;
   let client: OpenAI | undefined;
 
-  return async ({ purpose, send, read, signal }) => {
-    await options.beforeCall?.(purpose);
+  async function attempt<T>({ send, read, signal, isLong }: Call<T>): Promise<T> {
     // Loaded at the first call, since most commands make none.
     const sdk = await import("openai");
-    const ready = (client ??= new sdk.OpenAI({
-      baseURL: options.baseUrl ?? OPENAI_URL,
+    client ??= new sdk.OpenAI({
+      baseURL: baseUrl,
       maxRetries: 0,
-      timeout: options.timeoutMs,
       logLevel: "off",
       // The SDK insists on a key, and adds headers from the environment. Neither is sent: ours replace them.
       apiKey: "unused",
       fetch: (url, init) =>
-        postWithoutTimeout(String(url), { body: String(init?.body), apiKey: options.apiKey, signal: init?.signal }),
-    }));
+        postWithoutTimeout(String(url), { body: String(init?.body), apiKey, signal: init?.signal }).then(
+          withPlainError,
+        ),
+    });
+    const timeout = options.timeoutMs * (isLong ? LONG_REPLY_FACTOR : 1);
+    // The SDK's own time-out ends at the headers.
+    const deadline = AbortSignal.timeout(timeout);
+    let body: unknown;
+    try {
+      body = await send(client, { timeout, signal: signal ? AbortSignal.any([signal, deadline]) : deadline });
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (deadline.aborted || error instanceof sdk.APIConnectionTimeoutError) {
+        const message = `The model's server did not answer within ${timeout} ms (KNACK_MODEL_TIMEOUT_MS).`;
+        throw new Timeout(message, { isTransient: true, cause: error });
+      }
+      if (error instanceof sdk.APIError && error.status !== undefined) throw refusal(error, options);
+      if (error instanceof sdk.APIConnectionError) throw outage("could not be reached", error);
+      throw outage(error instanceof SyntaxError ? "sent a reply that is not JSON" : NOT_THE_API, error);
+    }
+    const value = read(body);
+    if (value) return value;
+    const failure = Failure.safeParse(body).data?.error;
+    if (failure && isTooLong(failure)) throw tooLong(options);
+    throw outage(failure?.message ? `reported an error: ${quote(failure.message, options)}` : NOT_THE_API);
+  }
 
-    const reply = await withBackoff(async () => {
-      // The SDK's own time-out ends at the headers.
-      const deadline = AbortSignal.timeout(options.timeoutMs);
-      const body = await send(ready, signal ? AbortSignal.any([signal, deadline]) : deadline).catch(
-        (error: unknown) => {
-          signal?.throwIfAborted();
-          if (deadline.aborted || error instanceof sdk.APIConnectionTimeoutError) {
-            throw outage(`did not answer within ${options.timeoutMs} ms (KNACK_MODEL_TIMEOUT_MS)`, error);
-          }
-          if (error instanceof sdk.APIError && error.status !== undefined) throw refusal(error, options);
-          throw outage(error instanceof SyntaxError ? "sent a reply that is not JSON" : "could not be reached", error);
-        },
-      );
-      const value = read(body);
-      if (value) return value;
-      const said = (body as { error?: { message?: unknown } } | null | undefined)?.error?.message;
-      throw outage(
-        typeof said === "string"
-          ? `reported an error: ${quote(said, options)}`
-          : "sent a reply that is not the OpenAI API's; check OPENAI_BASE_URL",
-      );
-    }, options.backoff);
-    await options.onUsage?.(reply.usage, purpose);
+  /** The budget is asked before each attempt. It hears of each one that the server may have worked on, and so billed. */
+  async function countedAttempt<T extends { usage: Usage }>(call: Call<T>): Promise<T> {
+    const { purpose, signal } = call;
+    const estimated = { inputTokens: call.estimate, outputTokens: 0 };
+    await options.beforeCall?.(purpose);
+    const reply = await attempt(call).catch(async (error: unknown) => {
+      if (signal?.aborted || (isOutage(error) && !(error instanceof RateLimit)))
+        await options.onUsage?.(estimated, purpose);
+      throw error;
+    });
+    await options.onUsage?.(reply.usage.inputTokens > 0 ? reply.usage : estimated, purpose);
     return reply;
+  }
+
+  return async (call) => {
+    // A time-out is not tried again here: somebody has waited long enough, and a job is retried by its queue.
+    const result = await withBackoff(
+      () => countedAttempt(call).catch((error: unknown) => (error instanceof Timeout ? error : Promise.reject(error))),
+      options.backoff,
+    );
+    if (result instanceof Timeout) throw result;
+    return result;
   };
+}
+
+/** OpenAI says so in a code, llama.cpp in a type, and the others only in words. */
+function isTooLong({ code, type, message = "" }: Failure): boolean {
+  if (code === "context_length_exceeded" || type === "exceed_context_size_error") return true;
+  return /prompt is too long|maximum context length|exceeds the (available context|maximum number of tokens)/i.test(
+    message,
+  );
 }
 
 function outage(what: string, cause?: unknown): ServiceError {
@@ -106,9 +147,7 @@ function refusal(error: InstanceType<typeof OpenAI.APIError>, options: ModelOpti
   if (code === "insufficient_quota" || type === "insufficient_quota") {
     return permanent("The model's account has run out of quota. Check its plan and billing.");
   }
-  if (code === "context_length_exceeded") {
-    return new KnackError("model", `The request is too long for the model ${options.model}.`);
-  }
+  if (isTooLong(error)) return tooLong(options);
   if (code === NOT_RECORDED) return permanent("There is no recorded reply to that, so this needs a model.");
   if (status === 401) return permanent("The model's server did not accept the key. Check OPENAI_API_KEY.");
   if (status === 404) {
@@ -116,7 +155,8 @@ function refusal(error: InstanceType<typeof OpenAI.APIError>, options: ModelOpti
   }
   // Without a JSON error the message is some proxy's page.
   const said = error.error ? `: ${quote(error.message.replace(/^\d+ /, ""), options)}` : "";
-  return new ServiceError(`The model's server answered ${status}${said}.`, {
+  const Kind = status === 429 ? RateLimit : ServiceError;
+  return new Kind(`The model's server answered ${status}${said}.`, {
     isTransient: isTransientStatus(status),
     retryAfterMs: Number(headers?.get("retry-after-ms")) || parseRetryAfter(headers?.get("retry-after")),
   });

@@ -1,47 +1,26 @@
-import type { OpenAI } from "openai";
 import { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
-import { hashOf, isObject, type Json, type JsonObject, toJson, tryJson } from "../base/json.ts";
+import { tryJson } from "../base/json.ts";
 import { batchesOf } from "../base/lists.ts";
 import { shorten } from "../base/text.ts";
-import { connect, type ModelOptions } from "./connection.ts";
-import type { Embedder, Model, Question, Reply, ToolQuestion, ToolTurn, Usage } from "./types.ts";
+import { APIS, type Prompt, WireUsage } from "./apis.ts";
+import { type Call, connect } from "./connection.ts";
+import { assertFits, assertWasNotCut, contextTokensOf, estimateTokens } from "./context.ts";
+import { dialectOf } from "./dialects.ts";
+import { fitTools, replySchema } from "./schemas.ts";
+import type { AssistantTurn, Embedder, Model, ModelOptions, Question, Reply, ToolQuestion, ToolTurn } from "./types.ts";
 
-export type { ModelOptions } from "./connection.ts";
+export type { ModelOptions } from "./types.ts";
+export { wireName } from "./schemas.ts";
 
 const TEXTS_PER_REQUEST = 32;
 /** Embedding models refuse a text of more than about 8,000 tokens, so a long one is represented by its start. */
 const MOST_EMBEDDED_CHARACTERS = 8000;
 
-const WireUsage = z
-  .object({ prompt_tokens: z.number().nullish(), completion_tokens: z.number().nullish() })
-  .nullish()
-  .transform((usage): Usage => ({
-    inputTokens: usage?.prompt_tokens ?? 0,
-    outputTokens: usage?.completion_tokens ?? 0,
-  }));
-
-const ToolCall = z.object({
-  id: z.string().nullish(),
-  // Some compatible servers send the arguments already parsed.
-  function: z.object({ name: z.string(), arguments: z.unknown().optional() }),
-});
-const Choice = z.object({
-  finish_reason: z.string().nullish(),
-  message: z.object({
-    content: z.string().nullish(),
-    refusal: z.string().nullish(),
-    tool_calls: z.array(ToolCall).nullish(),
-  }),
-});
-const Completion = z.object({ choices: z.tuple([Choice], Choice), usage: WireUsage });
 const Embeddings = z.object({
   data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()) })),
   usage: WireUsage,
 });
-
-type ChatRequest = Pick<OpenAI.ChatCompletionCreateParams, "messages" | "response_format" | "tools">;
-type Message = z.infer<typeof Choice>["message"];
 
 function unusable(purpose: string, why: string): KnackError {
   return new KnackError("model", `The model's reply (${purpose}) ${why}.`);
@@ -60,64 +39,66 @@ function parseContent(purpose: string, content: string): unknown {
 
 export function createModel(options: ModelOptions): Model {
   const call = connect(options);
+  const dialect = dialectOf(options);
+  const api = APIS[dialect.api];
+  const fields = { model: options.model, ...dialect.fields };
 
-  // No sampling or length parameters: reasoning models refuse the former, and servers disagree on the latter's name.
-  async function complete(purpose: string, request: ChatRequest, signal?: AbortSignal): Promise<Reply<Message>> {
-    const { choices, usage } = await call({
-      purpose,
-      signal,
-      send: (client, signal) =>
-        client.chat.completions.create(
-          { model: options.model, store: false, ...routing(options.baseUrl), ...request },
-          { signal },
-        ),
-      read: (body) => Completion.safeParse(body).data,
+  async function complete(
+    prompt: Prompt,
+    how: Pick<Call<unknown>, "purpose" | "isLong" | "signal">,
+  ): Promise<Reply<AssistantTurn>> {
+    const estimate = estimateTokens(prompt);
+    const contextTokens = await contextTokensOf(options);
+    assertFits(options, estimate, contextTokens);
+    const { turn, stoppedBy, refusal, usage } = await call({
+      ...how,
+      estimate,
+      send: (client, request) => api.send(client, fields, prompt, request),
+      read: (body) => api.read(body),
     });
-    const [{ message, finish_reason: ending }] = choices;
-    if (ending === "length") throw unusable(purpose, "was cut off at the model's length limit");
-    if (ending === "content_filter") throw unusable(purpose, "was stopped by the server's content filter");
-    if (message.refusal) throw unusable(purpose, `was a refusal: "${shorten(message.refusal, 200)}"`);
-    return { value: message, usage };
+    // The call has loaded the model, so its server may now know the context.
+    if (contextTokens === undefined) assertFits(options, estimate, await contextTokensOf(options));
+    assertWasNotCut(options, estimate, usage.inputTokens);
+    if (stoppedBy) throw unusable(how.purpose, stoppedBy);
+    if (refusal) throw unusable(how.purpose, `was a refusal: "${shorten(refusal, 200)}"`);
+    return { value: turn, usage };
   }
 
   return {
     name: options.model,
 
-    async ask<T>({ purpose, instructions, turns, reply }: Question<T>): Promise<Reply<T>> {
-      const { value: message, usage } = await complete(purpose, {
-        messages: [{ role: "system", content: instructions }, ...turns],
-        response_format: await responseFormat(purpose, reply),
-      });
-      const parsed = reply.safeParse(parseContent(purpose, message.content ?? ""));
+    async ask<T>({ purpose, instructions, turns, reply, isLong }: Question<T>): Promise<Reply<T>> {
+      const schema = await replySchema(purpose, reply);
+      const shape = `\n\nReply with nothing but JSON that fits this JSON Schema:\n${JSON.stringify(schema)}`;
+      const prompt: Prompt = {
+        instructions: dialect.needsSchemaInPrompt ? instructions + shape : instructions,
+        turns: turns.map(({ role, content }) => (role === "user" ? { role, content } : { role, content, calls: [] })),
+        tools: [],
+        format: { name: purpose, strict: true, schema },
+      };
+      const { value: turn, usage } = await complete(prompt, { purpose, isLong });
+      const parsed = reply.safeParse(parseContent(purpose, turn.content ?? ""));
       if (parsed.success) return { value: parsed.data, usage };
       throw unusable(purpose, `has the wrong shape: ${shorten(describeIssues(parsed.error), 500)}`);
     },
 
-    async chooseTools({ instructions, turns, tools, signal }: ToolQuestion): ReturnType<Model["chooseTools"]> {
-      const names = new Map(tools.map(({ name }) => [wireName(name), name]));
-      const offered = tools.map(({ name, description, parameters }) => ({
-        type: "function" as const,
-        function: { name: wireName(name), description, parameters },
-      }));
-      const request: ChatRequest = {
-        messages: [{ role: "system", content: instructions }, ...turns.map(wireTurn)],
-        ...(offered.length > 0 ? { tools: offered } : {}),
+    async chooseTools({ instructions, turns, tools, signal }: ToolQuestion): Promise<Reply<AssistantTurn>> {
+      const fitted = fitTools(tools, dialect);
+      const onWire = (turn: ToolTurn): ToolTurn =>
+        turn.role === "assistant" ? { ...turn, calls: turn.calls.map((each) => fitted.toWire(each)) } : turn;
+      const prompt: Prompt = {
+        instructions: [instructions, ...fitted.overflow].join("\n\n"),
+        turns: turns.map(onWire),
+        tools: fitted.tools,
       };
-      const { value: message, usage } = await complete("tools", request, signal);
-      const calls = (message.tool_calls ?? []).map(({ id, function: { name, arguments: given } }, index) => ({
-        id: id || `call_${turns.length}_${index}`,
-        name: names.get(name) ?? name,
-        argumentsText: (typeof given === "string" ? given : JSON.stringify(given ?? {})) || "{}",
-      }));
-      if (calls.length === 0 && !message.content?.trim()) throw unusable("tools", "was empty");
-      return { value: { content: message.content ?? null, calls }, usage };
+      const { value: turn, usage } = await complete(prompt, { purpose: "tools", signal });
+      const calls = turn.calls.map((each, index) =>
+        fitted.fromWire({ ...each, id: each.id || `call_${turns.length}_${index}` }),
+      );
+      if (calls.length === 0 && !turn.content?.trim()) throw unusable("tools", "was empty");
+      return { value: { ...turn, calls }, usage };
     },
   };
-}
-
-/** Unless told otherwise, OpenRouter may pick a provider that ignores the schema. Other servers refuse this field. */
-function routing(baseUrl: string | undefined): { provider?: { require_parameters: true } } {
-  return URL.parse(baseUrl ?? "")?.hostname === "openrouter.ai" ? { provider: { require_parameters: true } } : {};
 }
 
 export function createEmbedder(options: ModelOptions): Embedder {
@@ -128,9 +109,10 @@ export function createEmbedder(options: ModelOptions): Embedder {
     const input = texts.map((text) => shorten(text, MOST_EMBEDDED_CHARACTERS) || " ");
     const { data } = await call({
       purpose: "embed",
+      estimate: estimateTokens(input),
       // The SDK's default is base64, which not every compatible server speaks.
-      send: (client, signal) =>
-        client.embeddings.create({ model: options.model, input, encoding_format: "float" }, { signal }),
+      send: (client, request) =>
+        client.embeddings.create({ model: options.model, input, encoding_format: "float" }, request),
       read: (body) => Embeddings.safeParse(body).data,
     });
     const vectors = new Map(data.map(({ index, embedding }, position) => [index ?? position, embedding]));
@@ -151,53 +133,5 @@ export function createEmbedder(options: ModelOptions): Embedder {
         throw unusable("embed", "mixes vectors of several sizes");
       return vectors;
     },
-  };
-}
-
-/** Some compatible servers refuse these. zod checks the reply against them afterwards. */
-const UNPORTABLE =
-  /^(\$schema|default|format|pattern|multipleOf|minimum|maximum|exclusive(Min|Max)imum|(min|max)(Length|Items))$/;
-
-function plain(schema: Json): Json {
-  if (Array.isArray(schema)) return schema.map(plain);
-  if (!isObject(schema)) return schema;
-  if (Object.keys(schema).length === 0)
-    throw new TypeError("Strict structured output cannot hold a value of any type.");
-  const kept = Object.entries(schema).filter(([keyword]) => !UNPORTABLE.test(keyword));
-  return Object.fromEntries(
-    kept.map(([keyword, value]) => {
-      const isMapOfNames = ["properties", "$defs", "definitions"].includes(keyword) && isObject(value);
-      if (!isMapOfNames) return [keyword, plain(value)];
-      return [keyword, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, plain(inner)]))];
-    }),
-  );
-}
-
-export async function responseFormat(name: string, reply: z.ZodType): Promise<OpenAI.ResponseFormatJSONSchema> {
-  const { zodResponseFormat } = await import("openai/helpers/zod");
-  const schema = plain(toJson(zodResponseFormat(reply, name).json_schema.schema)) as JsonObject;
-  return { type: "json_schema", json_schema: { name, strict: true, schema } };
-}
-
-/** The API takes up to 64 letters, digits, `_` and `-`. A name that does not map cleanly is kept apart by a hash. */
-export function wireName(name: string): string {
-  const mapped = name.replaceAll(".", "__");
-  if (mapped.length <= 64 && /^[a-z\d]+([._-][a-z\d]+)*$/i.test(name)) return mapped;
-  return `${mapped.replaceAll(/[^\w-]/g, "_").slice(0, 55)}_${hashOf(name).slice(0, 8)}`;
-}
-
-export function wireTurn(turn: ToolTurn): OpenAI.ChatCompletionMessageParam {
-  if (turn.role === "user") return { role: "user", content: turn.content };
-  if (turn.role === "tool") return { role: "tool", tool_call_id: turn.callId, content: turn.content };
-  // The API refuses an empty list of calls, and a turn with neither calls nor text.
-  if (turn.calls.length === 0) return { role: "assistant", content: turn.content ?? "" };
-  return {
-    role: "assistant",
-    content: turn.content,
-    tool_calls: turn.calls.map(({ id, name, argumentsText }) => ({
-      id,
-      type: "function",
-      function: { name: wireName(name), arguments: argumentsText },
-    })),
   };
 }

@@ -1,5 +1,23 @@
 import type { z } from "zod";
 import type { JsonObject } from "../base/json.ts";
+import type { Backoff } from "../base/retry.ts";
+import type { DialectName } from "./dialects.ts";
+
+export interface ModelOptions {
+  apiKey?: string | undefined;
+  baseUrl?: string | undefined;
+  /** By default it follows from the base URL. */
+  dialect?: DialectName | undefined;
+  model: string;
+  contextTokens?: number | undefined;
+  /** For one attempt, from the request to the last byte of the reply. */
+  timeoutMs: number;
+  /** Hears of every attempt that may have been paid for, usable or not. */
+  onUsage?: (usage: Usage, purpose: string) => void | Promise<void>;
+  /** Throw here to stop an attempt before anything is sent. */
+  beforeCall?: (purpose: string) => void | Promise<void>;
+  backoff?: Backoff;
+}
 
 export interface Turn {
   role: "user" | "assistant";
@@ -13,6 +31,8 @@ export interface Question<T> {
   turns: Turn[];
   /** An object schema that strict structured output accepts: no optional fields, records or bounds. */
   reply: z.ZodType<T>;
+  /** The reply holds code, which takes minutes to write, so it gets several times the usual time. */
+  isLong?: boolean;
 }
 
 export interface Usage {
@@ -37,11 +57,21 @@ export interface RequestedCall {
   name: string;
   /** As the model wrote it, so that the caller can hand a parse error back. */
   argumentsText: string;
+  echo?: Echo;
+}
+
+/** What a server wants back unread with the next turn, such as its signed or encrypted reasoning. */
+type Echo = JsonObject;
+
+export interface AssistantTurn {
+  content: string | null;
+  calls: RequestedCall[];
+  echo?: Echo;
 }
 
 export type ToolTurn =
   | { role: "user"; content: string }
-  | { role: "assistant"; content: string | null; calls: RequestedCall[] }
+  | ({ role: "assistant" } & AssistantTurn)
   | { role: "tool"; callId: string; content: string };
 
 export interface ToolQuestion {
@@ -55,7 +85,7 @@ export interface ToolQuestion {
 export interface Model {
   readonly name: string;
   ask<T>(question: Question<T>): Promise<Reply<T>>;
-  chooseTools(question: ToolQuestion): Promise<Reply<{ content: string | null; calls: RequestedCall[] }>>;
+  chooseTools(question: ToolQuestion): Promise<Reply<AssistantTurn>>;
 }
 
 export interface Embedder {

@@ -3,20 +3,22 @@ import type { App } from "@slack/bolt";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { isRevoked } from "../base/errors.ts";
+import { idFor } from "../base/json.ts";
 import { causeOf, type Log } from "../base/log.ts";
+import { notice } from "../base/message.ts";
 import { type Backoff, withBackoff } from "../base/retry.ts";
-import { type EarlierMessage, placeKey } from "../base/task.ts";
+import { type EarlierMessage, Place, placeKey } from "../base/task.ts";
 import type { JobKind } from "../store/queue.ts";
 import { type Identity, isDm, type Slack } from "../tools/slack/client.ts";
 import { isOwn, readRemarks, type Remark } from "../tools/slack/index.ts";
-import { isFromPerson, markupWithin, mentionedUsers, SlackMessage, toPlainText } from "../tools/slack/markup.ts";
+import { isSpoken, markupWithin, mentionedUsers, SlackMessage, toPlainText } from "../tools/slack/markup.ts";
 import { admit, giveUpOrRetry, isTurnedAway, Origin, placeOf, type Reception, slackJob } from "./reception.ts";
+import { createSlackSurface } from "./surface.ts";
 
 const Envelope = z.object({
   is_ext_shared_channel: z.boolean().optional(),
   event: SlackMessage.extend({
     type: z.string(),
-    user: z.string(),
     channel: z.string(),
     channel_type: z.string().optional(),
     user_team: z.string().optional(),
@@ -29,17 +31,25 @@ const Incoming = z.object({
   markup: z.string(),
   forwarded: z.string(),
   isAddressed: z.boolean(),
+  /** Posted through the API: by an app, by a workflow, or by a person with a token of their own. */
+  isThroughApp: z.boolean().optional(),
 });
 type Incoming = z.infer<typeof Incoming>;
 
 const MESSAGE_JOB: JobKind<Incoming> = slackJob("slack.message", Incoming);
+const HINT_JOB: JobKind<Place> = { name: "slack.hint", lane: "work", payload: Place };
+const HINT =
+  "I take requests only from people, not from apps or workflows. Mention me in this thread, and I will read it.";
+/** The author of a workflow's message. */
+const NOBODY = "";
 const BRIEFLY: Backoff = { retries: 2, firstDelayMs: 100, longestWaitMs: 2000 };
 
-/** Edits and deletions name no user at the top, and so end here. An edit that adds a mention comes as a mention. */
+/** Edits and deletions end here. An edit that adds a mention comes as a mention. */
 function readEvent(body: unknown, self: Identity): Incoming | undefined {
   const envelope = Envelope.safeParse(body).data;
-  if (!envelope || !isFromPerson(envelope.event) || isOwn(envelope.event, self)) return undefined;
-  const { type, user, user_team, channel, channel_type, ts, thread_ts = ts, text, attachments } = envelope.event;
+  if (!envelope || !isSpoken(envelope.event) || isOwn(envelope.event, self)) return undefined;
+  const { type, user_team, channel, channel_type, ts, thread_ts = ts, text, attachments } = envelope.event;
+  const { user = NOBODY, bot_id } = envelope.event;
   const isAddressed = type === "app_mention" || isDm(channel) || mentionedUsers(text).includes(self.user_id);
   const isInThread = thread_ts !== ts;
   if (!isAddressed && !isInThread) return undefined;
@@ -54,7 +64,8 @@ function readEvent(body: unknown, self: Identity): Incoming | undefined {
     isShared: envelope.is_ext_shared_channel,
     isPrivate: channel_type === "group" || channel_type === "mpim",
   };
-  return { origin, ts, markup: text, forwarded: markupWithin(attachments), isAddressed };
+  const isThroughApp = Boolean(bot_id) || user === NOBODY;
+  return { origin, ts, markup: text, forwarded: markupWithin(attachments), isAddressed, isThroughApp };
 }
 
 export function listenForMessages(app: App, reception: Reception, self: Identity, reaction: WorkingReaction): void {
@@ -67,9 +78,9 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
     return toPlainText(rest, new Map(people.flatMap((person) => (person ? [[person.id, person.name]] : []))));
   }
 
-  async function toEarlier({ author, markup, appLinks = [] }: Remark): Promise<EarlierMessage> {
+  async function toEarlier({ author, markup, appLinks = [], skippedBefore }: Remark): Promise<EarlierMessage> {
     const [person, text] = await Promise.all([author === null ? undefined : directory.person(author), toText(markup)]);
-    return { from: person ? "teammate" : "customer", text, ...(appLinks.length > 0 && { appLinks }) };
+    return { from: person ? "teammate" : "customer", text, skippedBefore, ...(appLinks.length > 0 && { appLinks }) };
   }
 
   /** A thread that cannot be read costs the context, not the task: Knack then asks for what it lacks. */
@@ -84,7 +95,9 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
       log.warn({ key, cause: causeOf(error) }, "going on without the thread's earlier messages");
     }
     if (forwarded !== "") remarks.push({ author: null, markup: forwarded });
-    return (await Promise.all(remarks.map(toEarlier))).filter(({ text }) => text !== "");
+    return (await Promise.all(remarks.map(toEarlier))).filter(
+      ({ text, skippedBefore }) => text !== "" || skippedBefore,
+    );
   }
 
   async function pass(incoming: Incoming): Promise<void> {
@@ -105,19 +118,30 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
     // A plain reply that is edited into a mention is looked at again. The inbox gets the same key both times.
     const key = isAddressed ? origin.key : `${origin.key}:plain`;
     const isNew = await queue.add(MESSAGE_JOB, incoming, { key, group: placeKey(placeOf(origin)) });
-    if (isNew && isAddressed) reaction.show(origin.channel, ts);
+    if (isNew && isAddressed && !incoming.isThroughApp) reaction.show(origin.channel, ts);
   });
 
   queue.handle(MESSAGE_JOB, async (incoming, attempt) => {
     const { origin, ts, isAddressed } = incoming;
     // Decided here, in the thread's order, since a quick reply can arrive before the task is on record.
     if (!isAddressed && !(await inbox.knowsThread(placeOf(origin)))) return;
+    if (incoming.isThroughApp && (origin.user === NOBODY || !(await directory.person(origin.user)))) {
+      // Once in a thread, so that an app which answers every message cannot keep it going.
+      const place = placeOf(origin);
+      if (isAddressed && !origin.isShared) await queue.add(HINT_JOB, place, { key: placeKey(place) });
+      return;
+    }
     try {
       await pass(incoming);
     } catch (error) {
       if (isAddressed || !isTurnedAway(error)) await giveUpOrRetry(reception, origin, error, attempt);
     }
-    if (isAddressed) reaction.clear(origin.channel, ts);
+    if (isAddressed && !incoming.isThroughApp) reaction.clear(origin.channel, ts);
+  });
+
+  queue.handle(HINT_JOB, async (place, attempt) => {
+    const delivery = { marker: idFor("hint", placeKey(place)), isResend: attempt.number > 1 };
+    await createSlackSurface(slack).send(place, notice(HINT), delivery);
   });
 }
 

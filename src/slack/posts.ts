@@ -2,6 +2,7 @@ import type { KnownBlock } from "@slack/web-api";
 import type { Block, Message } from "../base/message.ts";
 import { shorten } from "../base/text.ts";
 import { toText } from "../method/render.ts";
+import { SlackError } from "../tools/slack/client.ts";
 import { escapeEntities, split, toBlockKit } from "./blocks.ts";
 
 /** One Slack message. `text` is what notifications and screen readers get. */
@@ -10,11 +11,17 @@ export interface Post {
   blocks: KnownBlock[];
 }
 
+export interface Posts {
+  main: Post;
+  parts: Post[];
+}
+
 // Slack allows 50 blocks, and refuses about 13,200 characters in all. The rest is room for a footnote.
 const MOST_BLOCKS = 49;
 const MOST_CHARS = 12_000;
 // `chat.update` refuses a text above 4,000, which this stays under even when counted in bytes.
 const MOST_TEXT_CHARS = 1300;
+const MOST_PART_CHARS = 3500;
 
 interface Cut {
   items: number;
@@ -73,6 +80,18 @@ function shortened({ blocks, actions }: Message): KnownBlock[] {
   return [...firstPage, ...footnote("Shortened to fit. The whole of it follows in this thread."), ...buttons];
 }
 
+/** For a message whose blocks Slack has refused. Text alone has other limits, and no buttons. */
+export function toTextPosts({ blocks, actions }: Message): Posts {
+  const noButtons = "Slack refused this message's buttons. Reply in this thread, or use my Home tab.";
+  const whole = escapeEntities([toText(blocks), ...(actions.length > 0 ? [noButtons] : [])].join("\n\n"));
+  const [start = "Knack", rest] = split(whole, MOST_TEXT_CHARS);
+  if (rest === undefined) return { main: { text: start, blocks: [] }, parts: [] };
+  return {
+    main: { text: `${start}…\nShortened to fit. The whole of it follows in this thread.`, blocks: [] },
+    parts: split(whole, MOST_PART_CHARS).map((text) => ({ text, blocks: [] })),
+  };
+}
+
 function textOf({ blocks }: Message): string {
   const [start = "Knack", rest] = split(escapeEntities(toText(blocks)), MOST_TEXT_CHARS);
   return rest === undefined ? start : `${start}…`;
@@ -86,7 +105,7 @@ function numbered(blocks: KnownBlock[]): Post[] {
 }
 
 /** The message itself, shortened if it must be, and in that case the whole of it in parts. */
-export function toPosts(message: Message): { main: Post; parts: Post[] } {
+export function toPosts(message: Message): Posts {
   const whole = toBlockKit(message.blocks, message.actions);
   if (fits(whole)) return { main: { text: textOf(message), blocks: whole }, parts: [] };
   return { main: { text: textOf(message), blocks: shortened(message) }, parts: numbered(toBlockKit(message.blocks)) };
@@ -96,4 +115,9 @@ export function toPosts(message: Message): { main: Post; parts: Post[] } {
 export function toWholePosts(message: Message): Post[] {
   const whole = toBlockKit(message.blocks, message.actions);
   return fits(whole) ? [{ text: textOf(message), blocks: whole }] : numbered(whole);
+}
+
+/** Slack does not publish how it counts a message's size, so it may refuse one that was thought to fit. */
+export function isLayoutRefused(error: unknown): boolean {
+  return error instanceof SlackError && /^(msg_blocks_too_long|msg_too_long|invalid_blocks)/.test(error.code ?? "");
 }

@@ -8,7 +8,7 @@ import type { Arrival, Inbox } from "../inbox/types.ts";
 import type { Attempt, JobKind, Queue } from "../store/queue.ts";
 import { isDm, type Slack } from "../tools/slack/client.ts";
 import type { SlackDirectory } from "./directory.ts";
-import { toWholePosts } from "./posts.ts";
+import { isLayoutRefused, type Post, toTextPosts, toWholePosts } from "./posts.ts";
 
 export interface Reception {
   slack: Slack;
@@ -70,13 +70,21 @@ export async function whisper(slack: Slack, to: Origin, message: Message): Promi
   const channel = await slack.conversation(to.channel);
   // Slack shows an ephemeral reply only in a thread that already has replies.
   const thread_ts = (to.isInThread && to.thread) || undefined;
-  for (const post of toWholePosts(message)) {
-    await withBackoff(() =>
-      slack.call("reply in Slack", z.unknown(), (web) =>
-        web.chat.postEphemeral({ channel, user: to.user, thread_ts, ...post, parse: "none" }),
-      ),
-    );
+  async function show(posts: Post[]): Promise<void> {
+    for (const { text, blocks } of posts) {
+      const content = { text, ...(blocks.length > 0 && { blocks }), parse: "none" as const };
+      await withBackoff(() =>
+        slack.call("reply in Slack", z.unknown(), (web) =>
+          web.chat.postEphemeral({ channel, user: to.user, thread_ts, ...content }),
+        ),
+      );
+    }
   }
+  await show(toWholePosts(message)).catch((error: unknown) => {
+    if (!isLayoutRefused(error)) throw error;
+    const { main, parts } = toTextPosts(message);
+    return show(parts.length > 0 ? parts : [main]);
+  });
 }
 
 export function explain(error: unknown): string {

@@ -1,10 +1,10 @@
 import type { MessageMetadata } from "@slack/web-api";
 import { z } from "zod";
 import { ServiceError } from "../base/errors.ts";
-import type { Delivery, Surface } from "../base/message.ts";
+import type { Delivery, Message, Surface } from "../base/message.ts";
 import { isDm, isRefusal, type Slack } from "../tools/slack/client.ts";
 import { isOwn, readMessages } from "../tools/slack/index.ts";
-import { type Post, toPosts } from "./posts.ts";
+import { isLayoutRefused, type Post, type Posts, toPosts, toTextPosts } from "./posts.ts";
 
 // Slack drops metadata whose type has a dot in it, with no more than a warning.
 const EVENT_TYPE = "knack_message";
@@ -39,7 +39,8 @@ export function createSlackSurface(slack: Slack): Surface {
       web.chat.postMessage({
         channel,
         thread_ts: thread ?? undefined,
-        ...content,
+        text: content.text,
+        ...(content.blocks.length > 0 && { blocks: content.blocks }),
         metadata: metadataOf(marker),
         mrkdwn: false,
         parse: "none",
@@ -71,20 +72,36 @@ export function createSlackSurface(slack: Slack): Surface {
     }
   }
 
+  /** Tries the message as blocks, and as text where Slack refuses those. The parts of each have their own markers. */
+  async function inEitherLayout<T>(
+    message: Message,
+    marker: string,
+    deliver: (posts: Posts, partsMarker: string) => Promise<T>,
+  ): Promise<T> {
+    try {
+      return await deliver(toPosts(message), marker);
+    } catch (error) {
+      if (!isLayoutRefused(error)) throw error;
+      return deliver(toTextPosts(message), `${marker}/text`);
+    }
+  }
+
   return {
     async send(to, message, { marker, isResend }): Promise<string> {
       const channel = await open(to.channel);
-      const { main, parts } = toPosts(message);
-      const sent = isResend ? await findSent(channel, to.thread) : undefined;
-      const ts = sent?.get(marker) ?? (await post(channel, to.thread, main, marker));
-      await sendParts(channel, to.thread ?? ts, parts, { marker, isResend });
-      return ts;
+      let ts = isResend ? (await findSent(channel, to.thread)).get(marker) : undefined;
+      return inEitherLayout(message, marker, async ({ main, parts }, partsMarker) => {
+        ts ??= await post(channel, to.thread, main, marker);
+        await sendParts(channel, to.thread ?? ts, parts, { marker: partsMarker, isResend });
+        return ts;
+      });
     },
     async amend(at, sentId, message, marker): Promise<void> {
       const channel = await open(at.channel);
-      const { main, parts } = toPosts(message);
-      await update(channel, sentId, main, marker);
-      await sendParts(channel, at.thread ?? sentId, parts, { marker, isResend: true });
+      await inEitherLayout(message, marker, async ({ main, parts }, partsMarker) => {
+        await update(channel, sentId, main, marker);
+        await sendParts(channel, at.thread ?? sentId, parts, { marker: partsMarker, isResend: true });
+      });
     },
   };
 }

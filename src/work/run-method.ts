@@ -5,6 +5,7 @@ import { activeInvariants } from "../library/suite.ts";
 import { type Fixture, TaskFacts } from "../method/checks.ts";
 import type { Cost, Run, TraceEntry } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
+import { describeGaps } from "./gaps.ts";
 import { giveHeadStart } from "./head-start.ts";
 import { executeAndJudge, problemsOf } from "./invariants.ts";
 import { asksForNote } from "./inputs/extract.ts";
@@ -106,7 +107,7 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
       question: ending.kind === "asked" ? ending.question : null,
       problems: problemsOf(judged),
       writes: status === "answered" ? evidence.writes : [],
-      remarks: recalled.doubts,
+      remarks: [...recalled.doubts, ...describeGaps(task, version.recipe, trace)],
       asTable: recalled.prefersTables,
       cost: costOf(trace),
       durationMs: performance.now() - started,

@@ -89,3 +89,12 @@ it("prints the parts, the remainder and its cause, and no control characters fro
     ].join("\n"),
   );
 });
+
+it.each([
+  ["created", (copy) => (copy.created *= 1000)],
+  ["lines.data.1.period.start", (copy) => (copy.lines.data[1].period.start *= 1000)],
+])("refuses an invoice whose %s is in milliseconds", async (field, spoil) => {
+  const copy = JSON.parse(json);
+  spoil(copy);
+  await expect(against(JSON.stringify(copy))).rejects.toThrow(new RegExp(`${field} is \\d{13}, .* milliseconds`));
+});

@@ -90,3 +90,15 @@ it("shares the work between two servers that start together, with one promotion 
   expect(lessons).toMatchObject([{ text: expect.stringContaining("billing-support v2") }]);
   expect(servers.map(({ lines }) => lines.some((line) => line.includes("run finished")))).toEqual([true, true]);
 });
+
+it("has doctor name a database that takes no writes", async () => {
+  await using standIns = await startStandIns();
+  const url = await postgres.createDatabase();
+  const env = { ...standIns.env, KNACK_METHODS_DIR: FIRST_ATTEMPT, KNACK_DATABASE_URL: url };
+  await runKnack(env, "methods", "list");
+  expect((await runKnack(env, "doctor")).stdout).toContain("Knack may write to it.");
+  const readOnly = `${url}${url.includes("?") ? "&" : "?"}options=-c%20default_transaction_read_only%3Don`;
+  expect((await runKnack({ ...env, KNACK_DATABASE_URL: readOnly }, "doctor")).stdout).toMatch(
+    /^FAIL +store +PostgreSQL will not let Knack write/m,
+  );
+});

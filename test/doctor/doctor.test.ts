@@ -1,16 +1,17 @@
+import { execFile } from "node:child_process";
 import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { shippedPath } from "../../src/base/paths.ts";
-import { startLoopback } from "../../src/demo/loopback.ts";
 import { startStandIns } from "../../src/demo/stage.ts";
-import { examine } from "../../src/doctor/doctor.ts";
+import { examine, examineSandbox } from "../../src/doctor/doctor.ts";
 import { writeFiles } from "../../src/method/files.ts";
 import { readFiles } from "../../src/method/folder.ts";
 import { loadSettings } from "../../src/app/settings.ts";
 import { openDatabase } from "../../src/store/database.ts";
-import { completion } from "../support/scripted-model.ts";
+import { runKnack } from "../ops/served.ts";
+import { SERVER_KINDS, startModelServer } from "../support/model-servers.ts";
 
 const STARTER = shippedPath("fixtures", "starter");
 const SCOPES = parse(await readFile(shippedPath("manifest.yml"), "utf8")).oauth_config.scopes.bot;
@@ -52,7 +53,7 @@ it("finds nothing wrong with a sound set-up, and writes nothing anywhere", async
   expect(slack.requests.map(({ url }) => url.pathname).sort()).toEqual(
     ["apps.connections.open", "auth.test", "conversations.info", "users.info"].map((name) => `/api/${name}`),
   );
-  const isRead = ({ method, url }) => method === "GET" || url.pathname.endsWith("/search");
+  const isRead = ({ method, url }) => method === "GET" || /\/(search|create_preview)$/.test(url.pathname);
   expect([...intercom.requests, ...stripe.requests].filter((request) => !isRead(request))).toEqual([]);
   expect(await readdir(dataDir)).toEqual([]);
 });
@@ -70,6 +71,12 @@ describe("Slack", () => {
     expect(await troubles()).toEqual(only(/^failed slack: .*: im:write, users:read.email\. .*reinstall/));
   });
 
+  it("only warns about a scope that Knack can do without", async () => {
+    standIns.slack.mishap = () => undefined;
+    standIns.slack.data.scopes = SCOPES.filter((scope) => scope !== "usergroups:read");
+    expect(await troubles()).toEqual(only(/^warning slack: .*usergroups:read\. Nobody counts as a member/));
+  });
+
   it("tells the two tokens apart, and quotes neither", async () => {
     standIns.slack.mishap = () => undefined;
     const found = await troubles({ SLACK_BOT_TOKEN: "xoxb-wrong", SLACK_APP_TOKEN: "xapp-wrong" });
@@ -80,6 +87,15 @@ describe("Slack", () => {
   it("refuses a person's token", async () => {
     signInAs(SCOPES, {});
     expect(await troubles()).toEqual(only(/a person's, not a bot's/));
+  });
+
+  it("finds an owner who has left, and a channel that Knack is not in", async () => {
+    const { users, channels } = standIns.slack.data;
+    users.find(({ id }) => id === "U0OLIVE").deleted = true;
+    channels[0].is_member = false;
+    expect(await troubles({ KNACK_OWNERS: "U0OLIVE", KNACK_CHANNELS: "C0SUPPORT" })).toEqual(
+      only(/Knack is not in C0SUPPORT/, /U0OLIVE is deactivated/),
+    );
   });
 
   it("finds an owner or a channel that does not exist, and a missing way in", async () => {
@@ -107,6 +123,32 @@ describe("Intercom", () => {
   });
 
   it.each([
+    ["Read and list users and companies", "failed"],
+    ["Read conversations", "failed"],
+    ["Read admins", "failed"],
+    ["Read tickets", "warning"],
+  ])("names %s when only that is missing", async (permission, status) => {
+    standIns.intercom.data.missingPermissions = [permission];
+    expect(await troubles()).toEqual(only(`^${status} intercom: .*give the app the permission "${permission}"`));
+  });
+
+  it.each([
+    ["contacts", '"name"'],
+    ["contacts", '"email","operator":"="'],
+    ["contacts", "custom_attributes"],
+    ["conversations", "updated_at"],
+    ["conversations", '"contact_ids","operator":"="'],
+    ["conversations", '"contact_ids","operator":"IN"'],
+    ["tickets", "updated_at"],
+  ])("finds that the search of %s by %s is refused", async (kind, filter) => {
+    standIns.intercom.mishap = ({ url, body }) =>
+      url.pathname === `/${kind}/search` && body.includes(filter) ? { reply: { status: 400, body: {} } } : undefined;
+    expect(await troubles()).toEqual(
+      only(`^failed intercom: Could not search Intercom's ${kind}: Intercom answered 400`),
+    );
+  });
+
+  it.each([
     [401, /Copy INTERCOM_ACCESS_TOKEN/],
     [503, /check the network and INTERCOM_API_URL/],
   ])("tells a bad token from an outage (%i)", async (status, fix) => {
@@ -126,6 +168,36 @@ describe("Stripe", () => {
     expect(await troubles()).toEqual(only(/^failed stripe: .*Read on Invoices/, /^warning stripe: .*Read on Coupons/));
   });
 
+  it.each([
+    ["customer_read", "failed", "Customers"],
+    ["invoice_read", "failed", "Invoices"],
+    ["subscription_read", "failed", "Subscriptions"],
+    ["charge_read", "failed", "Charges and Refunds"],
+    ["plan_read", "warning", "Prices"],
+    ["product_read", "warning", "Products"],
+    ["coupon_read", "warning", "Coupons"],
+    ["dispute_read", "warning", "Disputes"],
+    ["credit_note_read", "warning", "Credit notes"],
+  ])("names %s once when only that is missing", async (permission, status, name) => {
+    standIns.stripe.data.missingPermissions = [permission];
+    expect(await troubles()).toEqual(only(`^${status} stripe: .*give it Read on ${name}\\.$`));
+  });
+
+  it.each([
+    ["create_preview", "stripe.invoices.upcoming"],
+    ["customers/search", "stripe.customers.search"],
+    ["refunds", "stripe.refunds.list"],
+  ])("finds that only %s fails", async (path, tool) => {
+    answer(standIns.stripe, path, { status: 502, body: { error: { message: "Bad gateway" } } });
+    expect(await troubles()).toEqual(only(`^failed stripe: ${tool}: .*status 502`));
+  });
+
+  it("finds a permission that only an expansion needs", async () => {
+    const reply = { status: 403, body: { error: { message: "It needs 'rak_payment_intent_read'." } } };
+    standIns.stripe.mishap = ({ url }) => (url.search.includes("payments") ? { reply } : undefined);
+    expect(await troubles()).toEqual(only(/^warning stripe: .*lacks the permission rak_payment_intent_read/));
+  });
+
   it("reports a bad key once, without Stripe's quote of it", async () => {
     answer(standIns.stripe, "/", refusal(401));
     const found = await troubles();
@@ -139,24 +211,38 @@ describe("Stripe", () => {
 });
 
 describe("the model", () => {
-  async function troublesWith(content, spoil = () => {}) {
-    const server = await startLoopback(({ url }) => ({
-      body: url.pathname.endsWith("/embeddings") ? { data: [{ embedding: [3, 4] }] } : completion({ content }),
-    }));
+  async function troublesWith(kind, { dialect = kind, spoil = () => {}, ...changes } = {}) {
+    await using server = await startModelServer(kind, changes);
     spoil(server);
-    return troubles({ OPENAI_BASE_URL: server.url, KNACK_EMBEDDING_MODEL: "small" }).finally(() => server.close());
+    const env = { OPENAI_BASE_URL: server.baseUrl, KNACK_MODEL: "small", KNACK_EMBEDDING_MODEL: "small" };
+    return await troubles({ ...env, KNACK_MODEL_DIALECT: dialect });
   }
-  const FOLLOWED = '{"self_test":"schema_was_followed"}';
 
-  it("passes when it follows the schema, and fails when it only talks", async () => {
-    expect(await troublesWith(FOLLOWED)).toEqual([]);
-    expect(await troublesWith("Yes.")).toEqual(only(/^failed model: .*has structured output/));
+  it.each(SERVER_KINDS)("passes %s in its own dialect", async (kind) => {
+    expect(await troublesWith(kind)).toEqual([]);
+  });
+
+  it.each([
+    ["only talks, whatever the schema", "anthropic", { dialect: "" }, /^failed model: .*has structured output/],
+    ["refuses tools in this API", "openai", { dialect: "" }, /^failed model: .*responses.*KNACK_MODEL_DIALECT/],
+    ["refuses one of Knack's tools", "azure", { dialect: "" }, /^failed model: .*description is too long/],
+    ["calls no tool", "azure", { call: null }, /^failed model: The model did not call the tool/],
+    ["cuts the prompt unseen", "ollama", { dialect: "", context: 4096 }, /^failed model: .*read only 2050/],
+    ["has a small context", "ollama", { context: 16_384 }, /^warning model: .*16384.*OLLAMA_CONTEXT_LENGTH/],
+  ])("names a server that %s", async (_what, kind, changes, pattern) => {
+    expect(await troublesWith(kind, changes)).toEqual(only(pattern));
+  });
+
+  it("names a server that refuses a tool's result", async () => {
+    const reply = { status: 400, body: { error: { message: "No signature." } } };
+    const spoil = (server) => (server.mishap = ({ body }) => (body.includes("tool_call_id") ? { reply } : undefined));
+    expect(await troublesWith("azure", { spoil })).toEqual(only(/^failed model: .*No signature/));
   });
 
   it("tells a bad key from a wrong embedding model", async () => {
-    const refusing = (path, status) => (server) => answer(server, path, { status, body: {} });
-    expect(await troublesWith(FOLLOWED, refusing("/chat", 401))).toEqual(only(/did not accept the key/));
-    expect(await troublesWith(FOLLOWED, refusing("/embeddings", 404))).toEqual(only(/Set KNACK_EMBEDDING_MODEL/));
+    const refusing = (path, status) => ({ spoil: (server) => answer(server, path, { status, body: {} }) });
+    expect(await troublesWith("azure", refusing("/chat", 401))).toEqual(only(/did not accept the key/));
+    expect(await troublesWith("azure", refusing("/embeddings", 404))).toEqual(only(/Set KNACK_EMBEDDING_MODEL/));
   });
 });
 
@@ -171,6 +257,27 @@ describe("the store", () => {
     await rm(keyFile);
     expect(await troubles()).toEqual(only(/^failed store: .*there is no key at/));
     expect(await readdir(dataDir)).not.toContain("encryption.key");
+  });
+
+  it("names a damaged search index, and the command that mends it", async () => {
+    const env = { ...standIns.env, KNACK_METHODS_DIR: STARTER };
+    await runKnack(env, "memory", "reindex");
+    await writeFile(join(dataDir, "memory-index.db"), "This is no database. ".repeat(500));
+    expect(await troubles()).toEqual(only(/^failed store: .*memory-index.db, is damaged.*knack memory reindex/));
+    await runKnack(env, "memory", "reindex");
+    expect(await troubles()).toEqual([]);
+  });
+
+  it("names a file that Knack may not write", async () => {
+    await (await openDatabase(settingsWith())).close();
+    await chmod(dataDir, 0o777);
+    for (const file of await readdir(dataDir)) await chmod(join(dataDir, file), file === "knack.db" ? 0o444 : 0o777);
+    const args = ["--import", shippedPath("test/ops/unprivileged.ts"), shippedPath("src/cli/main.ts"), "doctor"];
+    const env = { KNACK_METHODS_DIR: STARTER, KNACK_DATA_DIR: dataDir };
+    const output = await new Promise((resolve) =>
+      execFile(process.execPath, args, { env, cwd: dataDir }, (_error, stdout) => resolve(stdout)),
+    );
+    expect(output).toMatch(/^FAIL +store +The store cannot be written: \S+knack.db is read-only/m);
   });
 
   it("reports a damaged file, and a data folder that is a file", async () => {
@@ -198,4 +305,20 @@ describe("the methods", () => {
     expect(await troubles({ KNACK_METHODS_DIR: join(dataDir, "none") })).toEqual(only(/Set KNACK_METHODS_DIR/));
     expect(await troubles({ STRIPE_API_KEY: "" })).toEqual(only(/^warning methods: .*Set STRIPE_API_KEY/));
   });
+});
+
+it("names a broken memory file, and an MCP server that is down", async () => {
+  const [memoryFile, toolsFile] = [join(dataDir, "memory.yaml"), join(dataDir, "tools.yaml")];
+  await writeFile(memoryFile, "predicates: [");
+  await writeFile(toolsFile, `servers: { crm: { url: "${standIns.stripe.url}/mcp" } }`);
+  expect(await troubles({ KNACK_MEMORY_FILE: memoryFile, KNACK_TOOLS_FILE: toolsFile })).toEqual(
+    only(/^failed settings: .*KNACK_MEMORY_FILE/s, /^failed methods: The MCP server crm/),
+  );
+});
+
+it.each([
+  ["does not start", () => Promise.reject(new Error("No native build was found"))],
+  ["lets a script see the process", async () => "$480.00 object undefined"],
+])("names a sandbox that %s", async (_what, run) => {
+  expect(await examineSandbox({ run })).toMatchObject({ status: "failed", fix: expect.stringContaining("Intel Macs") });
 });

@@ -87,6 +87,14 @@ describe("polling", () => {
     expect(standIn.requests.filter(({ method }) => method === "GET")).toEqual([]);
   });
 
+  it("works for an app that Intercom refuses tickets with a 401", async () => {
+    const { standIn, poll, texts } = await startListening();
+    standIn.data.missingPermissions = ["Read tickets"];
+    standIn.addTeammateNote(ACME, MAYA, "@Knack why?");
+    await poll();
+    expect(texts()).toEqual(["why?"]);
+  });
+
   it("works for an app that may not read tickets", async () => {
     const { standIn, poll, texts } = await startListening();
     standIn.mishap = ({ url }) => (url.pathname.startsWith("/tickets") ? refusal(403) : undefined);

@@ -3,9 +3,12 @@ import { expect, it } from "vitest";
 import { stringify } from "yaml";
 import { audit } from "../../src/check/audit.ts";
 import { activeChecks, withFixtures } from "../../src/library/suite.ts";
+import { createModel } from "../../src/model/openai.ts";
 import { readToolsFile } from "../../src/tools/mcp/connection.ts";
 import { openMcpServers } from "../../src/tools/mcp/index.ts";
+import { offer } from "../../src/work/agent/offer.ts";
 import { startCarrier } from "../support/mcp-server.ts";
+import { startModelServer } from "../support/model-servers.ts";
 import { MAYA, SAM } from "../support/team.ts";
 import { propose, RECIPE } from "./folders.ts";
 import {
@@ -140,3 +143,50 @@ it("says so when a corrected answer offers a write that the earlier one has made
   expect(thread.lastReply()).toContain("a click may make it a second time");
   expect(team.carrier.data.claims).toHaveLength(1);
 });
+
+it("keeps unquoted numbers in the tools file as they were typed", async () => {
+  const typed = ["0012345", "2.10", "12345678901234567890", "1e3", "0x1F", "True"];
+  await using files = await tempFiles({
+    "tools.yaml": `servers:
+  a: { command: x, args: [${typed}], env: { ID: 0012345, 007: 2.10 }, timeoutMs: 500, scope: { intercomTeams: [0070] } }`,
+    "tools.json": '{ "servers": { "a": { "url": "http://127.0.0.1", "headers": { "id": 12345678901234567890 } } } }',
+  });
+  expect((await readToolsFile(join(files.dir, "tools.yaml"))).a).toMatchObject({
+    args: typed,
+    env: { ID: "0012345", "007": "2.10" },
+    timeoutMs: 500,
+    scope: { intercomTeams: ["0070"] },
+  });
+  expect((await readToolsFile(join(files.dir, "tools.json"))).a.headers).toEqual({ id: "12345678901234567890" });
+});
+
+const text = { type: "string" };
+const by = (name) => ({ properties: { [name]: text }, required: [name] });
+it.each([
+  ["anyOf", { properties: { id: text, email: text }, anyOf: [{ required: ["id"] }, { required: ["email"] }] }],
+  ["oneOf", { oneOf: [by("id"), by("email")] }],
+  ["references", { oneOf: [{ $ref: "#/$defs/a" }, { $ref: "#/$defs/b" }], $defs: { a: by("id"), b: by("email") } }],
+])(
+  "offers a tool with %s at its root as a plain object, and checks its arguments by the whole",
+  async (_what, schema) => {
+    await using carrier = await startCarrier();
+    const listed = { name: "list_depots", inputSchema: { type: "object", ...schema } };
+    await using files = await tempFiles({
+      "tools.yaml": stringify({ servers: { carrier: { url: carrier.url, reads: ["list_depots"] } } }),
+    });
+    // A server that is down keeps the tools that it last listed.
+    carrier.mishap = DOWN;
+    const mcp = await openMcpServers(join(files.dir, "tools.yaml"), { get: async () => [listed] }, {});
+    carrier.mishap = () => undefined;
+    const [tool] = mcp.tools;
+    expect(await tool.run({ email: "a@b.example" }, {})).toEqual({ depots: ["north", "south"] });
+    for (const args of [{}, { id: 7 }])
+      await expect(tool.run(args, {})).rejects.toThrow("carrier.list_depots was given");
+    await mcp.close();
+
+    await using server = await startModelServer("openai");
+    const model = createModel({ baseUrl: server.baseUrl, dialect: "openai", model: "small", timeoutMs: 60_000 });
+    await model.chooseTools({ instructions: "", turns: [], tools: offer([tool]) });
+    expect(server.sent[0].tools[0].parameters.properties).toEqual({ id: text, email: text });
+  },
+);

@@ -21,7 +21,7 @@ describe("what counts as a request", () => {
     const send = (event) =>
       team.deliver({ type: "event_callback", event: { type: "message", channel: "D0MAYA", ts: "2.1", ...event } });
     const message = { user: "U0MAYA", ts: asked.ts, text: "first" };
-    await team.say({ ...MAYA, text: "@Knack hello", extra: { bot_id: "B0OTHER" } });
+    await team.say({ ...MAYA, user: "U0OTHERBOT", text: "@Knack hello", extra: { bot_id: "B0OTHER" } });
     await team.say({ ...MAYA, text: "@Knack has joined", extra: { subtype: "channel_join" } });
     await team.say({ user: "U0KNACK", channel: "D0MAYA", text: "my own" });
     await team.say({ ...MAYA, text: "lunch?" });
@@ -31,6 +31,27 @@ describe("what counts as a request", () => {
     await send({ type: "app_mention", channel: "C0SUPPORT", text: "<@U0KNACK> from a workflow, with no user" });
     await queue.idle();
     expect(inbox.heard.map(({ text }) => text)).toEqual(["first"]);
+  });
+
+  it.each(["B0OTHER", "B0KNACK"])("hears a member who posts with a token of their own, through %s", async (bot_id) => {
+    const { team, queue, inbox } = await startDesk();
+    await team.say({ ...MAYA, text: "@Knack hello", extra: { bot_id } });
+    await queue.idle();
+    expect(inbox.heard).toMatchObject([{ text: "hello", from: { id: "U0MAYA" } }]);
+  });
+
+  it.each([
+    ["a workflow", { user: undefined, subtype: "bot_message", bot_id: "B0FLOW" }],
+    ["an app", { user: "U0OTHERBOT", bot_id: "B0OTHER" }],
+  ])("tells %s, once in a thread, that a person has to ask", async (_who, extra) => {
+    const { team, queue, inbox } = await startDesk();
+    const at = await team.say({ ...MAYA, text: "@Knack why did Acme's invoice change?", extra });
+    await team.say({ ...MAYA, thread: at.ts, text: "@Knack thank you", extra });
+    const shared = await team.say({ ...MAYA, channel: "C0SHARED", text: "@Knack hello", extra });
+    await queue.idle();
+    expect(inbox.heard).toEqual([]);
+    expect(team.replies(at).map(({ text }) => text)).toEqual([expect.stringContaining("only from people")]);
+    expect(team.replies(shared)).toEqual([]);
   });
 
   it("takes a retry whose first attempt never came", async () => {

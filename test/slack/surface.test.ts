@@ -189,3 +189,44 @@ describe("resending", () => {
     await expect(slack.identity()).rejects.toThrow("did not answer in time");
   });
 });
+
+describe("blocks that Slack refuses", () => {
+  const delivery = { marker: "run_1/1", isResend: false };
+  async function refusingBlocks() {
+    const workspace = await startWorkspace();
+    workspace.team.mishap = ({ body }) =>
+      JSON.parse(new URLSearchParams(body).get("blocks") ?? "[]").length > 0
+        ? refusal("msg_blocks_too_long")
+        : undefined;
+    const ts = "1.000000";
+    const texts = () => workspace.team.replies({ channel: "C0SUPPORT", thread: ts }).map(({ text }) => text);
+    return { ...workspace, texts, place: { surface: "slack", channel: "C0SUPPORT", thread: ts } };
+  }
+
+  it("go out as text, which can be amended", async () => {
+    const { surface, place, texts } = await refusingBlocks();
+    const ts = await surface.send(place, ANSWER, delivery);
+    expect(texts()).toEqual([expect.stringMatching(/^The invoice rose by \$480\.\s+Slack refused .* buttons/)]);
+    await surface.amend(place, ts, { ...ANSWER, blocks: [{ kind: "text", text: "Disputed." }] }, delivery.marker);
+    expect(texts()).toEqual([expect.stringContaining("Disputed.")]);
+  });
+
+  it("lose nothing of a long message, and are not sent twice", async () => {
+    const { surface, place, texts } = await refusingBlocks();
+    const items = Array.from({ length: 300 }, (_, index) => `Line ${index} of <!channel>`);
+    const message = { ...ANSWER, blocks: [{ kind: "list", items }] };
+    await surface.send(place, message, delivery);
+    const sent = texts();
+    expect(sent[0].length).toBeLessThan(1500);
+    for (const item of items) expect(sent.slice(1).join("\n")).toContain(item);
+    await surface.send(place, message, { ...delivery, isResend: true });
+    expect(texts()).toEqual(sent);
+  });
+});
+
+it("names the scope that a call lacks", async () => {
+  const { team, surface } = await startWorkspace();
+  team.data.scopes = ["channels:read"];
+  const sending = surface.send({ surface: "slack", channel: "C0SUPPORT", thread: null }, ANSWER, { marker: "m" });
+  await expect(sending).rejects.toMatchObject({ reason: "permission", message: expect.stringContaining("chat:write") });
+});

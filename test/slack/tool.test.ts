@@ -31,6 +31,7 @@ it("reads every page of the task's thread, and keeps the opening and the end of 
       { author: "U1", text: "Acme & this https://x.example/1" },
       ...replies.slice(-49).map(({ text }) => ({ author: "U2", text })),
     ],
+    notRead: ["31 messages in the middle of the thread went unread."],
   });
 });
 

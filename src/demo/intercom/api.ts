@@ -79,12 +79,22 @@ export function authorOf({ id, name, email }: Admin): Part["author"] {
   return { type: "admin", id, name, email };
 }
 
+function permissionFor(method: string, collection: string = "", id?: string): string | undefined {
+  if (collection === "me") return undefined;
+  const verb = method === "GET" || id === "search" ? "Read" : "Write";
+  if (["admins", "conversations", "tickets"].includes(collection)) return `${verb} ${collection}`;
+  return verb === "Read" ? "Read and list users and companies" : "Write users and companies";
+}
+
 export function respond(
   { data, notes, customerReplies }: State,
   { method, url, headers, body }: SeenRequest,
 ): StandInReply {
   if (!/^Bearer \S/.test(headers.authorization ?? "")) return refuse(401, "unauthorized");
   const [, collection, id, action] = url.pathname.split("/");
+  // Not a 403: see intercom/intercom-php#257.
+  if (data.missingPermissions?.includes(permissionFor(method, collection, id) ?? ""))
+    return refuse(401, "token_unauthorized");
   const contact = data.contacts.find((record) => record.id === id);
   const company = data.companies.find((record) => record.id === id);
   const thread = data.conversations.find((record) => record.id === id);

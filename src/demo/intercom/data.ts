@@ -56,6 +56,8 @@ export interface IntercomData {
   companies: Company[];
   contacts: Contact[];
   conversations: Conversation[];
+  /** What the app may not do, such as "Read tickets". */
+  missingPermissions?: string[];
 }
 
 const NOW = Date.parse("2026-11-05T10:00:00Z") / 1000;

@@ -60,7 +60,10 @@ export function listView(records: object[], url: URL, defaultSize: number): obje
   };
 }
 
-const Filter = z.object({ field: z.string(), operator: z.string(), value: z.unknown() });
+/** Intercom's search reference calls `IN` a shortcut for OR. Counting its values as a group is the stricter reading. */
+const Filter = z
+  .object({ field: z.string(), operator: z.string(), value: z.unknown() })
+  .refine(({ value }) => !Array.isArray(value) || value.length <= 15);
 const groupOf = <T>(item: z.ZodType<T>) =>
   z.object({ operator: z.enum(["AND", "OR"]), value: z.array(item).min(1).max(15) });
 const Query = z.union([Filter, groupOf(z.union([Filter, groupOf(Filter)]))]);

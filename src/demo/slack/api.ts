@@ -10,7 +10,26 @@ function refuse(code: string): never {
   throw new Refusal(code);
 }
 
+/** From each method's page at docs.slack.dev/reference/methods. Those on conversations are given for a public channel. */
+const SCOPES: Record<string, string> = {
+  "chat.postEphemeral": "chat:write",
+  "chat.postMessage": "chat:write",
+  "chat.update": "chat:write",
+  "conversations.history": "channels:history",
+  "conversations.info": "channels:read",
+  "conversations.open": "im:write",
+  "conversations.replies": "channels:history",
+  "reactions.add": "reactions:write",
+  "reactions.remove": "reactions:write",
+  "usergroups.list": "usergroups:read",
+  "users.conversations": "channels:read",
+  "users.info": "users:read",
+  "users.list": "users:read",
+  "users.lookupByEmail": "users:read.email",
+};
+
 const MOST_BLOCKS = 50;
+/** Unpublished: see slackapi/bolt-js#2509. */
 const MOST_BLOCK_CHARS = 13_200;
 const MOST_UPDATE_CHARS = 4000;
 const Metadata = z.object({ event_type: z.string().regex(/^\w+$/), event_payload: z.record(z.string(), z.unknown()) });
@@ -133,6 +152,9 @@ function createMethods(workspace: Workspace): Record<string, (args: Args) => obj
 export function createApi(workspace: Workspace): (method: string, args: Args) => object {
   const methods = createMethods(workspace);
   return (method, args) => {
+    const needed = SCOPES[method];
+    if (needed && workspace.data.scopes?.includes(needed) === false)
+      return { ok: false, error: "missing_scope", needed };
     try {
       return { ok: true, ...(methods[method] ?? refuse("unknown_method"))(args) };
     } catch (error) {

@@ -27,7 +27,8 @@ export async function startSlack(data: SlackData): Promise<SlackStandIn> {
     if (headers.authorization !== `Bearer ${isConnecting ? KEYS.appToken : KEYS.botToken}`)
       return { body: { ok: false, error: "invalid_auth" } };
     if (isConnecting) return { body: { ok: true, url: `ws://${url.host}/socket` } };
-    return { body: api(method, Object.fromEntries(new URLSearchParams(body))) };
+    const scopes = data.scopes && { "x-oauth-scopes": data.scopes.join(",") };
+    return { headers: scopes, body: api(method, Object.fromEntries(new URLSearchParams(body))) };
   });
   const transport = createTransport(loopback.server, KEYS.signingSecret);
   const people = {

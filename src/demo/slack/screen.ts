@@ -55,7 +55,7 @@ export function pageOf(blocks: KitBlock[]): Page {
 
 export function createScreen(workspace: Workspace): Screen {
   function show({ channel, ts, thread_ts, user, text, blocks, reactions }: StoredMessage): Shown {
-    const page = blocks ? pageOf(blocks) : { text: display(text), buttons: [] };
+    const page = blocks?.length ? pageOf(blocks) : { text: display(text), buttons: [] };
     const isFromBot = user === workspace.data.bot.userId;
     return { channel, ts, thread: thread_ts ?? ts, user, isFromBot, reactions: [...reactions], ...page };
   }

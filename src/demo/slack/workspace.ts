@@ -34,6 +34,8 @@ export interface SlackData {
   users: SlackUser[];
   channels: SlackChannel[];
   userGroups: { id: string; handle: string; users: string[] }[];
+  /** The scopes that the app was installed with. With no list it has them all. */
+  scopes?: string[];
 }
 
 export function demoSlackData(): SlackData {

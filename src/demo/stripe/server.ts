@@ -15,6 +15,8 @@ export interface StripeData {
   disputes?: Sketch<Stripe.Dispute>[];
   creditNotes?: Sketch<Stripe.CreditNote>[];
   balanceTransactions?: Sketch<Stripe.CustomerBalanceTransaction>[];
+  /** What the restricted key may not read, such as "coupon_read". */
+  missingPermissions?: string[];
 }
 
 type Tables = Partial<Record<string, JsonObject[]>>;
@@ -61,7 +63,7 @@ function search(customers: JsonObject[], params: URLSearchParams): StandInReply 
 }
 
 function tablesOf(data: StripeData): Tables {
-  const { creditNotes, customers, ...rest } = data;
+  const { creditNotes, customers, missingPermissions: _, ...rest } = data;
   const owned = Map.groupBy(data.subscriptions ?? [], ({ customer }) => customer);
   const withSubscriptions = customers.map((customer) => {
     const live = owned.get(customer.id)?.filter(({ status }) => status !== "canceled");
@@ -93,12 +95,38 @@ function route(tables: Tables, { method, url }: SeenRequest, params: URLSearchPa
   return list(tables.balanceTransactions?.filter((each) => each.customer === id) ?? [], params);
 }
 
+/**
+ * By a resource, or a field that expands to one. From docs.stripe.com/stripe-apps/reference/permissions, which has
+ * refunds under charges. Of the two things that Stripe might do about an expansion, refusing it is the stricter.
+ */
+const PERMISSIONS: Record<string, string> = {
+  charge: "charge_read",
+  refund: "charge_read",
+  coupon: "coupon_read",
+  credit_note: "credit_note_read",
+  customer: "customer_read",
+  dispute: "dispute_read",
+  invoice: "invoice_read",
+  price: "plan_read",
+  product: "product_read",
+  subscription: "subscription_read",
+};
+
+function missingPermission({ missingPermissions }: StripeData, url: URL, expand: string[]): string | undefined {
+  const names = [url.pathname.split("/")[2] ?? "", ...expand.flatMap((path) => path.split("."))];
+  return names.map((name) => PERMISSIONS[name.replace(/s$/, "")] ?? "").find((id) => missingPermissions?.includes(id));
+}
+
 function respond(data: StripeData, request: SeenRequest): StandInReply {
   if (!request.headers.authorization?.startsWith("Bearer ")) return refuse(401, "You did not provide an API key.");
   const params = request.method === "GET" ? request.url.searchParams : new URLSearchParams(request.body);
   const expand = [...params].flatMap(([key, path]) => (key.startsWith("expand[") ? [path] : []));
   const tooDeep = expand.find((path) => path.split(".").length > DEEPEST_EXPANSION);
   if (tooDeep) return refuse(400, `You cannot expand more than 4 levels of a property. Property: ${tooDeep}`);
+  const permission = missingPermission(data, request.url, expand);
+  // Its shape is in stripe/stripe-node#2246: part of the key, and the permission in quotes.
+  if (permission)
+    return refuse(403, `The key 'rk_***din' lacks a permission. Having the 'rak_${permission}' permission would do.`);
   const tables = tablesOf(data);
   const reply = route(tables, request, params);
   return reply.status || !isObject(reply.body) ? reply : { body: asSent(reply.body, expand, tables as JsonObject) };

@@ -1,6 +1,6 @@
 import type { IntercomError } from "intercom-client";
 import { z } from "zod";
-import { ServiceError } from "../../base/errors.ts";
+import { ServiceError, type ServiceFailure } from "../../base/errors.ts";
 import { isTransientStatus, parseRetryAfter } from "../../base/http.ts";
 
 const UNREACHABLE = 599;
@@ -37,24 +37,44 @@ function waitOf(headers: Headers | undefined): number | undefined {
   );
 }
 
+/** As the Developer Hub names them. */
+export type Permission =
+  | "Read admins"
+  | "Read and list users and companies"
+  | "Write users and companies"
+  | `${"Read" | "Write"} ${"conversations" | "tickets"}`;
+
+/** What is being done, for "Could not …", and the permission that it takes. */
+export type Action = [doing: string, permission: Permission];
+
 /** Leaves out Intercom's own message and the SDK's error, which can quote what was searched for. */
-export function toServiceError(doing: string, error: unknown): ServiceError {
+export function toServiceError([doing, permission]: Action, error: unknown): ServiceError {
   const { statusCode: status = UNREACHABLE, body, rawResponse } = refusalIn(error);
   const code = ErrorBody.safeParse(body).data?.errors[0]?.code;
-  const fail = (cause: string, isTransient: boolean, retryAfterMs?: number): ServiceError =>
-    new ServiceError(`Could not ${doing}: ${cause}.`, { isTransient, retryAfterMs });
-  if (status === UNREACHABLE)
-    return fail(code === "timeout" ? "Intercom did not answer in time" : "Intercom could not be reached", true);
-  if (status === 429) return fail("Intercom's rate limit was reached", true, waitOf(rawResponse?.headers));
-  if (status === 401) return fail("Intercom refused the token. Check INTERCOM_ACCESS_TOKEN and INTERCOM_REGION", false);
-  if (status === 403) return fail("Intercom forbade it. Check the app's permissions in the Developer Hub", false);
-  return fail(`Intercom answered ${status}${code ? ` (${code})` : ""}`, isTransientStatus(status));
+  const fail = (cause: string, failure: Partial<ServiceFailure>): ServiceError =>
+    new ServiceError(`Could not ${doing}: ${cause}.`, { isTransient: false, ...failure });
+  if (status === UNREACHABLE) {
+    const cause = code === "timeout" ? "Intercom did not answer in time" : "Intercom could not be reached";
+    return fail(cause, { isTransient: true });
+  }
+  if (status === 429)
+    return fail("Intercom's rate limit was reached", { isTransient: true, retryAfterMs: waitOf(rawResponse?.headers) });
+  if (code === "api_plan_restricted")
+    return fail("the workspace's Intercom plan does not include it", { reason: "permission" });
+  // A missing permission is a 401 too, which only its code tells from a bad token.
+  if (status === 403 || code === "token_unauthorized")
+    return fail(`the Intercom app lacks "${permission}". Add it to its permissions in the Developer Hub`, {
+      reason: "permission",
+    });
+  if (status === 401)
+    return fail("Intercom refused the token. Check INTERCOM_ACCESS_TOKEN and INTERCOM_REGION", { reason: "revoked" });
+  return fail(`Intercom answered ${status}${code ? ` (${code})` : ""}`, { isTransient: isTransientStatus(status) });
 }
 
-/** For tickets, which have a permission of their own that a team without tickets need not grant. */
-export function ifForbidden<T>(fallback: T): (error: unknown) => T {
+/** For `.catch`, where a missing permission costs only one feature. */
+export function ifNotPermitted<T>(fallback: (error: ServiceError) => T): (error: unknown) => T {
   return (error) => {
-    if (refusalIn(error).statusCode === 403) return fallback;
+    if (error instanceof ServiceError && error.reason === "permission") return fallback(error);
     throw error;
   };
 }

@@ -1,7 +1,9 @@
+import pLimit from "p-limit";
 import type { JsonObject } from "../../base/json.ts";
 import { batchesOf } from "../../base/lists.ts";
-import type { Identity, Intercom } from "./client.ts";
+import { type Filter, GROUP_SIZE, type Identity, type Intercom } from "./client.ts";
 import { confirm, type Member, stripeIdsOfMember } from "./confirm.ts";
+import { ifNotPermitted } from "./errors.ts";
 import { gather, type Gathered } from "./gather.ts";
 import { contactUrl, sortGuesses } from "./guesses.ts";
 import { stripeIdsOf } from "./records.ts";
@@ -19,24 +21,15 @@ export interface Match {
   chosenBecause: string;
 }
 
-const IDS_PER_SEARCH = 100;
+const SEARCHES_AT_ONCE = 5;
 
 /** By contact id, when their newest open conversation last moved. */
-async function openConversations(intercom: Intercom, members: Member[]): Promise<Map<string, number>> {
-  const ids = [...new Set(members.map(({ contact }) => contact.id))];
-
-  const pages = await Promise.all(
-    [...batchesOf(ids, IDS_PER_SEARCH)].map((value) =>
-      intercom.searchConversations(
-        {
-          operator: "AND",
-          value: [
-            { field: "contact_ids", operator: "IN", value },
-            { field: "state", operator: "!=", value: "closed" },
-          ],
-        },
-        1,
-      ),
+export async function openConversations(intercom: Intercom, ids: string[]): Promise<Map<string, number>> {
+  const isOpen: Filter = { field: "state", operator: "!=", value: "closed" };
+  const pages = await pLimit(SEARCHES_AT_ONCE).map(batchesOf(ids, GROUP_SIZE), (value) =>
+    intercom.searchConversations(
+      { operator: "AND", value: [{ field: "contact_ids", operator: "IN", value }, isOpen] },
+      Infinity,
     ),
   );
   const oldestFirst = pages.flat().sort((a, b) => a.updated_at - b.updated_at);
@@ -56,8 +49,8 @@ function choose(members: Member[], open: Map<string, number>): Member | undefine
   return members.toSorted(compare)[0];
 }
 
-/** The text names nobody, since a replay in disguise would not rename them. */
-function reasonFor(chosen: Member, members: Member[], open: Map<string, number>): string {
+/** The text names nobody, since a replay in disguise would not rename them. It claims nothing of contacts or conversations that were not read. */
+function reasonFor(chosen: Member, members: Member[], open: Map<string, number>, isWhole: boolean): string {
   const others = members.filter(({ contact }) => contact.id !== chosen.contact.id);
   if (others.length === 0) return "the only contact that matches";
   const ownIds = stripeIdsOfMember(chosen);
@@ -65,13 +58,14 @@ function reasonFor(chosen: Member, members: Member[], open: Map<string, number>)
     ownIds.length > 0 && others.some(({ contact }) => stripeIdsOf(contact).some((id) => !ownIds.includes(id)));
   const caveat = hasRival ? "; other contacts there hold a different Stripe id" : "";
   if (open.has(chosen.contact.id)) {
-    const isAlone = !others.some(({ contact }) => open.has(contact.id));
-    return `${isAlone ? "the only one with an" : "the one with the most recent"} open conversation${caveat}`;
+    const isAlone = isWhole && !others.some(({ contact }) => open.has(contact.id));
+    const scope = isWhole ? "" : " among those read";
+    return `${isAlone ? "the only one with an" : "the one with the most recent"} open conversation${scope}${caveat}`;
   }
   const among =
     ownIds.length > 0 && others.some((other) => stripeIdsOfMember(other).length === 0) ? " with a Stripe id" : "";
   const which = chosen.contact.last_seen_at ? "the most recently seen one" : "the first one";
-  return `${which}${among}, as none has an open conversation${caveat}`;
+  return `${which}${among}${isWhole ? ", as none has an open conversation" : " among those read"}${caveat}`;
 }
 
 function colleagueStripeIdOf(chosen: Member, members: Member[], { contacts }: Gathered): string | undefined {
@@ -94,25 +88,36 @@ function describe({ contact, company }: Member, identity: Identity): Omit<Match,
   };
 }
 
-export async function findCustomers(intercom: Intercom, candidates: string[]): Promise<Match[]> {
+export async function findCustomers(
+  intercom: Intercom,
+  candidates: string[],
+): Promise<{ matches: Match[]; notRead?: string[] }> {
   const guesses = sortGuesses(candidates);
   const [identity, gathered] = await Promise.all([intercom.identify(), gather(intercom, guesses)]);
   const customers = confirm(guesses, gathered);
-  const open = await openConversations(intercom, customers.filter((members) => members.length > 1).flat());
+  const { notRead } = gathered;
+  const rivals = customers.filter((members) => members.length > 1).flat();
+  const open = await openConversations(intercom, [...new Set(rivals.map(({ contact }) => contact.id))]).catch(
+    ifNotPermitted(({ message }) => {
+      notRead.add(message);
+      return new Map<string, number>();
+    }),
+  );
   const matches = customers.flatMap((members): Match[] => {
     const chosen = choose(members, open);
     if (!chosen) return [];
     const seen = new Set(members.map(({ contact }) => contact.id)).size;
     const contactCount = seen > 1 ? Math.max(seen, gathered.sizes.get(chosen.company?.id ?? "") ?? 0) : 1;
     const colleagueStripeId = colleagueStripeIdOf(chosen, members, gathered);
-    const chosenBecause = reasonFor(chosen, members, open);
+    const chosenBecause = reasonFor(chosen, members, open, notRead.size === 0);
     return [
       { ...describe(chosen, identity), ...(colleagueStripeId && { colleagueStripeId }), contactCount, chosenBecause },
     ];
   });
   const isAmbiguous = (match: Match): boolean =>
     matches.some((other) => other !== match && other.label === match.label);
-  return matches
+  const labelled = matches
     .map((match) => (isAmbiguous(match) ? { ...match, label: `${match.label}, id ${match.value}` } : match))
     .sort((a, b) => a.label.localeCompare(b.label));
+  return { matches: labelled, ...(notRead.size > 0 && { notRead: [...notRead] }) };
 }

@@ -1,5 +1,6 @@
 import { batchesOf } from "../../base/lists.ts";
-import type { Filter, Intercom, Query } from "./client.ts";
+import { type Filter, GROUP_SIZE, type Intercom, type Query, SEARCH_PAGE } from "./client.ts";
+import { ifNotPermitted } from "./errors.ts";
 import { coreOf, domainHints, type Guesses, isSameName, startsName, titleCase } from "./guesses.ts";
 import { type Company, type Contact, stripeIdsOf } from "./records.ts";
 
@@ -11,17 +12,20 @@ export interface Gathered {
   sizes: Map<string, number>;
   /** The contacts of the conversations that were named. */
   inConversation: Set<string>;
+  /** What a limit or a missing permission kept from being read, in words for the answer. */
+  notRead: Set<string>;
 }
 
-const GROUP = 15;
 const MOST_PAGES = 3;
 const MOST_NAME_LOOKUPS = 12;
 const MOST_COMPANIES = 30;
 
 /** Intercom takes 15 filters in a group, and groups two deep. */
 function anyOf(filters: Filter[]): Query {
-  if (filters.length <= GROUP) return { operator: "OR", value: filters };
-  const groups = [...batchesOf(filters, GROUP)].slice(0, GROUP).map((value) => ({ operator: "OR" as const, value }));
+  if (filters.length <= GROUP_SIZE) return { operator: "OR", value: filters };
+  const groups = [...batchesOf(filters, GROUP_SIZE)]
+    .slice(0, GROUP_SIZE)
+    .map((value) => ({ operator: "OR" as const, value }));
   return { operator: "OR", value: groups };
 }
 
@@ -37,7 +41,7 @@ function nameFilters(names: string[]): Filter[] {
   const spellings = [...new Set(names.flatMap((name) => [...spellingsOf(name), titleCase(coreOf(name).join(" "))]))];
   const hints = new Set([`@${coreOf(best).join("")}`, ...names.flatMap(domainHints)]);
   return [
-    { field: "name", operator: "IN", value: spellings },
+    ...[...batchesOf(spellings, GROUP_SIZE)].map((value): Filter => ({ field: "name", operator: "IN", value })),
     ...[...hints].map((value): Filter => ({ field: "email", operator: "~", value })),
     ...spellings.map((name): Filter => ({ field: "name", operator: "^", value: `${name} ` })),
   ];
@@ -45,27 +49,46 @@ function nameFilters(names: string[]): Filter[] {
 
 /** Every look-up starts as soon as it can: a plain name in a small workspace takes one round trip. */
 export async function gather(intercom: Intercom, guesses: Guesses): Promise<Gathered> {
-  const found: Gathered = { contacts: new Map(), companies: new Map(), sizes: new Map(), inConversation: new Set() };
+  const found: Gathered = {
+    contacts: new Map(),
+    companies: new Map(),
+    sizes: new Map(),
+    inConversation: new Set(),
+    notRead: new Set(),
+  };
   const { names, emails, stripeIds } = guesses;
   const keep = <T extends { id: string }>(map: Map<string, T>, records: (T | null)[]): void => {
     for (const record of records) if (record) map.set(record.id, record);
   };
+  const goWithout = <T>(fallback: T): ((error: unknown) => T) =>
+    ifNotPermitted(({ message }) => {
+      found.notRead.add(message);
+      return fallback;
+    });
+  const firstCompanies = <T>(all: T[]): T[] => {
+    if (all.length > MOST_COMPANIES)
+      found.notRead.add(`Only ${MOST_COMPANIES} of the Intercom companies that may be meant were read.`);
+    return all.slice(0, MOST_COMPANIES);
+  };
   const search = async (filters: Filter[]): Promise<void> => {
-    if (filters.length > 0) keep(found.contacts, await intercom.searchContacts(anyOf(filters), MOST_PAGES));
+    const contacts = filters.length > 0 ? await intercom.searchContacts(anyOf(filters), MOST_PAGES) : [];
+    keep(found.contacts, contacts);
+    if (contacts.length >= MOST_PAGES * SEARCH_PAGE)
+      found.notRead.add(`The search of Intercom's contacts was read only to its first ${contacts.length} results.`);
   };
   // By id and not by search, which takes minutes to see a new contact.
   const fetchContact = async (id: string): Promise<void> => keep(found.contacts, [await intercom.getContact(id)]);
   const fetchCompany = async (id: string): Promise<void> => keep(found.companies, [await intercom.getCompany(id)]);
 
   async function followConversation(id: string): Promise<void> {
-    const conversation = await intercom.getConversation(id);
+    const conversation = await intercom.getConversation(id).catch(goWithout(null));
     for (const contactId of conversation?.contactIds ?? []) found.inConversation.add(contactId);
     await Promise.all(conversation?.contactIds.map(fetchContact) ?? []);
   }
 
   async function searchStripeIds(): Promise<void> {
     // Searching an attribute that does not exist is an error, so the names come from the workspace.
-    const fields = await intercom.listContactAttributes();
+    const fields = await intercom.listContactAttributes().catch(goWithout([]));
     const likelyFirst = fields.toSorted((a, b) => Number(/stripe/i.test(b)) - Number(/stripe/i.test(a)));
     await search(likelyFirst.map((field) => ({ field, operator: "IN", value: stripeIds })));
   }
@@ -82,9 +105,9 @@ export async function gather(intercom: Intercom, guesses: Guesses): Promise<Gath
   async function fetchCompaniesOfContacts(): Promise<void> {
     const contacts = [...found.contacts.values()];
     const missing = new Set(contacts.flatMap(({ companyIds }) => companyIds.filter((id) => !found.companies.has(id))));
-    const crowded = contacts.filter((contact) => contact.hasMoreCompanies).slice(0, MOST_COMPANIES);
+    const crowded = firstCompanies(contacts.filter((contact) => contact.hasMoreCompanies));
     await Promise.all([
-      ...[...missing].slice(0, MOST_COMPANIES).map(fetchCompany),
+      ...firstCompanies([...missing]).map(fetchCompany),
       ...crowded.map(async (contact) => {
         const companies = await intercom.listCompaniesOf(contact.id);
         keep(found.companies, companies);
@@ -98,6 +121,8 @@ export async function gather(intercom: Intercom, guesses: Guesses): Promise<Gath
     if (known.length > 0 && known.length >= (company.user_count ?? Infinity)) return;
     const { contacts, total } = await intercom.listContactsOf(company.id);
     found.sizes.set(company.id, total);
+    if (contacts.length < total)
+      found.notRead.add(`Only ${contacts.length} of a company's ${total} contacts were listed.`);
     for (const listed of contacts) {
       const contact = found.contacts.get(listed.id) ?? listed;
       keep(found.contacts, [{ ...contact, companyIds: [...new Set([...contact.companyIds, company.id])] }]);
@@ -132,6 +157,6 @@ export async function gather(intercom: Intercom, guesses: Guesses): Promise<Gath
     ...guesses.conversationIds.map(followConversation),
   ]);
   await fetchCompaniesOfContacts();
-  await Promise.all([...found.companies.values()].filter(isMeant).slice(0, MOST_COMPANIES).map(fetchMembers));
+  await Promise.all(firstCompanies([...found.companies.values()].filter(isMeant)).map(fetchMembers));
   return found;
 }

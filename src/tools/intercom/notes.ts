@@ -2,6 +2,7 @@ import { compile } from "html-to-text";
 import type { Block } from "../../base/message.ts";
 import { shorten } from "../../base/text.ts";
 import { toHtml } from "../../method/render.ts";
+import { openingAndNewest } from "../abridge.ts";
 import { type Conversation, isNote, type Part } from "./records.ts";
 
 export const MARKER_LABEL = "Knack ref";
@@ -46,7 +47,6 @@ interface ConversationMessage {
   created_at: number;
 }
 
-export const MOST_MESSAGES = 50;
 const LONGEST_MESSAGE = 4000;
 
 function senderOf({ author, body }: Part): ConversationMessage["from"] {
@@ -72,8 +72,6 @@ export function messagesOf({ id, source, created_at, parts }: Conversation): Con
 }
 
 /** The opening message and the newest ones, at a size that a model can be given. */
-export function abridge(messages: ConversationMessage[]): ConversationMessage[] {
-  return messages
-    .filter((_, index) => index === 0 || index > messages.length - MOST_MESSAGES)
-    .map((message) => ({ ...message, text: shorten(message.text, LONGEST_MESSAGE) }));
+export function abridge(messages: ConversationMessage[]): (ConversationMessage & { skippedBefore?: number })[] {
+  return openingAndNewest(messages).map((message) => ({ ...message, text: shorten(message.text, LONGEST_MESSAGE) }));
 }

@@ -2,13 +2,15 @@ import { z } from "zod";
 import { shorten } from "../../base/text.ts";
 import { Report } from "../../method/report.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
-import type { Identity, Intercom } from "./client.ts";
+import { describeSkipped, MOST_MESSAGES } from "../abridge.ts";
+import { type Identity, type Intercom, SEARCH_PAGE } from "./client.ts";
 import { findCustomers } from "./find.ts";
 import { conversationUrl } from "./guesses.ts";
-import { abridge, markerOf, messagesOf, MOST_MESSAGES, toNoteHtml, toPlainText } from "./notes.ts";
+import { abridge, markerOf, messagesOf, toNoteHtml, toPlainText } from "./notes.ts";
 import { type Conversation, ConversationId, RecordId } from "./records.ts";
 
 const MOST_LISTED = 20;
+const MOST_PAGES = 10;
 const STRIPE_IDS = ["stripe_id", "stripe_customer_id"].map((name) => `custom_attributes.${name}`);
 const STRIPE_AMOUNTS = ["plan_price", "account_balance", "last_charge_amount"].map(
   (name) => `custom_attributes.stripe_${name}`,
@@ -36,7 +38,7 @@ export function intercomTools(intercom: Intercom): Tool[] {
         personal: ["matches.label", "matches.name", "contact.name", "contact.email", "company.name"],
         money: STRIPE_AMOUNTS,
       },
-      run: async ({ candidates }) => ({ matches: await findCustomers(intercom, candidates) }),
+      run: ({ candidates }) => findCustomers(intercom, candidates),
     }),
     defineTool({
       name: "intercom.conversations.get",
@@ -57,7 +59,9 @@ export function intercomTools(intercom: Intercom): Tool[] {
         if (!conversation) return null;
         const all = messagesOf(conversation);
         const messages = abridge(all);
-        return { ...outline(conversation, identity), messages, omitted: all.length - messages.length };
+        const omitted = all.length - messages.length;
+        const notRead = describeSkipped("conversation", messages);
+        return { ...outline(conversation, identity), messages, omitted, notRead };
       },
     }),
     defineTool({
@@ -70,10 +74,18 @@ export function intercomTools(intercom: Intercom): Tool[] {
       async run({ contactId }) {
         const [identity, found] = await Promise.all([
           intercom.identify(),
-          intercom.searchConversations({ field: "contact_ids", operator: "=", value: contactId }, 3),
+          intercom.searchConversations({ field: "contact_ids", operator: "=", value: contactId }, MOST_PAGES),
         ]);
         const newest = found.sort((a, b) => b.updated_at - a.updated_at).slice(0, MOST_LISTED);
-        return { conversations: newest.map((item) => outline(item, identity)), hasMore: found.length > newest.length };
+        // A search cannot be sorted, so the newest may be among those that were not read.
+        const isCut = found.length >= MOST_PAGES * SEARCH_PAGE;
+        return {
+          conversations: newest.map((item) => outline(item, identity)),
+          hasMore: found.length > newest.length,
+          notRead: isCut
+            ? [`Only ${found.length} of the contact's conversations were read, in no known order.`]
+            : undefined,
+        };
       },
     }),
     defineTool({

@@ -16,7 +16,7 @@ import { Scope } from "../../method/profile.ts";
 
 const BUILT_IN = ["stripe", "intercom", "slack", "knack"];
 
-const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const text = z.string();
 const patterns = (...usual: string[]): z.ZodDefault<z.ZodArray<z.ZodString>> => z.array(z.string()).default(usual);
 
 const Server = z.strictObject({
@@ -59,7 +59,7 @@ function problemsOf({ servers }: z.infer<typeof ToolsFile>): Problem[] {
 
 export async function readToolsFile(path: string): Promise<Record<string, Server>> {
   try {
-    return parseDocumentAs(ToolsFile, path, await readText(path), problemsOf).servers;
+    return parseDocumentAs(ToolsFile, path, await readText(path), problemsOf, (key) => key !== "timeoutMs").servers;
   } catch (error) {
     throw new KnackError("usage", `KNACK_TOOLS_FILE cannot be used:\n${messageOf(error)}`, { cause: error });
   }

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import type { CallToolResult } from "@modelcontextprotocol/client";
+import { type CallToolResult, fromJsonSchema } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { messageOf, ServiceError } from "../../base/errors.ts";
 import { type Json, JsonObject, requireShallow, toJson, tryJson } from "../../base/json.ts";
@@ -25,12 +25,36 @@ function listTools({ connection, server }: Source): Promise<Listed[]> {
   });
 }
 
+/** zod loses what these require, and then refuses valid arguments or passes invalid ones. */
+function isBeyondZod(schema: JsonObject): boolean {
+  return ["anyOf", "allOf", "$ref"].some((key) => key in schema) || /"(oneOf|not|if)":/.test(JSON.stringify(schema));
+}
+
+const Issues = z.object({ issues: z.array(z.object({ message: z.string() })) });
+
+/** The model is shown the server's own schema, and the SDK's validator checks the arguments against it. */
+function checkedBySdk(inputSchema: JsonObject): z.ZodType {
+  const { $id: _id, id: _oldId, ...shown } = inputSchema;
+  let validate: ((args: unknown) => unknown) | undefined;
+  try {
+    validate = fromJsonSchema(inputSchema)["~standard"].validate;
+  } catch {
+    // The server still checks what no validator here can read.
+  }
+  return z
+    .unknown()
+    .superRefine((args, context) => {
+      for (const { message } of Issues.safeParse(validate?.(args)).data?.issues ?? []) context.addIssue(message);
+    })
+    .meta({ ...shown, type: "object" });
+}
+
 function inputOf({ inputSchema }: Listed): z.ZodType {
+  if (isBeyondZod(inputSchema)) return checkedBySdk(inputSchema);
   try {
     return z.fromJSONSchema(inputSchema);
   } catch {
-    // The model is still shown the schema, and the server checks the arguments against it.
-    return z.looseObject({}).meta(inputSchema);
+    return checkedBySdk(inputSchema);
   }
 }
 

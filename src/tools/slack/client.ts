@@ -146,6 +146,8 @@ function reasonFor(code: string): ServiceFailure["reason"] {
   return code === "missing_scope" ? "permission" : undefined;
 }
 
+const MissingScope = z.object({ error: z.literal("missing_scope"), needed: z.string().regex(/^[\w:.,]+$/) });
+
 function remedyFor(code: string, tokenName: string): string {
   if (REVOKED.test(code) || code === "not_allowed_token_type") return `. Check ${tokenName}`;
   if (code === "missing_scope") return ". Give the app the scopes in manifest.yml and install it again";
@@ -168,6 +170,11 @@ export function toSlackError(doing: string, error: unknown, tokenName: string = 
   // The SDK passes off a body that is not JSON as an error code.
   const code = error instanceof WebAPIPlatformError ? error.data.error : undefined;
   if (code === undefined || !/^\w{1,80}$/.test(code)) return fail("Slack's reply was garbled", { isTransient: true });
+  const needed = error instanceof WebAPIPlatformError ? MissingScope.safeParse(error.data).data?.needed : undefined;
+  if (needed) {
+    const cause = `the app lacks the scope ${needed}. Give it the scopes in manifest.yml and install it again`;
+    return fail(cause, { isTransient: false, reason: "permission" }, code);
+  }
   const failure = { isTransient: TRANSIENT.test(code), reason: reasonFor(code) };
   return fail(`Slack said ${code}${remedyFor(code, tokenName)}`, failure, code);
 }

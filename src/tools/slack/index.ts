@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { ServiceError } from "../../base/errors.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
+import { describeSkipped, openingAndNewest } from "../abridge.ts";
 import { type Identity, Paged, pagesOf, type Slack } from "./client.ts";
-import { appLinksWithin, isFromPerson, markupWithin, SlackMessage, toPlainText } from "./markup.ts";
+import { appLinksWithin, isSpoken, markupWithin, SlackMessage, toPlainText } from "./markup.ts";
 
 const PastMessage = SlackMessage.extend({
   metadata: z
@@ -13,26 +15,35 @@ type PastMessage = z.infer<typeof PastMessage>;
 
 const Page = Paged.extend({ messages: z.array(PastMessage) });
 
-const PAGE_SIZE = 200;
-const MOST_PAGES = 10;
-const MOST_REMARKS = 50;
+/** The most that Slack gives at once. */
+const PAGE_SIZE = 1000;
+const MOST_THREAD_PAGES = 20;
+const MOST_CHANNEL_PAGES = 2;
 
-/** A thread from its start, or with no thread the channel from its newest message. */
+/** A whole thread from its start, or with no thread the channel's newest messages. */
 export async function readMessages(slack: Slack, channel: string, thread: string | null): Promise<PastMessage[]> {
   // Slack repeats a thread's first message on every page.
   const messages = new Map<string, PastMessage>();
-  const pages = pagesOf((cursor) => {
+  const read = (cursor?: string): Promise<z.infer<typeof Page>> => {
     const query = { channel, cursor, limit: PAGE_SIZE, include_all_metadata: true };
     return slack.call("read the Slack thread", Page, (web) =>
       thread === null ? web.conversations.history(query) : web.conversations.replies({ ...query, ts: thread }),
     );
-  }, MOST_PAGES);
-  for await (const page of pages) for (const message of page.messages) messages.set(message.ts, message);
-  return [...messages.values()];
+  };
+  let hasMore = false;
+  for await (const page of pagesOf(read, thread === null ? MOST_CHANNEL_PAGES : MOST_THREAD_PAGES)) {
+    for (const message of page.messages) messages.set(message.ts, message);
+    hasMore = Boolean(page.response_metadata?.next_cursor);
+  }
+  if (thread === null || !hasMore) return [...messages.values()];
+  // A thread comes oldest first, so what was read may be about another customer than its end is.
+  const cause = `it has more than ${messages.size} messages. Ask in a new thread`;
+  throw new ServiceError(`Could not read the Slack thread: ${cause}.`, { isTransient: false });
 }
 
+/** A person can post through Knack's own app, and such a message has its bot's id too. */
 export function isOwn({ user, bot_id }: SlackMessage, self: Identity): boolean {
-  return user === self.user_id || (Boolean(bot_id) && bot_id === self.bot_id);
+  return user ? user === self.user_id : Boolean(bot_id) && bot_id === self.bot_id;
 }
 
 export interface Remark {
@@ -40,22 +51,23 @@ export interface Remark {
   author: string | null;
   markup: string;
   appLinks?: string[];
+  skippedBefore?: number;
 }
 
 function remarksIn(message: SlackMessage): Remark[] {
   // A person's blocks only repeat their text.
-  if (message.bot_id) {
+  if (message.bot_id || message.subtype === "bot_message") {
     const parts = [{ text: message.text }, message.blocks, message.attachments];
     return [{ author: null, markup: markupWithin(parts), appLinks: appLinksWithin(parts) }];
   }
-  if (!isFromPerson(message)) return [];
+  if (!isSpoken(message)) return [];
   return [
     { author: message.user ?? null, markup: message.text },
     { author: null, markup: markupWithin(message.attachments) },
   ];
 }
 
-/** What others than Knack said, oldest first. Of a long thread it keeps the opening, which sets the subject, and the end. */
+/** What others than Knack said, oldest first. Of a long thread it keeps the opening and the end. */
 export async function readRemarks(
   slack: Slack,
   { channel, thread, before }: { channel: string; thread: string; before?: string },
@@ -65,7 +77,7 @@ export async function readRemarks(
     .filter((message) => !isOwn(message, self) && (before === undefined || message.ts < before))
     .flatMap(remarksIn)
     .filter(({ markup }) => markup !== "");
-  return remarks.filter((_, index) => index === 0 || index > remarks.length - MOST_REMARKS);
+  return openingAndNewest(remarks);
 }
 
 export { connectSlack, type Slack } from "./client.ts";
@@ -85,7 +97,8 @@ export function slackTools(slack: Slack): Tool[] {
       async run(_args, { task: { place } }) {
         if (place.surface !== "slack" || place.thread === null) return { messages: [] };
         const remarks = await readRemarks(slack, { channel: place.channel, thread: place.thread });
-        return { messages: remarks.map(({ author, markup }) => ({ author, text: toPlainText(markup) })) };
+        const messages = remarks.map(({ author, markup }) => ({ author, text: toPlainText(markup) }));
+        return { messages, notRead: describeSkipped("thread", remarks) };
       },
     }),
   ];

@@ -79,9 +79,9 @@ export const SlackMessage = z.object({
 });
 export type SlackMessage = z.infer<typeof SlackMessage>;
 
-const SPOKEN = new Set([undefined, "file_share", "thread_broadcast", "me_message"]);
+const SPOKEN = new Set([undefined, "file_share", "thread_broadcast", "me_message", "bot_message"]);
 
-/** Not an app's post, an edit, or news such as "joined the channel". */
-export function isFromPerson({ subtype, bot_id }: SlackMessage): boolean {
-  return !bot_id && SPOKEN.has(subtype);
+/** Not an edit, or news such as "joined the channel". */
+export function isSpoken({ subtype }: SlackMessage): boolean {
+  return SPOKEN.has(subtype);
 }

@@ -2,10 +2,11 @@
 import type Stripe from "stripe";
 import { z } from "zod";
 import { messageOf } from "../../base/errors.ts";
-import { defineTool, type Tool } from "../../method/tool.ts";
+import type { Tool } from "../../method/tool.ts";
+import { defineStripeTool, type StripeCall } from "./call.ts";
 import { isUnreadable, nullIfMissing, type StripeAccount } from "./client.ts";
-import { lookUpPrices } from "./invoices.ts";
-import { flag, Id, int, listOf, some, STRIPE_FIELDS, Subscription, text } from "./records.ts";
+import { lookUpCoupons, lookUpPrices } from "./complete.ts";
+import { flag, Id, int, listOf, some, Subscription, text } from "./records.ts";
 
 const movement = { id: z.string(), created: z.int(), amount: z.int(), currency: z.string() };
 
@@ -60,29 +61,28 @@ interface Listing<Input extends z.ZodType, Item> {
   notes: string;
   input: Input;
   record: z.ZodType<Item>;
-  request(sdk: Stripe, args: z.output<Input>): Promise<unknown>;
+  expand?: string[];
+  request(sdk: Stripe, args: z.output<Input>, expand: string[]): Promise<unknown>;
   /** It only adds detail, so being unable to read it is a result. */
   isOptional?: boolean;
-  complete?(records: Item[]): Promise<void>;
+  complete?(records: Item[], stripe: StripeCall): Promise<void>;
 }
 
-function listing<Input extends z.ZodType, Item>(stripe: StripeAccount, list: Listing<Input, Item>): Tool {
+function listing<Input extends z.ZodType, Item>(account: StripeAccount, list: Listing<Input, Item>): Tool {
   const { name, description, key, input } = list;
   const what = key.replaceAll(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return defineTool({
+  return defineStripeTool(account, {
     name,
     description,
     input,
-    effect: "read",
     notes: `Gives { ${key}, hasMore }, newest first, and empty for an unknown id. Money is in integer minor units, and \
 times are Unix seconds. ${list.notes}`,
-    fields: STRIPE_FIELDS,
-    async run(args) {
+    async run(args, stripe) {
       try {
         const page = await stripe
-          .read(what, listOf(list.record), (sdk) => list.request(sdk, args))
+          .readExpanded(what, listOf(list.record), list.expand ?? [], (sdk, expand) => list.request(sdk, args, expand))
           .catch(nullIfMissing);
-        await list.complete?.(page?.data ?? []);
+        await list.complete?.(page?.data ?? [], stripe);
         return { [key]: page?.data ?? [], hasMore: page?.has_more ?? false };
       } catch (error) {
         if (!list.isOptional || !isUnreadable(error)) throw error;
@@ -92,9 +92,22 @@ times are Unix seconds. ${list.notes}`,
   });
 }
 
-export function activityTools(stripe: StripeAccount): Tool[] {
+async function completeSubscriptions(subscriptions: z.infer<typeof Subscription>[], stripe: StripeCall): Promise<void> {
+  const items = subscriptions.flatMap((subscription) => subscription.items?.data ?? []);
+  const discounts = subscriptions.flatMap((subscription) => subscription.discounts ?? []);
+  const sources = discounts.flatMap((discount) => (typeof discount === "string" ? [] : (discount.source ?? [])));
+  const priceIds = items.map(({ price }) => price.id);
+  const couponIds = sources.map(({ coupon }) => coupon);
+  const [prices, coupons] = await Promise.all([lookUpPrices(stripe, priceIds), lookUpCoupons(stripe, couponIds)]);
+  for (const item of items) item.price = prices.get(item.price.id) ?? item.price;
+  for (const source of sources) source.coupon = coupons.get(source.coupon) ?? source.coupon;
+  if (subscriptions.some((subscription) => subscription.items?.has_more))
+    stripe.notRead.add("A subscription has more items than were read.");
+}
+
+export function activityTools(account: StripeAccount): Tool[] {
   return [
-    listing(stripe, {
+    listing(account, {
       name: "stripe.subscriptions.list",
       description: "List a Stripe customer's subscriptions, cancelled ones too, with their prices and discounts.",
       key: "subscriptions",
@@ -102,16 +115,11 @@ export function activityTools(stripe: StripeAccount): Tool[] {
 current_period_end, which is the next renewal. A price that is metered or tiered has no fixed amount.`,
       input: ByCustomer,
       record: Subscription,
-      request: (sdk, args) =>
-        sdk.subscriptions.list({ ...args, status: "all", expand: ["data.discounts.source.coupon"] }),
-      async complete(subscriptions) {
-        const items = subscriptions.flatMap((subscription) => subscription.items?.data ?? []);
-        const ids = items.map(({ price }) => price.id);
-        const prices = await lookUpPrices(stripe, ids);
-        for (const item of items) item.price = prices.get(item.price.id) ?? item.price;
-      },
+      expand: ["data.discounts.source.coupon"],
+      request: (sdk, args, expand) => sdk.subscriptions.list({ ...args, status: "all", expand }),
+      complete: completeSubscriptions,
     }),
-    listing(stripe, {
+    listing(account, {
       name: "stripe.charges.list",
       description: "List a Stripe customer's attempts to pay, with the reason for each one that failed.",
       key: "charges",
@@ -122,7 +130,7 @@ invoice: match its payment_intent with an invoice's payments.data[].payment.paym
       record: Charge,
       request: (sdk, args) => sdk.charges.list(args),
     }),
-    listing(stripe, {
+    listing(account, {
       name: "stripe.refunds.list",
       description: "List the refunds of one Stripe charge. A charge has some when its amount_refunded is above 0.",
       key: "refunds",
@@ -131,7 +139,7 @@ invoice: match its payment_intent with an invoice's payments.data[].payment.paym
       record: Refund,
       request: (sdk, args) => sdk.refunds.list(args),
     }),
-    listing(stripe, {
+    listing(account, {
       name: "stripe.disputes.list",
       description: "List the disputes (chargebacks) of one Stripe charge. A charge has some when it is disputed.",
       key: "disputes",
@@ -140,7 +148,7 @@ invoice: match its payment_intent with an invoice's payments.data[].payment.paym
       record: Dispute,
       request: (sdk, args) => sdk.disputes.list(args),
     }),
-    listing(stripe, {
+    listing(account, {
       name: "stripe.creditNotes.list",
       description: "List the credit notes issued to a Stripe customer.",
       key: "creditNotes",
@@ -150,7 +158,7 @@ neither: it was refunded or went to the balance. A note whose status is "void" c
       record: CreditNote,
       request: (sdk, args) => sdk.creditNotes.list(args),
     }),
-    listing(stripe, {
+    listing(account, {
       name: "stripe.balanceTransactions.list",
       description: "List the changes to a Stripe customer's balance, which say why credit or debt existed.",
       key: "transactions",

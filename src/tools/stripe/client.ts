@@ -1,8 +1,9 @@
 import type Stripe from "stripe";
 import { z } from "zod";
-import { describeIssues, ServiceError } from "../../base/errors.ts";
+import { describeIssues, ServiceError, type ServiceFailure } from "../../base/errors.ts";
 import { isTransientStatus, parseRetryAfter } from "../../base/http.ts";
 import { isObject, toJson } from "../../base/json.ts";
+import { describePermission, permissionIn } from "./permissions.ts";
 
 export interface StripeSettings {
   apiKey: string;
@@ -21,12 +22,12 @@ class Refusal extends ServiceError {
   declare cause: Stripe.errors.StripeError;
 }
 
-/** The SDK drops the status of a reply that is not in Stripe's own form, such as a proxy's page for an unknown path. */
-const fetchKeepingStatus: typeof fetch = async (url, init) => {
-  // fetch adds a length to the SDK's own, and undici refuses a request with two.
+const fetchForSdk: typeof fetch = async (url, init) => {
+  // `fetch` sets this header too. Once the undici package is loaded, as it is by Bolt, a request with both is refused.
   const headers = new Headers(init?.headers);
   headers.delete("content-length");
   const response = await fetch(url, { ...init, headers });
+  // The SDK drops the status of a reply that is not in Stripe's own form, such as a proxy's page for an unknown path.
   if (response.status !== 404 && response.status !== 405) return response;
   const body: unknown = await response.json().catch(() => null);
   const error = (isObject(body) && body.error) || { message: `it answered with status ${response.status}.` };
@@ -44,24 +45,29 @@ function createClient(Sdk: typeof Stripe, { apiKey, baseUrl, timeoutMs = DEFAULT
     maxNetworkRetries: 0,
     telemetry: false,
     // Under its default client the SDK resends once after a dropped connection, even with retries off.
-    httpClient: Sdk.createFetchHttpClient(fetchKeepingStatus),
+    httpClient: Sdk.createFetchHttpClient(fetchForSdk),
   });
 }
 
 function toServiceError({ errors }: typeof Stripe, error: unknown, what: string): ServiceError {
   const Kind = error instanceof errors.StripeError ? Refusal : ServiceError;
-  const fail = (cause: string, isTransient: boolean, wait?: number): ServiceError =>
-    new Kind(`Could not read ${what} from Stripe: ${cause}`, { isTransient, retryAfterMs: wait, cause: error });
-  if (error instanceof errors.StripeConnectionError) return fail("it did not answer.", true);
-  if (!(error instanceof errors.StripeError) || !error.statusCode) return fail("its reply was garbled.", true);
+  const fail = (cause: string, failure: Partial<ServiceFailure> = {}): ServiceError =>
+    new Kind(`Could not read ${what} from Stripe: ${cause}`, { isTransient: false, ...failure, cause: error });
+  if (error instanceof errors.StripeConnectionError) return fail("it did not answer.", { isTransient: true });
+  if (!(error instanceof errors.StripeError) || !error.statusCode)
+    return fail("its reply was garbled.", { isTransient: true });
   const { statusCode, headers } = error;
   // Stripe's own words for these two quote part of the key.
-  if (statusCode === 401) return fail("it refused the key. Check STRIPE_API_KEY.", false);
-  if (statusCode === 403) return fail("the key lacks a read permission for it. Edit the restricted key.", false);
-  const wait = parseRetryAfter(headers?.["retry-after"]);
-  if (statusCode === 429) return fail("it is limiting requests.", true, wait);
-  if (isTransientStatus(statusCode)) return fail(`it answered with status ${statusCode}.`, true, wait);
-  return fail(error.message, false);
+  if (statusCode === 401) return fail("it refused the key. Check STRIPE_API_KEY.", { reason: "revoked" });
+  if (statusCode === 403) {
+    const id = permissionIn(error.message);
+    const lacking = id ? describePermission(id) : "a read permission for it";
+    return fail(`the key lacks ${lacking}. Edit the restricted key.`, { reason: "permission" });
+  }
+  const later = { isTransient: true, retryAfterMs: parseRetryAfter(headers?.["retry-after"]) };
+  if (statusCode === 429) return fail("it is limiting requests.", later);
+  if (isTransientStatus(statusCode)) return fail(`it answered with status ${statusCode}.`, later);
+  return fail(error.message);
 }
 
 function parseReply<T>(what: string, schema: z.ZodType<T>, reply: unknown): T {
@@ -104,9 +110,4 @@ export function nullIfMissing(error: unknown): null {
 /** A narrow key may not be allowed to read it, or a proxy may not pass it on. An outage is neither. */
 export function isUnreadable(error: unknown): boolean {
   return [403, 404, 405].includes(refusalOf(error)?.statusCode ?? 0);
-}
-
-/** For details that an answer can do without. */
-export function nullIfUnreadable(error: unknown): null {
-  return isUnreadable(error) ? null : nullIfMissing(error);
 }

@@ -4,7 +4,6 @@ import { connectStripe, type StripeSettings } from "./client.ts";
 import { customerTools } from "./customers.ts";
 import { invoiceTools } from "./invoices.ts";
 
-/** Every one of them only reads. */
 export function stripeTools(settings: StripeSettings): Tool[] {
   const stripe = connectStripe(settings);
   return [...customerTools(stripe), ...invoiceTools(stripe), ...activityTools(stripe)];

@@ -1,7 +1,9 @@
 import { z } from "zod";
-import { defineTool, type Tool } from "../../method/tool.ts";
-import { nullIfMissing, nullIfUnreadable, refusalOf, type StripeAccount } from "./client.ts";
-import { Coupon, Customer, type Discount, Id, Invoice, Line, listOf, Price, STRIPE_FIELDS } from "./records.ts";
+import type { Tool } from "../../method/tool.ts";
+import { defineStripeTool } from "./call.ts";
+import { nullIfMissing, refusalOf, type StripeAccount } from "./client.ts";
+import { completeInvoices, MOST_LINES } from "./complete.ts";
+import { Customer, Id, Invoice, listOf } from "./records.ts";
 
 const READING_AN_INVOICE = `Money is in integer minor units, and times are Unix seconds. A null or absent amount counts as 0.
 Lines are in lines.data, all of them unless lines.has_more is true. A line's amount is before discounts and exclusive \
@@ -41,17 +43,15 @@ function takeCustomer(invoices: Invoice[]): z.infer<typeof Owner> | null {
   return owner;
 }
 
-export function invoiceTools(stripe: StripeAccount): Tool[] {
+export function invoiceTools(account: StripeAccount): Tool[] {
   return [
-    defineTool({
+    defineStripeTool(account, {
       name: "stripe.invoices.list",
       description: "List a Stripe customer's invoices, newest first, each with all its lines, prices and discounts.",
-      effect: "read",
       notes: `Gives { customerExists, customer, invoices, hasMore }. customer is null when there are no invoices, and \
 has deleted: true for a deleted customer. For older invoices, pass the last one's id as startingAfter. With \
 mostLines, no further page of an invoice's lines is read once it has that many.
 ${READING_AN_INVOICE}`,
-      fields: STRIPE_FIELDS,
       input: z.strictObject({
         customer: Id,
         limit: z.int().min(1).max(100).default(12),
@@ -60,10 +60,10 @@ ${READING_AN_INVOICE}`,
         startingAfter: Id.optional(),
         mostLines: z.int().min(1).max(MOST_LINES).default(MOST_LINES),
       }),
-      async run({ startingAfter, mostLines, ...filter }) {
-        const expand = EXPAND.map((path) => `data.${path}`);
+      async run({ startingAfter, mostLines, ...filter }, stripe) {
+        const paths = EXPAND.map((path) => `data.${path}`);
         const page = await stripe
-          .read("invoices", listOf(Invoice), (sdk) =>
+          .readExpanded("invoices", listOf(Invoice), paths, (sdk, expand) =>
             sdk.invoices.list({ ...filter, expand, ...(startingAfter && { starting_after: startingAfter }) }),
           )
           .catch((error: unknown) => {
@@ -76,34 +76,32 @@ ${READING_AN_INVOICE}`,
         return { customerExists: page !== null, customer, invoices, hasMore: page?.has_more ?? false };
       },
     }),
-    defineTool({
+    defineStripeTool(account, {
       name: "stripe.invoices.get",
       description: "Read one Stripe invoice by id, with all its lines, prices and discounts.",
-      effect: "read",
       notes: `Gives { invoice, customer }, both null for an unknown id.\n${READING_AN_INVOICE}`,
-      fields: STRIPE_FIELDS,
       input: z.strictObject({ id: Id }),
-      async run({ id }) {
+      async run({ id }, stripe) {
         const invoice = await stripe
-          .read("an invoice", Invoice, (sdk) => sdk.invoices.retrieve(id, { expand: EXPAND }))
+          .readExpanded("an invoice", Invoice, EXPAND, (sdk, expand) => sdk.invoices.retrieve(id, { expand }))
           .catch(nullIfMissing);
         const found = invoice ? [invoice] : [];
         await completeInvoices(stripe, found);
         return { invoice, customer: takeCustomer(found) };
       },
     }),
-    defineTool({
+    defineStripeTool(account, {
       name: "stripe.invoices.upcoming",
       description: "Preview a subscription's next invoice. Nothing is created or billed.",
-      effect: "read",
       notes: `Gives { invoice }, which is null when nothing is upcoming. It is an estimate: usage, tax and credit are \
 fixed only when the invoice is finalized, and created is when that is due.\n${READING_AN_INVOICE}`,
-      fields: STRIPE_FIELDS,
       input: z.strictObject({ customer: Id, subscription: Id }),
-      async run(owner) {
+      async run(owner, stripe) {
         // A preview is a POST, but Stripe stores nothing for it.
         const invoice = await stripe
-          .read("the upcoming invoice", Invoice, (sdk) => sdk.invoices.createPreview({ ...owner, expand: DISCOUNTS }))
+          .readExpanded("the upcoming invoice", Invoice, DISCOUNTS, (sdk, expand) =>
+            sdk.invoices.createPreview({ ...owner, expand }),
+          )
           .catch((error: unknown) =>
             refusalOf(error)?.code === "invoice_upcoming_none" ? null : nullIfMissing(error),
           );
@@ -112,80 +110,4 @@ fixed only when the invoice is finalized, and created is when that is due.\n${RE
       },
     }),
   ];
-}
-
-// Stripe embeds 10 lines of an invoice and expands 4 levels deep, so the rest takes further requests.
-import pLimit from "p-limit";
-
-/** Past this an invoice keeps `lines.has_more`, and is reported as incomplete. */
-export const MOST_LINES = 10_000;
-const MOST_LOOK_UPS = 100;
-/** Stripe allows 25 requests a second for each endpoint. */
-const AT_ONCE = 5;
-
-async function fetchRemainingLines(stripe: StripeAccount, { id, lines }: Invoice, mostLines: number): Promise<void> {
-  const known = new Set(lines.data.map((line) => line.id));
-  while (lines.has_more && lines.data.length < mostLines) {
-    const after = lines.data.at(-1)?.id;
-    const page = await stripe.read("an invoice's lines", listOf(Line), (sdk) =>
-      sdk.invoices.listLineItems(id, { limit: 100, ...(after && { starting_after: after }) }),
-    );
-    const fresh = page.data.filter((line) => !known.has(line.id));
-    if (fresh.length === 0 && page.has_more) return;
-    for (const line of fresh) known.add(line.id);
-    lines.data.push(...fresh);
-    lines.has_more = page.has_more;
-  }
-}
-
-/** Fetches each id once. A record that is gone or forbidden is left out, and stays an id. */
-async function lookUp<T>(ids: unknown[], fetch: (id: string) => Promise<T>): Promise<Map<unknown, T | null>> {
-  const wanted = [...new Set(ids)].filter((id) => typeof id === "string").slice(0, MOST_LOOK_UPS);
-  return new Map(
-    await pLimit(AT_ONCE).map(wanted, async (id) => [id, await fetch(id).catch(nullIfUnreadable)] as const),
-  );
-}
-
-export function lookUpPrices(stripe: StripeAccount, ids: unknown[]): Promise<Map<unknown, Price | null>> {
-  return lookUp(ids, (id) => stripe.read("a price", Price, (sdk) => sdk.prices.retrieve(id, { expand: ["product"] })));
-}
-
-async function expandPrices(stripe: StripeAccount, invoices: Invoice[]): Promise<void> {
-  const lines = invoices.flatMap((invoice) => invoice.lines.data);
-  // Stripe makes a price for each one-off item. Those say nothing new, and would use up the look-ups.
-  const ids = lines.map((line) => line.parent?.subscription_item_details && line.pricing?.price_details?.price);
-  const prices = await lookUpPrices(stripe, ids);
-  for (const detail of lines.flatMap((line) => line.pricing?.price_details ?? []))
-    detail.price = prices.get(detail.price) ?? detail.price;
-}
-
-const isExpanded = (discount: string | Discount): discount is Discount => typeof discount !== "string";
-
-async function expandCoupons(stripe: StripeAccount, invoices: Invoice[]): Promise<void> {
-  const sources = invoices
-    .flatMap((invoice) => invoice.total_discount_amounts ?? [])
-    .flatMap(({ discount }) => (isExpanded(discount) ? (discount.source ?? []) : []));
-  // A deleted coupon can no longer be fetched, but still arrives inside the invoice's own discounts.
-  const embedded = new Map<unknown, NonNullable<Discount["source"]>["coupon"]>();
-  for (const invoice of invoices) {
-    for (const { source } of invoice.discounts?.filter(isExpanded) ?? [])
-      if (typeof source?.coupon === "object") embedded.set(source.coupon?.id, source.coupon);
-    invoice.discounts &&= invoice.discounts.map((discount) => (isExpanded(discount) && discount.id) || discount);
-  }
-  const coupons = await lookUp(
-    sources.map(({ coupon }) => coupon),
-    (id) => stripe.read("a coupon", Coupon, (sdk) => sdk.coupons.retrieve(id, { expand: ["applies_to"] })),
-  );
-  for (const source of sources)
-    source.coupon = coupons.get(source.coupon) ?? embedded.get(source.coupon) ?? source.coupon;
-}
-
-/** Adds, in place, the lines that were left out and the prices and coupons that were only named. */
-export async function completeInvoices(
-  stripe: StripeAccount,
-  invoices: Invoice[],
-  mostLines: number = MOST_LINES,
-): Promise<void> {
-  const withLines = pLimit(AT_ONCE).map(invoices, (invoice) => fetchRemainingLines(stripe, invoice, mostLines));
-  await Promise.all([withLines.then(() => expandPrices(stripe, invoices)), expandCoupons(stripe, invoices)]);
 }

@@ -102,7 +102,7 @@ export const Customer = z.object({
   balance: int,
   delinquent: flag,
   livemode: flag,
-  subscriptions: some({ data: z.array(Subscription.pick({ id: true, status: true })) }),
+  subscriptions: some({ data: z.array(Subscription.pick({ id: true, status: true })), has_more: flag }),
 });
 
 const InvoicePayment = z.object({

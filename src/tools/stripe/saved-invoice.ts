@@ -1,7 +1,7 @@
 // Reads an invoice from a file, as people save them: from the API, the Stripe CLI, a webhook's event or a list.
 import { z } from "zod";
 import { describeIssues, KnackError, messageOf } from "../../base/errors.ts";
-import { isObject, type Json, type JsonObject, requireShallow, toJson } from "../../base/json.ts";
+import { isObject, type Json, type JsonObject, leavesOf, requireShallow, toJson } from "../../base/json.ts";
 import { withOneLineNames } from "../../method/tool.ts";
 import { readText } from "../../base/text.ts";
 
@@ -69,6 +69,20 @@ async function readJson(path: string): Promise<Json> {
   }
 }
 
+const TIME_FIELD = /^(created|date|start|end)$|_(at|date|start|end)$/;
+/** As seconds this is past the year 5000, and as milliseconds it is 1973. */
+const LATEST_TIME = 100_000_000_000;
+
+/** Periods decide what counts as a proration or as usage, so the wrong unit would give wrong figures. */
+function assertTimesInSeconds(invoice: JsonObject, file: string): void {
+  for (const [path, value] of leavesOf(invoice)) {
+    const isTime = TIME_FIELD.test(String(path.at(-1))) && !path.includes("metadata");
+    if (!isTime || typeof value !== "number" || value < LATEST_TIME) continue;
+    const cause = `${path.join(".")} is ${value}, which looks like milliseconds. Stripe's times are Unix seconds`;
+    throw new KnackError("refused", `${file}: ${cause}. Save the invoice as Stripe sends it.`);
+  }
+}
+
 export async function readSavedInvoice(path: string): Promise<JsonObject> {
   const record = unwrap(withOneLineNames(requireShallow(path, await readJson(path))), path);
   const refuse = (cause: string): KnackError => new KnackError("refused", `${path} is not a Stripe invoice: ${cause}.`);
@@ -80,6 +94,7 @@ export async function readSavedInvoice(path: string): Promise<JsonObject> {
     error: (issue) => (issue.input === undefined ? "is missing" : undefined),
   });
   if (!parsed.success) throw refuse(describeIssues(new z.ZodError(parsed.error.issues.slice(0, 3))));
+  assertTimesInSeconds(record, path);
 
   const { lines, ...invoice } = parsed.data;
   // Previews had no id before 2025, and figures cite their records by id.

@@ -10,6 +10,7 @@ import type { Model, RequestedCall, ToolTurn } from "../../model/types.ts";
 import type { Run } from "../../store/run-records.ts";
 import { earlierForModel } from "../choose-method.ts";
 import { callsIn } from "../expectations.ts";
+import { describeGaps } from "../gaps.ts";
 import { executeAndJudge, problemsOf } from "../invariants.ts";
 import { livePort, type Port } from "../port.ts";
 import { type Attempt, blankAttempt, costOf, factsFor } from "../run-method.ts";
@@ -117,7 +118,7 @@ export async function attemptByAgent(knack: Workplace, model: Model, id: string,
   });
   const { trace, inputs, startedAt } = sheet;
   const reads = callsIn(trace.filter(({ name }) => name !== TURN));
-  const remarks = recalled.doubts;
+  const remarks = [...recalled.doubts, ...(ending.draft ? describeGaps(task, ending.draft.recipe, trace) : [])];
   const spent = { cost: costOf(trace), durationMs: performance.now() - startedAt };
   return {
     run: { ...run, ...ending, ...spent, remarks, asTable: recalled.prefersTables },

@@ -5,7 +5,7 @@ import type { Task } from "../../base/task.ts";
 import { freeName, holdsWords } from "../../base/text.ts";
 import type { TaskFacts } from "../../method/checks.ts";
 import { toConstant } from "../../method/mapping.ts";
-import { MOST_ITEMS, type Recipe, type Step, type ToolStep, withoutDeadEnds } from "../../method/recipe.ts";
+import { isWrite, MOST_ITEMS, type Recipe, type Step, type ToolStep, withoutDeadEnds } from "../../method/recipe.ts";
 import { parseArguments, type Tool, type Toolbox } from "../../method/tool.ts";
 import { recipeProblems } from "../../method/validate.ts";
 import type { Sandbox } from "../../sandbox/types.ts";
@@ -62,7 +62,8 @@ function freeId({ steps }: Worksheet, name: string): string {
 
 /** All the work so far, ending in these steps. */
 export function recipeWith(sheet: Worksheet, last: Step[], fields: Pick<Recipe, "report" | "figures">): Recipe {
-  const steps = [...sheet.steps.filter((step) => !last.includes(step)), ...last];
+  // A planned note reads the answer, so it has no place before one.
+  const steps = [...sheet.steps.filter((step) => !last.includes(step) && !isWrite(step, sheet.tools)), ...last];
   const recipe = { ...fields, inputs: sheet.declared, guidance: "", steps, scripts: sheet.scripts };
   const [problem] = recipeProblems(recipe, sheet.tools);
   if (problem) throw new KnackError("method", problem.message);
