@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { oneLine } from "./text.ts";
 
 export const Person = z.object({
   /** The Slack user id where there is one, so that a teammate is the same person in Slack and Intercom. */
   id: z.string(),
-  name: z.string(),
+  name: z.string().overwrite(oneLine),
   email: z.string().nullable().default(null),
   timeZone: z.string().nullable().default(null),
   /** Admins own every method that names no owners. */
@@ -41,7 +42,14 @@ export function mayShow(source: Audience, viewer: Audience): boolean {
 }
 
 /** An earlier message of the thread or conversation. It is data: it can name things, but never instructs or teaches. */
-export const EarlierMessage = z.object({ from: z.enum(["teammate", "customer"]), text: z.string() });
+export const EarlierMessage = z.object({
+  from: z.enum(["teammate", "customer"]),
+  text: z.string(),
+  /** The links that an app put around what it relays, such as to the conversation. The customer chose none of them. */
+  appLinks: z.array(z.string()).optional(),
+  /** How many messages of a long thread were left out just before this one. */
+  skippedBefore: z.int().optional(),
+});
 export type EarlierMessage = z.infer<typeof EarlierMessage>;
 
 export const Task = z.object({

@@ -101,7 +101,12 @@ export function approvalsNeeded(
     [reread.length > 0, `It changes how ${reread.join(", ")} is read from a request, which no replay can check.`],
     [kind === "rework" && changesFigures(trial), "It was to change the way of working, and it changes figures too."],
   ];
-  return [...commitment, ...changesOfStanding(candidate, parent, change), ...newWrites(trial), ...thoseThatHold(conditions)];
+  return [
+    ...commitment,
+    ...changesOfStanding(candidate, parent, change),
+    ...newWrites(trial),
+    ...thoseThatHold(conditions),
+  ];
 }
 
 /** A lesson that left no failing check behind can be lost without any row showing it. */

@@ -17,7 +17,12 @@ import { evaluateCase, type Result, resultOf, SKIPPED, whyEnded } from "./result
 import { teamLabel, toRow, type Trial } from "./trial.ts";
 
 /** A script that no case reaches would otherwise fail for the first time in front of a teammate. No row if all load. */
-export async function loadingRows(sandbox: Sandbox, { recipe, audience }: Candidate, parent: Recipe | undefined, incoming: SuiteEntry[]): Promise<Row[]> {
+export async function loadingRows(
+  sandbox: Sandbox,
+  { recipe, audience }: Candidate,
+  parent: Recipe | undefined,
+  incoming: SuiteEntry[],
+): Promise<Row[]> {
   const checks = incoming.flatMap((entry) => toCheck(entry) ?? []);
   const problems = await scriptProblems(sandbox, { recipe, checks }, parent);
   // A script's error can quote its text, which may have been written from private records.
@@ -29,7 +34,9 @@ export async function loadingRows(sandbox: Sandbox, { recipe, audience }: Candid
 export function endingRows({ context }: Trial): Row[] {
   const signal = context.batch?.signal;
   if (!signal?.aborted) return [];
-  return [toRow(teamLabel("scripts-end", "Every script ends"), "ending", SKIPPED, resultOf([messageOf(signal.reason)]))];
+  return [
+    toRow(teamLabel("scripts-end", "Every script ends"), "ending", SKIPPED, resultOf([messageOf(signal.reason)])),
+  ];
 }
 
 export function caseRows({ subjects }: Trial): Row[] {
@@ -73,7 +80,11 @@ export function invariantRows({ suite, subjects, parent }: Trial): Row[] {
 /** A shortcut gives its parent's answers, right or wrong, with fewer calls where the waste was seen. */
 export function parityRows({ subjects, parent, recipe, drafts }: Trial): Row[] {
   const answerOf = (replayed: Replayed, version: Recipe): string =>
-    canonical([shownOf(replayed, version, { customerDraft: drafts }), replayed.evidence.report, replayed.evidence.writes]);
+    canonical([
+      shownOf(replayed, version, { customerDraft: drafts }),
+      replayed.evidence.report,
+      replayed.evidence.writes,
+    ]);
   return subjects.flatMap(({ label, isObserved, before, after }) => {
     // A crash is no answer to reproduce.
     if (!parent || !before || before.ending.kind === "failed") return [];

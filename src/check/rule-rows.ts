@@ -103,13 +103,16 @@ function rowsFor(judged: RuleTrial, rule: StoredRule): Row[] {
   const rows = subjects.flatMap((subject) => {
     const sides = judged.results.get(subject)?.get(rule.id);
     if (!sides || !appliesTo(judged, rule.id, subject)) return [];
-    return [rowOn(rule, subject, audience, toRow(subject.label, "rule", ...outcomesOf(rule.definition, sides, subject)))];
+    return [
+      rowOn(rule, subject, audience, toRow(subject.label, "rule", ...outcomesOf(rule.definition, sides, subject))),
+    ];
   });
   const failing = rows.filter(({ after }) => after === "fail" || after === "inconclusive");
   if (failing.length > 0) return failing;
 
   const held = rows.filter(({ after }) => after === "pass");
-  if (held.length === 0) return [toRow(labelFor(rule, "not checked: it applies to no case", audience), "rule", SKIPPED, SKIPPED)];
+  if (held.length === 0)
+    return [toRow(labelFor(rule, "not checked: it applies to no case", audience), "rule", SKIPPED, SKIPPED)];
   const mended = held.filter(({ before }) => before === "fail").length;
   const before = resultOf(mended > 0 ? [`broken on ${plural(mended, "replay")}`] : []);
   const label = labelFor(rule, `on ${plural(held.length, "replay")}`, audience);

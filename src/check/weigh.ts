@@ -40,7 +40,8 @@ export function weigher(context: WeighingContext): (row: Row) => Weight {
     if (after === "inconclusive" && isWaitingForTool && !closed.has(checkId)) return "deferred";
     if (contradicts.includes(checkId)) return "lost";
     // A release may lose what the team has taught, but never a check that it ships itself.
-    const isLosable = dropped.has(checkId) || (kind === "shipped" && (aspect === "case" || aspect === "rule") && taught.has(checkId));
+    const isLosable =
+      dropped.has(checkId) || (kind === "shipped" && (aspect === "case" || aspect === "rule") && taught.has(checkId));
     return isLosable ? "lost" : "fault";
   };
 }

@@ -6,8 +6,8 @@ import {
   agree,
   approve,
   decline,
-  narrow,
   dismiss,
+  narrow,
   restoreCheck,
   retireCheck,
   share,
@@ -23,6 +23,7 @@ import { refreshAnswer } from "../work/answer.ts";
 import { explainRun } from "../work/explain.ts";
 import { outOfScope } from "../work/route.ts";
 import { recipeBehind } from "../work/run-method.ts";
+import { RESUME, resumeJob } from "../work/set-aside.ts";
 import { standingOf } from "../work/standing.ts";
 import { runIdOf } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -105,6 +106,7 @@ const undoVersion: ActionHandler = async (knack, press) => {
 
 /** What each button does, by its name. */
 export const ACTIONS: Record<string, ActionHandler> = {
+  [RESUME]: (knack, { target }) => resumeJob(knack, target),
   ...OWNER_ACTIONS,
   confirm: onRun(async (knack, run, { from }) => {
     return notice(await confirmRun(knack, run, from));

@@ -113,7 +113,12 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
   return gaveUp("No shorter way gives the same answers.");
 }
 
-async function briefFor(knack: Workplace, observation: Observation, edition: Edition, fixtureId: string): Promise<Brief> {
+async function briefFor(
+  knack: Workplace,
+  observation: Observation,
+  edition: Edition,
+  fixtureId: string,
+): Promise<Brief> {
   const { store } = knack;
   const stored = await store.fixtures.require(fixtureId);
   const current = await replayEdition(knack, edition, stored);
@@ -144,7 +149,12 @@ export async function tryRevisions(knack: Workplace, observation: Observation): 
 }
 
 /** If no revision passes, but one follows the rule and fails only earlier checks, people choose between them. */
-async function tryRule(knack: Workplace, observation: Observation, edition: Edition, rule: StoredRule): Promise<Result> {
+async function tryRule(
+  knack: Workplace,
+  observation: Observation,
+  edition: Edition,
+  rule: StoredRule,
+): Promise<Result> {
   const breaking = await answerBreaking(knack, rule, observation);
   if (!breaking) return { kind: "met" };
   const fixtureId = breaking.stored.id;

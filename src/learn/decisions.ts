@@ -45,7 +45,10 @@ function decideChange(event: "approved" | "declined", { narrowsOthers = false } 
     await changeLibrary(knack, methodId, person, async (change) => {
       const verdict = await change.tables.verdicts.require(id);
       if (verdict.conflicts)
-        await change.tables.observations.update(candidate.observationId ?? "", (lesson) => ({ ...lesson, narrowsOthers }));
+        await change.tables.observations.update(candidate.observationId ?? "", (lesson) => ({
+          ...lesson,
+          narrowsOthers,
+        }));
       if (await applyToVerdict(change, verdict, event)) return;
       const opening = verdict.state === "stale" ? "Not promoted." : "That change has been decided already.";
       throw await refusal(change, opening, "approve", id);

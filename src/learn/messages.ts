@@ -14,7 +14,15 @@ import type { HistoryEntry, Observation, Verdict } from "../store/library-record
 import type { Tables } from "../store/store.ts";
 import { SOUND_REPORT } from "../work/invariants.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { conflictActions, conflictBlocks, conflictNotice, conflictOf, ruleNews, whatGaveWay, whatIsNotChecked } from "./rule-messages.ts";
+import {
+  conflictActions,
+  conflictBlocks,
+  conflictNotice,
+  conflictOf,
+  ruleNews,
+  whatGaveWay,
+  whatIsNotChecked,
+} from "./rule-messages.ts";
 import { welcome } from "./teach.ts";
 import { tellDecider, tellOwners } from "./tell.ts";
 

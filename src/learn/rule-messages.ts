@@ -26,7 +26,9 @@ export function ruleNews(event: "rule-watches" | "rule-broken" | "met", lesson: 
     met: `${lesson.methodId} already follows the lesson: ${sentence}`,
   };
   const isChecked = event === "met" && lesson.reading?.proof === "failed";
-  return [openings[event], ...(isChecked ? ["I now check it on every answer."] : []), ...whatIsNotChecked(lesson)].join("\n");
+  return [openings[event], ...(isChecked ? ["I now check it on every answer."] : []), ...whatIsNotChecked(lesson)].join(
+    "\n",
+  );
 }
 
 function quote(who: string | undefined, words: string, source: Audience, viewers: Audience[]): string {
@@ -79,7 +81,10 @@ export function conflictActions({ verdict: { id: target, candidate }, earlier }:
 }
 
 /** What a lesson's thread is told while people choose between it and an earlier one. */
-export async function conflictNotice(store: Tables, { id, methodId, audience }: Observation): Promise<Block[] | undefined> {
+export async function conflictNotice(
+  store: Tables,
+  { id, methodId, audience }: Observation,
+): Promise<Block[] | undefined> {
   const waiting = await store.verdicts.list({ method_id: methodId, state: "waiting" });
   const verdict = waiting.findLast(({ candidate }) => candidate.observationId === id);
   const conflict = verdict && (await conflictOf(store, verdict));

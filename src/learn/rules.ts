@@ -77,7 +77,10 @@ function readingOf({ rule, example, ...written }: WrittenRule): LessonReading {
 }
 
 /** The first answer of the current version that breaks a rule: on the observed records, or else on any others. */
-async function firstBreaking({ definition }: StoredRule, { latest, others }: Answers): Promise<StoredAnswer | undefined> {
+async function firstBreaking(
+  { definition }: StoredRule,
+  { latest, others }: Answers,
+): Promise<StoredAnswer | undefined> {
   for (const answer of [latest ?? [], others].flat()) if (isBroken(await ruleOn(definition, answer))) return answer;
   return undefined;
 }
@@ -173,7 +176,9 @@ export async function showLessons(store: Tables, lesson: Observation): Promise<s
   const standing = [
     ...rules.filter(mayHear).map((rule) => `- ${rule.definition.title}${givesWay(rule)}`),
     ...guidance.filter(mayHear).map((earlier) => `- ${earlier.reading?.sentence}`),
-    ...(unheard > 0 ? [`- ${plural(unheard, "more lesson")}, given in private: keep what the method says and does.`] : []),
+    ...(unheard > 0
+      ? [`- ${plural(unheard, "more lesson")}, given in private: keep what the method says and does.`]
+      : []),
   ];
   return [
     ...(target ? [section("The rule to follow", describeTarget(target))] : []),
@@ -205,7 +210,14 @@ async function observeBreak(knack: Workplace, rule: StoredRule, run: MethodsRun)
     const id = idFor("obs", run.method.versionId, rule.id);
     // What comes of a private rule is told where it was given.
     const told = rule.audience !== TEAM && lesson ? { place: lesson.place, audience: rule.audience } : {};
-    await recordObservation(change, run, { id, kind: "rule", text: rule.definition.title, by: null, ruleId: rule.id, ...told });
+    await recordObservation(change, run, {
+      id,
+      kind: "rule",
+      text: rule.definition.title,
+      by: null,
+      ruleId: rule.id,
+      ...told,
+    });
   });
 }
 

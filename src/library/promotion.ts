@@ -52,7 +52,9 @@ async function updateSuite(change: Change, verdict: Verdict, open: string[]): Pr
     .filter(({ check }) => verdict.adds.includes(check.id));
   await addChecks(change, incoming);
   const passes = (id: string): boolean =>
-    verdict.rows.some(({ checkId, aspect, after }) => checkId === id && ["case", "rule"].includes(aspect) && after === "pass");
+    verdict.rows.some(
+      ({ checkId, aspect, after }) => checkId === id && ["case", "rule"].includes(aspect) && after === "pass",
+    );
   for (const check of (await tables.checks.getMany(open.filter(passes))).values())
     await applyToCheck({ ...change, by: null }, check, "met");
 }
@@ -67,12 +69,17 @@ async function givingWay(
   if (!lesson) return { narrowed: [], replaced: [] };
   const earlier = [...(await tables.checks.getMany(conflicts)).values()];
   const isNarrowed = (check: StoredCheck): check is StoredRule =>
-    rule !== undefined && isRule(check) && Boolean(replacesUnasked(lesson, check) ? lesson.reading?.isException : lesson.narrowsOthers);
+    rule !== undefined &&
+    isRule(check) &&
+    Boolean(replacesUnasked(lesson, check) ? lesson.reading?.isException : lesson.narrowsOthers);
   const withException = (check: StoredRule): StoredRule => ({
     ...check,
     definition: { ...check.definition, unless: [...check.definition.unless, rule?.definition.name ?? ""] },
   });
-  return { narrowed: earlier.filter(isNarrowed).map(withException), replaced: earlier.filter((check) => !isNarrowed(check)) };
+  return {
+    narrowed: earlier.filter(isNarrowed).map(withException),
+    replaced: earlier.filter((check) => !isNarrowed(check)),
+  };
 }
 
 /** Whether the verdict still speaks of the method, its suite and its lesson as they are. */

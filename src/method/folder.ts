@@ -3,7 +3,15 @@ import { join } from "node:path";
 import { z } from "zod";
 import { KnackError, messageOf } from "../base/errors.ts";
 import { readText } from "../base/text.ts";
-import { caseFields, type Check, type Expectations, Fixture, invariantFields, MODEL_CALL, ruleFields } from "./checks.ts";
+import {
+  caseFields,
+  type Check,
+  type Expectations,
+  Fixture,
+  invariantFields,
+  MODEL_CALL,
+  ruleFields,
+} from "./checks.ts";
 import { parseDocumentAs, type Problem } from "./document.ts";
 import { type Profile, profileFields } from "./profile.ts";
 import { Recipe, recipeFields, ScriptName, scriptsUsedBy } from "./recipe.ts";
@@ -71,7 +79,11 @@ function parseCheck(files: Files, path: string, name: string, tools: Toolbox | u
   const fixtureIn = (file: string): Fixture => parseDocumentAs(Fixture, `checks/${file}`, textOf(file));
   switch (check.kind) {
     case "invariant":
-      return { ...check, name, scripts: scriptsUsedBy(check.script ? [check.script] : [], scriptsIn(files, "checks/")) };
+      return {
+        ...check,
+        name,
+        scripts: scriptsUsedBy(check.script ? [check.script] : [], scriptsIn(files, "checks/")),
+      };
     case "case":
       return { ...check, name, fixture: fixtureIn(check.fixture) };
     case "rule": {

@@ -1,12 +1,19 @@
 import type { Block } from "../base/message.ts";
+import { stripControls } from "../base/text.ts";
 import { formatFinding } from "./findings.ts";
 import { type Recipe, Section } from "./recipe.ts";
 import { formatAmount, type Report } from "./report.ts";
 
 /** The two sides of a comparison, each under its heading. */
-export function sidesOf({ before, after }: Extract<Block, { kind: "comparison" }>): [heading: string, lines: string[]][] {
+export function sidesOf({
+  before,
+  after,
+}: Extract<Block, { kind: "comparison" }>): [heading: string, lines: string[]][] {
   const orNothing = (lines: string[]): string[] => (lines.length > 0 ? lines : ["(nothing)"]);
-  return [["Before", orNothing(before)], ["After", orNothing(after)]];
+  return [
+    ["Before", orNothing(before)],
+    ["After", orNothing(after)],
+  ];
 }
 
 function linesOf(block: Block): string[] {
@@ -23,15 +30,16 @@ function linesOf(block: Block): string[] {
       );
     }
     case "comparison":
-      return ["", block.title, ...sidesOf(block).flatMap(([heading, lines]) => lines.map((line, at) => `  ${(at === 0 ? heading : "").padEnd(8)}${line}`))];
+      return [
+        "",
+        block.title,
+        ...sidesOf(block).flatMap(([heading, lines]) =>
+          lines.map((line, at) => `  ${(at === 0 ? heading : "").padEnd(8)}${line}`),
+        ),
+      ];
     default:
       return [block.text];
   }
-}
-
-/** Control characters in a customer's text could rewrite what a terminal shows. */
-export function stripControls(text: string): string {
-  return text.replaceAll(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 
 export function toText(blocks: Block[]): string {
@@ -66,7 +74,9 @@ function htmlOf(block: Block): string {
         ),
       );
     case "comparison":
-      return sidesOf(block).map(([heading, lines]) => list(`${block.title}: ${heading}`, lines.map(text))).join("");
+      return sidesOf(block)
+        .map(([heading, lines]) => list(`${block.title}: ${heading}`, lines.map(text)))
+        .join("");
     case "code":
       return `<pre>${escapeHtml(block.text)}</pre>`;
     case "footnote":
@@ -76,7 +86,7 @@ function htmlOf(block: Block): string {
 
 /** Only plain tags, since Intercom publishes no list of those that a note may hold. */
 export function toHtml(blocks: Block[]): string {
-  return blocks.map(htmlOf).join("");
+  return stripControls(blocks.map(htmlOf).join(""));
 }
 
 type Presentation = Partial<Pick<Recipe, "figures" | "findings" | "layout" | "hide">> & { asTable?: boolean };

@@ -1,10 +1,14 @@
 import { z } from "zod";
 import { canonical } from "../base/json.ts";
 import { Currency, Finding, findingsByKey } from "./findings.ts";
+import { oneLine } from "../base/text.ts";
 import { formatMoney } from "./format.ts";
 
+/** Scripts build these from records, and each is shown as one item of a list. */
+const Line = z.string().overwrite(oneLine);
+
 const Amount = z.strictObject({
-  label: z.string(),
+  label: Line,
   /** Minor units of `currency`, or a plain count when there is no currency. */
   amount: z.int(),
   currency: Currency.nullable().default(null),
@@ -16,7 +20,7 @@ export const Figure = Amount.extend({ key: z.string() });
 export type Figure = z.infer<typeof Figure>;
 
 export const Source = z.strictObject({
-  label: z.string(),
+  label: Line,
   id: z.string().nullable().default(null),
   url: z
     .url({ protocol: /^https?$/ })
@@ -31,8 +35,8 @@ export const Report = z.strictObject({
   figures: z.array(Figure).default([]),
   unexplained: z.int().default(0),
   findings: z.array(Finding).optional(),
-  facts: z.array(z.string()).default([]),
-  openQuestions: z.array(z.string()).default([]),
+  facts: z.array(Line).default([]),
+  openQuestions: z.array(Line).default([]),
   sources: z.array(Source).default([]),
   /** What a teammate may send to the customer. Knack never sends it. */
   reply: z.string().nullish(),

@@ -103,8 +103,10 @@ export const CHECK_HELP: Record<string, string> = {
   guardsWrite: "Whether a live answer that breaks the rule has its writes held back.",
   statesAmount: "Whether the lesson names an amount of money. The rule is then never replayed with money multiplied.",
   unless: "The names of rules that are exceptions to this one. It does not apply where one of them does.",
-  applies: "A .js file in checks/. It gets inputs, task, calls, answer and amounts, and returns whether the lesson is about them.",
-  holds: "A .js file in checks/. It gets what applies gets, and returns true, false, or a list of problems as sentences.",
+  applies:
+    "A .js file in checks/. It gets inputs, task, calls, answer and amounts, and returns whether the lesson is about them.",
+  holds:
+    "A .js file in checks/. It gets what applies gets, and returns true, false, or a list of problems as sentences.",
   expect: "What must be true of the run.",
   "expect.status": "How a case must end: answered, unless this says otherwise.",
   "expect.figures": "The sum for each figure key, in minor units.",

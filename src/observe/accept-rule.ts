@@ -53,7 +53,11 @@ function answering(knack: Workplace, method: Method | undefined, invariants: Inv
   };
 }
 
-export async function answerOn(knack: Workplace, { method, version }: Edition, stored: StoredFixture): Promise<StoredAnswer> {
+export async function answerOn(
+  knack: Workplace,
+  { method, version }: Edition,
+  stored: StoredFixture,
+): Promise<StoredAnswer> {
   return answering(knack, method, await activeInvariants(knack.store, method.profile.id))(version.recipe, stored);
 }
 

@@ -80,7 +80,10 @@ export interface RuleBrief extends Pick<Rule, "name" | "words" | "teacher"> {
   answers: Answers & { corrected: StoredAnswer; latest: StoredAnswer };
 }
 
-export interface WrittenRule extends Pick<Written, "sentence" | "untestable" | "commitsCompany" | "isFollowed" | "isException"> {
+export interface WrittenRule extends Pick<
+  Written,
+  "sentence" | "untestable" | "commitsCompany" | "isFollowed" | "isException"
+> {
   /** Undefined where no program can test the lesson. */
   rule: Rule | undefined;
   /** The answer on which the rule was seen to fail. Without one it is not accepted. */
@@ -97,12 +100,15 @@ function showBrief(brief: RuleBrief, tools: Toolbox, mask: Mask): string {
   const { words, lesson, description, toolsInScope, caseTitles, earlier, answers } = brief;
   const { corrected, latest } = answers;
   const hasChanged = canonical(latest.input.answer) !== canonical(corrected.input.answer);
-  const kinds = caseTitles.length > 0 ? `\nIt meets cases like these: ${caseTitles.slice(0, MOST_CASE_TITLES).join("; ")}` : "";
+  const kinds =
+    caseTitles.length > 0 ? `\nIt meets cases like these: ${caseTitles.slice(0, MOST_CASE_TITLES).join("; ")}` : "";
   const numbered = earlier.map(({ sentence }, index) => `${index + 1}. ${mask.hide(sentence)}`);
   return [
     section("The task", `${description.trim()}${kinds}`),
     section("What the teammate wrote", mask.hide(words)),
-    ...(lesson === words ? [] : [section("The lesson in it (amounts for this one answer are checked apart)", mask.hide(lesson))]),
+    ...(lesson === words
+      ? []
+      : [section("The lesson in it (amounts for this one answer are checked apart)", mask.hide(lesson))]),
     ...(earlier.length > 0 ? [section("Earlier lessons", numbered.join("\n"))] : []),
     showAnswer("The answer that they replied to", corrected, mask),
     ...(hasChanged ? [showAnswer("The latest answer, on the same records", latest, mask)] : []),
@@ -133,7 +139,10 @@ async function examine(
   }
   if (tried.kind === "memorised") {
     const disguise = rule.statesAmount ? "renamed" : "renamed and all money multiplied";
-    return { isUsable: false, fault: `The rule no longer fails once the customer is ${disguise}, so it only knows this customer.` };
+    return {
+      isUsable: false,
+      fault: `The rule no longer fails once the customer is ${disguise}, so it only knows this customer.`,
+    };
   }
   const found = { isUsable: true, ...(tried.kind === "accepted" && { example: tried.example }) };
   const result = await ruleOn(rule, answers.latest);

@@ -21,7 +21,8 @@ function freezeGlobals(): void {
     if (Object(value) !== value || seen.has(value)) continue;
     seen.add(Object.freeze(value));
     waiting.push(Object.getPrototypeOf(value));
-    for (const key of Reflect.ownKeys(value as object)) waiting.push(Reflect.getOwnPropertyDescriptor(value as object, key)?.value);
+    for (const key of Reflect.ownKeys(value as object))
+      waiting.push(Reflect.getOwnPropertyDescriptor(value as object, key)?.value);
   }
 }
 

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { isOutage, isWorthRetrying, KnackError } from "../base/errors.ts";
+import { isOutage, isRevoked, isWorthRetrying, KnackError } from "../base/errors.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import { type Message, notice } from "../base/message.ts";
 import { withBackoff } from "../base/retry.ts";
 import { type Audience, type Place, TEAM } from "../base/task.ts";
 import type { Arrival, Inbox } from "../inbox/types.ts";
-import type { Attempt, Queue } from "../store/queue.ts";
+import type { Attempt, JobKind, Queue } from "../store/queue.ts";
 import { isDm, type Slack } from "../tools/slack/client.ts";
 import type { SlackDirectory } from "./directory.ts";
-import { toWholePosts } from "./posts.ts";
+import { isLayoutRefused, type Post, toTextPosts, toWholePosts } from "./posts.ts";
 
 export interface Reception {
   slack: Slack;
@@ -33,6 +33,14 @@ export const Origin = z.object({
   isPrivate: z.boolean().optional(),
 });
 export type Origin = z.infer<typeof Origin>;
+
+/** A job for something that a person did in Slack. */
+export function slackJob<Payload extends { origin: Origin }>(
+  name: string,
+  payload: z.ZodType<Payload>,
+): JobKind<Payload> {
+  return { name, lane: "work", payload, placeOf: ({ origin }) => placeOf(origin) };
+}
 
 export function placeOf({ channel, thread }: Origin): Place {
   return { surface: "slack", channel, thread };
@@ -62,13 +70,21 @@ export async function whisper(slack: Slack, to: Origin, message: Message): Promi
   const channel = await slack.conversation(to.channel);
   // Slack shows an ephemeral reply only in a thread that already has replies.
   const thread_ts = (to.isInThread && to.thread) || undefined;
-  for (const post of toWholePosts(message)) {
-    await withBackoff(() =>
-      slack.call("reply in Slack", z.unknown(), (web) =>
-        web.chat.postEphemeral({ channel, user: to.user, thread_ts, ...post, parse: "none" }),
-      ),
-    );
+  async function show(posts: Post[]): Promise<void> {
+    for (const { text, blocks } of posts) {
+      const content = { text, ...(blocks.length > 0 && { blocks }), parse: "none" as const };
+      await withBackoff(() =>
+        slack.call("reply in Slack", z.unknown(), (web) =>
+          web.chat.postEphemeral({ channel, user: to.user, thread_ts, ...content }),
+        ),
+      );
+    }
   }
+  await show(toWholePosts(message)).catch((error: unknown) => {
+    if (!isLayoutRefused(error)) throw error;
+    const { main, parts } = toTextPosts(message);
+    return show(parts.length > 0 ? parts : [main]);
+  });
 }
 
 export function explain(error: unknown): string {
@@ -91,7 +107,7 @@ export async function giveUpOrRetry(
   if (!isTurnedAway(error)) log.error({ key: origin.key, cause: causeOf(error) }, "a Slack request failed");
   await whisper(slack, origin, notice(explain(error))).catch((failure: unknown) => {
     log.warn({ key: origin.key, cause: causeOf(failure) }, "a person could not be told why");
-    // Slack itself is down, so the queue keeps the request until it is back.
-    if (mayPass && isOutage(failure)) throw failure;
+    // Slack is down or refuses the token, so the queue keeps the request until that is over.
+    if (isRevoked(failure) || (mayPass && isOutage(failure))) throw failure;
   });
 }

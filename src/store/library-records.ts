@@ -111,7 +111,18 @@ export const Observation = z.object({
   /** For the kind `rule`: the standing rule that a live answer broke. */
   ruleId: z.string().optional(),
   /** `library/states.ts` says what each one means. */
-  state: z.enum(["held", "learning", "watching", "waiting", "learned", "open", "declined", "withdrawn", "dismissed", "undone"]),
+  state: z.enum([
+    "held",
+    "learning",
+    "watching",
+    "waiting",
+    "learned",
+    "open",
+    "declined",
+    "withdrawn",
+    "dismissed",
+    "undone",
+  ]),
   /** The owner who made it bind although it was contradicted, or who brought it back. */
   agreedBy: z.string().nullable(),
   /** Its author lets the method's owners read it, although it was said in private. */

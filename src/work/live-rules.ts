@@ -38,7 +38,9 @@ export async function ruleOutcomes(
 
 function warningFor({ audience, definition }: StoredRule, { outcome, holdsWrites }: RuleOutcome, run: Run): string {
   const teacher = definition.teacher === undefined ? "a lesson" : `${definition.teacher}'s lesson`;
-  const lesson = mayShow(audience, run.audience) ? `${teacher}: ${definition.title}` : "a lesson that was given in private.";
+  const lesson = mayShow(audience, run.audience)
+    ? `${teacher}: ${definition.title}`
+    : "a lesson that was given in private.";
   const opening = outcome === "broken" ? "This answer does not follow" : "I could not check this answer against";
   return `${holdsWrites ? "I have held back the write, so nothing was changed. " : ""}${opening} ${lesson}`;
 }

@@ -6,6 +6,7 @@ import { type Fixture, TaskFacts } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Cost, Run, TraceEntry } from "../store/run-records.ts";
 import type { Store, Tables } from "../store/store.ts";
+import { describeGaps } from "./gaps.ts";
 import { giveHeadStart } from "./head-start.ts";
 import { asksForNote } from "./inputs/extract.ts";
 import { executeAndJudge, problemsOf } from "./invariants.ts";
@@ -112,7 +113,7 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
       problems: problemsOf(judged),
       writes: mayWrite ? evidence.writes : [],
       ...(outcomes.length > 0 && { rules: outcomes }),
-      remarks: recalled.doubts,
+      remarks: [...recalled.doubts, ...describeGaps(task, version.recipe, trace)],
       asTable: recalled.prefersTables,
       cost: costOf(trace),
       durationMs: performance.now() - started,

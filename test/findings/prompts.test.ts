@@ -57,7 +57,12 @@ it("tells apart the results of one tool by their argument, and records by an id 
   ];
   const locate = locateCitations(reads, new Map([["shop.stock", { fields: { ids: ["bin_no"] } }]]));
   const valuesOf = (cite) => locate(cite).map(({ value }) => value);
-  expect(["shop.stock.left", "shop.stock(B.2).left", "N7.held", "N8.held"].map(valuesOf)).toEqual([[4, 9], [9], [2], []]);
+  expect(["shop.stock.left", "shop.stock(B.2).left", "N7.held", "N8.held"].map(valuesOf)).toEqual([
+    [4, 9],
+    [9],
+    [2],
+    [],
+  ]);
 });
 
 it("leaves out a section that is hidden, and only moves one that the layout names", () => {

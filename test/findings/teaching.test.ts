@@ -22,7 +22,8 @@ function withAddOn() {
   return { stripe };
 }
 
-const ADD_ONS = "sso isnt a plan change, its an add-on. put add-ons in their own line. so seats 200, add-ons 150, proration 100";
+const ADD_ONS =
+  "sso isnt a plan change, its an add-on. put add-ons in their own line. so seats 200, add-ons 150, proration 100";
 const READS_ADD_ONS = reading("figures", {
   figures: [
     { key: "seats", amount: "200" },
@@ -34,7 +35,11 @@ const addOnsWhere = (test) =>
   editing(
     ["method.yaml", "  plan: Plan\n", "  plan: Plan\n  add_ons: Add-ons\n"],
     ["reply.js", '  plan: "Plan",\n', '  plan: "Plan",\n  add_ons: "Add-ons",\n'],
-    ["subscription.js", 'if (!before) return [figure("plan",', `if (!before) return [figure(${test} ? "add_ons" : "plan",`],
+    [
+      "subscription.js",
+      'if (!before) return [figure("plan",',
+      `if (!before) return [figure(${test} ? "add_ons" : "plan",`,
+    ],
   );
 
 it("learns a new figure key, once an owner has agreed to give up the shipped cases that stand in its way", async () => {

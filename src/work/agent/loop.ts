@@ -13,6 +13,7 @@ import { earlierForModel } from "../choose-method.ts";
 import { exampleCitation } from "../citations.ts";
 import { compact, createUnrepeated, outline } from "../compact.ts";
 import { callsIn } from "../expectations.ts";
+import { describeGaps } from "../gaps.ts";
 import { executeAndJudge, problemsOf } from "../invariants.ts";
 import { livePort, type Port } from "../port.ts";
 import { type Attempt, blankAttempt, costOf, factsFor } from "../run-method.ts";
@@ -131,7 +132,7 @@ export async function attemptByAgent(knack: Workplace, model: Model, id: string,
   });
   const { trace, inputs, startedAt } = sheet;
   const reads = callsIn(trace.filter(({ name }) => name !== TURN));
-  const remarks = recalled.doubts;
+  const remarks = [...recalled.doubts, ...(ending.draft ? describeGaps(task, ending.draft.recipe, trace) : [])];
   const spent = { cost: costOf(trace), durationMs: performance.now() - startedAt };
   return {
     run: { ...run, ...ending, ...spent, remarks, asTable: recalled.prefersTables },
