@@ -32,6 +32,13 @@ export function oneLine(text: string): string {
   return stripControls(text.replaceAll(/[\s\u0085]+/g, " ")).trim();
 }
 
+/** Without any of these characters at its end. A pattern such as `/[.!]+$/` is quadratic on a long run of them. */
+export function withoutTrailing(text: string, characters: string): string {
+  let end = text.length;
+  while (end > 0 && characters.includes(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -13,7 +13,8 @@ import { type LateFetch, type Replayed, replay, sameReplies } from "./replay.ts"
 import { evaluateCase, type Result, resultOf } from "./result.ts";
 
 const FACTORS = [3, 7, 11, 13];
-const ADDRESS_OR_PHONE = /[\p{L}\p{N}._%+-]+@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+|\+\d[\d ().-]{6,}\d/gu;
+export const ADDRESS_OR_PHONE =
+  /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]+@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+|\+\d[\d ().-]{6,}\d/gu;
 const NAME = /^[\p{L}\s'.&,-]+$/u;
 
 function times(leaf: Leaf, factor: number): Json {

@@ -26,7 +26,11 @@ const CHOOSE_FOR_TOOLS =
 /** Offers all of Knack's tools, since one schema can spoil a request, and sends a result back, which can fail apart. */
 async function callTool(model: Model, tools: Tool[]): Promise<Finding> {
   const turns: ToolTurn[] = [{ role: "user", content: "Call the self_test tool, and then say what it gave." }];
-  const question = { instructions: "This is a test of your tools.", turns, tools: [...offer(tools), SELF_TEST] };
+  const question = {
+    instructions: "This is a test of your tools.",
+    turns,
+    tools: [...offer(tools, (notes) => notes), SELF_TEST],
+  };
   const { value } = await model.chooseTools(question);
   if (!value.calls.some(({ name }) => name === SELF_TEST.name))
     return failed("The model did not call the tool that it was asked to.", CHOOSE_FOR_TOOLS);

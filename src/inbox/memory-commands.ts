@@ -1,6 +1,7 @@
 import { KnackError } from "../base/errors.ts";
 import { type Block, notice, textBlock } from "../base/message.ts";
 import { placeKey, type Task } from "../base/task.ts";
+import { withoutTrailing } from "../base/text.ts";
 import { consentBlocks, forgettingBlocks, healthBlocks, knowledgeBlocks, reviewBlocks } from "../memory/blocks.ts";
 import { readStatement } from "../memory/facts/statements.ts";
 import { forgetSetting } from "../memory/forget.ts";
@@ -19,7 +20,7 @@ import {
 } from "../memory/index.ts";
 import { Scope } from "../memory/records.ts";
 import { NAMES_TIME_ZONE, rememberThread } from "../memory/remember.ts";
-import { readQuestion, readRemembering, startOfWork, withoutCourtesy } from "../memory/requests.ts";
+import { readForgetting, readQuestion, readRemembering, startOfWork, withoutCourtesy } from "../memory/requests.ts";
 import type { Command } from "./commands.ts";
 
 type Reader = (memory: Memory, task: Task, text: string) => Promise<Block[] | undefined>;
@@ -38,10 +39,10 @@ function tellable(error: unknown): string {
 
 /** Only a tag that the vocabulary declares is taken off the end, since `#billing` may well be a channel. */
 function splitTags(memory: Memory, words: string): { text: string; tags: string[] } {
-  const [ending = "", tag = ""] = /\s#([\w-]+)$/.exec(words) ?? [];
-  if (!memory.vocabulary.tags.has(tag.toLowerCase())) return { text: words, tags: [] };
-  const rest = splitTags(memory, words.slice(0, -ending.length).trimEnd());
-  return { text: rest.text, tags: [...rest.tags, tag.toLowerCase()] };
+  const parts = words.split(/(?<=\s)(?=#)/);
+  const tagOf = (part: string): string => part.trimEnd().slice(1).toLowerCase();
+  const end = 1 + parts.findLastIndex((part, at) => at === 0 || !memory.vocabulary.tags.has(tagOf(part)));
+  return { text: parts.slice(0, end).join("").trimEnd(), tags: parts.slice(end).map(tagOf) };
 }
 
 /** With a task after it, a statement is kept and the message goes on to be answered. */
@@ -85,24 +86,20 @@ const asking: Reader = async (memory, task, text) => {
 };
 
 const forgetting: Reader = async (memory, task, text) => {
-  const [, opening = "", words] = /^(?:memory )?forget\b((?: about)?(?: that)?[\s:]*)(.*?)[.!?]*$/is.exec(text) ?? [];
-  // "Forget it" and "forget my last correction" are about the work in hand.
-  if (!words || /^(it|this|what i said|my (last )?correction)\b/i.test(words) || /^[,;.!–—-]/.test(words))
-    return undefined;
+  const request = readForgetting(text);
+  if (!request) return undefined;
+  const { words, hasThat } = request;
   if (task.isDryRun) return DRY_RUN;
   const viewer = viewerOf(task);
   if (/^(my|i) /i.test(words) && (await forgetSetting(memory, viewer, words)))
     return say("Forgotten. I will no longer go by that.");
   const result = await forget(memory, viewer, words);
-  const goesOn = startOfWork(words, { isEager: true }) || (!opening.includes("that") && /[,;.] /.test(words));
+  const goesOn = startOfWork(words, { isEager: true }) || (!hasThat && /[,;.] /.test(words));
   return result.kind === "unknown" && goesOn ? undefined : forgettingBlocks(result, "memory");
 };
 
 const curating: Reader = async (memory, task, text) => {
-  const [first, verb = "", ...rest] = text
-    .toLowerCase()
-    .replace(/[.!?]+$/, "")
-    .split(/[\s,]+/);
+  const [first, verb = "", ...rest] = withoutTrailing(text.toLowerCase(), ".!?").split(/[\s,]+/);
   if (first !== "memory") return undefined;
   const viewer = viewerOf(task);
   if (verb === "health") return healthBlocks(await health(memory, viewer));

@@ -18,7 +18,7 @@ export const TeammateNote = z.object({
 });
 export type TeammateNote = z.infer<typeof TeammateNote>;
 
-const MENTION_LINK = /@?<a\s[^>]*\bentity_mention\b[^>]*>.*?<\/a>/gs;
+const MENTION_LINK = /@?<a\s(?=[^<>]*\bentity_mention\b)[^<>]*>(?:(?!<a\s).)*?<\/a>/gs;
 const TYPED_MENTION = /(?<![\w./-])@knack\b(?![.-]\w)/gi;
 /** "Knack, why…" speaks to Knack. "Knack said…" speaks of it. */
 const OPENING_NAME =

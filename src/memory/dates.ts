@@ -5,6 +5,10 @@ import type { Period } from "./records.ts";
 
 export type ClosedPeriod = { from: string; to: string };
 
+/** The date library is slow on long text, and more than linear. */
+const LONGEST_PERIOD = 60;
+const MOST_SEARCHED = 500;
+
 const day = (year: number, month: number, date: number = 1): string =>
   new Date(Date.UTC(year, month, date)).toISOString();
 const months = (year: number, month: number, count: number): ClosedPeriod => ({
@@ -31,6 +35,7 @@ function readQuarterOrYear(text: string, now: Date): ClosedPeriod | undefined {
  * latest one that has begun if `isPast`.
  */
 export function readPeriod(text: string, now: Date, { isPast = false } = {}): ClosedPeriod | undefined {
+  if (text.length > LONGEST_PERIOD) return undefined;
   const words = text.trim().toLowerCase().replace(/^the /, "");
   const long = readQuarterOrYear(words, now);
   if (long) return long;
@@ -53,9 +58,11 @@ export function readPeriod(text: string, now: Date, { isPast = false } = {}): Cl
     : { from: day(year, month, date - 7), to: day(year, month, date - 6) };
 }
 
-/** The first day or month that a text names in so many words. */
+/** The first day or month that the start of a text names in so many words. */
 export function findPeriod(text: string, now: Date): ClosedPeriod | undefined {
-  const found = casual.parse(text, { instant: now, timezone: 0 }).find(({ start }) => start.isCertain("month"));
+  const found = casual
+    .parse(text.slice(0, MOST_SEARCHED), { instant: now, timezone: 0 })
+    .find(({ start }) => start.isCertain("month"));
   return found && readPeriod(found.text.replace(/^(on|in) /i, ""), now, { isPast: true });
 }
 

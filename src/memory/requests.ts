@@ -1,4 +1,5 @@
 // Tells what is said to memory from an ordinary task that only opens with the same word.
+import { withoutTrailing } from "../base/text.ts";
 import type { Asking } from "./ask.ts";
 import { readPeriod } from "./dates.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -8,8 +9,12 @@ const GREETING =
 const SIGN_OFF =
   /(?:(?<=[,.!?])\s?(?:thanks|thank you|thx|ty|ok|okay)|\s(?:please|pls)|\s:[a-z+][\w+-]*:|\p{Extended_Pictographic}\ufe0f?)[\s.!?]*$/iu;
 const MOST_SIGN_OFFS = 4;
+const LONGEST_SIGN_OFF = 100;
+/** What a clause asks for shows in its first words. */
+const LONGEST_OPENING = 100;
 
-const CLAUSE_BREAK = /^|(?<=[.!?;\n])\s*(?<=\s)(?=\S)|(?<inner>, | [-–—] | (?=and ))/g;
+const SENTENCE = /\S.*?(?:(?<=[.!?;])(?=\s)|$)/gm;
+const CLAUSE_BREAK = /^|, | [-–—] | (?=and )/g;
 const FILLER = /^(?:(?:and|so|now|then|also|just),? )*/i;
 const QUESTION =
   /^(?:why|what['’]s|(?:how|what) (?:did|does|do|is|are|was|were|has|have|come|much|many|happened|changed)|(?:can|could|would|will) (?:you|u))\b/i;
@@ -21,7 +26,10 @@ const STANDING = /\b(?:always|never|before|whenever|when|if|unless|every|each ti
 /** Without "hi", "please", "thanks" and emoji at either end. */
 export function withoutCourtesy(message: string): string {
   let text = message.trim().replace(GREETING, "");
-  for (let count = 0; count < MOST_SIGN_OFFS; count++) text = text.replace(SIGN_OFF, "").trimEnd().replace(/,$/, "");
+  for (let count = 0; count < MOST_SIGN_OFFS; count++) {
+    const start = Math.max(0, text.length - LONGEST_SIGN_OFF);
+    text = (text.slice(0, start) + text.slice(start).replace(SIGN_OFF, "")).trimEnd().replace(/,$/, "");
+  }
   return text;
 }
 
@@ -30,15 +38,14 @@ export function withoutCourtesy(message: string): string {
  * with a statement, so it counts only if `isEager`.
  */
 export function startOfWork(text: string, { isEager = false } = {}): number | undefined {
-  let sentence = "";
-  for (const { index, 0: gap, groups } of text.matchAll(CLAUSE_BREAK)) {
-    const [clause = ""] = text.slice(index + gap.length).split(/(?<=[.!?;])\s|\n/, 1);
-    const isOpening = groups?.inner === undefined;
-    if (isOpening) sentence = clause;
-    if (isOpening && /\w\?+$/.test(clause)) return index;
-    const words = clause.replace(FILLER, "");
-    const isOrder = ORDER.test(words) && (isOpening || isEager || /^(?:please|pls|explain)\b/i.test(words));
-    if ((isOrder || QUESTION.test(words)) && !STANDING.test(sentence)) return index;
+  for (const { index, 0: sentence } of text.matchAll(SENTENCE)) {
+    if (/\w\?+$/.test(sentence)) return index;
+    if (STANDING.test(sentence)) continue;
+    for (const { index: at, 0: gap } of sentence.matchAll(CLAUSE_BREAK)) {
+      const words = sentence.slice(at + gap.length, at + gap.length + LONGEST_OPENING).replace(FILLER, "");
+      const isOrder = ORDER.test(words) && (at === 0 || isEager || /^(?:please|pls|explain)\b/i.test(words));
+      if (isOrder || QUESTION.test(words)) return index + at;
+    }
   }
   return undefined;
 }
@@ -79,12 +86,23 @@ export function readRemembering(message: string): Remembering | undefined {
   };
 }
 
+/** `words` say what to forget. With "that" before them, they are a whole statement. */
+export function readForgetting(text: string): { words: string; hasThat: boolean } | undefined {
+  const [, opening = "", rest = ""] = /^(?:memory )?forget\b((?: about)?(?: that)?[\s:]*)(.*)$/is.exec(text) ?? [];
+  const words = withoutTrailing(rest, ".!?");
+  // "Forget it" and "forget my last correction" are about the work in hand.
+  const isAboutWork = /^(it|this|what i said|my (last )?correction)\b/i.test(words) || /^[,;.!–—-]/.test(words);
+  return words && !isAboutWork ? { words, hasThat: opening.includes("that") } : undefined;
+}
+
 interface MemoryQuestion extends Asking {
   topic: string | undefined;
   /** It could as well be a task for a method, which gets it if memory has no answer. */
   mayBeTask: boolean;
 }
 
+/** Anything longer is a task with a pasted text. */
+const LONGEST_QUESTION = 1000;
 const WHAT_IS_KNOWN =
   /^(?:(?:tell me )?what (?:do )?(?:you|u|we) (?:know|remember)|what have (?:you|we) got(?= on)|do (?:you|u|we) (?:know|remember) anything)(?: (?:about|of|on) (.+))?$/i;
 
@@ -94,9 +112,13 @@ export function readKnownAt(text: string, now: Date): string | undefined {
   return period && new Date(Math.min(Date.parse(period.to) - 1, now.getTime())).toISOString();
 }
 
+/** A time such as "the 30th of September last year" stands within this many characters of a question's end. */
+const LONGEST_TIME = 60;
+
 function splitTime(text: string, now: Date): { topic: string; when: string } | undefined {
-  return [...text.matchAll(/ (?=(?:in|on|during|as of|back in) (.+)|((?:last |yesterday|today).*))/gi)]
-    .map(({ index, 1: after, 2: relative }) => ({ topic: text.slice(0, index), when: after ?? relative ?? "" }))
+  const start = Math.max(0, text.length - LONGEST_TIME);
+  return [...text.slice(start).matchAll(/ (?=(?:in|on|during|as of|back in) (.+)|((?:last |yesterday|today).*))/gi)]
+    .map(({ index, 1: after, 2: relative }) => ({ topic: text.slice(0, start + index), when: after ?? relative ?? "" }))
     .find(({ when }) => readPeriod(when, now, { isPast: true }));
 }
 
@@ -120,11 +142,9 @@ function readPastFact(text: string, { predicates }: Vocabulary, now: Date): Memo
 
 /** Reads a question to memory. One about the present state of an account is left for the live records to answer. */
 export function readQuestion(sentence: string, vocabulary: Vocabulary, now: Date): MemoryQuestion | undefined {
-  const text = sentence
-    .replaceAll("’", "'")
-    .replaceAll(/\s+/g, " ")
-    .replace(/ ?[?.!]*$/, "")
-    .replace(/^((?:in|during|back in) [^,]+), (.+)$/i, "$2 $1");
+  if (sentence.length > LONGEST_QUESTION) return undefined;
+  const plain = withoutTrailing(sentence.replaceAll("’", "'").replaceAll(/\s+/g, " "), "?.!").trimEnd();
+  const text = plain.replace(/^((?:in|during|back in) [^,]+), (.+)$/i, "$2 $1");
   const known = WHAT_IS_KNOWN.exec(text);
   if (known) {
     // "… about why it went up" and "… about Northwind? Explain their invoice" are for the live records.

@@ -50,6 +50,8 @@ const CONFIRMATION = whole(
 const WITHDRAWAL = whole(
   "(?:please |i )?(?:withdraw|retract|ignore|cancel|never ?mind) (?:my|that|the) (?:last )?correction|withdraw(?: that)?|i take (?:that|it) back",
 );
+/** Room for 30 figures. The pattern below is quadratic, and a longer reply is prose. */
+const LONGEST_PAIRS = 1000;
 const PAIR = /([\p{L}][\p{L}\p{N}_-]*)\s*[=:]\s*(.+?)(?=[\s,;]+(?:and\s+)?[\p{L}][\p{L}\p{N}_-]*\s*[=:]|[\s,;.]*$)/gsu;
 const WRONG_INPUT =
   /\b(?:wrong|not (?:that|this|the right)) (?:one|customer|account|company|contact|month|invoice)\b|\b(?:i|they|we) meant\b/i;
@@ -65,6 +67,7 @@ const tidy = (text: string): string => text.replaceAll("’", "'").replaceAll(/[
 
 /** `seats=240 proration=120`. With `:`, every name must be a figure, since prose has colons too. */
 function pairsIn(text: string, declared: Declared): [string, string][] | undefined {
+  if (text.length > LONGEST_PAIRS) return undefined;
   const names = namesOf(declared);
   const isFinding = ([name, value]: [string, string]): boolean => {
     const finding = declared.findings?.[figureKeyFor(name, names) ?? ""];
@@ -80,7 +83,7 @@ function pairsIn(text: string, declared: Declared): [string, string][] | undefin
   // "Plan: call them" and a pasted link have the same shape, so each pair needs a number or a figure's "=".
   const isFigure = ([name]: [string, string]): boolean => figureKeyFor(name, names) !== undefined;
   const isMeant = body.includes("=")
-    ? pairs.some((pair) => isFigure(pair) || /^[^\p{L}]*\d[^\p{L}]*$/u.test(pair[1]))
+    ? pairs.some((pair) => isFigure(pair) || (/\d/.test(pair[1]) && !/\p{L}/u.test(pair[1])))
     : pairs.every(isFigure) && pairs.some((pair) => isFinding(pair) || /\d/.test(pair[1]));
   return isMeant && !body.includes("://") ? pairs : undefined;
 }
@@ -105,7 +108,7 @@ export function readFixedForm(reply: Pick<Reply, "task" | "run" | "edition">): R
 function inputsAfter(cue: RegExp, { task, edition }: Reply): { inputs: JsonObject; isAll: boolean } {
   const rest = tidy(task.text)
     .replaceAll(new RegExp(cue, "gi"), " ")
-    .replace(/,?\s+not\s.*$/is, "");
+    .replace(/,?(?<!\s)\s+not\s.*$/is, "");
   const inputs = edition ? withoutNulls(inputsIn({ ...task, text: rest, earlier: [], links: [] }, edition)) : {};
   return { inputs, isAll: saysOnly(rest, Object.values(inputs)) };
 }

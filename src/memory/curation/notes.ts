@@ -1,4 +1,5 @@
 import { canonical, idFor } from "../../base/json.ts";
+import { withoutTrailing } from "../../base/text.ts";
 import { showDay } from "../dates.ts";
 import { type Guard, hasConsent } from "../guard.ts";
 import { activeNotes } from "../notes/search.ts";
@@ -55,11 +56,7 @@ function similarity({ embedding: a }: Note, { embedding: b }: Note): number {
 }
 
 /** Signs and symbols stay: "$5" is not "€5". */
-const plainly = (text: string): string =>
-  text
-    .toLowerCase()
-    .replaceAll(/\s+/g, " ")
-    .replace(/[.!]+$/, "");
+const plainly = (text: string): string => withoutTrailing(text.toLowerCase().replaceAll(/\s+/g, " "), ".!");
 
 /** "The billing contact is Kim" and "The billing contact is Raj": one opening, and two short answers to it. */
 function fillSameBlank(a: string, b: string): boolean {

@@ -1,4 +1,4 @@
-import { wordSet } from "../../base/text.ts";
+import { withoutTrailing, wordSet } from "../../base/text.ts";
 import { readPeriod } from "../dates.ts";
 import { SOURCE_MARK } from "../describe.ts";
 import type { Period } from "../records.ts";
@@ -96,10 +96,9 @@ const CONTRAST =
   /(?:,(?: and)? not|,? instead of|,? rather than) (?:on |in )?(?:the )?(?:\p{Lu}\S*(?: \S+)?|(?!sure|certain|confirmed|final|yet)[a-z]+(?: plan)?)$/u;
 
 function tidied(text: string): string {
-  return text
-    .replaceAll(/\s+/g, " ")
+  return withoutTrailing(text.replaceAll(/\s+/g, " ").trim(), ".!")
+    .trimEnd()
     .replaceAll("’", "'")
-    .replace(/^ | ?[.!]* ?$/g, "")
     .replace(RECALLED_ENDING, "")
     .replace(/^(?:[•◦*-] |(?:no|actually|correction|update|sorry)[,:] |actually )+/i, "")
     .replace(/^I'?m /i, "I am ")

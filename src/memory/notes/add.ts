@@ -110,14 +110,17 @@ function shortPassages(text: string): string[] {
 
 function textsOf(token: Token): string[] {
   if (token.type === "list") return (token as Tokens.List).items.map(({ text }) => text);
-  if (token.type === "html") return [token.raw.replaceAll(/<!--.*?-->|<[^>]*>/gs, " ")];
+  if (token.type === "html") return [token.raw.replaceAll(/<!--.*?(?:-->|$)|<[^<>]*>/gs, " ")];
   if (token.type !== "table") return "text" in token ? [String(token.text)] : [];
   const { header, rows } = token as Tokens.Table;
   return rows.map((row) => row.map((cell, at) => `${header[at]?.text}: ${cell.text}`).join("; "));
 }
 
 /** One passage for each paragraph, list item or table row, under the headings that lead to it. */
-function passagesOf({ text: saved, format }: Document): { text: string; context: string }[] {
+export function passagesOf({
+  text: saved,
+  format,
+}: Pick<Document, "text" | "format">): { text: string; context: string }[] {
   // Nobody sees the spaces at the end of a line, so they must change nothing.
   const text = saved
     .split("\n")

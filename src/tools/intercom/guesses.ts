@@ -55,7 +55,7 @@ export function startsName(phrase: string, name: string | null): boolean {
 /** "Juniper Labs" names juniperlabs.io, juniper-labs.co.uk and eu.juniperlabs.com. */
 export function namesDomain(phrase: string, email: string | null): boolean {
   const domain = domainOf(email) ?? "";
-  const owner = /([^.]+)\.(?:(?:ac|co|com|edu|gov|ne|net|or|org)\.[a-z]{2}|[^.]+)$/.exec(domain)?.[1];
+  const owner = /(?:^|\.)([^.]+)\.(?:(?:ac|co|com|edu|gov|ne|net|or|org)\.[a-z]{2}|[^.]+)$/.exec(domain)?.[1];
   if (!owner || MAIL_PROVIDERS.has(owner)) return false;
   const label = owner.replaceAll("-", "");
   return phrase.toLowerCase() === domain || coreOf(phrase).join("") === label || wordsOf(phrase).join("") === label;

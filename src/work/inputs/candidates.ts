@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Task } from "../../base/task.ts";
+import { withoutTrailing } from "../../base/text.ts";
 import type { Input } from "../../method/recipe.ts";
 import { GRAMMAR, isCapitalised } from "./english.ts";
 import { takesCustomersCode } from "./customer-text.ts";
@@ -30,8 +31,8 @@ const vocabularies = new LRUCache<string, Set<string>, string[]>({
 });
 
 function bounded(values: string[]): string[] {
-  const keys = values.map((value) => value.toLowerCase());
-  return values.filter((value, index) => keys.indexOf(value.toLowerCase()) === index).slice(0, MOST_CANDIDATES);
+  const byKey = Map.groupBy(values, (value) => value.toLowerCase());
+  return [...byKey.values()].flatMap((same) => same.slice(0, 1)).slice(0, MOST_CANDIDATES);
 }
 
 function referencesIn(text: string, kinds: Kind[]): string[] {
@@ -106,13 +107,13 @@ export function findCandidates(input: Input, task: Request, vocabulary: string[]
 export function readCandidateReply(input: Input, reply: string, vocabulary: string[]): string[] {
   const found = findCandidates(input, { text: reply, earlier: [], links: [] }, vocabulary);
   const kinds = input.from ?? EVERY_KIND;
-  const whole = tidy(reply)
+  const named = tidy(reply)
     .trim()
-    .replace(/^(?:it'?s|it is|i meant?|try) /i, "")
-    .replaceAll(/^["'`]|["'`.!]+$/g, "");
+    .replace(/^(?:it'?s|it is|i meant?|try) /i, "");
+  const whole = withoutTrailing(named.replace(/^["'`]/, ""), "\"'`.!");
   const words = tokenize(proseOf(whole));
   const isSentence = words.length > 5 || words.some((word) => GRAMMAR.has(word.lower));
-  const isValue = kinds.includes("name") ? words.length > 0 && !isSentence : /^\S*\d\S*$/.test(whole);
+  const isValue = kinds.includes("name") ? words.length > 0 && !isSentence : /\d/.test(whole) && !/\s/.test(whole);
   return bounded(isValue && findReferences(whole).references.length === 0 ? [whole, ...found] : found);
 }
 

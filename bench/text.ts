@@ -1,0 +1,73 @@
+import { type Pattern, patternsFor, TEXT_READERS, textOf, type TextReader } from "../test/support/text-readers.ts";
+import { atMost, type Figure } from "./figure.ts";
+import { diceFor } from "./support/dice.ts";
+import { tell } from "./support/rounds.ts";
+
+/** A Slack message holds 40,000 characters at most. */
+const [SHORT, LONG] = [4000, 40_000];
+const MOST_GROWTH = 13;
+const MIXED_PATTERNS = 30;
+/** One rough timing of every pattern finds those that are worth timing well. */
+const TIMED_WELL = 3;
+const ROUNDS = 7;
+const SHORTEST_ROUND_MS = 10;
+/** Below this, a rough timing is noise. */
+const ROUGH_FLOOR_MS = 0.05;
+
+/** Processor time, which other programs on the machine disturb less. */
+async function cpuMs(reader: TextReader, text: string, times: number): Promise<number> {
+  const before = process.threadCpuUsage();
+  for (let count = 0; count < times; count++) await reader.read(text);
+  const { user, system } = process.threadCpuUsage(before);
+  return (user + system) / 1000;
+}
+
+async function roughMs(reader: TextReader, text: string): Promise<number> {
+  const started = performance.now();
+  await reader.read(text);
+  return performance.now() - started;
+}
+
+/** Each round reads as many characters at either length, and the quickest round counts. */
+async function timeWell(reader: TextReader, pattern: Pattern): Promise<{ growth: number; longMs: number }> {
+  const [short, long] = [textOf(pattern, SHORT), textOf(pattern, LONG)];
+  const times = Math.ceil(SHORTEST_ROUND_MS / Math.max(await roughMs(reader, long), ROUGH_FLOOR_MS));
+  let [shortMs, longMs] = [Infinity, Infinity];
+  for (let round = 0; round < ROUNDS; round++) {
+    shortMs = Math.min(shortMs, (await cpuMs(reader, short, times * 10)) / (times * 10));
+    longMs = Math.min(longMs, (await cpuMs(reader, long, times)) / times);
+  }
+  return { growth: longMs / shortMs, longMs };
+}
+
+async function measure(name: string, reader: TextReader, seed: string): Promise<{ growth: number; longMs: number }> {
+  const rough = [];
+  for (const pattern of patternsFor(reader, diceFor(seed, name), MIXED_PATTERNS)) {
+    const shortMs = await roughMs(reader, textOf(pattern, SHORT));
+    const longMs = await roughMs(reader, textOf(pattern, LONG));
+    rough.push({ pattern, longMs, growth: longMs / Math.max(shortMs, ROUGH_FLOOR_MS) });
+  }
+  const suspects = new Set([
+    ...rough.toSorted((a, b) => b.growth - a.growth).slice(0, TIMED_WELL),
+    ...rough.toSorted((a, b) => b.longMs - a.longMs).slice(0, TIMED_WELL),
+  ]);
+  const timed = [];
+  for (const { pattern } of suspects) timed.push({ pattern, ...(await timeWell(reader, pattern)) });
+  const [steepest] = timed.toSorted((a, b) => b.growth - a.growth);
+  const [slowest] = timed.toSorted((a, b) => b.longMs - a.longMs);
+  const shown = ({ pattern }: { pattern: Pattern }): string => JSON.stringify(Object.values(pattern));
+  tell(`${name}: grows most on ${shown(steepest)}; ${slowest.longMs.toFixed(1)} ms at most, on ${shown(slowest)}`);
+  return { growth: steepest.growth, longMs: slowest.longMs };
+}
+
+/** Arguments: a part of the readers' names, and a seed. */
+export default async function text([only = "", seed = "1"]: string[]): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  let slowestMs = 0;
+  for (const [name, reader] of Object.entries(TEXT_READERS).filter(([title]) => title.includes(only))) {
+    const { growth, longMs } = await measure(name, reader, seed);
+    figures.push(atMost(`${name}: ten times the text, in times the time`, growth, MOST_GROWTH));
+    slowestMs = Math.max(slowestMs, longMs);
+  }
+  return [...figures, atMost("The slowest reading of 40,000 characters, in ms", slowestMs, 250)];
+}

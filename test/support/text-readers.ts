@@ -1,0 +1,149 @@
+// Every reader of text that Knack has written, and text that is made to slow them down. The fuzz test and
+// `bench text` share them.
+import { pino } from "pino";
+import type { Dice } from "../../bench/support/dice.ts";
+import { causeOf } from "../../src/base/log.ts";
+import { notice } from "../../src/base/message.ts";
+import { shippedPath } from "../../src/base/paths.ts";
+import { holdsWords, oneLine, splitList } from "../../src/base/text.ts";
+import { ADDRESS_OR_PHONE } from "../../src/check/disguise.ts";
+import { asksHow } from "../../src/inbox/help.ts";
+import { readForgetting } from "../../src/memory/requests.ts";
+import { notesForKnack } from "../../src/intercom/hand-offs.ts";
+import { findPeriod, readPeriod } from "../../src/memory/dates.ts";
+import { ownWords } from "../../src/memory/facts/extract.ts";
+import { readStatement } from "../../src/memory/facts/statements.ts";
+import { passagesOf } from "../../src/memory/notes/add.ts";
+import { readQuestion, readRemembering, startOfWork, withoutCourtesy } from "../../src/memory/requests.ts";
+import { loadVocabulary } from "../../src/memory/vocabulary.ts";
+import { keywordsOf, mentions, possibleNames, sentencesOf } from "../../src/memory/words.ts";
+import { loadFolder } from "../../src/method/folder.ts";
+import { Mapping } from "../../src/method/mapping.ts";
+import { toHtml } from "../../src/method/render.ts";
+import { isHoldingOn, readBareInputs, readFixedForm, readWithoutModel } from "../../src/observe/read-reply.ts";
+import { toPosts } from "../../src/slack/posts.ts";
+import { isSameName, namesDomain, sortGuesses } from "../../src/tools/intercom/guesses.ts";
+import { toPlainText as fromHtml } from "../../src/tools/intercom/notes.ts";
+import { mentionedUsers, toPlainText as fromMarkup } from "../../src/tools/slack/markup.ts";
+import { statesMoney } from "../../src/work/agent/grounding.ts";
+import { parseAmount } from "../../src/work/inputs/amount.ts";
+import { isCustomersPointer } from "../../src/work/inputs/customer-text.ts";
+import { extractInputs, parseInput } from "../../src/work/inputs/extract.ts";
+import { asksForNote, withoutNoteRequest } from "../../src/work/inputs/note.ts";
+import { findReferences } from "../../src/work/inputs/references.ts";
+import { createRouter } from "../../src/work/routing/router.ts";
+
+const now = new Date("2026-11-05T10:00:00Z");
+const vocabulary = await loadVocabulary(undefined);
+const { profile, recipe } = await loadFolder(shippedPath("methods", "billing-support"));
+const options = { now, timeZone: "UTC", vocabulary: profile.routing.examples };
+const router = createRouter({ log: pino({ level: "silent" }) });
+
+function replyOf(text: string) {
+  const asker = { id: "U1", timeZone: null };
+  const task = { text, asker, earlier: [], links: [], createdAt: now.toISOString() };
+  const edition = { method: { profile }, version: { recipe } };
+  return { task, isAddressed: true, run: { asker, report: {} }, edition, others: [] };
+}
+
+function conversationWith(body: string) {
+  const note = { id: "1", part_type: "note", body, author: { type: "admin", id: "2" }, attachments: [] };
+  return { id: "3", source: null, parts: [note] };
+}
+
+export interface TextReader {
+  read(text: string): unknown;
+  /** How a text must start for the reader to go on into it. */
+  openings?: string[];
+}
+
+export const TEXT_READERS: Record<string, TextReader> = {
+  "Slack's markup": { read: (text) => [fromMarkup(text), mentionedUsers(text)] },
+  "Intercom's HTML": { read: fromHtml, openings: ["<p>"] },
+  "A hand-off in Intercom": {
+    read: (text) => notesForKnack(conversationWith(text), { adminId: "1", appId: "a", hasOwnSeat: true }, () => false),
+    openings: ["<p>@Knack "],
+  },
+  Routing: { read: (text) => router.route(text, [profile]), openings: ["why did "] },
+  "A request's inputs": {
+    read: (text) => extractInputs(recipe.inputs, { text, earlier: [{ from: "teammate", text }], links: [] }, options),
+  },
+  "A reply to a question": {
+    read: (text) => [...Object.values(recipe.inputs), { type: "number" }].map((one) => parseInput(one, text, options)),
+  },
+  "Links, addresses and ids": { read: findReferences, openings: ["https://", "a@"] },
+  "A typed amount": { read: (text) => parseAmount(text, "usd"), openings: ["$1", "("] },
+  "A wish for a note": { read: (text) => [asksForNote(text), withoutNoteRequest(text)], openings: ["leave "] },
+  "A customer's own words": {
+    read: (text) => isCustomersPointer({ text: "why?", earlier: [{ from: "customer", text }], links: [] }, text),
+  },
+  "A reply to an answer": {
+    read: (text) => [readFixedForm, readWithoutModel, readBareInputs].map((read) => read(replyOf(text))),
+    openings: ["seats=", "wrong customer ", "no, "],
+  },
+  "Small talk and help": { read: (text) => [isHoldingOn(text), asksHow(text)], openings: ["ok "] },
+  "Courtesies and clauses": { read: (text) => [withoutCourtesy(text), startOfWork(text, { isEager: true })] },
+  "A request to remember or forget": {
+    read: (text) => [readRemembering(text), readForgetting(text)],
+    openings: ["remember that ", "forget "],
+  },
+  "A question to memory": {
+    read: (text) => readQuestion(text, vocabulary, now),
+    openings: ["what do you know about ", "what plan was ", "what did you know on ", "in "],
+  },
+  "A statement of fact": {
+    read: (text) => readStatement(text, vocabulary, now),
+    openings: ["Northwind is on ", "my "],
+  },
+  "What a teammate quotes": { read: (text) => ownWords(text, [{ from: "customer", text }]), openings: ['said "'] },
+  Dates: { read: (text) => [readPeriod(text, now), findPeriod(text, now)] },
+  "Words, sentences and names": {
+    read: (text) => [keywordsOf(text), sentencesOf(text), possibleNames(text), mentions(text, "a a b")],
+  },
+  "A Markdown document": {
+    read: (text) => passagesOf({ text, format: "markdown" }),
+    openings: ["<div>", "---\na: ", "Never:\n- "],
+  },
+  "A text document": { read: (text) => passagesOf({ text, format: "text" }) },
+  "Names in Intercom": {
+    read: (text) => [sortGuesses([text]), isSameName("a b", text), namesDomain("a", `a@${text}`)],
+  },
+  "Addresses to disguise": { read: (text) => text.match(ADDRESS_OR_PHONE) },
+  "Money in a model's words": { read: (text) => statesMoney(text, "why?") },
+  "A field mapping": { read: (text) => Mapping.safeParse(text), openings: ["'", "a"] },
+  "Lists, whole words and lines": { read: (text) => [splitList(text), holdsWords(text, "a b"), oneLine(text)] },
+  "An error for the log": { read: (text) => causeOf(new Error(text)), openings: ["\n    at "] },
+  "A message for Slack": { read: (text) => toPosts(notice([{ kind: "text", text, isStrong: true }])) },
+  "A note for Intercom": { read: (text) => toHtml([{ kind: "text", text }]) },
+};
+
+/** What a pattern may start to match, and then fail on. */
+export const PIECES = [
+  ..." \n\t.,!?:;-_*`'\"<>()[]&@#$=/\\~|+1aAé’😀\u202e".match(/./gsu),
+  ...`in May vs June last month |paid on 3 Oct 2026 in USD, |a |A |a.|a-|a'|a,|a_|a@|a:|a=|a=1 |a: |1,|1.|1 |1:|$1 |$1, by |from $1 to |\
+from |to |in |on |is |was |and |not |no longer |please |thanks, |ok |hi |I |the |Inc |Aa Bb |Aa's |Aa. |Aa, Bb too. |"a" |May |may |\
+since March |last |about |why? |if a, check |leave a |note |don't |wrote: "|(said by a, |<a |<a entity_mention>|<b>|<!--|<@U|<a:|&amp|\
+ *a| _a|*a* |\`\`\`|- a\n|> |#a |:a|[a](|https://a.b/|a@b.c |cus_1a |AB-12 |at |\n\n| \n|, |. |\n at (`.split("|"),
+];
+
+const ENDINGS = ["", "?", "\n!x"];
+
+export interface Pattern {
+  opening: string;
+  unit: string;
+  ending: string;
+}
+
+export function textOf({ opening, unit, ending }: Pattern, length: number): string {
+  return opening + unit.repeat(Math.ceil(length / unit.length)) + ending;
+}
+
+/** Each piece by itself after each opening, and then `mixed` units of two or three pieces. */
+export function patternsFor({ openings = [] }: TextReader, dice: Dice, mixed: number): Pattern[] {
+  const starts = ["", ...openings];
+  const mix = (): string => Array.from({ length: dice.between(2, 3) }, () => dice.pick(PIECES)).join("");
+  return [
+    ...starts.flatMap((opening) => PIECES.map((unit) => ({ opening, unit, ending: dice.pick(ENDINGS) }))),
+    ...Array.from({ length: mixed }, () => ({ opening: dice.pick(starts), unit: mix(), ending: dice.pick(ENDINGS) })),
+  ];
+}
