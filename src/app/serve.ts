@@ -1,14 +1,13 @@
 import { z } from "zod";
-import type { App } from "./app.ts";
 import { messageOf } from "../base/errors.ts";
 import { closeWith } from "../base/resources.ts";
 import { listenToIntercom } from "../intercom/index.ts";
 import { createHealthCheck, healthRoute, probeStore, type TokenWatch } from "../ops/health.ts";
 import { metricsRoute } from "../ops/metrics.ts";
-import { serveConsole } from "./serve-console.ts";
-import { listen } from "./server.ts";
 import { listenForHome, listenToSlack } from "../slack/index.ts";
 import type { Slack } from "../tools/slack/index.ts";
+import type { App } from "./app.ts";
+import { listen, serveConsole } from "./server.ts";
 
 interface Serving extends AsyncDisposable {
   url: string;

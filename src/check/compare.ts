@@ -1,5 +1,5 @@
 // Nothing changes unseen: every difference between a candidate's answers and its parent's needs a cause or a person.
-import { thoseThatHold } from "../base/lists.ts";
+import { thoseThatHold } from "../base/json.ts";
 import type { Audience } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { Part, type Shown } from "../method/parts.ts";
@@ -12,8 +12,7 @@ import { unreachedChanges } from "./coverage/coverage.ts";
 import { changedTexts, differingParts, nameOfAnswer, PART_NAMES, sideBySide, textsOf, without } from "./differences.ts";
 import { actionsBeyond, type Neighbour, replayNeighbours } from "./neighbours.ts";
 import { unfoundedIn } from "./origins.ts";
-import type { Replayed } from "./replay.ts";
-import { evaluateCase, resultOf } from "./result.ts";
+import { type Replayed, evaluateCase, resultOf } from "./replay.ts";
 import { allowedParts, appliesTo, type RuleTrial } from "./rule-rows.ts";
 import { type Subject, toRow } from "./trial.ts";
 

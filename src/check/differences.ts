@@ -1,7 +1,6 @@
 // Two answers side by side: as lines to compare, and as blocks for whoever decides between them.
 import { canonical, isObject } from "../base/json.ts";
-import type { Block } from "../base/message.ts";
-import { type Audience, mayShow } from "../base/task.ts";
+import { type Block, type Audience, mayShow } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import type { Fixture } from "../method/checks.ts";
 import { formatDate } from "../method/format.ts";

@@ -1,8 +1,7 @@
 // A correction can bring a new figure key. Checks that were written without it may then fail a revision that is right.
 import { expectationsIn } from "../library/suite.ts";
 import { sumsByKey } from "../method/report.ts";
-import { evaluateCase } from "./result.ts";
-import type { Replayed } from "./replay.ts";
+import { evaluateCase, type Replayed } from "./replay.ts";
 import type { Subject, Trial } from "./trial.ts";
 
 /** Whether the candidate has only moved money under a key that the correction brought. */

@@ -1,10 +1,9 @@
 // The rows that need no altered records: loading, ending, cases, invariants, and a shortcut's parity with its parent.
 import { messageOf } from "../base/errors.ts";
-import { canonical } from "../base/json.ts";
-import { thoseThatHold } from "../base/lists.ts";
+import { canonical, thoseThatHold } from "../base/json.ts";
 import { type SuiteEntry, toCheck } from "../library/suite.ts";
-import type { Recipe } from "../method/recipe.ts";
 import { bindsValues } from "../method/checks.ts";
+import type { Recipe } from "../method/recipe.ts";
 import { findingLines } from "../method/render.ts";
 import { haveSameFigures, sumsByKey } from "../method/report.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
@@ -12,8 +11,7 @@ import type { Sandbox } from "../sandbox/types.ts";
 import type { Candidate, ChangedAnswer, Row } from "../store/library-records.ts";
 import { SOUND_REPORT } from "../work/invariants.ts";
 import { shownOf } from "../work/shown.ts";
-import type { Replayed } from "./replay.ts";
-import { evaluateCase, type Result, resultOf, SKIPPED, whyEnded } from "./result.ts";
+import { type Replayed, evaluateCase, type Result, resultOf, SKIPPED, whyEnded } from "./replay.ts";
 import { teamLabel, toRow, type Trial } from "./trial.ts";
 
 /** A script that no case reaches would otherwise fail for the first time in front of a teammate. No row if all load. */

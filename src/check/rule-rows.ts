@@ -9,10 +9,8 @@ import type { Recipe } from "../method/recipe.ts";
 import type { Row } from "../store/library-records.ts";
 import { evaluateRules, type RuleInput, ruleInputOf, type RuleResult } from "../work/rules.ts";
 import { shownOf } from "../work/shown.ts";
-import { disguiseFor } from "./disguise.ts";
-import type { Probed } from "./probes.ts";
-import type { Replayed } from "./replay.ts";
-import { type Result, resultOf, SKIPPED } from "./result.ts";
+import { disguiseFor, type Probed } from "./disguise.ts";
+import { type Replayed, type Result, resultOf, SKIPPED } from "./replay.ts";
 import { inParallel, type Label, type Subject, toRow, type Trial } from "./trial.ts";
 
 interface Sides {

@@ -5,9 +5,8 @@ import { shorten } from "../base/text.ts";
 import { parseDocumentAs } from "../method/document.ts";
 import { recipeFiles } from "../method/files.ts";
 import { type Files, METHOD_FILE } from "../method/folder.ts";
-import { entryScriptsOf, Recipe, recipeFields, ScriptName, scriptsUsedBy } from "../method/recipe.ts";
+import { entryScriptsOf, Recipe, recipeFields, ScriptName, scriptsUsedBy, recipeProblems } from "../method/recipe.ts";
 import type { Toolbox } from "../method/tool.ts";
-import { recipeProblems } from "../method/validate.ts";
 
 /** About twice the largest shipped method. */
 const MOST_CHARACTERS = 120_000;

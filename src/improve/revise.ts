@@ -7,7 +7,7 @@ import type { Edition } from "../library/methods.ts";
 import type { Fixture, Invariant } from "../method/checks.ts";
 import { recipeFiles } from "../method/files.ts";
 import { exampleReport, REPORT_GUIDE, SCRIPT_GUIDE } from "../method/guide.ts";
-import { type Recipe, recipeHash } from "../method/recipe.ts";
+import { recipeHash, Recipe } from "../method/recipe.ts";
 import type { Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Model, Turn } from "../model/types.ts";

@@ -1,6 +1,5 @@
 // What people are told about a lesson's rule, and about a conflict between lessons.
-import { type Action, type Block, strongBlock, textBlock } from "../base/message.ts";
-import { type Audience, mayShow } from "../base/task.ts";
+import { type Action, type Block, strongBlock, textBlock, type Audience, mayShow } from "../base/task.ts";
 import { isRule } from "../library/suite.ts";
 import type { Observation, StoredCheck, Verdict } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";

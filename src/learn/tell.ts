@@ -1,7 +1,6 @@
 // Sends the loop's messages to threads and owners, and keeps their buttons up to date.
 import { idFor } from "../base/json.ts";
-import type { Block, Message } from "../base/message.ts";
-import { type Audience, isSlackId, type Place } from "../base/task.ts";
+import { type Block, type Message, type Audience, isSlackId, type Place } from "../base/task.ts";
 import { namedOwners } from "../library/scope.ts";
 import { Buttons, buttonsMark, keepButtons, whySpent } from "../library/waiting.ts";
 import type { Method, Verdict } from "../store/library-records.ts";

@@ -14,9 +14,8 @@ import {
 } from "./checks.ts";
 import { parseDocumentAs, type Problem } from "./document.ts";
 import { type Profile, profileFields } from "./profile.ts";
-import { Recipe, recipeFields, ScriptName, scriptsUsedBy } from "./recipe.ts";
+import { Recipe, recipeFields, ScriptName, scriptsUsedBy, recipeProblems } from "./recipe.ts";
 import type { Toolbox } from "./tool.ts";
-import { recipeProblems } from "./validate.ts";
 
 export const METHOD_FILE = "method.yaml";
 

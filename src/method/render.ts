@@ -1,4 +1,4 @@
-import type { Block } from "../base/message.ts";
+import type { Block } from "../base/task.ts";
 import { stripControls } from "../base/text.ts";
 import { formatFinding } from "./findings.ts";
 import { type Recipe, Section } from "./recipe.ts";

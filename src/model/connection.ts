@@ -1,9 +1,8 @@
 import type { OpenAI } from "openai";
 import { z } from "zod";
-import { isOutage, type KnackError, ServiceError } from "../base/errors.ts";
+import { isOutage, ServiceError, withBackoff, KnackError } from "../base/errors.ts";
 import { isTransientStatus, parseRetryAfter } from "../base/http.ts";
 import { tryJson } from "../base/json.ts";
-import { withBackoff } from "../base/retry.ts";
 import { shorten } from "../base/text.ts";
 import { tooLong } from "./context.ts";
 import { OPENAI_URL } from "./dialects.ts";

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
-import { tryJson } from "../base/json.ts";
-import { batchesOf } from "../base/lists.ts";
+import { tryJson, batchesOf } from "../base/json.ts";
 import { shorten } from "../base/text.ts";
 import { APIS, type Prompt, WireUsage } from "./apis.ts";
 import { type Call, connect } from "./connection.ts";

@@ -1,6 +1,6 @@
 import type { z } from "zod";
+import type { Backoff } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
-import type { Backoff } from "../base/retry.ts";
 import type { DialectName } from "./dialects.ts";
 
 export interface ModelOptions {

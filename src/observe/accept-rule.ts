@@ -1,6 +1,6 @@
 // A rule counts as a check only once the host has seen it fail, on a stored answer and again as another customer's.
 import { type Audience, mayShow } from "../base/task.ts";
-import type { Probed } from "../check/probes.ts";
+import type { Probed } from "../check/disguise.ts";
 import { replay } from "../check/replay.ts";
 import { inputFor, ruleInDisguise } from "../check/rule-rows.ts";
 import { inParallel } from "../check/trial.ts";

@@ -21,7 +21,7 @@ import {
   type Sums,
   sumsByKey,
 } from "../method/report.ts";
-import { parseAmount } from "../work/inputs/extract.ts";
+import { parseAmount } from "../work/inputs/amount.ts";
 
 /** A name with no more letters changed than this is a slip of the finger, and no new figure. */
 const MOST_SLIPS = 2;

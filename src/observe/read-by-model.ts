@@ -2,7 +2,7 @@ import { z } from "zod";
 import { holdsWords } from "../base/text.ts";
 import { layOutReport, toText } from "../method/render.ts";
 import type { Model } from "../model/types.ts";
-import { describeMethod, InputTexts, parseInputTexts } from "../work/choose-method.ts";
+import { describeMethod, InputTexts, parseInputTexts } from "../work/route.ts";
 import type { Declared } from "./figures.ts";
 import type { Mask } from "./mask.ts";
 import { declaredBy, type Reply, type ReplyMeaning } from "./read-reply.ts";

@@ -4,7 +4,7 @@ import type { Task } from "../base/task.ts";
 import { wordSet, wordsIn } from "../base/text.ts";
 import type { Edition } from "../library/methods.ts";
 import type { Run } from "../store/run-records.ts";
-import { inputsIn, withoutNulls } from "../work/choose-method.ts";
+import { inputsIn, withoutNulls } from "../work/route.ts";
 import { isMonthName } from "../work/inputs/month.ts";
 import { withoutNoteRequest } from "../work/inputs/note.ts";
 import { type Declared, figureKeyFor, namesOf, readFinding } from "./figures.ts";

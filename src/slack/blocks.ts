@@ -1,5 +1,5 @@
 import type { KnownBlock, MrkdwnElement, PlainTextElement } from "@slack/web-api";
-import { type Action, type Block, strongBlock } from "../base/message.ts";
+import { type Action, type Block, strongBlock } from "../base/task.ts";
 import { shorten, stripControls } from "../base/text.ts";
 import { sidesOf, toText } from "../method/render.ts";
 

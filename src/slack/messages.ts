@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import type { App } from "@slack/bolt";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { isRevoked } from "../base/errors.ts";
+import { isRevoked, type Backoff, withBackoff } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import { causeOf, type Log } from "../base/log.ts";
-import { notice } from "../base/message.ts";
-import { type Backoff, withBackoff } from "../base/retry.ts";
-import { type EarlierMessage, Place, placeKey } from "../base/task.ts";
+import { notice, type EarlierMessage, Place, placeKey } from "../base/task.ts";
 import type { JobKind } from "../store/queue.ts";
 import { type Identity, isDm, type Slack } from "../tools/slack/client.ts";
 import { isOwn, readRemarks, type Remark } from "../tools/slack/index.ts";
@@ -144,8 +143,6 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
     await createSlackSurface(slack).send(place, notice(HINT), delivery);
   });
 }
-
-import pLimit from "p-limit";
 
 /** The 👀 on a request. Nothing waits for it, and nothing fails for want of it. */
 export interface WorkingReaction {

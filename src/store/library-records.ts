@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { Message } from "../base/message.ts";
-import { Audience, Person, Place } from "../base/task.ts";
+import { Message, Audience, Person, Place } from "../base/task.ts";
 import { Case, Check, Expectations, Invariant, Rule } from "../method/checks.ts";
 import { Part } from "../method/parts.ts";
 import { Profile, Routing, Scope } from "../method/profile.ts";

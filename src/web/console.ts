@@ -14,15 +14,14 @@ import type { HomeContext } from "../inbox/home.ts";
 import type { Inbox } from "../inbox/types.ts";
 import { alone, decide } from "../memory/index.ts";
 import { toText } from "../method/render.ts";
-import { frame, menuFor, plainPage } from "./layout.ts";
 import { candidatePage } from "./pages/candidate.ts";
 import { learningPage } from "./pages/learning.ts";
 import { libraryPage } from "./pages/library.ts";
 import { methodPage } from "./pages/method.ts";
 import { runPage, runsPage } from "./pages/run.ts";
+import { frame, menuFor, plainPage, type Env, type Page, type Tab, type Visit } from "./parts.ts";
 import { cookieOptions, endSession, fieldOf, requireSession, signInRoutes, type Site } from "./session.ts";
 import { ICON, STYLE } from "./style.ts";
-import type { Env, Page, Tab, Visit } from "./visit.ts";
 
 export type Show = (c: Context<Env>, page: Page | undefined) => Promise<Response>;
 

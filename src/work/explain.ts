@@ -1,4 +1,4 @@
-import type { Block } from "../base/message.ts";
+import type { Block } from "../base/task.ts";
 import { plural, shorten } from "../base/text.ts";
 import { amountsOf } from "../method/report.ts";
 import type { Run, TraceEntry } from "../store/run-records.ts";

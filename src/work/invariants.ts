@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { messageOf } from "../base/errors.ts";
-import { canonical, type JsonObject } from "../base/json.ts";
-import { thoseThatHold } from "../base/lists.ts";
+import { canonical, type JsonObject, thoseThatHold } from "../base/json.ts";
 import type { Invariant, RunStatus } from "../method/checks.ts";
 import { typeProblem } from "../method/findings.ts";
 import { sectionsOf } from "../method/render.ts";

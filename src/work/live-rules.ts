@@ -1,8 +1,7 @@
 // Rules on live answers: which of them held, what a broken one does, and the counts that the rulebook shows.
 import { z } from "zod";
 import { isOutage } from "../base/errors.ts";
-import { type Block, strongBlock } from "../base/message.ts";
-import { mayShow } from "../base/task.ts";
+import { type Block, strongBlock, mayShow } from "../base/task.ts";
 import type { Edition } from "../library/methods.ts";
 import { isRule, type StoredRule } from "../library/suite.ts";
 import type { Sandbox } from "../sandbox/types.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { idFor, Json } from "../base/json.ts";
-import { notice } from "../base/message.ts";
+import { notice } from "../base/task.ts";
 import { SET_ASIDE } from "../store/queue.ts";
 import type { Workplace } from "./workplace.ts";
 

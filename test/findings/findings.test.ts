@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
 import { submit } from "../../src/check/gate.ts";
+import { MAYA, SAM } from "../intercom/support.ts";
 import { reading } from "../support/revisions.ts";
-import { MAYA, OLIVE, SAM } from "../support/team.ts";
+import { OLIVE } from "../support/team.ts";
 import {
   ALSO_PROCESSED,
   answering,

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
 import { proposeFolder } from "../../src/manage/folders.ts";
 import { folderFiles, writeFiles } from "../../src/method/files.ts";
 import { loadFolder } from "../../src/method/folder.ts";

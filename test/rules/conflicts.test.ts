@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { folderWith, KWAME, LUCIA, RIGHT } from "../gate/shop.ts";
+import { MAYA, SAM } from "../intercom/support.ts";
 import { writtenRule } from "../support/revisions.ts";
-import { MAYA, SAM } from "../support/team.ts";
 import { openSchool, ORDER, SAID, saying } from "./support.ts";
 
 const THANKS = writtenRule("Say thanks.", { holds: `/thanks/.test(${SAID})` });

@@ -1,7 +1,7 @@
 import { Rule } from "../../src/method/checks.ts";
 import { folderWith, openShop, revisionTo, RIGHT } from "../gate/shop.ts";
+import { MAYA } from "../intercom/support.ts";
 import { reading, ruleScript as script, writtenRule } from "../support/revisions.ts";
-import { MAYA } from "../support/team.ts";
 
 export const ORDER = "calls[0].result.matches[0].order";
 export const SAID = '[answer.summary, ...answer.facts, ...answer.openQuestions].join(" ")';

@@ -3,18 +3,22 @@
 import { pino } from "pino";
 import type { Dice } from "../../bench/support/dice.ts";
 import { causeOf } from "../../src/base/log.ts";
-import { notice } from "../../src/base/message.ts";
-import { shippedPath } from "../../src/base/paths.ts";
+import { shippedPath } from "../../src/base/resources.ts";
+import { notice } from "../../src/base/task.ts";
 import { holdsWords, oneLine, splitList } from "../../src/base/text.ts";
 import { ADDRESS_OR_PHONE } from "../../src/check/disguise.ts";
 import { asksHow } from "../../src/inbox/help.ts";
-import { readForgetting } from "../../src/memory/requests.ts";
 import { notesForKnack } from "../../src/intercom/hand-offs.ts";
 import { findPeriod, readPeriod } from "../../src/memory/dates.ts";
-import { ownWords } from "../../src/memory/facts/extract.ts";
-import { readStatement } from "../../src/memory/facts/statements.ts";
+import { ownWords, readStatement } from "../../src/memory/facts/statements.ts";
 import { passagesOf } from "../../src/memory/notes/add.ts";
-import { readQuestion, readRemembering, startOfWork, withoutCourtesy } from "../../src/memory/requests.ts";
+import {
+  readForgetting,
+  readQuestion,
+  readRemembering,
+  startOfWork,
+  withoutCourtesy,
+} from "../../src/memory/requests.ts";
 import { loadVocabulary } from "../../src/memory/vocabulary.ts";
 import { keywordsOf, mentions, possibleNames, sentencesOf } from "../../src/memory/words.ts";
 import { loadFolder } from "../../src/method/folder.ts";

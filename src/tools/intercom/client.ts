@@ -2,8 +2,7 @@ import type { Intercom as Api, IntercomClient } from "intercom-client";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { describeIssues, KnackError, ServiceError } from "../../base/errors.ts";
-import { isObject } from "../../base/json.ts";
-import { distinctById } from "../../base/lists.ts";
+import { isObject, distinctById } from "../../base/json.ts";
 import { cached, FOREVER } from "../cached.ts";
 import { type Action, boundedFetch, ifNotPermitted, refusalIn, toServiceError } from "./errors.ts";
 import {

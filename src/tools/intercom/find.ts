@@ -1,6 +1,5 @@
 import pLimit from "p-limit";
-import type { JsonObject } from "../../base/json.ts";
-import { batchesOf } from "../../base/lists.ts";
+import { type JsonObject, batchesOf } from "../../base/json.ts";
 import { type Filter, GROUP_SIZE, type Identity, type Intercom } from "./client.ts";
 import { confirm, type Member, stripeIdsOfMember } from "./confirm.ts";
 import { ifNotPermitted } from "./errors.ts";

@@ -1,4 +1,4 @@
-import { batchesOf } from "../../base/lists.ts";
+import { batchesOf } from "../../base/json.ts";
 import { type Filter, GROUP_SIZE, type Intercom, type Query, SEARCH_PAGE } from "./client.ts";
 import { ifNotPermitted } from "./errors.ts";
 import { coreOf, domainHints, type Guesses, isSameName, startsName, titleCase } from "./guesses.ts";

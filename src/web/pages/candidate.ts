@@ -10,10 +10,22 @@ import { profileChangesOf } from "../../library/promotion.ts";
 import { verdictActions } from "../../library/waiting.ts";
 import { currencyOf, formatAmount, type Sums } from "../../method/report.ts";
 import type { AnswerLine, Candidate, Differences, Outcome, Row, Verdict } from "../../store/library-records.ts";
-import { expectedOf } from "../expected.ts";
-import { badge, bullets, buttons, diffHtml, empty, fold, link, moment, section, table } from "../parts.ts";
-import type { Html, Page, Visit } from "../visit.ts";
-import { ASPECTS, CHANGE_KINDS, OUTCOMES, VERDICT_STATES } from "../words.ts";
+import {
+  badge,
+  bullets,
+  buttons,
+  diffHtml,
+  empty,
+  fold,
+  link,
+  moment,
+  section,
+  table,
+  type Html,
+  type Page,
+  type Visit,
+} from "../parts.ts";
+import { expectedOf, ASPECTS, CHANGE_KINDS, OUTCOMES, VERDICT_STATES } from "../words.ts";
 
 const MOST_UNFOLDED = 12;
 const MOST_EVENT_CHARS = 300;
