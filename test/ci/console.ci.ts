@@ -4,9 +4,8 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { startDemo } from "../../src/demo/stage.ts";
 import { serveWebDemo } from "../../src/demo/web/index.ts";
 import { signInLink } from "../../src/inbox/passes.ts";
-import { SAM } from "../intercom/support.ts";
 import { GOOD, MEMORISES_AMOUNT } from "../support/revisions.ts";
-import { ACME, OLIVE, startTeam } from "../support/team.ts";
+import { ACME, OLIVE, SAM, startTeam } from "../support/team.ts";
 
 let browser;
 beforeAll(async () => {

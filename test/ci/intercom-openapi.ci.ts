@@ -3,8 +3,7 @@ import { describe, expect, it, vi } from "vitest";
 import { parse } from "yaml";
 import { notice } from "../../src/base/task.ts";
 import { createIntercomSurface } from "../../src/intercom/index.ts";
-import { addTicket, MAYA, startListening } from "../intercom/support.ts";
-import { ACME } from "../support/team.ts";
+import { ACME, addTicket, MAYA, startListening } from "../intercom/support.ts";
 import Ajv from "ajv";
 
 // Intercom publishes the description in its Intercom-OpenAPI repository, and in none of its packages.

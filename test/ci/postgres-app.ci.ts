@@ -3,14 +3,13 @@ import { delimiter, join } from "node:path";
 import { ensurePostgres } from "scripts/postgres.mjs";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { FIRST_ATTEMPT, startStandIns } from "../../src/demo/stage.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { runKnack, spawnServe, untilIdle } from "../ops/served.ts";
 import { assertTaught, contentsOf, teach } from "../store/formats/library.ts";
 import { tempDir } from "../store/site.ts";
 import { testUsedStore } from "../store/used-store-suite.ts";
 import { startPostgres } from "../support/postgres.ts";
 import { GOOD } from "../support/revisions.ts";
-import { HARBOR, JUNIPER, startTeam } from "../support/team.ts";
+import { HARBOR, JUNIPER, MAYA, SAM, startTeam } from "../support/team.ts";
 
 const postgres = await startPostgres();
 afterAll(() => postgres.stop());

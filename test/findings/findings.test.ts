@@ -1,8 +1,7 @@
 import { expect, it } from "vitest";
 import { submit } from "../../src/check/gate.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { reading } from "../support/revisions.ts";
-import { OLIVE } from "../support/team.ts";
+import { MAYA, OLIVE, SAM } from "../support/team.ts";
 import {
   ALSO_PROCESSED,
   answering,

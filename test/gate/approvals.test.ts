@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { SAM } from "../intercom/support.ts";
-import { OLIVE } from "../support/team.ts";
+import { OLIVE, SAM } from "../support/team.ts";
 import { caseFor, folderWith, INGRID, invariant, KWAME, LUMPED, openShop, OWNER, RIGHT, withScope } from "./shop.ts";
 
 const base = { ...withScope(folderWith(RIGHT), { channels: ["C0SUPPORT"] }), checks: [caseFor(INGRID)] };

@@ -2,10 +2,9 @@ import { describe, expect, it } from "vitest";
 import { submit } from "../../src/check/gate.ts";
 import { entryFor } from "../../src/library/suite.ts";
 import { candidateFrom } from "../../src/manage/folders.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { FREE_POSTAGE, ruleOf, saying, SAYS_FREE } from "../rules/support.ts";
 import { GIVES_UP } from "../support/revisions.ts";
-import { OLIVE } from "../support/team.ts";
+import { MAYA, OLIVE, SAM } from "../support/team.ts";
 import { signIn } from "../web/support.ts";
 import { caseFor, folderWith, INGRID, KWAME, LUCIA, LUMPED, openShop, revisionTo, RIGHT } from "./shop.ts";
 

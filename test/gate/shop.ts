@@ -10,8 +10,7 @@ import { folderFiles, recipeFiles, writeFiles } from "../../src/method/files.ts"
 import { parseFolder } from "../../src/method/folder.ts";
 import { Report } from "../../src/method/report.ts";
 import { defineTool } from "../../src/method/tool.ts";
-import { SAM } from "../intercom/support.ts";
-import { OLIVE, startTeam } from "../support/team.ts";
+import { OLIVE, SAM, startTeam } from "../support/team.ts";
 
 export const TEAMMATE = Person.parse({ id: SAM, name: "Sam Ortiz" });
 export const OWNER = Person.parse({ id: OLIVE, name: "Olive Park", isAdmin: true });

@@ -5,9 +5,8 @@ import { proposeFolder } from "../../src/manage/folders.ts";
 import { requireClick } from "../../src/manage/methods.ts";
 import { parseFolder } from "../../src/method/folder.ts";
 import { defineTool } from "../../src/method/tool.ts";
-import { MAYA } from "../intercom/support.ts";
 import { answer, call } from "../new-work/support.ts";
-import { OLIVE, startTeam } from "../support/team.ts";
+import { MAYA, OLIVE, startTeam } from "../support/team.ts";
 import { OWNER, TEAMMATE } from "./shop.ts";
 
 const METHOD = "cancel-order";

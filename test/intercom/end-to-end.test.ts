@@ -2,8 +2,8 @@ import { describe, expect, it } from "vitest";
 import { demoIntercomData } from "../../src/demo/intercom/index.ts";
 import { sumsByKey } from "../../src/method/report.ts";
 import { toPlainText } from "../../src/tools/intercom/notes.ts";
-import { ACME, HARBOR, startTeam } from "../support/team.ts";
-import { MAYA } from "./support.ts";
+import { startTeam } from "../support/team.ts";
+import { ACME, HARBOR, MAYA } from "./support.ts";
 
 function conversation(team, id) {
   const runs = () => team.knack.store.runs.list({ place: `intercom:${id}:${id}` });

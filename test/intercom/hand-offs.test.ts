@@ -2,8 +2,7 @@ import { describe, expect, it } from "vitest";
 import { ServiceError } from "../../src/base/errors.ts";
 import { notice } from "../../src/base/task.ts";
 import { createIntercomSurface } from "../../src/intercom/index.ts";
-import { ACME, HARBOR } from "../support/team.ts";
-import { MAYA, SAM, startListening } from "./support.ts";
+import { ACME, HARBOR, MAYA, SAM, startListening } from "./support.ts";
 
 const place = { surface: "intercom", channel: ACME, thread: ACME };
 const tokenOfOlive = (data) => data.admins.reverse();

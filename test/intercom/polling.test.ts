@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { ACME, HARBOR } from "../support/team.ts";
-import { addTicket, MAYA, startListening } from "./support.ts";
+import { ACME, addTicket, HARBOR, MAYA, startListening } from "./support.ts";
 
 const HOUR = 3600;
 const refusal = (status) => ({ reply: { status, body: { errors: [{ code: "refused" }] } } });

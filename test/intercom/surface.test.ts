@@ -3,8 +3,7 @@ import { describe, expect, it } from "vitest";
 import { Message, notice } from "../../src/base/task.ts";
 import { createIntercomSurface } from "../../src/intercom/index.ts";
 import { markerOf, toNoteHtml, toPlainText } from "../../src/tools/intercom/notes.ts";
-import { ACME } from "../support/team.ts";
-import { addTicket, startWorkspace } from "./support.ts";
+import { ACME, addTicket, startWorkspace } from "./support.ts";
 import * as fc from "fast-check";
 
 async function startSurface(options) {

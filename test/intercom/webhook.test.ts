@@ -1,8 +1,7 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, it, vi } from "vitest";
 import { MOST_BODY_BYTES } from "../../src/base/http.ts";
-import { ACME } from "../support/team.ts";
-import { addTicket, MAYA, startListening } from "./support.ts";
+import { ACME, addTicket, MAYA, startListening } from "./support.ts";
 
 const sign = (body, secret) => `sha1=${createHmac("sha1", secret).update(body).digest("hex")}`;
 const post = async (url, body, signature) =>

@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { demoIntercomData } from "../../src/demo/intercom/data.ts";
 import { erase } from "../../src/memory/index.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
-import { ACME, HARBOR, startTeam } from "../support/team.ts";
+import { ACME, HARBOR, MAYA, SAM, startTeam } from "../support/team.ts";
 import { ada, changeIn, kim } from "./setup.ts";
 
 const fixtureOf = async (team, thread) => (await team.knack.store.fixtures.get((await thread.run()).id)).fixture;

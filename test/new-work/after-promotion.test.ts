@@ -1,7 +1,6 @@
 import { expect, it } from "vitest";
 import { takeTask } from "../../src/work/take-task.ts";
-import { MAYA } from "../intercom/support.ts";
-import { OLIVE } from "../support/team.ts";
+import { MAYA, OLIVE } from "../support/team.ts";
 import { signIn } from "../web/support.ts";
 import { NOTING, propose, startWithMethod } from "./folders.ts";
 import { GIVING_UP, HARBOR_LATE, LATE, lateScript, revision } from "./support.ts";

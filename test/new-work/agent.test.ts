@@ -1,7 +1,6 @@
 import { expect, it } from "vitest";
-import { SAM } from "../intercom/support.ts";
 import { toolCalls } from "../support/scripted-model.ts";
-import { OLIVE } from "../support/team.ts";
+import { OLIVE, SAM } from "../support/team.ts";
 import { answer, call, LATE, lateScript, lookUps, startCarrierTeam } from "./support.ts";
 
 const DECLINE = () => call("knack.decline", { reason: "I cannot do that." });

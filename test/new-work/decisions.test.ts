@@ -6,8 +6,7 @@ import { learnFrom } from "../../src/learn/learn.ts";
 import { OPERATOR_AS_OWNER, visibilityOf } from "../../src/library/scope.ts";
 import { mergeMethods } from "../../src/manage/methods.ts";
 import { describeAccess } from "../../src/manage/scope.ts";
-import { MAYA } from "../intercom/support.ts";
-import { OLIVE } from "../support/team.ts";
+import { MAYA, OLIVE } from "../support/team.ts";
 import { propose, startWithMethod } from "./folders.ts";
 import { LATE, lateScript, revision } from "./support.ts";
 

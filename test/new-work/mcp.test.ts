@@ -7,7 +7,7 @@ import { createModel } from "../../src/model/openai.ts";
 import { readToolsFile } from "../../src/tools/mcp/connection.ts";
 import { openMcpServers } from "../../src/tools/mcp/index.ts";
 import { offer } from "../../src/work/agent/offer.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
+import { MAYA, SAM } from "../support/team.ts";
 import { startCarrier } from "../support/mcp-server.ts";
 import { startModelServer } from "../support/model-servers.ts";
 import { propose, RECIPE } from "./folders.ts";

@@ -1,9 +1,8 @@
 import { expect, it } from "vitest";
 import { exportFolder } from "../../src/manage/export.ts";
 import { recipeFiles } from "../../src/method/files.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { reading } from "../support/revisions.ts";
-import { OLIVE } from "../support/team.ts";
+import { MAYA, OLIVE, SAM } from "../support/team.ts";
 import {
   answer,
   call,

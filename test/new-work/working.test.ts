@@ -1,8 +1,7 @@
 import { expect, it } from "vitest";
 import { stringify } from "yaml";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { reading } from "../support/revisions.ts";
-import { OLIVE } from "../support/team.ts";
+import { MAYA, OLIVE, SAM } from "../support/team.ts";
 import { propose, RECIPE, startWithMethod } from "./folders.ts";
 import { GIVING_UP, HARBOR_LATE, LATE, lateScript, revision, startCarrierTeam } from "./support.ts";
 

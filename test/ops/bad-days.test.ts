@@ -4,9 +4,8 @@ import { pino } from "pino";
 import { describe, expect, it } from "vitest";
 import { startStandIns } from "../../src/demo/stage.ts";
 import { damageToIndex } from "../../src/memory/search/sqlite.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { until } from "../store/site.ts";
-import { FIRST_ATTEMPT, HARBOR, JUNIPER, startTeam } from "../support/team.ts";
+import { FIRST_ATTEMPT, HARBOR, JUNIPER, MAYA, SAM, startTeam } from "../support/team.ts";
 import { runKnack, spawnServe, untilIdle } from "./served.ts";
 
 const preloading = (file) => ["--import", join(import.meta.dirname, file)];

@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { expect } from "vitest";
 import { FIRST_ATTEMPT, type StandIns, startOn, startStandIns } from "../../src/demo/stage.ts";
-import { MAYA } from "../intercom/support.ts";
 import { copyInstalledStore } from "../support/installed-store.ts";
-import { HARBOR } from "../support/team.ts";
+import { HARBOR, MAYA } from "../support/team.ts";
 import { runKnack, type Served, spawnServe } from "./served.ts";
 
 /** A first task on the first-attempt method: it ends in an answer, a note and the promotion of a shortcut. */

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { MAYA } from "../intercom/support.ts";
-import { HARBOR, startTeam } from "../support/team.ts";
+import { HARBOR, MAYA, startTeam } from "../support/team.ts";
 import { answersIn, breakNext, CALLS, expectOneOfEach } from "./outage.ts";
 
 // Most of their time is spent waiting to try again.

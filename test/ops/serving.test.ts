@@ -3,11 +3,10 @@ import { join } from "node:path";
 import { pino } from "pino";
 import { expect, it, vi } from "vitest";
 import { MOST_BODY_BYTES } from "../../src/base/http.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { tempDir, until } from "../store/site.ts";
 import { AS_PAIRS, GOOD, IN_WORDS, READS_FIGURES } from "../support/revisions.ts";
 import { rawReply } from "../support/scripted-model.ts";
-import { ACME, HARBOR, JUNIPER, startTeam } from "../support/team.ts";
+import { ACME, HARBOR, JUNIPER, MAYA, SAM, startTeam } from "../support/team.ts";
 import { runKnack } from "./served.ts";
 
 async function healthOf(team) {

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { folderWith, KWAME, LUCIA, RIGHT } from "../gate/shop.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
+import { MAYA, SAM } from "../support/team.ts";
 import { writtenRule } from "../support/revisions.ts";
 import { openSchool, ORDER, SAID, saying } from "./support.ts";
 

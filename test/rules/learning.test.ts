@@ -2,9 +2,8 @@ import { expect, it } from "vitest";
 import { exportFolder } from "../../src/manage/export.ts";
 import { parseFolder } from "../../src/method/folder.ts";
 import { caseFor, folderWith, INGRID, KWAME, LUCIA, LUMPED, MATEO, RIGHT } from "../gate/shop.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { reading, writtenRule } from "../support/revisions.ts";
-import { OLIVE } from "../support/team.ts";
+import { MAYA, OLIVE, SAM } from "../support/team.ts";
 import { FREE, openSchool, ORDER, SAID, saying, SAYS_FREE } from "./support.ts";
 
 const WORDS = "always tell me when they paid no postage";

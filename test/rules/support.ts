@@ -1,6 +1,6 @@
 import { Rule } from "../../src/method/checks.ts";
 import { folderWith, openShop, revisionTo, RIGHT } from "../gate/shop.ts";
-import { MAYA } from "../intercom/support.ts";
+import { MAYA } from "../support/team.ts";
 import { reading, ruleScript as script, writtenRule } from "../support/revisions.ts";
 
 export const ORDER = "calls[0].result.matches[0].order";

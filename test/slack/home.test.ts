@@ -2,9 +2,8 @@ import { describe, expect, it } from "vitest";
 import { openApp } from "../../src/app/app.ts";
 import { DEMO_NOW } from "../../src/demo/stage.ts";
 import { sendDigests } from "../../src/manage/digest.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { GOOD } from "../support/revisions.ts";
-import { ACME, HARBOR, OLIVE, startTeam } from "../support/team.ts";
+import { ACME, HARBOR, MAYA, OLIVE, SAM, startTeam } from "../support/team.ts";
 import { FIGURES, METHOD, proposeEdit, setScope } from "../web/support.ts";
 
 const TITLE = "Explain an invoice change";

@@ -7,11 +7,10 @@ import { openApp } from "../../src/app/app.ts";
 import { loadSettings } from "../../src/app/settings.ts";
 import { demoSlackData } from "../../src/demo/slack/index.ts";
 import { DEMO_NOW } from "../../src/demo/stage.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { HARBOR_LATE, LATE, lateScript, revision, startCarrierTeam } from "../new-work/support.ts";
 import { runKnack } from "../ops/served.ts";
 import { GIVES_UP, RIGHT } from "../support/revisions.ts";
-import { ACME, OLIVE } from "../support/team.ts";
+import { ACME, MAYA, OLIVE, SAM } from "../support/team.ts";
 import { contentsOf, KEY } from "./formats/library.ts";
 import type { NewDatabase } from "./site.ts";
 

@@ -2,11 +2,10 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { demoIntercomData } from "../../src/demo/intercom/index.ts";
 import { demoStripeData } from "../../src/demo/stripe/index.ts";
-import { MAYA } from "../intercom/support.ts";
 import { call, tempFiles } from "../new-work/support.ts";
 import { runKnack } from "../ops/served.ts";
 import { ACME_CONVERSATION, HARBOR_CONTACT } from "../routing/support.ts";
-import { HARBOR, startTeam } from "../support/team.ts";
+import { HARBOR, MAYA, startTeam } from "../support/team.ts";
 
 const HARBOR_IN_STRIPE = "https://dashboard.stripe.com/customers/cus_Rb27mWxHarb02";
 const REQUEST = "@Knack why did their invoice change? Leave a note";

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { AS_PAIRS, GOOD, RIGHT } from "../support/revisions.ts";
-import { ACME, FIRST_ATTEMPT, HARBOR, OLIVE, startTeam } from "../support/team.ts";
+import { ACME, FIRST_ATTEMPT, HARBOR, MAYA, OLIVE, SAM, startTeam } from "../support/team.ts";
 
 /** Restarts on a fresh store, with these lines added to the first attempt's method.yaml. */
 async function withProfile(team, lines) {

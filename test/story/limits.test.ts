@@ -3,9 +3,8 @@ import { describe, expect, it } from "vitest";
 import { demoIntercomData } from "../../src/demo/intercom/index.ts";
 import { buildInvoice, demoStripeData } from "../../src/demo/stripe/index.ts";
 import { price } from "../billing/scenarios/records.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { call } from "../new-work/support.ts";
-import { ACME, startTeam } from "../support/team.ts";
+import { ACME, MAYA, SAM, startTeam } from "../support/team.ts";
 
 const HARBOR = "Why did Harbor's invoice change?";
 const HARBORS = { plan: 30_000, credits: -7500 };

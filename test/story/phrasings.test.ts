@@ -1,7 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { RIGHT } from "../support/revisions.ts";
-import { ACME, startTeam } from "../support/team.ts";
+import { ACME, MAYA, SAM, startTeam } from "../support/team.ts";
 
 const HARBOR = { plan: 30_000, credits: -7500 };
 const JUNIPER = { seats: 36_000 };

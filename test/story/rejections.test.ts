@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
-import { MAYA, SAM } from "../intercom/support.ts";
-import { ACME, HARBOR, JUNIPER, OLIVE, startTeam } from "../support/team.ts";
+import { ACME, HARBOR, JUNIPER, MAYA, OLIVE, SAM, startTeam } from "../support/team.ts";
 import * as scripted from "../support/revisions.ts";
 
 const { AS_PAIRS, GIVES_UP, GOOD, RIGHT } = scripted;

@@ -1,7 +1,6 @@
 import { expect, it } from "vitest";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { GOOD, IN_WORDS, reading, RIGHT } from "../support/revisions.ts";
-import { ACME, HARBOR, startTeam } from "../support/team.ts";
+import { ACME, HARBOR, MAYA, SAM, startTeam } from "../support/team.ts";
 import { twoAcmes } from "../support/two-acmes.ts";
 
 it("offers every declared figure in the form, and takes a correction from it with no model", async () => {

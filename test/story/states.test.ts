@@ -4,9 +4,8 @@ import { expect, it } from "vitest";
 import { proposeFolder } from "../../src/manage/folders.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { knack } from "../cli/knack.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { AS_PAIRS, GIVES_UP, GOOD, RIGHT } from "../support/revisions.ts";
-import { ACME, FIRST_ATTEMPT, HARBOR, JUNIPER, OLIVE, startTeam } from "../support/team.ts";
+import { ACME, FIRST_ATTEMPT, HARBOR, JUNIPER, MAYA, OLIVE, SAM, startTeam } from "../support/team.ts";
 import { METHOD, signIn } from "../web/support.ts";
 
 const RIVAL = "seats=240 proration=120 credits=120";

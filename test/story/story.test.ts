@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { demoIntercomData } from "../../src/demo/intercom/index.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { AS_PAIRS, GOOD, IN_WORDS, READS_FIGURES, RIGHT } from "../support/revisions.ts";
-import { ACME, HARBOR, JUNIPER, startTeam } from "../support/team.ts";
+import { ACME, HARBOR, JUNIPER, MAYA, SAM, startTeam } from "../support/team.ts";
 
 describe.each([
   ["signed events", false],

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { addTicket, MAYA, startWorkspace } from "../intercom/support.ts";
-import { ACME, HARBOR } from "../support/team.ts";
+import { ACME, addTicket, HARBOR, MAYA, startWorkspace } from "../intercom/support.ts";
 
 const DANA = "6720c1a4e5b3f2a9d0c4e101";
 const ACME_INC = "6720b7f09a1d4c3e8b5fa201";

@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { MAYA, SAM } from "../intercom/support.ts";
 import { LATE, startCarrierTeam } from "../new-work/support.ts";
 import { GOOD, MEMORISES_AMOUNT, revision } from "../support/revisions.ts";
-import { ACME, HARBOR, OLIVE, startTeam } from "../support/team.ts";
+import { ACME, HARBOR, MAYA, OLIVE, SAM, startTeam } from "../support/team.ts";
 import { FIGURES, METHOD, proposeEdit, setScope, signIn } from "./support.ts";
 
 const verdictsOf = async (team) => {

@@ -4,8 +4,7 @@ import { promisify } from "node:util";
 import { pino } from "pino";
 import { expect, it, onTestFinished } from "vitest";
 import { DEMO_NOW } from "../../src/demo/stage.ts";
-import { MAYA, SAM } from "../intercom/support.ts";
-import { ACME, OLIVE, startTeam } from "../support/team.ts";
+import { ACME, MAYA, OLIVE, SAM, startTeam } from "../support/team.ts";
 import { addressOf, browserAt, linkFor, METHOD, proposeEdit, signIn } from "./support.ts";
 
 const MINUTE = 60_000;

@@ -3,8 +3,7 @@ import { text } from "node:stream/consumers";
 import { CONSOLE_ADDRESS, signInLink } from "../../src/inbox/passes.ts";
 import { proposeFolder } from "../../src/manage/folders.ts";
 import { loadFolder } from "../../src/method/folder.ts";
-import { MAYA } from "../intercom/support.ts";
-import { FIRST_ATTEMPT } from "../support/team.ts";
+import { FIRST_ATTEMPT, MAYA } from "../support/team.ts";
 
 export const METHOD = "billing-support";
 export const FIGURES = "seats=240 proration=120 discounts=120";

@@ -7,11 +7,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { stringify } from "yaml";
-import { MAYA, SAM } from "../../intercom/support.ts";
 import { RECIPE } from "../../new-work/folders.ts";
 import { runKnack } from "../../ops/served.ts";
 import { AS_PAIRS, GIVES_UP, GOOD, reading } from "../../support/revisions.ts";
-import { ACME, HARBOR, JUNIPER, OLIVE } from "../../support/team.ts";
+import { ACME, HARBOR, JUNIPER, MAYA, OLIVE, SAM } from "../../support/team.ts";
 import { contentsOf, KEY } from "./library.ts";
 import * as parcels from "../../new-work/support.ts";
 

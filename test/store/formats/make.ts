@@ -4,9 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { backUp } from "../../../src/store/backup.ts";
-import { SAM } from "../../intercom/support.ts";
 import { GOOD } from "../../support/revisions.ts";
-import { JUNIPER, startTeam } from "../../support/team.ts";
+import { JUNIPER, SAM, startTeam } from "../../support/team.ts";
 import { contentsOf, KEY, teach } from "./library.ts";
 
 const [number] = process.argv.slice(2);
