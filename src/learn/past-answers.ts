@@ -9,7 +9,7 @@ import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { activeInvariants } from "../library/suite.ts";
 import type { Invariant } from "../method/checks.ts";
 import { formatAmount, haveSameFigures, type Report, stillStands, sumsByKey } from "../method/report.ts";
-import { describeValues, valuesOf } from "../observe/figures.ts";
+import { type Declared, describeValues, valuesOf } from "../observe/figures.ts";
 import { isMethodRun, type MethodRun } from "../observe/record.ts";
 import type { HistoryEntry } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
@@ -29,6 +29,8 @@ const PAGE = 200;
 const PER_MESSAGE = 20;
 
 interface Wrong {
+  /** The version that shows it to be wrong, which names the findings. */
+  recipe: Declared;
   run: MethodRun;
   report: Report;
 }
@@ -57,7 +59,7 @@ async function* answersInPlace(store: Store, methodId: string): AsyncGenerator<M
   }
 }
 
-function toldMark({ run, report }: Wrong): string {
+function toldMark({ run, report }: Omit<Wrong, "recipe">): string {
   const findings = (report.findings ?? []).map(({ key, value }) => [key, value]);
   return `told-wrong:${run.id}:${hashOf([sumsByKey(report), report.unexplained, ...findings]).slice(0, 12)}`;
 }
@@ -96,7 +98,7 @@ async function findWrong(knack: Workplace, edition: Edition): Promise<{ wrong: W
     if (report === "stands" && wasWrong) await showAs(knack, run, undefined);
     if (typeof report === "string") continue;
     const isNews = !(await store.marks.get(toldMark({ run, report })));
-    if (isNews) wrong.push({ run, report });
+    if (isNews) wrong.push({ run, report, recipe: edition.version.recipe });
     if (isNews || !wasWrong) await showAs(knack, run, labelOf(edition));
   }
   return { wrong, unsure };
@@ -108,16 +110,16 @@ async function showAs(knack: Workplace, run: Run, wrongBy: string | undefined): 
   await refreshAnswer(knack, run.id);
 }
 
-function figuresOf(report: Report): string {
+function figuresOf(report: Report, declared: Declared): string {
   const rest =
     report.unexplained === 0 ? "" : `, unexplained ${formatAmount(report.unexplained, report.total?.currency ?? null)}`;
-  return describeValues(valuesOf(report), report) + rest;
+  return describeValues(valuesOf(report), report, declared) + rest;
 }
 
 function listing(heading: string, wrong: Wrong[], footnotes: string[]): Message {
   const items = wrong.map(
-    ({ run, report }) =>
-      `${run.id}, for ${run.asker.name} on ${run.startedAt.slice(0, 10)}: ${report.summary}\nI said ${figuresOf(run.report)}. It is ${figuresOf(report)}.`,
+    ({ run, report, recipe }) =>
+      `${run.id}, for ${run.asker.name} on ${run.startedAt.slice(0, 10)}: ${report.summary}\nI said ${figuresOf(run.report, recipe)}. It is ${figuresOf(report, recipe)}.`,
   );
   return {
     kind: "notice",

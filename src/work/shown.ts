@@ -1,6 +1,7 @@
+import { formatFinding } from "../method/findings.ts";
 import type { Shown } from "../method/parts.ts";
 import type { Profile } from "../method/profile.ts";
-import type { Recipe } from "../method/recipe.ts";
+import { type Recipe, Section } from "../method/recipe.ts";
 import { draftForCustomer, layOutReport, sectionsOf } from "../method/render.ts";
 import { targetOf } from "./expectations.ts";
 import type { Judged } from "./invariants.ts";
@@ -18,17 +19,24 @@ export function shownOf(judged: Judged, recipe: Recipe, { customerDraft }: Pick<
   const blocks = report ? layOutReport(report, recipe) : [];
   const sections = {
     figures: blocks.flatMap((block) => (block.kind === "figures" ? block.rows : [])),
-    findings: [],
+    findings: (report?.findings ?? []).map(({ key, value, currency }) => ({
+      name: recipe.findings?.[key]?.name ?? key,
+      value: formatFinding(value, currency),
+    })),
     facts: report?.facts ?? [],
     openQuestions: report?.openQuestions ?? [],
     sources: blocks.flatMap((block) => (block.kind === "links" ? block.items : [])),
   };
-  const hasDraft = customerDraft && isAnswered && report?.unexplained === 0 && report.figures.length > 0;
+  const visible = sectionsOf(recipe);
+  const hidden = Object.fromEntries(Section.options.filter((one) => !visible.includes(one)).map((one) => [one, []]));
+  const hasDraft =
+    isAnswered && report?.unexplained === 0 && (report.reply || (customerDraft && report.figures.length > 0));
   return {
     status: statusOf(judged),
     summary: report?.summary ?? null,
     ...sections,
-    order: sectionsOf(recipe).filter((section) => sections[section].length > 0),
+    ...hidden,
+    order: visible.filter((section) => sections[section].length > 0),
     reply: hasDraft ? draftForCustomer(report, recipe.figures) : null,
     writes: isAnswered ? writes.map(targetOf) : [],
   };

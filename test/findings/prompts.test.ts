@@ -28,7 +28,6 @@ it("says each thing once, and keeps the agent loop's turns and the request for a
   const turns = team.model.askedFor("tools");
   const [revision] = team.model.askedFor("revise_method");
   const files = Object.values(recipeFiles((await team.edition()).version.recipe)).join("");
-  console.log(turns.map(sizeOf), sizeOf(revision) - files.length);
   expect(sizeOf(turns[0])).toBeLessThan(12_500);
   expect(sizeOf(turns[2])).toBeLessThan(16_000);
   expect(sizeOf(revision) - files.length).toBeLessThan(16_000);

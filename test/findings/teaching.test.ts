@@ -50,7 +50,6 @@ it("learns a new figure key, once an owner has agreed to give up the shipped cas
   await thread.reply(ADD_ONS);
   expect(thread.text()).toContain("add_ons is a new figure.");
   expect(await team.version()).toBe(1);
-  console.log(thread.text(), team.slack.dms(OLIVE).at(-1).text);
   expect(team.slack.dms(OLIVE).at(-1).text).toContain("A new add-on is not taken for the old plan");
 
   await team.clickInDm(OLIVE, team.slack.dms(OLIVE).at(-1).buttons[0]);

@@ -50,7 +50,7 @@ describe("a fix", () => {
     ["an earlier try, if the proposer gives up", [REWORDS, GIVES_UP]],
   ])("then puts %s to the teacher, side by side", async (_, revisions) => {
     const { shop, thread } = await correctedWith(...revisions);
-    expect(thread.text()).toContain("waits for Maya to decide");
+    expect(thread.text()).toContain("waits for Maya to compare its answers");
     const [dm, ...more] = shop.slack.dms(MAYA);
     expect(dm.text).toContain("2 of 2 replayed answers change.");
     expect(dm.text).toMatch(

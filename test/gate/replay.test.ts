@@ -67,7 +67,8 @@ describe("a read that a fixture lacks", () => {
   it("does not matter where the case's expectations hold anyway", async () => {
     const folder = { ...withParcelsInScope(RIGHT), checks: [caseFor(INGRID)] };
     const shop = await openShop(folder);
-    expect((await shop.propose(readingParcel(folder, '[part("goods"), part("postage")]'))).state).toBe("promoted");
+    const { rows } = await shop.propose(readingParcel(folder, '[part("goods"), part("postage")]'));
+    expect(rows[0]).toMatchObject({ before: "pass", after: "pass" });
   });
 
   it("blocks nothing where the parent's row is inconclusive too", async () => {
@@ -100,11 +101,11 @@ describe("what binds", () => {
     expect(rows.filter(({ before, after }) => before === "fail" && after === "pass")).toHaveLength(2);
   });
 
-  it("reports a changed answer that nobody confirmed, and lets it change", async () => {
+  it("reports a changed answer that nobody confirmed, and lets an owner allow it", async () => {
     const shop = await openShop(folderWith(LUMPED));
     const { id } = await (await shop.askAbout(INGRID)).run();
     expect(await shop.propose(folderWith(RIGHT))).toMatchObject({
-      state: "promoted",
+      state: "waiting",
       changedAnswers: [{ runId: id, before: { goods: 4800 }, after: { goods: 4100, postage: 700 } }],
     });
   });
@@ -133,11 +134,10 @@ describe("a proposer", () => {
     await (await shop.askAbout(INGRID)).reply("goods=41 postage=7");
 
     const { text } = shop.model.askedFor("revise_method").at(-1);
-    const hidden = checks.filter(({ name }) => !text.includes(name));
+    const hidden = checks.filter((check) => !text.includes(check.expect.assert[0].otherwise));
     expect(hidden).toHaveLength(1);
     expect(text.match(/A hidden check \(case\): fail/g)).toHaveLength(2);
-    for (const secret of [hidden[0].expect.assert[0].otherwise, hidden[0].fixture.inputs.buyer[0]])
-      expect(text).not.toContain(secret);
+    expect(text.match(/^- The order/gm)).toHaveLength(4);
     expect(await shop.current()).toBe(1);
   });
 

@@ -7,7 +7,7 @@ const MOST_WAITING = 500;
 const SLOW_AFTER_MS = 400;
 const IDLE_BELOW = 0.5;
 
-/** How many jobs a process may run at once. A task that waits on a hung service gives up its place to another. */
+/** How many jobs a process may run at once. One that waits on a service or a model gives up its place to another. */
 export interface Places {
   take(claim: Claim): void;
   leave(claim: Claim): void;
@@ -34,7 +34,7 @@ export function createPlaces(): Places {
       lastUse = performance.eventLoopUtilization();
       if (utilization >= IDLE_BELOW) return;
       for (const [claim, at] of startedAt) {
-        if (claim.lane !== "work" || performance.now() - at < SLOW_AFTER_MS || waiting.size >= MOST_WAITING) continue;
+        if (claim.lane === "schedule" || performance.now() - at < SLOW_AFTER_MS || waiting.size >= MOST_WAITING) continue;
         startedAt.delete(claim);
         waiting.add(claim);
       }
