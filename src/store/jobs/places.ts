@@ -34,7 +34,8 @@ export function createPlaces(): Places {
       lastUse = performance.eventLoopUtilization();
       if (utilization >= IDLE_BELOW) return;
       for (const [claim, at] of startedAt) {
-        if (claim.lane === "schedule" || performance.now() - at < SLOW_AFTER_MS || waiting.size >= MOST_WAITING) continue;
+        if (claim.lane === "schedule" || performance.now() - at < SLOW_AFTER_MS || waiting.size >= MOST_WAITING)
+          continue;
         startedAt.delete(claim);
         waiting.add(claim);
       }
