@@ -1,5 +1,6 @@
 // A finding is a conclusion that is no part of the total, such as whether an order can be cancelled.
 import { z } from "zod";
+import { oneLine } from "../base/text.ts";
 import { formatDate, formatMoney } from "./format.ts";
 
 /** How a recipe declares one. `name` is what people see. */
@@ -22,6 +23,12 @@ export type FindingValue = z.infer<typeof FindingValue>;
 
 export const Currency = z.string().regex(/^[a-z]{3}$/i);
 
+/** How a value was worked out, one step a line: "2 seats × $120.00 = $240.00". `url` is the record that a step reads. */
+export const Arithmetic = z.array(
+  z.strictObject({ text: z.string().overwrite(oneLine), url: z.url({ protocol: /^https?$/ }).nullish() }),
+);
+export type Arithmetic = z.infer<typeof Arithmetic>;
+
 export const Finding = z.strictObject({
   key: z.string(),
   value: FindingValue,
@@ -29,6 +36,7 @@ export const Finding = z.strictObject({
   currency: Currency.nullish(),
   /** The fields that it follows from, of any type, each as `<record id>.<path>`. */
   cites: z.array(z.string()).default([]),
+  arithmetic: Arithmetic.optional(),
 });
 export type Finding = z.infer<typeof Finding>;
 

@@ -14,7 +14,8 @@ findings: [{ key, value, currency, cites }], facts: [text], openQuestions: [text
 An amount is an integer: minor units, or a count with no currency. Money cites the numbers that it is worked out from. \
 total.amount = the figures + unexplained. A finding is any other conclusion or derived amount, and cites the fields that decide it. By its \
 declared type its value is: yesNo true or false, choice one of its choices, date "2026-11-30", id text, amount an \
-integer. Leave out one that does not apply. facts are what the records show. reply is a draft for the customer. \
+integer. Leave out one that does not apply. A figure may have arithmetic: [{ text, url }], the steps behind its amount. \
+facts are what the records show. reply is a draft for the customer. \
 Never say whether a write is made or approved: the host does.
 ${CITING}`;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { canonical } from "../base/json.ts";
-import { Currency, Finding, findingsByKey } from "./findings.ts";
+import { Arithmetic, Currency, Finding, findingsByKey } from "./findings.ts";
 import { oneLine } from "../base/text.ts";
 import { formatMoney } from "./format.ts";
 
@@ -14,6 +14,7 @@ const Amount = z.strictObject({
   currency: Currency.nullable().default(null),
   /** The numeric fields that the amount was worked out from, each as `<record id>.<path>`: `il_123.amount`. */
   cites: z.array(z.string()).default([]),
+  arithmetic: Arithmetic.optional(),
 });
 
 export const Figure = Amount.extend({ key: z.string() });
