@@ -1,6 +1,8 @@
-// Reconciles every ordered pair of public invoices that share a currency. Usage: npm run bench -- invoices DATA_DIR
+// Reconciles every ordered pair of public invoices that share a currency, and explains simulated account histories.
+// Usage: npm run bench -- invoices DATA_DIR [--histories 1000] [--seed 1] [--only pairs|histories] [--verbose]
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { KnackError } from "../src/base/errors.ts";
 import { isObject } from "../src/base/json.ts";
 import { reconcileFiles } from "../src/cli/reconcile.ts";
@@ -8,6 +10,8 @@ import { loadFolder } from "../src/method/folder.ts";
 import { createSandbox } from "../src/sandbox/sandbox.ts";
 import { readSavedInvoice } from "../src/tools/stripe/saved-invoice.ts";
 import { atLeast, atMost, type Figure } from "./figure.ts";
+import { scoreHistories } from "./invoices/score.ts";
+import { wholeNumber } from "./support/options.ts";
 
 interface Saved {
   path: string;
@@ -31,7 +35,7 @@ async function readInvoices(dataDir: string | undefined): Promise<Saved[]> {
   );
 }
 
-export default async function invoices([dataDir]: string[]): Promise<Figure[]> {
+async function scorePairs(dataDir: string | undefined): Promise<Figure[]> {
   const saved = await readInvoices(dataDir);
   const { recipe } = await loadFolder(join(import.meta.dirname, "../methods/billing-support"));
   const pairs = saved.flatMap((previous) =>
@@ -63,5 +67,28 @@ export default async function invoices([dataDir]: string[]): Promise<Figure[]> {
     atMost("Of those, with anything unexplained", counts.unexplained, 0),
     atLeast("Pairs with a truncated invoice, reported as incomplete", counts.calledIncomplete, counts.cut),
     atMost("Pairs whose parts miss the change in the amount due", counts.wrongSum, 0),
+  ];
+}
+
+export default async function invoices(args: string[]): Promise<Figure[]> {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      histories: { type: "string", default: "1000" },
+      seed: { type: "string", default: "1" },
+      only: { type: "string" },
+      verbose: { type: "boolean", default: false },
+    },
+  });
+  const { only, verbose } = values;
+  if (only !== undefined && only !== "pairs" && only !== "histories")
+    throw new KnackError("usage", '--only must be "pairs" or "histories".');
+  const size = wholeNumber("histories", values.histories);
+  const seed = wholeNumber("seed", values.seed, Number.MAX_SAFE_INTEGER);
+  const onMiss = verbose ? console.error : undefined;
+  return [
+    ...(only === "histories" ? [] : await scorePairs(positionals[0])),
+    ...(only === "pairs" ? [] : await scoreHistories({ seed, size, onMiss })),
   ];
 }
