@@ -5,6 +5,7 @@ import type { Members } from "../library/scope.ts";
 import type { Tool } from "../method/tool.ts";
 import type { SlackDirectory } from "../slack/directory.ts";
 import { cached } from "../tools/cached.ts";
+import { findCustomerTool } from "../tools/customers/index.ts";
 import { connectIntercom, type Intercom, intercomTools } from "../tools/intercom/index.ts";
 import type { Admin } from "../tools/intercom/records.ts";
 import { connectSlack, type Slack, slackTools } from "../tools/slack/index.ts";
@@ -32,6 +33,7 @@ export function connectServices(settings: Pick<Settings, "slack" | "intercom" | 
   const intercom = connectIntercom(settings.intercom ?? { token: "unset", baseUrl: NOWHERE });
   const stripe = settings.stripe ?? { apiKey: "unset", baseUrl: NOWHERE };
   const tools = [
+    findCustomerTool(settings.intercom && intercom, settings.stripe),
     ...ifSetUp(settings.intercom, "Intercom", "INTERCOM_ACCESS_TOKEN", intercomTools(intercom)),
     ...ifSetUp(settings.stripe, "Stripe", "STRIPE_API_KEY", stripeTools(stripe)),
     ...ifSetUp(settings.slack, "Slack", "SLACK_BOT_TOKEN", slackTools(slack)),

@@ -9,6 +9,8 @@ export const COMMON_WORDS = wordSet("inc llc ltd gmbh corp co com org net io exa
 const WORD = /[\p{L}\p{N}]+/gu;
 const TOKEN = /[\p{L}\p{N}_-]+/gu;
 const NAME_OR_HOST = /(?<![\p{L}\p{N}_])\p{Lu}[\p{L}\p{N}]+|(?<=\/\/|www\.)[\w.-]+/gu;
+/** What says which kind of id it is, and methods may read: the "cus_" of an id, or the host of a private link. */
+export const ID_PREFIX = /^(?:[a-z]+_|https:\/\/[^/]+\/)(?=.)/;
 const SHORTEST_IDENTIFYING = 4;
 
 export function isField(tools: Toolbox, tool: string, kind: Exclude<keyof FieldKinds, "links">, path: Path): boolean {
@@ -51,7 +53,7 @@ function pairUp(values: Iterable<string>, salt: string): Map<string, string> {
   const taken = new Set(values);
   const pairs = new Map<string, string>();
   for (const value of Array.from(taken)) {
-    const kind = /^[a-z]+_(?=.)/.exec(value)?.[0] ?? "";
+    const kind = ID_PREFIX.exec(value)?.[0] ?? "";
     let fake = value;
     for (let round = 0; taken.has(fake); round++)
       fake = kind + scramble(value.slice(kind.length), `${salt}:${round}`) + "1".repeat(Math.floor(round / 20));

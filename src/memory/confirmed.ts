@@ -15,6 +15,7 @@ const Match = z.looseObject({
   value: z.string(),
   name: z.string().nullish(),
   company: z.looseObject({ id: z.string() }).nullish(),
+  contact: z.looseObject({ id: z.string() }).nullish(),
 });
 const Matches = z.object({ matches: z.array(Match) });
 
@@ -28,7 +29,10 @@ export function matchesIn(results: Json[]): Found[][] {
   return results.flatMap((result) => {
     const matches = Matches.safeParse(result).data?.matches;
     const found = matches?.map((match) => ({
-      entity: recordEntity({ id: match.company?.id ?? match.value, name: match.name ?? match.label }),
+      entity: recordEntity({
+        id: match.company?.id ?? match.contact?.id ?? match.value,
+        name: match.name ?? match.label,
+      }),
       match: match as JsonObject,
     }));
     return found ? [found] : [];

@@ -37,6 +37,7 @@ const stepFields = {
   /**
    * Names the input that this look-up confirms. The step returns `{ matches: [{ label, value, … }] }`. A single match
    * becomes the step's result. With none or several Knack asks, and the chosen `value` is the input of the next run.
+   * With none, the result may also give `offers`, which are choices too, and a `reason` to show.
    */
   confirms: Name.optional(),
 };

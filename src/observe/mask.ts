@@ -2,7 +2,7 @@
 // A mask replaces a customer's ids and words with meaningless ones, one to one, and leaves every amount true.
 import { hashOf, isObject, type Json, type JsonObject, leavesOf, mapLeaves, nodesOf, type Path } from "../base/json.ts";
 import { holdsWords, wordsIn } from "../base/text.ts";
-import { anyOf, COMMON_WORDS, isField, scramble } from "../check/identities.ts";
+import { anyOf, COMMON_WORDS, ID_PREFIX, isField, scramble } from "../check/identities.ts";
 import type { Fixture } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
 import type { Toolbox } from "../method/tool.ts";
@@ -112,8 +112,7 @@ function createSubstitutes(salt: string): { of(real: string): string; reals: Map
   const fakes = new Map<string, string>();
   const reals = new Map<string, string>();
   function invent(real: string): string {
-    // The prefix of "cus_123" says what kind of id it is, and methods read it.
-    const prefix = /^[a-z]+_(?=.)/.exec(real)?.[0] ?? "";
+    const prefix = ID_PREFIX.exec(real)?.[0] ?? "";
     const rest = real.slice(prefix.length);
     for (let round = 0; ; round++) {
       const padded = /\p{L}/u.test(rest) ? rest.padEnd(SHORTEST_SUBSTITUTE, "x") : rest;

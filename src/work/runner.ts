@@ -16,7 +16,7 @@ import {
 import { Report } from "../method/report.ts";
 import { parseArguments, type Toolbox } from "../method/tool.ts";
 import type { Sandbox } from "../sandbox/types.ts";
-import type { Question, TraceEntry, Write } from "../store/run-records.ts";
+import { Choice, type Question, type TraceEntry, type Write } from "../store/run-records.ts";
 import type { Port, PortResult } from "./port.ts";
 import pLimit from "p-limit";
 
@@ -201,7 +201,12 @@ export async function execute(job: Job): Promise<Execution> {
 }
 
 const MOST_CHOICES = 10;
-const Matches = z.object({ matches: z.array(z.looseObject({ label: z.string(), value: z.string() })) });
+const Matches = z.object({
+  matches: z.array(Choice.loose()),
+  /** With no match: who may be meant, and what was looked for. */
+  offers: z.array(Choice).default([]),
+  reason: z.string().optional(),
+});
 
 export function questionFor(name: string, input: Input | undefined): Question {
   return { input: name, text: input?.question ?? `I need one more thing: ${input?.description ?? name}`, choices: [] };
@@ -216,12 +221,14 @@ export function confirmInput(
   const parsed = Matches.safeParse(result);
   if (!parsed.success)
     throw new KnackError("method", `A step that confirms "${name}" must return { matches: [{ label, value }] }.`);
-  const { matches } = parsed.data;
+  const { matches, offers, reason = `I could not find that ${name}.` } = parsed.data;
   const [only] = matches;
   if (only && matches.length === 1) return { match: only as Json };
   if (!only) {
     const question = questionFor(name, input);
-    return { question: { ...question, text: `I could not find that ${name}. ${question.text}` } };
+    const offer = offers.length === 1 ? "Do you mean this one?" : "Do you mean one of these?";
+    const text = `${reason} ${offers.length > 0 ? offer : question.text}`;
+    return { question: { ...question, text, choices: offers.slice(0, MOST_CHOICES) } };
   }
   const more = matches.length > MOST_CHOICES ? ` Here are the first ${MOST_CHOICES}.` : "";
   const choices = matches.slice(0, MOST_CHOICES).map(({ label, value }) => ({ label, value }));

@@ -15,6 +15,7 @@ const subscription = "sub_Rb27mWxHarb02";
 
 /** By tool, its arguments and something that its result must hold. */
 const CALLS = {
+  "customers.find": [{ candidates: ["RB27MW-0011"] }, "Theo Marsh"],
   "intercom.contacts.find": [{ candidates: ["Harbor"] }, "Theo Marsh"],
   "intercom.conversations.get": [{ conversationId: "215470000000102" }, "$225"],
   "intercom.conversations.list": [{ contactId }, "215470000000102"],

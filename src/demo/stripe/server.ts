@@ -22,7 +22,7 @@ export interface StripeData {
 type Tables = Partial<Record<string, JsonObject[]>>;
 
 const DEEPEST_EXPANSION = 4;
-const FILTERS = ["customer", "subscription", "charge", "invoice", "status", "email"];
+const FILTERS = ["customer", "subscription", "charge", "invoice", "status", "email", "payment_intent"];
 
 function refuse(status: number, message: string, details: JsonObject = {}): StandInReply {
   return { status, body: { error: { type: "invalid_request_error", message, ...details } } };
@@ -42,24 +42,46 @@ function page(records: JsonObject[], params: URLSearchParams): StandInReply {
 function list(records: JsonObject[], params: URLSearchParams): StandInReply {
   const matches = (record: JsonObject, key: string): boolean =>
     [null, "all", record[key] ?? valueAt(record, ["parent", "subscription_details", key])].includes(params.get(key));
-  const found = records.filter((record) => FILTERS.every((key) => matches(record, key)));
+  const [from, to] = [Number(params.get("created[gte]") ?? 0), Number(params.get("created[lt]") ?? Infinity)];
+  const isOutside = ({ created }: JsonObject): boolean => Number(created) < from || Number(created) >= to;
+  const found = records.filter((record) => !isOutside(record) && FILTERS.every((key) => matches(record, key)));
   return page(
     found.sort((a, b) => Number(b.created) - Number(a.created)),
     params,
   );
 }
 
-function search(customers: JsonObject[], params: URLSearchParams): StandInReply {
+const CLAUSE = /([\w.]+)(:|~|>=|<=)(?:"((?:[^"\\]|\\.)*)"|(\d+))/gs;
+const MOST_CLAUSES = 10;
+/** Of the fields in docs.stripe.com/search, those that Knack asks for. */
+const SEARCHABLE: Partial<Record<string, string[]>> = {
+  customers: ["name", "email"],
+  invoices: ["number"],
+  charges: ["amount", "currency", "created", "status", "payment_method_details.card.last4"],
+};
+
+/** A query joins its clauses with AND or with OR, never with both. */
+function search(resource: string, records: JsonObject[], params: URLSearchParams): StandInReply {
   const query = params.get("query") ?? "";
-  const clauses = [...query.matchAll(/(name|email)([:~])"((?:[^"\\]|\\.)*)"/gs)];
-  if (clauses.map(([clause]) => clause).join(" OR ") !== query) return refuse(400, "The search query is not valid.");
-  const matches = (customer: JsonObject): boolean =>
-    clauses.some(([, field = "", operator, escaped = ""]) => {
-      const held = String(customer[field] ?? "").toLowerCase();
-      const wanted = escaped.replaceAll(/\\(.)/gs, "$1").toLowerCase();
+  const clauses = [...query.matchAll(CLAUSE)];
+  const joiner = [" OR ", " AND "].find((word) => clauses.map(([clause]) => clause).join(word) === query);
+  const isKnown = clauses.every(([, field = ""]) => SEARCHABLE[resource]?.includes(field));
+  if (!joiner || !isKnown || clauses.length > MOST_CLAUSES) return refuse(400, "The search query is not valid.");
+  const matches = (record: JsonObject): boolean =>
+    clauses[joiner === " OR " ? "some" : "every"](([, field = "", operator, escaped, number = ""]) => {
+      const held = String(valueAt(record, field.split(".")) ?? "").toLowerCase();
+      const wanted = (escaped ?? number).replaceAll(/\\(.)/gs, "$1").toLowerCase();
+      if (operator === ">=" || operator === "<=")
+        return (Number(held) - Number(wanted)) * (operator === ">=" ? 1 : -1) >= 0;
       return operator === "~" ? held.includes(wanted) : held === wanted;
     });
-  return page(customers.filter(matches), params);
+  const cursor = params.get("page");
+  const paging = new URLSearchParams({ limit: params.get("limit") ?? "10", ...(cursor && { starting_after: cursor }) });
+  const reply = page(records.filter(matches), paging);
+  const { data, has_more } = reply.body as { data?: JsonObject[]; has_more?: boolean };
+  return data
+    ? { body: { object: "search_result", data, has_more, next_page: has_more ? data.at(-1)?.id : null } }
+    : reply;
 }
 
 function tablesOf(data: StripeData): Tables {
@@ -87,7 +109,7 @@ function route(tables: Tables, { method, url }: SeenRequest, params: URLSearchPa
   if (method !== "GET" || !(id ?? records))
     return refuse(404, `Unrecognized request URL (${method}: ${url.pathname}).`);
   if (!id) return list(records ?? [], params);
-  if (id === "search") return search(records ?? [], params);
+  if (id === "search") return search(resource, records ?? [], params);
   const record = findRecord(tables as JsonObject, id);
   if (!record) return missing(404, resource.replace(/s$/, ""), id);
   if (part === "lines") return page(valueAt(record, ["lines", "data"]) as JsonObject[], params);

@@ -11,11 +11,11 @@ import { type Conversation, ConversationId, RecordId } from "./records.ts";
 
 const MOST_LISTED = 20;
 const MOST_PAGES = 10;
-const STRIPE_IDS = ["stripe_id", "stripe_customer_id"].map((name) => `custom_attributes.${name}`);
-const STRIPE_AMOUNTS = ["plan_price", "account_balance", "last_charge_amount"].map(
+export const STRIPE_IDS = ["stripe_id", "stripe_customer_id"].map((name) => `custom_attributes.${name}`);
+export const STRIPE_AMOUNTS = ["plan_price", "account_balance", "last_charge_amount"].map(
   (name) => `custom_attributes.stripe_${name}`,
 );
-const ATTRIBUTE_NOTES =
+export const ATTRIBUTE_NOTES =
   "custom_attributes are the team's own. One of any name may hold the Stripe customer id (cus_…); Intercom's Stripe app calls it stripe_id. Other stripe_* attributes are copies that can be stale.";
 
 function outline(conversation: Conversation, identity: Identity): object {
@@ -31,6 +31,7 @@ export function intercomTools(intercom: Intercom): Tool[] {
       name: "intercom.contacts.find",
       description: "Find the customer that a request names, from guesses: names, e-mail addresses, ids and links.",
       effect: "read",
+      isSuperseded: true,
       input: z.strictObject({ candidates: z.array(z.string()) }),
       notes: `Gives { matches }, one for each customer that a candidate really names. name is the customer's, and the company's if there is one. contact is the one chosen out of contactCount, for the reason in chosenBecause. company can be null. Where neither holds a Stripe id, colleagueStripeId may give the one that their colleagues hold. ${ATTRIBUTE_NOTES}`,
       fields: {

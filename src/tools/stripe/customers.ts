@@ -10,7 +10,7 @@ const NOTES = `subscriptions.data lists the subscriptions that have not been can
 "trialing" and "past_due" are live. balance is in minor units: negative is credit for the customer, positive is debt.`;
 
 const Words = z.string().trim().min(1).max(500);
-const quoted = (value: string): string => `"${value.replaceAll(/["\\]/g, "\\$&")}"`;
+export const quoted = (value: string): string => `"${value.replaceAll(/["\\]/g, "\\$&")}"`;
 
 /** Where `expand` was ignored, a customer would otherwise seem to have no subscription. */
 async function addSubscriptions(stripe: StripeCall, customer: z.infer<typeof Customer>): Promise<void> {

@@ -149,6 +149,8 @@ export const Invoice = z.object({
   amount_remaining: int,
   collection_method: text,
   due_date: int,
+  hosted_invoice_url: text,
+  invoice_pdf: text,
   auto_advance: flag,
   attempt_count: int,
   next_payment_attempt: int,
@@ -164,7 +166,8 @@ export const STRIPE_FIELDS: FieldKinds = {
   ids: words(`
     customer customer.id customers.id invoice invoice.id invoices.id latest_invoice latest_revision number data.id
     subscription subscriptions.id subscription_item invoice_item discount discount.id discounts discounts.id
-    charge charges.id payment_intent refunds.id credit_note creditNotes.id disputes.id transactions.id`),
+    charge charges.id payment_intent refunds.id credit_note creditNotes.id disputes.id transactions.id
+    hosted_invoice_url invoice_pdf receipt_url`),
   personal: words("customer.name customers.name customer_name email customer_email last4 memo"),
   money: words(`
     amount amount_due amount_paid amount_remaining amount_requested amount_refunded amount_off amount_subtotal
