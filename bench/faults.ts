@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Mishap } from "../src/demo/loopback.ts";
+import { parseArgs } from "node:util";
+import { batchesOf } from "../src/base/json.ts";
+import type { Loopback, Mishap } from "../src/demo/loopback.ts";
 import type { At } from "../src/demo/slack/index.ts";
 import { type StandIns, startStandIns } from "../src/demo/stage.ts";
 import { formatMoney } from "../src/method/format.ts";
@@ -9,10 +11,12 @@ import { startPostgres } from "../test/support/postgres.ts";
 import { atMost, type Figure } from "./figure.ts";
 import { type Customer, plainCustomers } from "./support/customers.ts";
 import { type Fleet, startFleet } from "./support/fleet.ts";
+import { type Lessons, prepareLessons } from "./support/lessons-amid-faults.ts";
+import { wholeNumber } from "./support/options.ts";
 import { tell } from "./support/rounds.ts";
 
-const TASKS = 1000;
-const KILLS = 50;
+const TASKS_A_KILL = 20;
+const KILLS_A_LESSON = 5;
 const FAILING = 0.1;
 const SERVICE_MS = 10;
 /** A kill comes at most this long after the first of its share of the tasks was sent. */
@@ -35,15 +39,20 @@ interface Sent extends Customer {
   clicks: number;
 }
 
+interface Size {
+  seed: string;
+  kills: number;
+}
+
 /** The choices follow from the seed, though the moments at which they land do not. */
 function seeded(seed: string): () => number {
   let count = 0;
   return () => createHash("sha256").update(`${seed}/${count++}`).digest().readUInt32BE() / 2 ** 32;
 }
 
-function breakServices({ slack, intercom, stripe }: StandIns, random: () => number): { calls: number; failed: number } {
+function breakServices(services: Loopback[], random: () => number): { calls: number; failed: number } {
   const counts = { calls: 0, failed: 0 };
-  for (const service of [slack, intercom, stripe]) {
+  for (const service of services) {
     service.latencyMs = SERVICE_MS;
     service.mishap = () => {
       counts.calls++;
@@ -56,11 +65,19 @@ function breakServices({ slack, intercom, stripe }: StandIns, random: () => numb
 }
 
 /** Resolves to the tasks, and to how many kills found some of them unanswered. */
-async function sendAmidKills({ slack }: StandIns, fleet: Fleet, customers: Customer[], random: () => number) {
+async function sendAmidKills(
+  { slack }: StandIns,
+  fleet: Fleet,
+  customers: Customer[],
+  lessons: Lessons,
+  random: () => number,
+) {
   const sent: Sent[] = [];
   let busyKills = 0;
-  for (let share = 0; share < KILLS; share++) {
-    const sending = customers.slice((share * TASKS) / KILLS, ((share + 1) * TASKS) / KILLS).map(async (customer) => {
+  for (const [kill, share] of batchesOf(customers, TASKS_A_KILL).entries()) {
+    if (kill % KILLS_A_LESSON === 0) await lessons.askNext();
+    await lessons.teachWhereAnswered();
+    const sending = share.map(async (customer) => {
       await sleep(random() * KILL_WINDOW_MS * 0.8);
       sent.push({ ...customer, at: await slack.mention(customer.asker, "C0SUPPORT", customer.request), clicks: 0 });
     });
@@ -75,7 +92,11 @@ async function sendAmidKills({ slack }: StandIns, fleet: Fleet, customers: Custo
 }
 
 /** A call can fail four times running. The asker is then told, and does what the message offers. */
-async function clickWhereTold({ slack }: StandIns, fleet: Fleet, sent: Sent[]): Promise<void> {
+async function clickWhereTold(
+  { slack }: StandIns,
+  fleet: Fleet,
+  sent: Pick<Sent, "at" | "asker" | "clicks">[],
+): Promise<void> {
   for (let round = 0; round <= MOST_CLICKS; round++) {
     await fleet.acknowledged();
     await untilIdle(await fleet.any());
@@ -93,17 +114,22 @@ async function run(
   engine: string,
   processes: number,
   databaseUrl: string | undefined,
-  seed: string,
+  { seed, kills }: Size,
 ): Promise<Figure[]> {
   const random = seeded(seed);
-  const { data, customers } = plainCustomers(TASKS);
+  const { data, customers } = plainCustomers(kills * TASKS_A_KILL + Math.ceil(kills / KILLS_A_LESSON));
   await using standIns = await startStandIns(data);
-  const { slack, intercom } = standIns;
-  await using fleet = await startFleet({ ...standIns.env, KNACK_DATABASE_URL: databaseUrl }, processes, random);
+  const { slack, intercom, stripe } = standIns;
+  const env = { ...standIns.env, ...(databaseUrl && { KNACK_DATABASE_URL: databaseUrl }) };
+  await using lessons = await prepareLessons(standIns, env, customers.splice(kills * TASKS_A_KILL));
+  await using fleet = await startFleet({ ...env, ...lessons.env }, processes, random);
   slack.sendEventsTo(`${fleet.url}/slack/events`);
-  const counts = breakServices(standIns, random);
-  const { sent, busyKills } = await sendAmidKills(standIns, fleet, customers, random);
-  await clickWhereTold(standIns, fleet, sent);
+  const counts = breakServices([slack, intercom, stripe, lessons.model], random);
+  const { sent, busyKills } = await sendAmidKills(standIns, fleet, customers, lessons, random);
+  const learnedAmidKills = lessons.learned();
+  await clickWhereTold(standIns, fleet, [...sent, ...lessons.threads]);
+  await lessons.teachWhereAnswered();
+  await clickWhereTold(standIns, fleet, lessons.threads);
 
   const outcomes = sent.map(({ at, asker, contactId, delta, clicks }) => {
     const total = `${formatMoney(delta, "usd", { signed: true })} Total`;
@@ -118,24 +144,29 @@ async function run(
   });
   const clicked = sent.filter(({ clicks }) => clicks > 0).length;
   tell(
-    `${engine}: ${counts.failed} of ${counts.calls} calls failed, ${fleet.duplicates} extra deliveries, ${busyKills} of ${KILLS} kills with tasks in hand, ${clicked} tasks needed a click`,
+    `${engine}: ${counts.failed} of ${counts.calls} calls failed, ${fleet.duplicates} extra deliveries, ${busyKills} of ${kills} kills with tasks in hand, ${clicked} tasks needed a click, ${learnedAmidKills} of ${lessons.threads.length} lessons learned before the last kill`,
   );
   return [
     atMost(`${engine}: tasks with no answer or no note`, outcomes.filter(({ isLost }) => isLost).length, 0),
     atMost(`${engine}: doubled answers`, outcomes.filter(({ isRepeated }) => isRepeated).length, 0),
     atMost(`${engine}: doubled notes`, outcomes.filter(({ notes }) => notes > 1).length, 0),
+    ...(await lessons.figures(engine)),
   ];
 }
 
-async function onPostgres(seed: string): Promise<Figure[]> {
+async function onPostgres(size: Size): Promise<Figure[]> {
   const postgres = await startPostgres();
-  return run("PostgreSQL, two processes", 2, await postgres.createDatabase(), seed).finally(() => postgres.stop());
+  return run("PostgreSQL, two processes", 2, await postgres.createDatabase(), size).finally(() => postgres.stop());
 }
 
-/** Arguments: `sqlite`, `postgres` or `both`, and a seed. */
-export default async function faults([engine = "both", seed = "1"]: string[]): Promise<Figure[]> {
+/** Arguments: `sqlite`, `postgres` or `both`, and a seed. `--kills` sets the size. */
+export default async function faults(args: string[]): Promise<Figure[]> {
+  const options = { kills: { type: "string", default: "50" } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const [engine = "both", seed = "1"] = positionals;
+  const size = { seed, kills: wholeNumber("kills", values.kills, 130) };
   return [
-    ...(engine === "postgres" ? [] : await run("SQLite", 1, undefined, seed)),
-    ...(engine === "sqlite" ? [] : await onPostgres(seed)),
+    ...(engine === "postgres" ? [] : await run("SQLite", 1, undefined, size)),
+    ...(engine === "sqlite" ? [] : await onPostgres(size)),
   ];
 }

@@ -2,19 +2,22 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import pLimit from "p-limit";
 import { type StandIns, startStandIns } from "../src/demo/stage.ts";
 import { spawnServe } from "../test/ops/served.ts";
 import { startScriptedModel } from "../test/support/scripted-model.ts";
 import { ACME, MAYA } from "../test/support/team.ts";
-import { atMost, type Figure } from "./figure.ts";
+import { atLeast, atMost, type Figure } from "./figure.ts";
 import { plainCustomers } from "./support/customers.ts";
 import { watchAnswers } from "./support/desk.ts";
 import { fillSuite, hasGateDecided, openLibrary, queueGateRun } from "./support/library.ts";
+import { wholeNumber } from "./support/options.ts";
 import { median, medianRatio, percentile, tell, timed } from "./support/rounds.ts";
-import pLimit from "p-limit";
+import { addRules, rulesApplied } from "./support/rules.ts";
 
 const SERVICE_MS = 50;
-const TASKS_A_ROUND = 15;
+const RULES = 30;
 /** Long enough for the background work that follows an answer. */
 const PAUSE_MS = 150;
 const WARM_UP_TASKS = 5;
@@ -25,9 +28,10 @@ function slowDown({ slack, intercom, stripe }: StandIns): void {
   for (const service of [slack, intercom, stripe]) service.latencyMs = SERVICE_MS;
 }
 
-async function mentionToAnswer(): Promise<Figure[]> {
+async function mentionToAnswer(tasksARound: number, rules: number): Promise<Figure[]> {
   await using resources = new AsyncDisposableStack();
   const standIns = resources.use(await startStandIns());
+  if (rules > 0) await addRules(standIns.env, rules);
   // A model is there to be called. Its review of a run comes after the answer, and is off so as not to be counted.
   const model = resources.use(await startScriptedModel());
   const served = resources.use(
@@ -44,7 +48,7 @@ async function mentionToAnswer(): Promise<Figure[]> {
 
   async function round() {
     const times = { measured: [] as number[], baseline: [] as number[] };
-    for (let task = 0; task < TASKS_A_ROUND; task++) {
+    for (let task = 0; task < tasksARound; task++) {
       for (const side of ["measured", "baseline"] as const) {
         times[side].push(await desk.timeAnswer(urls[side], MAYA, ACME));
         await sleep(PAUSE_MS);
@@ -53,8 +57,15 @@ async function mentionToAnswer(): Promise<Figure[]> {
     return { measured: median(times.measured), baseline: median(times.baseline) };
   }
   await round();
-  const name = "Mention to answer, against a bare script";
-  return [atMost(name, await medianRatio(name, round), 1.15), atMost("Model calls", model.requests.length, 0)];
+  const withRules = rules > 0 ? ` with ${rules} rules` : "";
+  const name = `Mention to answer${withRules}, against a bare script`;
+  return [
+    atMost(name, await medianRatio(name, round), rules > 0 ? 1.25 : 1.15),
+    atMost(`Model calls${withRules}`, model.requests.length, 0),
+    ...(rules > 0
+      ? [atLeast("Rules that held on each of those answers", await rulesApplied(standIns.env), rules)]
+      : []),
+  ];
 }
 
 async function burst(): Promise<Figure[]> {
@@ -86,7 +97,14 @@ async function burst(): Promise<Figure[]> {
   return [atMost("Acknowledgement in a burst while the gate replays, p99 in ms", percentile(waits, 0.99), 500)];
 }
 
-/** `answer` or `burst` runs only that part. */
-export default async function latency([only]: string[]): Promise<Figure[]> {
-  return [...(only === "burst" ? [] : await mentionToAnswer()), ...(only === "answer" ? [] : await burst())];
+/** `answer`, `rules` or `burst` runs only that part. `--tasks` is the number in each round. */
+export default async function latency(args: string[]): Promise<Figure[]> {
+  const options = { tasks: { type: "string", default: "15" } } as const;
+  const { values, positionals: only } = parseArgs({ args, options, allowPositionals: true });
+  const tasks = wholeNumber("tasks", values.tasks);
+  const parts = { answer: () => mentionToAnswer(tasks, 0), rules: () => mentionToAnswer(tasks, RULES), burst };
+  const figures = [];
+  for (const [name, measure] of Object.entries(parts))
+    if (only.length === 0 || only.includes(name)) figures.push(...(await measure()));
+  return figures;
 }

@@ -56,15 +56,17 @@ async function measure(name: string, reader: TextReader, seed: string): Promise<
   const [steepest] = timed.toSorted((a, b) => b.growth - a.growth);
   const [slowest] = timed.toSorted((a, b) => b.longMs - a.longMs);
   const shown = ({ pattern }: { pattern: Pattern }): string => JSON.stringify(Object.values(pattern));
-  tell(`${name}: grows most on ${shown(steepest)}; ${slowest.longMs.toFixed(1)} ms at most, on ${shown(slowest)}`);
+  tell(
+    `${name}: grows ${steepest.growth.toFixed(1)} times on ${shown(steepest)}; ${slowest.longMs.toFixed(1)} ms at most, on ${shown(slowest)}`,
+  );
   return { growth: steepest.growth, longMs: slowest.longMs };
 }
 
-/** Arguments: a part of the readers' names, and a seed. */
+/** Arguments: a pattern for the readers' names, and a seed. */
 export default async function text([only = "", seed = "1"]: string[]): Promise<Figure[]> {
   const figures: Figure[] = [];
   let slowestMs = 0;
-  for (const [name, reader] of Object.entries(TEXT_READERS).filter(([title]) => title.includes(only))) {
+  for (const [name, reader] of Object.entries(TEXT_READERS).filter(([title]) => new RegExp(only).test(title))) {
     const { growth, longMs } = await measure(name, reader, seed);
     figures.push(atMost(`${name}: ten times the text, in times the time`, growth, MOST_GROWTH));
     slowestMs = Math.max(slowestMs, longMs);

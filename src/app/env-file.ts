@@ -7,7 +7,6 @@ export type Env = Record<string, string | undefined>;
 const ASSIGNMENT = /^(?:export\s+)?([\w.-]+)\s*=(.*)$/;
 const QUOTED = /^\s*(?:"(.*?)"|'(.*?)'|“(.*?)”|‘(.*?)’)\s*(?:#.*)?$/;
 
-/** `util.parseEnv` will not do: it skips a bad line without a word, and reads `KNACK_CHANNELS=#billing` as unset. */
 export function readEnvFile(path: string, known: string[], problems: string[]): Env {
   let text = "";
   try {
@@ -17,6 +16,11 @@ export function readEnvFile(path: string, known: string[], problems: string[]): 
     const isAbsent = ["ENOENT", "EISDIR"].includes(codeOf(error));
     if (!isAbsent) problems.push(`${path} cannot be read: ${messageOf(error)}`);
   }
+  return parseEnvFile(path, text, known, problems);
+}
+
+/** `util.parseEnv` will not do: it skips a bad line without a word, and reads `KNACK_CHANNELS=#billing` as unset. */
+export function parseEnvFile(path: string, text: string, known: string[], problems: string[]): Env {
   const values: Env = {};
   for (const [index, padded] of text.split("\n").entries()) {
     const line = padded.trim();

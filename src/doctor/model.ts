@@ -19,6 +19,8 @@ const ONCE = { retries: 0, firstDelayMs: 0, longestWaitMs: 0 };
 const HELLO = { instructions: "Answer in one word.", turns: [{ role: "user" as const, content: "Are you ready?" }] };
 /** A revision is sent a whole method with its records. */
 const TOKENS_FOR_A_REVISION = 64_000;
+/** Well over the 4,096 tokens that local servers start with. */
+const LONG_TEXT = "Seats, tax and credit are on line 12. ".repeat(650);
 const URL_SETTING = "OPENAI_BASE_URL";
 const CHOOSE_FOR_TOOLS =
   "Set KNACK_MODEL to a model that can call tools on this server, and check KNACK_MODEL_DIALECT against docs/models.md.";
@@ -40,9 +42,16 @@ async function callTool(model: Model, tools: Tool[]): Promise<Finding> {
   return ok(`It calls a tool out of ${question.tools.length}, and takes its result.`);
 }
 
-async function examineContext(options: ModelOptions): Promise<Finding[]> {
+/** A server that does not tell its context shows a small one only by refusing a long prompt, or by cutting it. */
+function sendLongPrompt(model: Model): Promise<Finding> {
+  const turns: ToolTurn[] = [{ role: "user", content: `${LONG_TEXT}\nAre you ready?` }];
+  const read = model.chooseTools({ ...HELLO, turns, tools: [] }).then(() => ok("It reads a long prompt whole."));
+  return probe(read, "Give the model a larger context, and set KNACK_MODEL_CONTEXT_TOKENS to it.", URL_SETTING);
+}
+
+async function examineContext(model: Model, options: ModelOptions): Promise<Finding[]> {
   const tokens = await contextTokensOf(options);
-  if (tokens === undefined) return [];
+  if (tokens === undefined) return dialectOf(options).host ? [] : [await sendLongPrompt(model)];
   const text = `Its context holds ${tokens} tokens`;
   return tokens < TOKENS_FOR_A_REVISION
     ? [warning(`${text}, which may be too few to revise a method.`, dialectOf(options).moreContext)]
@@ -62,7 +71,7 @@ async function examineChat(options: ModelOptions, tools: Tool[]): Promise<Findin
     answers,
     await probe(proof, chooseForSchema, URL_SETTING),
     await probe(callTool(model, tools), CHOOSE_FOR_TOOLS, URL_SETTING),
-    ...(await examineContext(options)),
+    ...(await examineContext(model, options)),
   ];
 }
 

@@ -148,7 +148,13 @@ export function startProposer(model: Model, brief: Brief, tools: Toolbox): Propo
   };
 
   async function propose(): Promise<Proposal> {
-    const { value } = await model.ask({ purpose: "revise_method", instructions: INSTRUCTIONS, turns, reply: Revision });
+    const { value } = await model.ask({
+      purpose: "revise_method",
+      instructions: INSTRUCTIONS,
+      turns,
+      reply: Revision,
+      isLong: true,
+    });
     const { outcome, edits, files, cites } = value;
     const explanation = shorten(value.explanation, LONGEST_EXPLANATION);
     if (outcome !== "revised") return { kind: outcome, ...mask.restore({ explanation, cites }) };

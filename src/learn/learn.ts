@@ -52,9 +52,11 @@ function failureOf({ log }: Workplace, error: unknown, isLast: boolean): Result 
 }
 
 export function handleLearning(knack: Workplace): void {
-  const { queue } = knack.store;
+  const { queue, observations } = knack.store;
   queue.handle(REVIEW, (runId) => reviewRun(knack, runId));
-  queue.handle(LEARN, (observationId, attempt) => learnFrom(knack, observationId, attempt));
+  // Its answer is marked as disputed meanwhile, so the thread has to hear if the lesson is set aside.
+  const placeOf = async (id: string) => (await observations.get(id))?.place;
+  queue.handle({ ...LEARN, placeOf }, (observationId, attempt) => learnFrom(knack, observationId, attempt));
   queue.handle(WRITE_RULE, (observationId) => giveRule(knack, observationId));
   queue.handle(APPROVE, (approval, attempt) => promoteApproved(knack, approval, attempt));
   queue.handle(FOLLOW_UP, (methodId) => followUp(knack, methodId));

@@ -10,6 +10,7 @@ import { activeChecks, expectationsIn, invariantsAmong, withFixtures } from "../
 import type { Toolbox } from "../method/tool.ts";
 import type { Method, StoredCheck } from "../store/library-records.ts";
 import { routingProfile } from "../work/route.ts";
+import { createLookAlikes } from "../work/routing/look-alikes.ts";
 import { similarity } from "../work/routing/router.ts";
 import type { Workplace } from "../work/workplace.ts";
 
@@ -108,10 +109,12 @@ async function offerToMerge(knack: Workplace, older: Method, newer: Method): Pro
 /** The daily round. It retires no method itself. */
 export async function keepUp(knack: Workplace): Promise<void> {
   const methods = (await knack.store.methods.list()).filter(({ isRetired }) => !isRetired);
-  for (const [index, method] of methods.entries()) {
+  const earlier = createLookAlikes<Method>();
+  for (const method of methods) {
     const pruned = await pruneCases(knack, method);
     if (pruned > 0) knack.log.info({ method: method.profile.id, pruned }, "cases pruned");
     await offerToRetire(knack, method);
-    for (const older of methods.slice(0, index)) await offerToMerge(knack, older, method);
+    for (const older of earlier.add(method, routingProfile(method))) await offerToMerge(knack, older, method);
+    await knack.store.database.bursts.giveWay();
   }
 }

@@ -12,6 +12,7 @@ import type { AssistantTurn, Embedder, Model, ModelOptions, Question, Reply, Too
 export type { ModelOptions } from "./types.ts";
 export { wireName } from "./schemas.ts";
 
+const FENCE = "```";
 const TEXTS_PER_REQUEST = 32;
 /** Embedding models refuse a text of more than about 8,000 tokens, so a long one is represented by its start. */
 const MOST_EMBEDDED_CHARACTERS = 8000;
@@ -26,10 +27,10 @@ function unusable(purpose: string, why: string): KnackError {
 }
 
 /** A server that ignores the schema often wraps the JSON in a fence, or thinks aloud before it. */
-function parseContent(purpose: string, content: string): unknown {
+export function parseContent(purpose: string, content: string): unknown {
   const text = content.replace(/^\s*<think>.*?<\/think>/s, "").trim();
-  const fenced = /^```(?:json)?(.*)```$/ims.exec(text)?.[1];
-  const value = [text, fenced ?? ""]
+  const fenced = text.slice(text.search(/^```/m) + FENCE.length, text.lastIndexOf(FENCE)).replace(/^json/i, "");
+  const value = [text, ...(text.includes(FENCE) ? [fenced] : [])]
     .map((part) => tryJson(part, "The model's reply"))
     .find((parsed) => parsed !== undefined);
   if (value !== undefined) return value;

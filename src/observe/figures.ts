@@ -111,8 +111,8 @@ function isSlipFor(typed: string, names: Record<string, string>): boolean {
 /** "Add-ons" gives `add_ons`. */
 function newKeyFor(typed: string, names: Record<string, string>): string | undefined {
   const key = typed.toLowerCase().replaceAll(/[\s-]+/g, "_");
-  const isOfTheReport = ["total", "unexplained"].includes(key);
-  return isOfTheReport || isSlipFor(typed, names) ? undefined : Name.max(40).safeParse(key).data;
+  const isAllowed = Name.max(40).safeParse(key).success && !["total", "unexplained"].includes(key);
+  return isAllowed && !isSlipFor(typed, names) ? key : undefined;
 }
 
 /**

@@ -163,7 +163,13 @@ export async function writeRule(model: Model, brief: RuleBrief, tools: Toolbox):
   let usable: WrittenRule | undefined;
 
   for (let tries = 0; tries < MOST_TRIES; tries++) {
-    const { value } = await model.ask({ purpose: "write_rule", instructions: INSTRUCTIONS, turns, reply: Written });
+    const { value } = await model.ask({
+      purpose: "write_rule",
+      instructions: INSTRUCTIONS,
+      turns,
+      reply: Written,
+      isLong: true,
+    });
     const { sentence, untestable, commitsCompany, isFollowed, isException } = value;
     const contradicts = value.contradicts.flatMap((number) => brief.earlier[number - 1]?.id ?? []);
     const reading = { sentence, untestable, commitsCompany, isFollowed, isException, contradicts };

@@ -10,7 +10,14 @@ import { notice, type EarlierMessage, Place, placeKey } from "../base/task.ts";
 import type { JobKind } from "../store/queue.ts";
 import { type Identity, isDm, type Slack } from "../tools/slack/client.ts";
 import { isOwn, readRemarks, type Remark } from "../tools/slack/index.ts";
-import { isSpoken, markupWithin, mentionedUsers, SlackMessage, toPlainText } from "../tools/slack/markup.ts";
+import {
+  isSpoken,
+  markupWithin,
+  mentionedUsers,
+  SlackMessage,
+  toPlainText,
+  withoutMentionsOf,
+} from "../tools/slack/markup.ts";
 import { admit, giveUpOrRetry, isTurnedAway, Origin, placeOf, type Reception, slackJob } from "./reception.ts";
 import { createSlackSurface } from "./surface.ts";
 
@@ -69,10 +76,9 @@ function readEvent(body: unknown, self: Identity): Incoming | undefined {
 
 export function listenForMessages(app: App, reception: Reception, self: Identity, reaction: WorkingReaction): void {
   const { slack, directory, inbox, queue, log } = reception;
-  const ownMention = new RegExp(`[ \u00a0]*<@${self.user_id}(?:\\|[^<>]*)?>[,:]?`, "g");
 
   async function toText(markup: string): Promise<string> {
-    const rest = markup.replaceAll(ownMention, "");
+    const rest = withoutMentionsOf(self.user_id, markup);
     const people = await Promise.all(mentionedUsers(rest).map((id) => directory.person(id)));
     return toPlainText(rest, new Map(people.flatMap((person) => (person ? [[person.id, person.name]] : []))));
   }

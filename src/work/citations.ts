@@ -51,7 +51,10 @@ function recordsByOtherNames(reads: Read[], tools: Toolbox): Named[] {
   return named;
 }
 
+const LONGEST_CITATION = 1000;
+
 function fieldsNamed(cite: string, records: Map<string, Named[]>): Spot[] {
+  if (cite.length > LONGEST_CITATION) return [];
   // An id may hold dots itself, so every split is tried.
   return [...cite.matchAll(/[.[]/g)].flatMap(({ index }) => {
     const keys = cite.slice(index).split(/[.[\]]+/);

@@ -225,7 +225,6 @@ describe("the model", () => {
   it.each([
     ["only talks, whatever the schema", "anthropic", { dialect: "" }, /^failed model: .*has structured output/],
     ["refuses tools in this API", "openai", { dialect: "" }, /^failed model: .*responses.*KNACK_MODEL_DIALECT/],
-    ["refuses one of Knack's tools", "azure", { dialect: "" }, /^failed model: .*description is too long/],
     ["calls no tool", "azure", { call: null }, /^failed model: The model did not call the tool/],
     ["cuts the prompt unseen", "ollama", { dialect: "", context: 4096 }, /^failed model: .*read only 2050/],
     ["has a small context", "ollama", { context: 16_384 }, /^warning model: .*16384.*OLLAMA_CONTEXT_LENGTH/],
@@ -233,10 +232,13 @@ describe("the model", () => {
     expect(await troublesWith(kind, changes)).toEqual(only(pattern));
   });
 
-  it("names a server that refuses a tool's result", async () => {
-    const reply = { status: 400, body: { error: { message: "No signature." } } };
-    const spoil = (server) => (server.mishap = ({ body }) => (body.includes("tool_call_id") ? { reply } : undefined));
-    expect(await troublesWith("azure", { spoil })).toEqual(only(/^failed model: .*No signature/));
+  it.each([
+    ["one of Knack's tools", "stripe__invoices__list"],
+    ["a tool's result", "tool_call_id"],
+  ])("names a server that refuses %s", async (_what, refused) => {
+    const reply = { status: 400, body: { error: { message: "Not that." } } };
+    const spoil = (server) => (server.mishap = ({ body }) => (body.includes(refused) ? { reply } : undefined));
+    expect(await troublesWith("azure", { spoil })).toEqual(only(/^failed model: .*Not that/));
   });
 
   it("tells a bad key from a wrong embedding model", async () => {

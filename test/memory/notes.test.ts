@@ -53,6 +53,13 @@ describe("documents", () => {
     expect(await reviewQueue(knack.memory, inPublic)).toEqual([]);
   });
 
+  it("read the same with spaces at the ends of their lines", async () => {
+    await using knack = await startMemory();
+    await importDocument(knack.memory, inPublic, handbook(HANDBOOK.replaceAll("\n", "  \n")));
+    expect(await knack.say("what do you know about setup fees?")).toContain("Never grant one for: Setup fees");
+    expect(await importDocument(knack.memory, inPublic, handbook())).toMatchObject({ added: 0, unchanged: 6 });
+  });
+
   it("are replaced by a new import, which brings back nothing that was forgotten", async () => {
     await using knack = await startMemory();
     await importDocument(knack.memory, inPublic, handbook());

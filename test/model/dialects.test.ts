@@ -52,7 +52,11 @@ it.each(SERVER_KINDS)("gets a structured reply and a tool call from %s", async (
 
 it.each([
   ["openai", converse, "need /v1/responses"],
-  ["azure", converse, "description is too long"],
+  [
+    "azure",
+    (model) => converse(model, [{ ...KNACKS[0], description: "word ".repeat(400) }]),
+    "description is too long",
+  ],
   ["gemini", ask, "Unknown name store"],
   ["anthropic", ask, "not valid JSON"],
 ])("needs its dialect for %s, and otherwise passes on why", async (kind, use, words) => {

@@ -2,11 +2,14 @@
 // `bench text` share them.
 import { pino } from "pino";
 import type { Dice } from "../../bench/support/dice.ts";
+import { parseEnvFile } from "../../src/app/env-file.ts";
+import { KnackError } from "../../src/base/errors.ts";
 import { causeOf } from "../../src/base/log.ts";
 import { shippedPath } from "../../src/base/resources.ts";
 import { notice } from "../../src/base/task.ts";
 import { holdsWords, oneLine, splitList } from "../../src/base/text.ts";
 import { ADDRESS_OR_PHONE } from "../../src/check/disguise.ts";
+import { unfoundedIn } from "../../src/check/origins.ts";
 import { asksHow } from "../../src/inbox/help.ts";
 import { notesForKnack } from "../../src/intercom/hand-offs.ts";
 import { findPeriod, readPeriod } from "../../src/memory/dates.ts";
@@ -24,12 +27,17 @@ import { keywordsOf, mentions, possibleNames, sentencesOf } from "../../src/memo
 import { loadFolder } from "../../src/method/folder.ts";
 import { Mapping } from "../../src/method/mapping.ts";
 import { toHtml } from "../../src/method/render.ts";
+import { Report } from "../../src/method/report.ts";
+import { parseContent } from "../../src/model/openai.ts";
+import { readFinding, readValues } from "../../src/observe/figures.ts";
+import { maskFor } from "../../src/observe/mask.ts";
 import { isHoldingOn, readBareInputs, readFixedForm, readWithoutModel } from "../../src/observe/read-reply.ts";
 import { toPosts } from "../../src/slack/posts.ts";
 import { isSameName, namesDomain, sortGuesses } from "../../src/tools/intercom/guesses.ts";
 import { toPlainText as fromHtml } from "../../src/tools/intercom/notes.ts";
-import { mentionedUsers, toPlainText as fromMarkup } from "../../src/tools/slack/markup.ts";
+import { mentionedUsers, toPlainText as fromMarkup, withoutMentionsOf } from "../../src/tools/slack/markup.ts";
 import { statesMoney } from "../../src/work/agent/grounding.ts";
+import { locateFields } from "../../src/work/citations.ts";
 import { parseAmount } from "../../src/work/inputs/amount.ts";
 import { isCustomersPointer } from "../../src/work/inputs/customer-text.ts";
 import { extractInputs, parseInput } from "../../src/work/inputs/extract.ts";
@@ -55,6 +63,24 @@ function conversationWith(body: string) {
   return { id: "3", source: null, parts: [note] };
 }
 
+const tools = new Map();
+const report = Report.parse({ summary: "An answer." });
+const recordsWith = (text: string) => ({
+  inputs: {},
+  task: { now: now.toISOString(), timeZone: "UTC", recalled: [] },
+  reads: [{ tool: "shop.get", args: {}, result: { id: "a", text } }],
+});
+
+/** A refusal that names its cause is a reading too. */
+function orRefusal(read: () => unknown): unknown {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof KnackError) return error.message;
+    throw error;
+  }
+}
+
 export interface TextReader {
   read(text: string): unknown;
   /** How a text must start for the reader to go on into it. */
@@ -62,7 +88,7 @@ export interface TextReader {
 }
 
 export const TEXT_READERS: Record<string, TextReader> = {
-  "Slack's markup": { read: (text) => [fromMarkup(text), mentionedUsers(text)] },
+  "Slack's markup": { read: (text) => [fromMarkup(text), mentionedUsers(text), withoutMentionsOf("U", text)] },
   "Intercom's HTML": { read: fromHtml, openings: ["<p>"] },
   "A hand-off in Intercom": {
     read: (text) => notesForKnack(conversationWith(text), { adminId: "1", appId: "a", hasOwnSeat: true }, () => false),
@@ -114,6 +140,19 @@ export const TEXT_READERS: Record<string, TextReader> = {
   },
   "Addresses to disguise": { read: (text) => text.match(ADDRESS_OR_PHONE) },
   "Money in a model's words": { read: (text) => statesMoney(text, "why?") },
+  "A model's reply": { read: (text) => orRefusal(() => parseContent("a", text)), openings: ["<think>"] },
+  "Typed figures and findings": {
+    read: (text) => [readValues([[text, text]], recipe, report), readFinding(text, { name: "a", type: "date" }, null)],
+  },
+  "A record to mask": { read: (text) => maskFor(recordsWith(text), { tools }).hide(text) },
+  "Amounts, dates and links in an answer": {
+    read(text) {
+      const { reads: calls, ...rest } = recordsWith("");
+      return unfoundedIn([text], { texts: [], evidence: { ...rest, calls, report }, tools });
+    },
+  },
+  "A citation": { read: (text) => locateFields(recordsWith("").reads, tools)(text), openings: ["a."] },
+  "A settings file": { read: (text) => parseEnvFile(".env", text, ["A"], []), openings: ["A=a", 'A="'] },
   "A field mapping": { read: (text) => Mapping.safeParse(text), openings: ["'", "a"] },
   "Lists, whole words and lines": { read: (text) => [splitList(text), holdsWords(text, "a b"), oneLine(text)] },
   "An error for the log": { read: (text) => causeOf(new Error(text)), openings: ["\n    at "] },
@@ -127,7 +166,9 @@ export const PIECES = [
   ...`in May vs June last month |paid on 3 Oct 2026 in USD, |a |A |a.|a-|a'|a,|a_|a@|a:|a=|a=1 |a: |1,|1.|1 |1:|$1 |$1, by |from $1 to |\
 from |to |in |on |is |was |and |not |no longer |please |thanks, |ok |hi |I |the |Inc |Aa Bb |Aa's |Aa. |Aa, Bb too. |"a" |May |may |\
 since March |last |about |why? |if a, check |leave a |note |don't |wrote: "|(said by a, |<a |<a entity_mention>|<b>|<!--|<@U|<a:|&amp|\
- *a| _a|*a* |\`\`\`|- a\n|> |#a |:a|[a](|https://a.b/|a@b.c |cus_1a |AB-12 |at |\n\n| \n|, |. |\n at (`.split("|"),
+ *a| _a|*a* |\`\`\`|- a\n|> |#a |:a|[a](|https://a.b/|a@b.c |cus_1a |AB-12 |at |\n\n| \n|, |. |\n at (|\`\`\`a\n|" #`.split(
+    "|",
+  ),
 ];
 
 const ENDINGS = ["", "?", "\n!x"];

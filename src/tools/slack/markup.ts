@@ -85,3 +85,8 @@ const SPOKEN = new Set([undefined, "file_share", "thread_broadcast", "me_message
 export function isSpoken({ subtype }: SlackMessage): boolean {
   return SPOKEN.has(subtype);
 }
+
+/** With the spaces before each. The look-behind keeps a long run of spaces from being read again from each of them. */
+export function withoutMentionsOf(userId: string, markup: string): string {
+  return markup.replaceAll(new RegExp(`(?<![ \u00a0])[ \u00a0]*<@${userId}(?:\\|[^<>]*)?>[,:]?`, "g"), "");
+}
