@@ -74,7 +74,7 @@ async function sendAmidKills(
 ) {
   const sent: Sent[] = [];
   let busyKills = 0;
-  for (const [kill, share] of batchesOf(customers, TASKS_A_KILL).entries()) {
+  for (const [kill, share] of [...batchesOf(customers, TASKS_A_KILL)].entries()) {
     if (kill % KILLS_A_LESSON === 0) await lessons.askNext();
     await lessons.teachWhereAnswered();
     const sending = share.map(async (customer) => {

@@ -16,7 +16,7 @@ export interface Remembered {
 }
 
 /** Matches the end of every recalled line, so that one that is pasted back is not taken for a teammate's word. */
-export const SOURCE_MARK = /\((?:said by|read from|from) .*, \d{1,2} [A-Z][a-z]{2} \d{4}[;)]/;
+export const SOURCE_MARK = /\((?:said by|read from|from) .{0,300}, \d{1,2} [A-Z][a-z]{2} \d{4}[;)]/;
 
 function showSource({ source: { kind, by, document, message }, learnedAt }: Item): string {
   const origin = {

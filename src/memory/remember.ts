@@ -8,6 +8,7 @@ import {
   type Proposal,
   proposeAssertions,
   readStatement,
+  requireNoteSize,
   type Statement,
 } from "./facts/statements.ts";
 import { assertFact } from "./facts/write.ts";
@@ -16,7 +17,6 @@ import { factsLeftStanding, keepEnding, keepFact, keepNote, type Kept, type Labe
 import type { Source } from "./records.ts";
 import { fullName, namedEntity, sentencesOf, termsOf } from "./words.ts";
 
-const LONGEST_NOTE = 4000;
 /** What has no type and matters only in its thread is kept as a session fact, so that it expires like one. */
 const REMARK = { subject: "this thread", predicate: "remark" };
 
@@ -60,11 +60,7 @@ export function remember(memory: Memory, viewer: Viewer, words: string, labels: 
   return guarded(memory, viewer, { action: "remember" }, async (guard) => {
     const text = await withSubject(memory, viewer, words.trim());
     if (termsOf(text).length === 0) throw new KnackError("usage", "Say what I should remember.");
-    if (text.length > LONGEST_NOTE)
-      throw new KnackError(
-        "usage",
-        `That is over ${LONGEST_NOTE} characters. Import it as a document, with knack memory import.`,
-      );
+    requireNoteSize(text);
     const zone = read(text) ? undefined : NAMES_TIME_ZONE.exec(text)?.[1];
     if (zone)
       throw new KnackError(

@@ -67,9 +67,21 @@ export function keywordsOf(text: string): string[] {
     .map(({ word }) => word);
 }
 
+const SENTENCES = new Intl.Segmenter("en", { granularity: "sentence" });
+const WINDOW = 2000;
+
+/** The segmenter copies its whole text for each sentence, so it is given a window at a time. */
 export function sentencesOf(text: string): string[] {
-  const segments = new Intl.Segmenter("en", { granularity: "sentence" }).segment(text);
-  return [...segments].map(({ segment }) => segment.trim()).filter(Boolean);
+  const sentences: string[] = [];
+  for (let [start, size] = [0, WINDOW]; start < text.length;) {
+    const found = Array.from(SENTENCES.segment(text.slice(start, start + size)), ({ segment }) => segment);
+    // The window's end may have cut the last sentence short.
+    const whole = start + size < text.length ? found.slice(0, -1) : found;
+    for (const sentence of whole) sentences.push(sentence.trim());
+    start += whole.join("").length;
+    size = whole.length > 0 ? WINDOW : size * 2;
+  }
+  return sentences.filter(Boolean);
 }
 
 export const LEGAL_FORMS = wordSet("inc llc ltd limited co corp corporation gmbh ag sa sas bv nv plc pty oy ab kk");
@@ -143,7 +155,7 @@ export function mentions(text: string, name: string): boolean {
   });
   return tokens.some((_, start) => {
     if (!wanted.every((word, at) => tokens[start + at]?.word === word)) return false;
-    const [last, next] = tokens.slice(start + wanted.length - 1);
+    const [last, next] = tokens.slice(start + wanted.length - 1, start + wanted.length + 1);
     if (!next || last?.endsName) return true;
     if (LEGAL_FORMS.has(next.word)) return isSameName(name, `${wanted.join(" ")} ${next.word}`);
     return !next.isCapital || STOP_WORDS.has(next.word) || CALENDAR_WORDS.has(next.word);

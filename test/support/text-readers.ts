@@ -125,7 +125,10 @@ export const TEXT_READERS: Record<string, TextReader> = {
     read: (text) => readStatement(text, vocabulary, now),
     openings: ["Northwind is on ", "my "],
   },
-  "What a teammate quotes": { read: (text) => ownWords(text, [{ from: "customer", text }]), openings: ['said "'] },
+  "What a teammate quotes": {
+    read: (text) => [text, "A fact."].map((own) => orRefusal(() => ownWords(own, [{ from: "customer", text }]))),
+    openings: ['said "'],
+  },
   Dates: { read: (text) => [readPeriod(text, now), findPeriod(text, now)] },
   "Words, sentences and names": {
     read: (text) => [keywordsOf(text), sentencesOf(text), possibleNames(text), mentions(text, "a a b")],

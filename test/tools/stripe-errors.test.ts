@@ -19,7 +19,10 @@ it.each([
   [429, true, "it is limiting requests."],
   [503, true, "it answered with status 503."],
 ])("names the cause of status %i in one attempt, without quoting the key", async (status, isTransient, cause) => {
-  expectRequest().reply(status, refusal);
+  // After a 403, it asks once more without its expansions.
+  expectRequest()
+    .times(status === 403 ? 2 : 1)
+    .reply(status, refusal);
   await expect(get()).rejects.toMatchObject({
     fault: "service",
     isTransient,

@@ -8,6 +8,7 @@ import { phrasesOf, type Predicate, valueSchema, type Vocabulary } from "../voca
 import { fullName, sentencesOf, wordsOf } from "../words.ts";
 import { STALE_BELOW } from "./read.ts";
 import { z } from "zod";
+import { KnackError } from "../../base/errors.ts";
 
 export interface Statement {
   subject: string;
@@ -18,6 +19,7 @@ export interface Statement {
   isEnding: boolean;
 }
 
+const LONGEST_NOTE = 4000;
 const LONGEST_STATEMENT = 2200;
 const MOST_NAME_WORDS = 6;
 const IS = String.raw`(?:is|are|am|(?<past>was|were)|ha(?:s|ve) been|(?<future>will be))(?: now| still| currently| actually)?`;
@@ -189,21 +191,30 @@ const Proposal = z.object({
 
 export type Proposal = Omit<z.infer<typeof Proposal>, "from" | "until"> & { valid: Period | undefined };
 
+export function requireNoteSize(text: string): void {
+  const advice = "Import it as a document, with knack memory import.";
+  if (text.length > LONGEST_NOTE) throw new KnackError("usage", `That is over ${LONGEST_NOTE} characters. ${advice}`);
+}
+
 /** A message without what it quotes: block quotes, what Knack recalled, and what a customer wrote. */
 export function ownWords(text: string, earlier: EarlierMessage[]): string {
+  const lines = text
+    .replaceAll(/\b(?:wrote|writes|said|says|replied|claims):? ["“][^"“”]*["”]/gi, "")
+    .split("\n")
+    .filter((line) => line.trim() !== "" && !/^\s*>/.test(line) && !SOURCE_MARK.test(line));
+  // Each sentence is held against each of the customer's.
+  requireNoteSize(lines.join(" "));
   const customers = earlier.filter(({ from }) => from === "customer").map((message) => fullName(message.text));
   const theirSentences = earlier
     .flatMap((message) => (message.from === "customer" ? sentencesOf(message.text) : []))
-    .map(fullName);
+    .map(fullName)
+    .filter((theirs) => theirs.length >= SHORTEST_ECHO);
   const isEcho = (sentence: string): boolean => {
     const words = fullName(sentence);
     const isWithin = words.length >= SHORTEST_ECHO && customers.some((theirs) => theirs.includes(words));
-    return isWithin || theirSentences.some((theirs) => theirs.length >= SHORTEST_ECHO && words.includes(theirs));
+    return isWithin || theirSentences.some((theirs) => words.includes(theirs));
   };
-  return text
-    .replaceAll(/\b(?:wrote|writes|said|says|replied|claims):? ["“][^"”]*["”]/gi, "")
-    .split("\n")
-    .filter((line) => !/^\s*>/.test(line) && !SOURCE_MARK.test(line))
+  return lines
     .flatMap(sentencesOf)
     .filter((sentence) => !isEcho(sentence))
     .join(" ");

@@ -1,4 +1,4 @@
-import { lexer, type Token, type Tokens } from "marked";
+import { Lexer, type Token, type Tokens } from "marked";
 import { KnackError } from "../../base/errors.ts";
 import { distinctById, idFor } from "../../base/json.ts";
 import { curateNote } from "../curation/notes.ts";
@@ -107,6 +107,10 @@ function shortPassages(text: string): string[] {
   return passages;
 }
 
+const NESTING = String.raw`(?:[ \t]*(?:>|[-*+] |\d{1,9}[.)] ))`;
+/** The lexer calls itself for each level of quotes and lists, so the marks past these are dropped. */
+const TOO_DEEP = new RegExp(`^(${NESTING}{10})${NESTING}+`, "gm");
+
 function textsOf(token: Token): string[] {
   if (token.type === "list") return (token as Tokens.List).items.map(({ text }) => text);
   if (token.type === "html") return [token.raw.replaceAll(/<!--.*?(?:-->|$)|<[^<>]*>/gs, " ")];
@@ -128,7 +132,9 @@ export function passagesOf({
   if (format === "text") return text.split(/\n{2,}/).map((paragraph) => ({ text: paragraph, context: "" }));
   const headings: string[] = [];
   let leadIn = "";
-  return lexer(text.replace(/^---\n\w+:.*?\n---\n/s, "")).flatMap((token) => {
+  const body = text.replace(/^---\n\w+:.*?\n---\n/s, "").replaceAll(TOO_DEEP, "$1");
+  // Emphasis and links stay as they were typed, so only the blocks are read.
+  return new Lexer().blockTokens(body).flatMap((token) => {
     if (token.type === "space") return [];
     if (token.type === "heading") {
       headings.length = token.depth;

@@ -10,9 +10,9 @@ import { type Port, recordedFirst } from "../port.ts";
 import { execute, type Execution, type Job } from "../runner.ts";
 
 const MOST_LISTS_PROBED = 30;
-const NUMBER = String.raw`\d+(?:[.,]\d+)*`;
+const NUMBER = String.raw`(?<!\d|\d[.,])\d+(?:[.,]\d+)*`;
 /** A number as prose has it, with the sign or the word beside it. */
-const IN_PROSE = new RegExp(String.raw`(?:\p{Sc} ?|\p{L}+:? )(${NUMBER})|(${NUMBER})(?:%| \p{L}+)`, "gu");
+const IN_PROSE = new RegExp(String.raw`(?:\p{Sc} ?|(?<!\p{L})\p{L}+:? )(${NUMBER})|(${NUMBER})(?:%| \p{L}+)`, "gu");
 
 const CURRENCY = String.raw`(?:\p{Sc}|\b(?:${Intl.supportedValuesOf("currency").join("|")})\b)`;
 const MONEY = new RegExp(

@@ -30,7 +30,7 @@ export function asksForNote(text: string): boolean {
 }
 
 const NOTE_PHRASE = new RegExp(
-  String.raw`(?:\band )?(?:\b(?:please|don't|do not|no need to) )*(?:${REQUEST.source}|${NO_NOTE.source})` +
+  String.raw`(?:\band )?(?:\b(?:please|don't|do not|no need to) ){0,3}(?:${REQUEST.source}|${NO_NOTE.source})` +
     String.raw`(?:(?: (?:on|to|in|for))? (?:their|the|his|her|this) (?:\w+ )?(?:contact|profile|record|conversation|team)\b)?`,
   "giu",
 );
