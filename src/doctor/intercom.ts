@@ -3,6 +3,7 @@ import { ServiceError } from "../base/errors.ts";
 import { connectIntercom, GROUP_SIZE, type Identity, type Intercom } from "../tools/intercom/client.ts";
 import type { Permission } from "../tools/intercom/errors.ts";
 import { findCustomers, openConversations } from "../tools/intercom/find.ts";
+import { searchConversations } from "../tools/intercom/searches.ts";
 import { failed, failure, type Finding, ok, skipped, warning } from "./finding.ts";
 
 interface Reads {
@@ -32,7 +33,13 @@ const READS: Reads[] = [
       await intercom.searchConversations(MOVED, 1);
       await intercom.searchConversations({ field: "contact_ids", operator: "=", value: NO_CONTACTS[0] }, 1);
       await openConversations(intercom, NO_CONTACTS);
+      await searchConversations(intercom, "knack doctor", MOVED.value);
     },
+  },
+  {
+    permission: "Read and List articles",
+    otherwise: "Questions will not be answered from help articles.",
+    make: (intercom) => intercom.searchArticles("knack doctor"),
   },
   { permission: "Read admins", make: (intercom) => intercom.listAdmins() },
   {

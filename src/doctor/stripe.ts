@@ -78,6 +78,9 @@ function argumentsFor(name: string, samples: Samples): JsonObject {
     "stripe.customers.get": { id: customer },
     "stripe.invoices.get": { id: invoice?.id ?? "in_knackDoctor" },
     "stripe.invoices.upcoming": { customer, subscription: subscription?.id ?? "sub_knackDoctor" },
+    "stripe.invoices.summaries": { customer, status: "draft" },
+    "stripe.charges.search": { since: 2 ** 31 - 1, status: "failed", last4: "0000" },
+    "stripe.refunds.ofCustomer": { customer },
     "stripe.refunds.list": byCharge,
     "stripe.disputes.list": byCharge,
   };

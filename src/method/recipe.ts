@@ -18,6 +18,16 @@ export const Input = z.strictObject({
    */
   type: z.enum(["candidates", "month", "baseMonth", "amount", "text", "number"]),
   from: z.array(z.enum(["name", "email", "id", "link", "code"])).optional(),
+  /** How a `text` or a `number` is worded, so that it needs no model. `{}` stands for the value, and `#` for digits. */
+  phrases: z
+    .array(
+      z
+        .string()
+        .regex(/^(?=.*\p{L})[^{}#]*(?:\{\}|#)?[^{}#]*$/u, "Give words, with one {} or # at most")
+        .max(100),
+    )
+    .max(100)
+    .optional(),
   required: z.boolean().default(false),
   /** What Knack asks when the input is missing. */
   question: z.string().optional(),

@@ -66,6 +66,8 @@ export const METHOD_HELP: Record<string, string> = {
   "inputs.type":
     'candidates is a list of guesses, month is "2026-11", baseMonth is the month to compare with, and amount is { value, currency }. text and number need a model, or an answer to a question.',
   "inputs.from": "The kinds of candidate to look for.",
+  "inputs.phrases":
+    'How a text or a number is worded, so that it is read with no model: "{} more seats". {} stands for the value, and # for digits. A phrase with neither gives its own words. The first that fits counts.',
   "inputs.required": "Whether Knack asks for it when it is missing.",
   "inputs.question": "What Knack asks.",
   figures: "Each key that the report's figures may have, with the name that people see.",

@@ -35,8 +35,6 @@ interface ToolFacts {
   effect: "read" | "write";
   /** A write that only leaves an internal note. It is sent when a note was asked for, and offered otherwise. */
   isNote?: boolean;
-  /** A newer tool does its job. It stays for the methods that call it, and the agent loop is not offered it. */
-  isSuperseded?: boolean;
   /** What a model needs to know to read the result rightly. */
   notes: string;
   /** The notes are a team's own, and may also say how to call it. */

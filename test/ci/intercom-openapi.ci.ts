@@ -73,6 +73,8 @@ async function exercise() {
   await find("Juniper Labs", "Client 69");
   await call("intercom.conversations.get", { conversationId: ACME });
   await call("intercom.conversations.list", { contactId: dana.id });
+  await call("intercom.conversations.search", { about: "one two three four five invoice", since: 0 });
+  await call("intercom.articles.search", { phrase: "refund policy" });
   await call("intercom.companies.get", { companyId: dana.companyIds[0] });
   await call("intercom.contacts.addNote", { contactId: dana.id, report: { summary: "Hello" } }, { isResend: true });
   for (const channel of [ACME, ticket]) {

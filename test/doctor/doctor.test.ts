@@ -127,6 +127,7 @@ describe("Intercom", () => {
     ["Read conversations", "failed"],
     ["Read admins", "failed"],
     ["Read tickets", "warning"],
+    ["Read and List articles", "warning"],
   ])("names %s when only that is missing", async (permission, status) => {
     standIns.intercom.data.missingPermissions = [permission];
     expect(await troubles()).toEqual(only(`^${status} intercom: .*give the app the permission "${permission}"`));

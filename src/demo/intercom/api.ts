@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { wordsIn } from "../../base/text.ts";
 import type { SeenRequest, StandInReply } from "../loopback.ts";
 import type { Admin, Company, Contact, Conversation, IntercomData, Part } from "./data.ts";
 
@@ -146,7 +147,21 @@ const CONVERSATION_FIELDS: Fields<Conversation> = {
   contact_ids: ({ contactIds }) => contactIds,
   state: ({ state }) => state,
   updated_at: (conversation) => conversation.updated_at,
+  created_at: (conversation) => conversation.created_at,
+  "source.body": ({ body }) => body.replaceAll(/<[^<>]*>/g, " ").split(/\s+/),
 };
+
+/** Intercom does not say how it matches a phrase. Wanting every word is the stricter reading. */
+function searchArticles({ articles = [] }: IntercomData, { searchParams }: URL): object {
+  const words = wordsIn(searchParams.get("phrase") ?? "");
+  const found = articles.filter(
+    ({ title, body, state }) =>
+      [state, "all"].includes(searchParams.get("state") ?? "published") &&
+      words.every((word) => `${title} ${body}`.toLowerCase().includes(word)),
+  );
+  const page = found.slice(0, 10).map((article) => ({ type: "article", ...article }));
+  return { type: "list", total_count: found.length, data: { articles: page, highlights: [] } };
+}
 
 function refuse(status: number, code: string): StandInReply {
   return { status, body: { type: "error.list", errors: [{ code, message: code }] } };
@@ -187,6 +202,7 @@ export function authorOf({ id, name, email }: Admin): Part["author"] {
 
 function permissionFor(method: string, collection: string = "", id?: string): string | undefined {
   if (collection === "me") return undefined;
+  if (collection === "articles") return "Read and List articles";
   const verb = method === "GET" || id === "search" ? "Read" : "Write";
   if (["admins", "conversations", "tickets"].includes(collection)) return `${verb} ${collection}`;
   return verb === "Read" ? "Read and list users and companies" : "Write users and companies";
@@ -217,6 +233,8 @@ export function respond(
       };
     case "GET admins":
       return { body: { type: "admin.list", admins: data.admins } };
+    case "GET articles search":
+      return { body: searchArticles(data, url) };
     case "GET data_attributes":
       return { body: { type: "list", data: attributesOf(data).map(attributeView) } };
     case "GET contacts :id":

@@ -45,6 +45,15 @@ export interface Conversation {
   isTicket?: boolean;
 }
 
+export interface Article {
+  id: string;
+  title: string;
+  /** As HTML. */
+  body: string;
+  url: string;
+  state: "published" | "draft";
+}
+
 export interface IntercomData {
   appId: string;
   region: string;
@@ -56,6 +65,7 @@ export interface IntercomData {
   companies: Company[];
   contacts: Contact[];
   conversations: Conversation[];
+  articles?: Article[];
   /** What the app may not do, such as "Read tickets". */
   missingPermissions?: string[];
 }

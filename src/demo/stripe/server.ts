@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
 import { type Loopback, type SeenRequest, type StandInReply, startLoopback } from "../loopback.ts";
 import type { Sketch } from "./catalog.ts";
+import { previewWithQuantity } from "./preview.ts";
 import type Stripe from "stripe";
 
 /** Read afresh for each request, so a test may change it while the stand-in runs. */
@@ -91,9 +92,29 @@ function tablesOf(data: StripeData): Tables {
     const live = owned.get(customer.id)?.filter(({ status }) => status !== "canceled");
     return customer.deleted ? customer : { ...customer, subscriptions: { data: live ?? [], has_more: false } };
   });
-  const empty = { subscriptions: [], charges: [], refunds: [], disputes: [], prices: [], products: [], coupons: [] };
+  const refunds = Map.groupBy(data.refunds ?? [], ({ charge }) => charge);
+  const charges = (data.charges ?? []).map((charge) => {
+    const own = refunds.get(charge.id) ?? [];
+    return { ...charge, refunds: { data: own.slice(0, EMBEDDED_LINES), has_more: own.length > EMBEDDED_LINES } };
+  });
+  const empty = { subscriptions: [], refunds: [], disputes: [], prices: [], products: [], coupons: [] };
   // Not copied: only a reply is turned into JSON, so that a request costs the same however much the account holds.
-  return { ...empty, ...rest, credit_notes: creditNotes ?? [], customers: withSubscriptions } as unknown as Tables;
+  return {
+    ...empty,
+    ...rest,
+    charges,
+    credit_notes: creditNotes ?? [],
+    customers: withSubscriptions,
+  } as unknown as Tables;
+}
+
+function preview(tables: Tables, params: URLSearchParams): StandInReply {
+  const [stored] = (list(tables.upcoming ?? [], params).body as { data: unknown[] }).data as Stripe.Invoice[];
+  if (!stored) return refuse(404, "No upcoming invoices.", { code: "invoice_upcoming_none" });
+  if (!params.has("subscription_details[items][0][id]")) return { body: stored };
+  const subscription = tables.subscriptions?.find(({ id }) => id === params.get("subscription"));
+  const body = previewWithQuantity(stored, subscription as Sketch<Stripe.Subscription> | undefined, params);
+  return body ? { body } : refuse(400, "The quantity of this item cannot be set.");
 }
 
 function route(tables: Tables, { method, url }: SeenRequest, params: URLSearchParams): StandInReply {
@@ -101,10 +122,7 @@ function route(tables: Tables, { method, url }: SeenRequest, params: URLSearchPa
   const customer = params.get("customer");
   if (customer && !tables.customers?.some((each) => each.id === customer))
     return missing(400, "customer", customer, "customer");
-  if (id === "create_preview") {
-    const { data } = list(tables.upcoming ?? [], params).body as { data: JsonObject[] };
-    return data[0] ? { body: data[0] } : refuse(404, "No upcoming invoices.", { code: "invoice_upcoming_none" });
-  }
+  if (id === "create_preview") return preview(tables, params);
   const records = tables[resource];
   if (method !== "GET" || !(id ?? records))
     return refuse(404, `Unrecognized request URL (${method}: ${url.pathname}).`);
@@ -161,7 +179,7 @@ export async function startStripe(data: StripeData): Promise<Loopback & { data: 
 
 const EMBEDDED_LINES = 10;
 const EXPANDABLE = /(^|\.)(customer|discounts|\w+_amounts\.discount|source\.coupon|price_details\.price|product)$/;
-const ONLY_ON_REQUEST = /(^|\.)(subscriptions|payments|applies_to)$/;
+const ONLY_ON_REQUEST = /(^|\.)(subscriptions|payments|applies_to|refunds)$/;
 
 /** Finds a whole record anywhere in the data, nearest the top first, so that a price need only stand inside an invoice. */
 function findRecord(everything: Json, id: string): JsonObject | undefined {

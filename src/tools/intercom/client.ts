@@ -7,6 +7,7 @@ import { cached, FOREVER } from "../cached.ts";
 import { type Action, boundedFetch, ifNotPermitted, refusalIn, toServiceError } from "./errors.ts";
 import {
   Admin,
+  type Article,
   Attribute,
   Companies,
   Company,
@@ -14,6 +15,7 @@ import {
   Conversation,
   ConversationId,
   ConversationPage,
+  FoundArticles,
   Me,
   Note,
   type Page,
@@ -72,6 +74,8 @@ export interface Intercom {
   /** Results have no parts. */
   searchConversations(query: Query, mostPages: number): Promise<Conversation[]>;
   searchTickets(query: Query, mostPages: number): Promise<Conversation[]>;
+  /** The first page of the published ones. */
+  searchArticles(phrase: string): Promise<{ articles: Article[]; total: number }>;
   listContactNotes(contactId: string): AsyncGenerator<Note>;
   addContactNote(contactId: string, html: string): Promise<Note>;
   /** Writes to a ticket too. Resolves to the parts that Intercom sent back, which hold the new note. */
@@ -227,6 +231,10 @@ export function connectIntercom(options: IntercomOptions): Intercom {
     },
     searchConversations: searchOf("conversations", ConversationPage),
     searchTickets: searchOf("tickets", TicketPage),
+    searchArticles: (phrase) =>
+      call(["search Intercom's help articles", "Read and List articles"], FoundArticles, (sdk) =>
+        sdk.articles.search({ phrase, state: "published" }),
+      ),
     async *listContactNotes(contactId) {
       const contact_id = checked(RecordId, contactId);
       // The SDK's own iteration stops only at an empty page.

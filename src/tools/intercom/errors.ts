@@ -40,6 +40,7 @@ function waitOf(headers: Headers | undefined): number | undefined {
 /** As the Developer Hub names them. */
 export type Permission =
   | "Read admins"
+  | "Read and List articles"
   | "Read and list users and companies"
   | "Write users and companies"
   | `${"Read" | "Write"} ${"conversations" | "tickets"}`;

@@ -141,4 +141,9 @@ export const Companies = z.union([
   z.object({ companies: z.array(Company) }).transform(({ companies }) => companies),
   Company.transform((company) => [company]),
 ]);
+export const Article = z.object({ id: Id, title: text, url: text, body: text });
+export type Article = z.infer<typeof Article>;
+export const FoundArticles = z
+  .object({ data: z.object({ articles: listOf(Article) }), total_count: z.number().nullish() })
+  .transform(({ data: { articles }, total_count }) => ({ articles, total: total_count ?? articles.length }));
 export const Attribute = z.object({ full_name: z.string(), data_type: z.string().nullish() });

@@ -8,6 +8,7 @@ import { findCustomers } from "./find.ts";
 import { conversationUrl } from "./guesses.ts";
 import { abridge, markerOf, messagesOf, toNoteHtml, toPlainText } from "./notes.ts";
 import { type Conversation, ConversationId, RecordId } from "./records.ts";
+import { searchTools } from "./searches.ts";
 
 const MOST_LISTED = 20;
 const MOST_PAGES = 10;
@@ -29,9 +30,8 @@ export function intercomTools(intercom: Intercom): Tool[] {
   return [
     defineTool({
       name: "intercom.contacts.find",
-      description: "Find the customer that a request names, from guesses: names, e-mail addresses, ids and links.",
+      description: "Find a customer in Intercom alone. Use customers.find instead, which also looks in Stripe.",
       effect: "read",
-      isSuperseded: true,
       input: z.strictObject({ candidates: z.array(z.string()) }),
       notes: `Gives { matches }, one for each customer that a candidate really names. name is the customer's, and the company's if there is one. contact is the one chosen out of contactCount, for the reason in chosenBecause. company can be null. Where neither holds a Stripe id, colleagueStripeId may give the one that their colleagues hold. ${ATTRIBUTE_NOTES}`,
       fields: {
@@ -91,6 +91,7 @@ export function intercomTools(intercom: Intercom): Tool[] {
         };
       },
     }),
+    ...searchTools(intercom),
     defineTool({
       name: "intercom.companies.get",
       description: "Read an Intercom company.",

@@ -10,19 +10,30 @@ import { flag, Id, int, listOf, some, Subscription, text } from "./records.ts";
 
 const movement = { id: z.string(), created: z.int(), amount: z.int(), currency: z.string() };
 
-const Charge = z.object({
+export const Charge = z.object({
   ...movement,
   status: z.string(),
   livemode: flag,
   payment_intent: text,
   amount_refunded: int,
+  captured: flag,
   disputed: flag,
+  calculated_statement_descriptor: text,
+  receipt_url: text,
   failure_code: text,
   failure_message: text,
   outcome: some({ type: text, reason: text, advice_code: text, network_decline_code: text, seller_message: text }),
   payment_method_details: some({ type: text, card: some({ brand: text, last4: text, exp_month: int, exp_year: int }) }),
 });
-const Refund = z.object({ ...movement, charge: text, status: text, reason: text, failure_reason: text });
+export const Refund = z.object({
+  ...movement,
+  charge: text,
+  status: text,
+  reason: text,
+  failure_reason: text,
+  pending_reason: text,
+  destination_details: some({ card: some({ type: text, reference: text }) }),
+});
 const Dispute = z.object({
   ...movement,
   charge: text,
@@ -132,9 +143,9 @@ invoice: match its payment_intent with an invoice's payments.data[].payment.paym
     }),
     listing(account, {
       name: "stripe.refunds.list",
-      description: "List the refunds of one Stripe charge. A charge has some when its amount_refunded is above 0.",
+      description: "List the refunds of one Stripe charge.",
       key: "refunds",
-      notes: `Only a refund whose status is "succeeded" has been sent. A refund changes no invoice.`,
+      notes: `Only a refund whose status is "succeeded" has been sent, and a failed one is not in its charge's amount_refunded. A refund changes no invoice.`,
       input: ByCharge,
       record: Refund,
       request: (sdk, args) => sdk.refunds.list(args),

@@ -88,15 +88,27 @@ ${READING_AN_INVOICE}`,
     }),
     defineStripeTool(account, {
       name: "stripe.invoices.upcoming",
-      description: "Preview a subscription's next invoice. Nothing is created or billed.",
+      description:
+        "Preview a subscription's next invoice. With change, as if one of its items had another quantity from that time on. Nothing is created or billed.",
       notes: `Gives { invoice }, which is null when nothing is upcoming. It is an estimate: usage, tax and credit are \
 fixed only when the invoice is finalized, and created is when that is due.\n${READING_AN_INVOICE}`,
-      input: z.strictObject({ customer: Id, subscription: Id }),
-      async run(owner, stripe) {
+      input: z.strictObject({
+        customer: Id,
+        subscription: Id,
+        change: z.strictObject({ item: Id, quantity: z.int().min(0), at: z.int() }).optional(),
+      }),
+      async run({ change, ...owner }, stripe) {
+        const changed = change && {
+          subscription_details: {
+            items: [{ id: change.item, quantity: change.quantity }],
+            proration_behavior: "create_prorations" as const,
+            proration_date: change.at,
+          },
+        };
         // A preview is a POST, but Stripe stores nothing for it.
         const invoice = await stripe
           .readExpanded("the upcoming invoice", Invoice, DISCOUNTS, (sdk, expand) =>
-            sdk.invoices.createPreview({ ...owner, expand }),
+            sdk.invoices.createPreview({ ...owner, ...changed, expand }),
           )
           .catch((error: unknown) =>
             refusalOf(error)?.code === "invoice_upcoming_none" ? null : nullIfMissing(error),

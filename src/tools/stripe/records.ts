@@ -167,7 +167,7 @@ export const STRIPE_FIELDS: FieldKinds = {
     customer customer.id customers.id invoice invoice.id invoices.id latest_invoice latest_revision number data.id
     subscription subscriptions.id subscription_item invoice_item discount discount.id discounts discounts.id
     charge charges.id payment_intent refunds.id credit_note creditNotes.id disputes.id transactions.id
-    hosted_invoice_url invoice_pdf receipt_url`),
+    hosted_invoice_url invoice_pdf receipt_url charge.id card.reference`),
   personal: words("customer.name customers.name customer_name email customer_email last4 memo"),
   money: words(`
     amount amount_due amount_paid amount_remaining amount_requested amount_refunded amount_off amount_subtotal

@@ -88,8 +88,7 @@ export function offeredInput({ input, isNote }: Tool): z.ZodType {
 
 /** A tool's notes are left for its first result, unless they also say how to call it. */
 export function offer(tools: Iterable<Tool>, unrepeated: (notes: string) => string): OfferedTool[] {
-  const current = [...tools].filter(({ isSuperseded }) => !isSuperseded);
-  const services = current.map((tool) => {
+  const services = Array.from(tools, (tool) => {
     const notes = tool.hasNotesOnCalling ? unrepeated(tool.notes) : "";
     return {
       name: tool.name,

@@ -5,6 +5,7 @@ import type { Input, Recipe } from "../../method/recipe.ts";
 import { findAmount, mentionsMoney, readAmountReply } from "./amount.ts";
 import { findBaseMonth, findMonth, type Today } from "./month.ts";
 import { findNames, type Name, type Strength } from "./names.ts";
+import { findPhrase } from "./phrases.ts";
 import { findReferences } from "./references.ts";
 import { GRAMMAR, isCapitalised, proseOf, tidy, tokenize } from "./english.ts";
 import { withoutTrailing } from "../../base/text.ts";
@@ -182,7 +183,7 @@ function extractInput(input: Input, task: Request, texts: string[], options: Ext
       return findAmount(texts.find(mentionsMoney) ?? "");
     case "text":
     case "number":
-      return null;
+      return findPhrase(input, task.text)?.value ?? null;
   }
 }
 
