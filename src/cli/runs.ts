@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { shorten } from "../base/text.ts";
 import { toText } from "../method/render.ts";
+import type { TraceEntry } from "../store/run-records.ts";
 import { messageFor } from "../work/answer.ts";
 import { explainRun } from "../work/explain.ts";
 import { runAsJson } from "../work/standing.ts";
@@ -23,20 +24,27 @@ async function list(options: JsonOption & { limit: string; method?: string }): P
   print(options, runs, columns(rows) || "There are no runs yet.");
 }
 
+function describeEntry({ step, kind, name, args, error, durationMs }: TraceEntry): string {
+  const call = kind === "tool" ? `${name} ${shorten(JSON.stringify(args), 160)}` : kind === "script" ? name : kind;
+  return `${step} [${call}, ${Math.round(durationMs)} ms]${error ? ` Failed: ${error}` : ""}`;
+}
+
 async function show(id: string, options: JsonOption): Promise<void> {
   await using app = await openInstalled();
   const { store } = app.knack;
   const run = await store.runs.get(id);
   if (!run) throw new KnackError("refused", `There is no run ${id}.`);
   const text = (await store.tasks.get(run.taskId))?.text;
-  const steps = (await explainRun(store, run)).filter(({ kind }) => kind !== "links");
+  const how = (await explainRun(app.knack, run)).filter((block) => !("title" in block) || block.title !== "Sources");
+  const trace = (await store.traces.get(id))?.entries ?? [];
   const json = await runAsJson(store, run);
   const parts = [
     `${run.asker.name}: ${text}`,
     toText((await messageFor(app.knack, run, json.trust)).blocks),
-    toText(steps),
+    toText(how),
+    toText(trace.length > 0 ? [{ kind: "list", title: "Steps", items: trace.map(describeEntry) }] : []),
   ];
-  print(options, { ...json, text, trace: (await store.traces.get(id))?.entries ?? [] }, parts.join("\n\n"));
+  print(options, { ...json, text, trace }, parts.join("\n\n"));
 }
 
 export function addRunCommands(program: Command): void {

@@ -1,5 +1,5 @@
 import { describeIssues, KnackError } from "../base/errors.ts";
-import { type Message, notice, placeKey, type Task, textBlock } from "../base/task.ts";
+import { type Message, notice, placeKey, type Task } from "../base/task.ts";
 import { confirmRun } from "../learn/confirm.ts";
 import {
   agree,
@@ -26,12 +26,11 @@ import {
   requireClick,
 } from "../manage/methods.ts";
 import { changeScope, restoreScope, ScopeChange } from "../manage/scope.ts";
-import { draftForCustomer } from "../method/render.ts";
 import type { Run } from "../store/run-records.ts";
 import { describeWrite, refreshAnswer } from "../work/answer.ts";
+import { draftMessage } from "../work/draft.ts";
 import { explainRun } from "../work/explain.ts";
 import { outOfScope } from "../work/route.ts";
-import { recipeBehind } from "../work/run-method.ts";
 import { RESUME, resumeJob } from "../work/set-aside.ts";
 import { standingOf } from "../work/standing.ts";
 import { runIdOf } from "../work/take-task.ts";
@@ -120,17 +119,6 @@ const write = onRun(async (knack, run, press) => {
   return unnoted.every(({ entry }) => entry?.state === "sent") ? receiptFor(knack, run) : undefined;
 });
 
-const draft = onRun(async (knack, run) => {
-  const { whyNotDraft } = await standingOf(knack.store, run);
-  const recipe = await recipeBehind(knack.store, run);
-  if (whyNotDraft || !run.report || !recipe)
-    throw new KnackError("refused", `There is no draft for that answer. ${whyNotDraft}`);
-  return notice([
-    textBlock("A draft to paste. I have not sent it, and never will."),
-    { kind: "code", text: draftForCustomer(run.report, recipe.figures) },
-  ]);
-});
-
 /** The task is keyed by the button, so that a second click starts nothing new. It says so. */
 async function once(knack: Workplace, task: Task, start: (task: Task) => Promise<void>): Promise<Message | undefined> {
   const wasAnswered = await knack.store.outbox.get(runIdOf(task));
@@ -176,9 +164,9 @@ export const ACTIONS: Record<string, ActionHandler> = {
   confirm: onRun(async (knack, run, { from }) => {
     return notice(await confirmRun(knack, run, from));
   }),
-  explain: onRun(async (knack, run) => notice(await explainRun(knack.store, run))),
+  explain: onRun(async (knack, run) => notice(await explainRun(knack, run))),
   write,
-  draft,
+  draft: onRun((knack, run) => draftMessage(knack, run)),
   choose,
   retry,
   undo: undoVersion,

@@ -55,7 +55,7 @@ async function help(knack: Workplace, task: Task): Promise<Message> {
     knack.model
       ? "Reply to an answer to correct it. I check a revision before I reuse it."
       : "Reply to an answer with the right figures, as name=amount, to correct it. Corrections in words need a model, and none is set.",
-    "“How did you get that?” shows an answer's steps and sources.",
+    "“How did you get that?” shows an answer's arithmetic and sources. “Draft a reply” gives text for the customer.",
     "“Remember that …”, “what do you know about …?” and “forget …” use my memory.",
     ...(isSlack ? ["“Digest on” brings a weekly digest of lessons here. My Home tab shows what I have learned."] : []),
   ];
@@ -76,7 +76,7 @@ async function explainLatest(knack: Workplace, task: Task): Promise<Message> {
   if (!run) return notice("Ask me that in the thread of an answer.");
   const refusal = await whyShutOut(knack, run, requesterOf(task));
   if (refusal) throw new KnackError("refused", refusal);
-  return notice(await explainRun(knack.store, run));
+  return notice(await explainRun(knack, run));
 }
 
 function offerConsole({ place }: Task): Message {

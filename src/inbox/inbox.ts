@@ -1,6 +1,7 @@
 import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import { type Message, notice, type Place, placeKey } from "../base/task.ts";
+import { politely } from "../observe/about-answer.ts";
 import type { Run } from "../store/run-records.ts";
 import { latestOf } from "../work/run-method.ts";
 import { finishRun, runIdOf, takeTask } from "../work/take-task.ts";
@@ -12,24 +13,14 @@ import { asksHow } from "./help.ts";
 import { hearReply, runRepliedTo } from "./replies.ts";
 import type { Arrival, Command, Inbox, Incoming, Press } from "./types.ts";
 
-const asked = (request: string): RegExp =>
-  new RegExp(
-    String.raw`^(?:(?:yes|ok|great|thanks|please|now|also|can you|could you)\W+)*(?:${request})(?:\W+(?:please|too|thanks))*\W*$`,
-    "i",
-  );
-const NOTE = asked(
+const NOTE = politely(
   "(?:add|leave|write|post|put) (?:(?:that|this|it) as )?(?:an? |the )?(?:internal |billing )*note(?: (?:on|to) (?:their|the) contact| in intercom)?",
 );
-const DRAFT = asked("draft(?: an? (?:reply|answer|message|response))?(?: (?:for|to) (?:the )?customer)?");
 
-/** "Add note" and "Draft for customer" in words: people type them in Slack, and Intercom has no buttons. */
-async function buttonAskedFor({ tools, store }: Workplace, run: Run, text: string): Promise<string | undefined> {
-  if (!run.report || !run.method) return undefined;
+/** "Add note" in words: people type it in Slack, and Intercom has no buttons. */
+function asksForTheNote({ tools }: Workplace, { report, method, writes }: Run, text: string): boolean {
   // The button sends every waiting write, and asking for a note agrees to no other.
-  if (NOTE.test(text.trim()) && run.writes.every(({ tool }) => tools.get(tool)?.isNote)) return "write";
-  if (!DRAFT.test(text.trim())) return undefined;
-  const hasDraft = run.report.reply || (await store.methods.get(run.method.id))?.profile.customerDraft;
-  return hasDraft ? "draft" : undefined;
+  return Boolean(report && method) && NOTE.test(text.trim()) && writes.every(({ tool }) => tools.get(tool)?.isNote);
 }
 
 /** A service's trouble is left to the job's retries. Any other known fault is something to tell the person. */
@@ -51,9 +42,8 @@ export function createInbox(knack: Workplace, commands: Command[]): Inbox {
     const run = incoming.aboutRun
       ? await latestOf(store, await requireRun(knack, incoming.aboutRun, incoming))
       : await runRepliedTo(knack, task);
-    const button = run && incoming.isAddressed ? await buttonAskedFor(knack, run, task.text) : undefined;
-    if (run && button) {
-      const said = await ACTIONS[button]?.(knack, { ...incoming, name: button, target: run.id });
+    if (run && incoming.isAddressed && asksForTheNote(knack, run, task.text)) {
+      const said = await ACTIONS.write?.(knack, { ...incoming, name: "write", target: run.id });
       await outbox.post(idFor("msg", task.id), task.place, said ?? (await receiptFor(knack, run)));
     } else if (run) await hearReply(knack, task, run, incoming);
     else if (incoming.isAddressed) await takeTask(knack, task);

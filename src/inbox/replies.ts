@@ -25,6 +25,8 @@ import {
 } from "../observe/read-reply.ts";
 import type { Method } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
+import { draftMessage } from "../work/draft.ts";
+import { explainFigures } from "../work/explain.ts";
 import { messagesAt } from "../work/outbox.ts";
 import { predecessorsOf } from "../work/run-method.ts";
 import { takeTask } from "../work/take-task.ts";
@@ -59,7 +61,9 @@ export async function runRepliedTo(knack: Workplace, task: Task): Promise<Run | 
   const answer = runs.find(({ report }) => report);
   if (!answer || answer === newest || answer.supersededBy) return newest;
   const wasDeclined = !newest.method && !newest.question;
-  return wasDeclined || (await fixedFormFor(knack, task, answer))?.kind === "figures" ? answer : newest;
+  return wasDeclined || ["figures", "draft", "explain"].includes((await fixedFormFor(knack, task, answer))?.kind ?? "")
+    ? answer
+    : newest;
 }
 
 /** Right after "What is wrong with it?", a bare name or month is the one that was meant. */
@@ -150,6 +154,16 @@ export async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeanin
         inputs: { ...run.inputs, ...meaning.inputs },
         fields: { supersedes: run.id },
       });
+    case "draft":
+    case "explain": {
+      // Without a mention, anyone but the asker may be talking to a colleague.
+      if (!reply.isAddressed && task.asker.id !== run.asker.id) return;
+      const message =
+        meaning.kind === "draft"
+          ? await draftMessage(knack, run, meaning.language)
+          : notice(await explainFigures(knack, run, meaning.keys));
+      return knack.outbox.post(idFor("msg", task.id), task.place, message);
+    }
     case "wrong_method":
       return reroute(knack, reply, meaning.methodId);
     case "figures":

@@ -11,11 +11,11 @@ import { type Edition, loadEdition } from "../library/methods.ts";
 import { binds, isGuidance } from "../library/states.ts";
 import { activeInvariants, type StoredRule } from "../library/suite.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { currencyOf } from "../method/report.ts";
 import { ruleOn } from "../observe/accept-rule.ts";
-import { quoteRecords, caseFrom, isMethodRun } from "../observe/record.ts";
+import { caseFrom, isMethodRun } from "../observe/record.ts";
 import { fixturesOfMethod } from "../observe/stored-masks.ts";
 import type { Candidate, Observation, Verdict } from "../store/library-records.ts";
+import { keyInWords, quoteRecords } from "../work/quote-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { answerBreaking, ruleBehind, showLessons } from "./rules.ts";
 
@@ -85,13 +85,13 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
   if (!shortcut || !isMethodRun(run) || (state !== "proposed" && !isBroughtBack))
     return gaveUp("The current version has no such detour.");
 
-  const { field, source, target } = shortcut;
+  const value = keyInWords(shortcut.field.split(".").at(-1) ?? "").replaceAll('"', "");
   for (const recipe of shortcut.recipes) {
     const after = await replayObserved(knack, observation, edition, recipe);
     const [was, now] = [before.evidence.calls, after.evidence.calls];
     // Most false leads show on the observed run, before the whole suite is replayed for them.
     if (now.length >= was.length || after.status !== before.status) continue;
-    const title = `Reads ${field} from ${source.tool} before it calls ${target.tool}`;
+    const title = `Uses the ${value} that it has already, and does not search for it`;
     const check = await caseFrom(knack, run, {
       id,
       title,
@@ -101,7 +101,7 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
     });
     if (!isBroughtBack)
       await changeLibrary(knack, check.methodId, null, (change) => proposeCheck(change, observation.id, check));
-    const reason = `The value that I went looking for was already in ${field}, from ${source.tool}. I now read it there first and keep the longer way as the fallback: ${plural(now.length, "look-up")} in place of ${was.length}.`;
+    const reason = `I already had the ${value}, so I now search only when it is missing. The answer is the same, with ${plural(now.length, "look-up")} in place of ${was.length}.`;
     const verdict = await submit(
       knack,
       candidateFor(observation, edition, { kind: "shortcut", recipe, reason, targetCheckId: id }),
@@ -209,9 +209,7 @@ export async function reviseUntilPassed(
       lastFault = verdict.reasons.join(" ");
     } else {
       const records =
-        proposal.kind === "contradicted"
-          ? quoteRecords(proposal.cites, fixture.reads, tools, report && currencyOf(report))
-          : [];
+        proposal.kind === "contradicted" ? quoteRecords(proposal.cites, { reads: fixture.reads, tools, report }) : [];
       const isOpenToDoubt = observation.kind === "correction" && !observation.agreedBy;
       if (records.length > 0 && isOpenToDoubt) return { kind: "contradicted", why: [proposal.explanation], records };
       const rejection = lastFault && `My last revision was rejected. ${lastFault} `;

@@ -78,17 +78,20 @@ async function learnedMessage(store: Tables, verdict: Verdict, lesson: Observati
     ...(await whatGaveWay(store, verdict, lesson.audience)).map(textBlock),
     { kind: "footnote", text: `Changed: ${files.join(", ")}.${basis}` },
   ];
+  // Nobody asked for a shortcut and it changes no answer, so it gets one line, and leaves the answer above it in view.
+  const brief: Block = { kind: "footnote", text: `Learned: ${labelOf(edition)} takes a shortcut. ${reason}` };
   return {
     kind: "lesson",
-    blocks,
+    blocks: verdict.candidate.kind === "shortcut" ? [brief] : blocks,
     actions: parent ? [{ name: "undo", target: edition.version.id, label: "Undo" }] : [],
   };
 }
 
 function objections({ why, records = [] }: HistoryEntry): Block[] {
+  const items = records.map((line) => (typeof line === "string" ? { label: line, url: null } : line));
   return thoseThatHold<Block>([
     [why.length > 0, { kind: "list", title: "What speaks against it", items: why }],
-    [records.length > 0, { kind: "list", title: "The records", items: records }],
+    [records.length > 0, { kind: "links", title: "The records", items }],
   ]);
 }
 

@@ -7,11 +7,10 @@ import { applyToCheck, changeLibrary, queueFollowUps, restoreParent } from "../l
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { rivalsOf } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
-import { currencyOf, formatAmount } from "../method/report.ts";
+import { formatAmount } from "../method/report.ts";
 import { describeValues, expectationsFor } from "../observe/figures.ts";
 import { reviewByModel } from "../observe/model-review.ts";
 import {
-  quoteRecords,
   caseFrom,
   checkIdFor,
   isMethodRun,
@@ -20,6 +19,7 @@ import {
   recordObservation,
 } from "../observe/record.ts";
 import type { Tables } from "../store/store.ts";
+import { quoteRecords } from "../work/quote-records.ts";
 import { standingOf } from "../work/standing.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { reviewRules } from "./rules.ts";
@@ -88,9 +88,9 @@ async function reviewAgainstRecords(
     strongBlock("I held my answer against the records, and it is wrong. Do not pass it on."),
     textBlock(`${finding.explanation}\nThe records give: ${read}. That is now a check.`),
     {
-      kind: "list",
+      kind: "links",
       title: "The records",
-      items: quoteRecords(finding.cites, fixture.reads, tools, currencyOf(run.report)),
+      items: quoteRecords(finding.cites, { reads: fixture.reads, tools, report: run.report }),
     },
   ]);
   await changeLibrary(knack, run.method.id, null, async (change) => {

@@ -5,7 +5,7 @@ import type { Model } from "../model/types.ts";
 import { describeMethod, InputTexts, parseInputTexts } from "../work/route.ts";
 import type { Declared } from "./figures.ts";
 import type { Mask } from "./mask.ts";
-import { declaredBy, type Reply, type ReplyMeaning } from "./read-reply.ts";
+import { declaredBy, hasDraft, type Reply, type ReplyMeaning } from "./read-reply.ts";
 
 const INSTRUCTIONS = `Knack, a support team's assistant, has answered a request in a thread, and a teammate has replied. \
 Say what the reply is. Choose one kind:
@@ -15,6 +15,9 @@ Say what the reply is. Choose one kind:
 - way_of_working: it tells Knack how to do or word this kind of task from now on, and gives no amounts. Give the lesson.
 - fact: it states a fact about an account or a person, or the teammate's own preference.
 - follow_up: it asks for the same job with other inputs. Give the inputs that change.
+- explain: it asks how a figure or a finding of this answer came about. Give its declared key as the subject.
+- draft: it asks for this answer as a reply to the customer, or for that reply in another language, and for nothing to be \
+added to it. Give the language, if it names one, as the subject.
 - new_task: it asks Knack for something else.
 - confirmation: it says outright that the answer is right. Thanks alone is not_for_me.
 - withdraw: the teammate takes back their own correction.
@@ -39,6 +42,8 @@ const ModelReading = z.object({
     "way_of_working",
     "fact",
     "follow_up",
+    "explain",
+    "draft",
     "new_task",
     "confirmation",
     "withdraw",
@@ -50,6 +55,7 @@ const ModelReading = z.object({
   inputs: InputTexts,
   methodId: z.string().nullable(),
   lesson: z.string().nullable(),
+  subject: z.string().nullable().default(null),
 });
 type ModelReading = z.infer<typeof ModelReading>;
 
@@ -98,6 +104,10 @@ export async function readByModel(model: Model, reply: Reply, request: string, m
   switch (value.kind) {
     case "figures":
       return valuesIn(value, task.text, declared);
+    case "explain":
+      return { kind: value.kind, keys: value.subject ? [value.subject] : [] };
+    case "draft":
+      return hasDraft(reply) ? { kind: value.kind, language: value.subject || undefined } : { kind: "new_task" };
     case "way_of_working":
       return { kind: value.kind, lesson: value.lesson ?? task.text };
     case "wrong_method":

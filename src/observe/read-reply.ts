@@ -7,6 +7,7 @@ import type { Run } from "../store/run-records.ts";
 import { inputsIn, withoutNulls } from "../work/route.ts";
 import { isMonthName } from "../work/inputs/month.ts";
 import { withoutNoteRequest } from "../work/inputs/note.ts";
+import { type AboutAnswer, draftAskedFor, figureAskedAbout } from "./about-answer.ts";
 import { type Declared, figureKeyFor, namesOf, readFinding } from "./figures.ts";
 
 /** What a teammate's reply to an answer means. */
@@ -16,6 +17,7 @@ export type ReplyMeaning =
   | { kind: "way_of_working"; lesson: string }
   | { kind: "wrong_input" | "follow_up"; inputs: JsonObject }
   | { kind: "wrong_method"; methodId: string }
+  | AboutAnswer
   | { kind: "new_task" | "fact" | "confirmation" | "withdraw" | "not_for_me" }
   /** Something is wrong, but the reply does not say what. */
   | { kind: "unclear" }
@@ -38,6 +40,10 @@ export function declaredBy({ run, edition }: Pick<Reply, "run" | "edition">): De
 
 export const figureNamesOf = (reply: Pick<Reply, "run" | "edition">): Record<string, string> =>
   namesOf(declaredBy(reply));
+
+/** Under any other answer, to draft a reply is a new task. */
+export const hasDraft = ({ run, edition }: Pick<Reply, "run" | "edition">): boolean =>
+  edition !== undefined && (Boolean(run.report?.reply) || edition.method.profile.customerDraft);
 
 const whole = (phrases: string): RegExp => new RegExp(`^(?:${phrases})[\\s.!]*$`, "iu");
 const IT_IS = "(?:(?:that|this|it)(?:'s| is| looks| seems)? )?";
@@ -101,7 +107,12 @@ export function readFixedForm(reply: Pick<Reply, "task" | "run" | "edition">): R
   if (CONFIRMATION.test(text)) return { kind: "confirmation" };
   if (WITHDRAWAL.test(text)) return { kind: "withdraw" };
   const typed = pairsIn(text, declaredBy(reply));
-  return typed && { kind: "figures", typed };
+  if (typed) return { kind: "figures", typed };
+  const { report } = reply.run;
+  if (!report) return undefined;
+  return (
+    (hasDraft(reply) ? draftAskedFor(text, report) : undefined) ?? figureAskedAbout(text, report, declaredBy(reply))
+  );
 }
 
 /** `isAll` is false where the reply only holds the inputs, among other things that it says. */

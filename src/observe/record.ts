@@ -6,35 +6,25 @@ import { replay } from "../check/replay.ts";
 import { applyToLesson, type Change, type Details, proposeCheck } from "../library/change.ts";
 import { expectationsIn, activeInvariants } from "../library/suite.ts";
 import type { Expectations, Read } from "../method/checks.ts";
-import { amountsOf, formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
+import { formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
-import { asNumber, locateCitations } from "../work/citations.ts";
+import { asNumber } from "../work/citations.ts";
+import { workingsOf } from "../work/explain.ts";
 import { evaluateInvariant } from "../work/invariants.ts";
+import type { LinkedLine } from "../work/quote-records.ts";
 import { predecessorsOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { newKeysIn, type Values, withValues } from "./figures.ts";
 
-const MOST_QUOTED = 8;
+const MOST_QUOTED = 12;
 
 /** Why the records say otherwise, and the records themselves. */
 export interface Contradiction {
   reasons: string[];
-  records: string[];
-}
-
-export function quoteRecords(cites: string[], reads: Read[], tools: Toolbox, currency: string | null): string[] {
-  const locate = locateCitations(reads, tools);
-  return [...new Set(cites)]
-    .flatMap((cite) => {
-      const [spot] = locate(cite);
-      if (!spot) return [];
-      const isMoney = isField(tools, reads[spot.read]?.tool ?? "", "money", spot.path);
-      return [`${cite} is ${isMoney ? formatAmount(spot.value, currency, false) : spot.value}`];
-    })
-    .slice(0, MOST_QUOTED);
+  records: LinkedLine[];
 }
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
@@ -98,8 +88,15 @@ export async function contradictionOf(
     ),
   ];
   if (reasons.length === 0) return undefined;
-  const cites = amountsOf(report).flatMap((figure) => figure.cites);
-  return { reasons, records: quoteRecords(cites, fixture.reads, tools, currency) };
+  // The total, and the figures that the teammate would change.
+  const sums = sumsByKey(report);
+  const isAtIssue = (key: string): boolean => key === "total" || (key in figures && figures[key] !== sums[key]);
+  const workings = workingsOf(report, recipe, { reads: fixture.reads, tools, report, timeZone: fixture.task.timeZone });
+  const atIssue = workings.filter(({ key }) => isAtIssue(key));
+  const records = (atIssue.length > 0 ? atIssue : workings).flatMap(({ name, steps }) =>
+    steps.map(({ label, url }) => ({ label: `${name} · ${label}`, url })),
+  );
+  return { reasons, records: records.slice(0, MOST_QUOTED) };
 }
 
 /** A run that a method made, and that ended in a report. */

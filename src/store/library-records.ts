@@ -315,7 +315,7 @@ export const HistoryEntry = z.object({
   at: z.string(),
   why: z.array(z.string()),
   /** The records that speak against a correction. */
-  records: z.array(z.string()).optional(),
+  records: z.array(z.union([z.string(), z.object({ label: z.string(), url: z.string().nullable() })])).optional(),
   /** Who may read `subject`, `why` and `records`. */
   audience: Audience,
   /** The lesson whose thread is told. */

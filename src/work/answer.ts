@@ -5,6 +5,7 @@ import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { layOutReport } from "../method/render.ts";
 import type { Question, Run } from "../store/run-records.ts";
 import { ruleWarnings } from "./live-rules.ts";
+import { termsInWords } from "./quote-records.ts";
 import { type Standing, standingOf } from "./standing.ts";
 import type { Workplace } from "./workplace.ts";
 import { targetOf } from "./expectations.ts";
@@ -81,8 +82,10 @@ export async function messageFor(knack: Workplace, run: Run, standing: Standing)
   const noNote = run.wantsNote && run.writes.length === 0 ? [textBlock("No note was written.")] : [];
   const unkept = await ruleWarnings(knack.store, run);
   if (!run.report) {
+    const sought = termsInWords(run.inputs);
     const blocks = [
       ...run.problems.map(textBlock),
+      ...(sought ? [textBlock(`I looked for: ${sought}.`)] : []),
       ...unkept,
       ...noNote,
       { kind: "footnote", text: run.id } satisfies Block,

@@ -18,6 +18,7 @@ import { parseArguments, type Toolbox } from "../method/tool.ts";
 import type { Sandbox } from "../sandbox/types.ts";
 import { Choice, type Question, type TraceEntry, type Write } from "../store/run-records.ts";
 import type { Port, PortResult } from "./port.ts";
+import { quoteTexts } from "./quote-records.ts";
 import pLimit from "p-limit";
 
 const DEFAULT_ITEMS = 10;
@@ -162,7 +163,7 @@ export async function execute(job: Job): Promise<Execution> {
     if (step.each) return forEachItem(calls, callOrStop);
     const result = await callOrStop(calls[0] ?? {});
     if (!step.confirms) return result;
-    const confirmed = confirmInput(result, step.confirms, recipe.inputs[step.confirms]);
+    const confirmed = confirmInput(result, step.confirms, recipe.inputs[step.confirms], inputs[step.confirms]);
     if ("question" in confirmed) throw new Interruption({ kind: "asked", ...confirmed });
     return confirmed.match;
   }
@@ -217,11 +218,17 @@ export function confirmInput(
   result: Json,
   name: string,
   input: Input | undefined,
+  given: Json = null,
 ): { match: Json } | { question: Question } {
   const parsed = Matches.safeParse(result);
   if (!parsed.success)
     throw new KnackError("method", `A step that confirms "${name}" must return { matches: [{ label, value }] }.`);
-  const { matches, offers, reason = `I could not find that ${name}.` } = parsed.data;
+  const sought = quoteTexts(given);
+  const {
+    matches,
+    offers,
+    reason = `I could not find that ${name}.${sought && ` I looked for ${sought}.`}`,
+  } = parsed.data;
   const [only] = matches;
   if (only && matches.length === 1) return { match: only as Json };
   if (!only) {

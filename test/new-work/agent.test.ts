@@ -53,7 +53,7 @@ it("hands a slip back to the model, and traces every call", async () => {
   expect(team.carrier.data.claims).toEqual([]);
   await thread.click("How did you get that?");
   expect(team.lastEphemeral()).toMatch(
-    /No such account[^]*carrier.find_account \{"name":"Acme"\}[^]*pcl_A1x001.amount/,
+    /\$12\.50 \+ \$21\.00 = \$33\.50[^]*failed for account id “acct_none”[^]*No such account[^]*Find accounts by name/,
   );
 });
 

@@ -143,9 +143,9 @@ describe("typed requests", () => {
     const thread = await team.ask(ACME, { user: SAM });
     for (const text of ["how did you get that?", "@Knack Show your work"]) {
       await thread.reply(text);
-      expect(thread.lastReply()).toMatch(/stripe\.customers\.search[^]*Sources/);
+      expect(thread.lastReply()).toMatch(/Search Stripe by the first word[^]*Sources/);
     }
-    expect(thread.replies().filter(({ text }) => text.includes("The fields behind"))).toHaveLength(2);
+    expect(thread.replies().filter(({ text }) => text.includes("What I did"))).toHaveLength(2);
     await setScope(team, { userGroups: ["S0BILLING"] });
     await thread.reply("How did you get that?", MAYA);
     expect(thread.lastReply()).toContain("not open to you");

@@ -79,7 +79,7 @@ it.each([
   await thread.reply(wrong, MAYA);
 
   expect(thread.lastReply()).toMatch(reason);
-  expect(thread.lastReply()).toContain("amount_due is $1,680.00");
+  expect(thread.lastReply()).toContain("amount due $1,680.00");
   expect(team.model.askedFor("revise_method")).toHaveLength(1);
   expect(thread.replies()[0].text).toMatch(/^Disputed/);
 
@@ -103,7 +103,7 @@ it("holds a correction that the proposer shows to be wrong from the records", as
   await using team = await startTeam({ replies: { revise_method: [contradicted, contradicted] } });
   const thread = await team.ask(ACME);
   await thread.reply("seats=360 proration=120");
-  expect(thread.lastReply()).toMatch(/A coupon ended.*total_discount_amounts\[0\]\.amount is \$120\.00/s);
+  expect(thread.lastReply()).toMatch(/A coupon ended.*total discount amounts \$120\.00/s);
   expect(team.notes()).toHaveLength(1);
 
   await team.clickInDm(OLIVE, "Agree");

@@ -20,7 +20,7 @@ describe.each([
     expect(first.text).toMatch(/^Superseded/);
     expect(read.text).toContain("seats +$240.00, proration +$120.00, discounts +$120.00, exactly +$480.00");
     expect(lesson.text).toMatch(
-      /Learned: billing-support v3.*exactly \+\$480\.00.*stripe_customer_id.*cites both invoices/s,
+      /Learned: billing-support v3.*exactly \+\$480\.00.*stripe customer id.*cites both invoices/s,
     );
     expect(corrected.text).toMatch(/^Corrected answer.*billing-support v3 \(provisional\)/s);
     expect(await acme.figures()).toEqual(RIGHT);

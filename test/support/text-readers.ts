@@ -44,6 +44,7 @@ import { extractInputs, parseInput } from "../../src/work/inputs/extract.ts";
 import { asksForNote, withoutNoteRequest } from "../../src/work/inputs/note.ts";
 import { findReferences } from "../../src/work/inputs/references.ts";
 import { createRouter } from "../../src/work/routing/router.ts";
+import { translationFaults } from "../../src/work/translate.ts";
 
 const now = new Date("2026-11-05T10:00:00Z");
 const vocabulary = await loadVocabulary(undefined);
@@ -88,6 +89,7 @@ export interface TextReader {
 }
 
 export const TEXT_READERS: Record<string, TextReader> = {
+  "a translation": { read: (text) => translationFaults(text, text.slice(1)), openings: ["https://", "$", "1 Nov"] },
   "Slack's markup": { read: (text) => [fromMarkup(text), mentionedUsers(text), withoutMentionsOf("U", text)] },
   "Intercom's HTML": { read: fromHtml, openings: ["<p>"] },
   "A hand-off in Intercom": {

@@ -17,7 +17,7 @@ it("answers, takes clicks and a correction through the chat pane, and says what 
   await browser.get(web.url);
 
   expect(await press("1. Ask")).toMatch(/4 new seats.*A shortcut for billing-support.*Note 1, on Dana Whitfield/);
-  expect(await press("How did you get that?")).toMatch(/Only you see this.*stripe\.customers\.search/);
+  expect(await press("How did you get that?")).toMatch(/Only you see this.*Search Stripe by the first word/);
   await press("Correct this");
   expect(await press("Cancel", { "field:Seats": "lots" })).toContain('"lots" is not one number');
   const corrected = await press("Cancel", { "field:Seats": "360", "field:Proration": "120" });
