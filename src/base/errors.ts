@@ -38,6 +38,9 @@ export class ServiceError extends KnackError {
   }
 }
 
+/** The model's tokens for the day are spent, so the same call will work tomorrow. */
+export class AllowanceError extends KnackError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

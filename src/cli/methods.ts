@@ -14,6 +14,7 @@ import {
   requireMethod,
   stateSuffix,
 } from "../library/methods.ts";
+import { storyOf, titleOf } from "../library/overview.ts";
 import { profileChangesOf } from "../library/promotion.ts";
 import { OPERATOR_AS_OWNER, type Visibility, visibilityOf } from "../library/scope.ts";
 import { activeChecks } from "../library/suite.ts";
@@ -100,21 +101,21 @@ async function show(id: string, options: JsonOption): Promise<void> {
   const { store } = app.knack;
   const edition = await loadEdition(store, id);
   const { method, version } = edition;
-  const versions = (await store.versions.list({ method_id: id })).map(
-    ({ id: versionId, parentId, kind, author, reason, hash, createdAt }) => {
-      const parent = parentId === null ? null : numberOf(method, parentId);
-      return { version: numberOf(method, versionId), parent, kind, author, reason, hash, createdAt };
-    },
-  );
+  const visibility = await operatorsView(app);
+  const versions = (await store.versions.list({ method_id: id })).map((one) => {
+    const { id: versionId, parentId, kind, hash, createdAt } = one;
+    const parent = parentId === null ? null : numberOf(method, parentId);
+    return { version: numberOf(method, versionId), parent, kind, ...storyOf(visibility, one), hash, createdAt };
+  });
   const checks = (await store.checks.list({ method_id: id }))
     .filter(({ state }) => state !== "proposed")
-    .map(({ id: checkId, definition: { kind, title }, origin, state }) => ({
-      id: checkId,
-      kind,
-      title,
-      origin,
-      state,
-      isOpen: method.openChecks.includes(checkId),
+    .map((check) => ({
+      id: check.id,
+      kind: check.definition.kind,
+      title: titleOf(visibility, check),
+      origin: check.origin,
+      state: check.state,
+      isOpen: method.openChecks.includes(check.id),
     }));
   const waiting = (await waitingList(app)).filter(({ methodId }) => methodId === id);
   const parts = [

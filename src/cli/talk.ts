@@ -6,6 +6,7 @@ import { KnackError } from "../base/errors.ts";
 import { isSlackId, type Message, notice, type Place, placeKey, TEAM } from "../base/task.ts";
 import { splitList } from "../base/text.ts";
 import type { Arrival } from "../inbox/types.ts";
+import { resumeDelayed } from "../learn/delay.ts";
 import { labelOf, loadEdition, requireMethod } from "../library/methods.ts";
 import { INTERCOM, OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
 import { accessHash } from "../manage/scope.ts";
@@ -69,6 +70,7 @@ async function exchange(
     audience: about?.audience ?? TEAM,
   });
   show([...(reply ? [reply] : []), ...(await takeNew())]);
+  await resumeDelayed(app.knack);
   await store.queue.start({ withSchedules: false });
   await store.queue.idle();
   show(await takeNew());
@@ -93,8 +95,15 @@ function wordsOf(words: string[]): string {
   return text;
 }
 
-export async function pressAsOwner(app: App, options: JsonOption, name: string, target: string): Promise<void> {
-  const runId = target.startsWith("obs_") ? (await app.knack.store.observations.get(target))?.runId : target;
+/** `subject` is the run or lesson in whose thread the outcome is told. */
+export async function pressAsOwner(
+  app: App,
+  options: JsonOption,
+  name: string,
+  target: string,
+  subject: string = target,
+): Promise<void> {
+  const runId = subject.startsWith("obs_") ? (await app.knack.store.observations.get(subject))?.runId : subject;
   const outcome = name === "approve" ? () => outcomeOfApproval(app.knack.store, target) : undefined;
   await exchange(app, { ...options, runId, outcome, isOwner: true }, (arrival) =>
     app.inbox.press({ ...arrival, name, target }),

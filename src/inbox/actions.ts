@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
 import { type Message, notice, placeKey, type Task } from "../base/task.ts";
 import { confirmRun } from "../learn/confirm.ts";
@@ -17,6 +18,7 @@ import { putRight } from "../learn/past-answers.ts";
 import { promotionOf, requireMethod } from "../library/methods.ts";
 import { isOwner, mayUse, requireTools } from "../library/scope.ts";
 import { switchDigest } from "../manage/digest.ts";
+import { giveLesson, narrowLesson } from "../manage/lessons.ts";
 import {
   mergeMethods,
   reinstateMethod,
@@ -25,6 +27,7 @@ import {
   liftClick,
   requireClick,
 } from "../manage/methods.ts";
+import { GIVE_LESSON, NARROW_LESSON } from "../manage/rulebook.ts";
 import { changeScope, restoreScope, ScopeChange } from "../manage/scope.ts";
 import type { Run } from "../store/run-records.ts";
 import { describeWrite, refreshAnswer } from "../work/answer.ts";
@@ -54,11 +57,40 @@ const merge: ActionHandler = async (knack, { target, from }) => {
   return notice(`${fromId} is retired, and ${intoId} takes its requests.`);
 };
 
+/** A form's button carries what was typed, as JSON. */
+function typedIn<T>(target: string, schema: z.ZodType<T>, what: string): T {
+  try {
+    return schema.parse(JSON.parse(target));
+  } catch (error) {
+    const why = error instanceof z.ZodError ? describeIssues(error) : "it is not JSON";
+    throw new KnackError("usage", `That is no ${what}: ${why}`, { cause: error });
+  }
+}
+
 const rescope: ActionHandler = async (knack, { target, from }) => {
-  const change = ScopeChange.safeParse(JSON.parse(target));
-  if (!change.success) throw new KnackError("usage", `That is no scope: ${describeIssues(change.error)}`);
-  await changeScope(knack, change.data, from);
-  return notice(`The scope of ${change.data.methodId} is changed.`);
+  const change = typedIn(target, ScopeChange, "scope");
+  await changeScope(knack, change, from);
+  return notice(`The scope of ${change.methodId} is changed.`);
+};
+
+const narrowRule: ActionHandler = async (knack, { target, from }) => {
+  const { id, words } = typedIn(target, z.object({ id: z.string(), words: z.string() }), "narrower lesson");
+  await narrowLesson(knack, id, words, from);
+  return notice("I am narrowing it, and will say what came of that where it was taught.");
+};
+
+const giveToMethod: ActionHandler = async (knack, { target, from }) => {
+  const { id, methodId } = typedIn(target, z.object({ id: z.string(), methodId: z.string() }), "lesson and method");
+  await giveLesson(knack, id, methodId, from);
+  return notice(`${methodId} is learning it. I will say what came of that where it was taught.`);
+};
+
+/** The lesson's own thread is told in any case. */
+const withdrawLesson: ActionHandler = async (knack, { target, from, place }) => {
+  await withdraw(knack, target, from);
+  const lesson = await knack.store.observations.require(target);
+  if (placeKey(lesson.place) === placeKey(place)) return undefined;
+  return notice(`The lesson is withdrawn.${lesson.removal ? ` I am taking it out of ${lesson.methodId}.` : ""}`);
 };
 
 const correctPast: ActionHandler = async (knack, press) => {
@@ -87,6 +119,8 @@ export const OWNER_ACTIONS: Record<string, ActionHandler> = {
   "require-click": governing(requireClick, "now waits for a click before each write."),
   merge,
   rescope,
+  [NARROW_LESSON]: narrowRule,
+  [GIVE_LESSON]: giveToMethod,
   "restore-scope": async (knack, { target, from }) => {
     await restoreScope(knack, target, from);
     return notice("The earlier scope is back.");
@@ -170,7 +204,7 @@ export const ACTIONS: Record<string, ActionHandler> = {
   choose,
   retry,
   undo: undoVersion,
-  withdraw: deciding(withdraw),
+  withdraw: withdrawLesson,
   approve: deciding(approve, "Thank you. I am checking it once more, and will promote it if it passes."),
   narrow: deciding(narrow, "Thank you. Both lessons will stand, the new one as an exception."),
   decline: deciding(decline, "Declined."),

@@ -1,8 +1,11 @@
-// Requests about Knack itself: help, the console, the digest, and how an answer came about. None needs a model.
+// Requests about Knack itself: help, the lessons, the console, the digest, and how an answer came about. None needs a model.
+import { DAY_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import { type Action, type Message, notice, placeKey, type Task } from "../base/task.ts";
-import { isServed, mayUse, requesterOf } from "../library/scope.ts";
+import { plural } from "../base/text.ts";
+import { isServed, mayUse, requesterOf, visibilityFrom } from "../library/scope.ts";
 import { switchDigest } from "../manage/digest.ts";
+import { lessonLine, rulebook } from "../manage/rulebook.ts";
 import { isThanks } from "../observe/read-reply.ts";
 import type { Method } from "../store/library-records.ts";
 import { explainRun } from "../work/explain.ts";
@@ -22,6 +25,11 @@ const HOW = whole(
   "(?:how did you|(?:explain|show me|tell me) how you) (?:get|got|work out|worked out|calculated?|arrived? at|(?:come|came) up with) (?:that|this|it|these|those)(?: answer| numbers?| figures?)?|how did you work (?:that|this|it) out|where did (?:that|this|these|those)(?: numbers?| figures?)? come from|show (?:me )?your (?:work(?:ing)?|steps|sources)",
 );
 const CONSOLE = whole("(?:(?:open|show me|sign in to|log in to) )?(?:the )?(?:web )?console(?: link)?|sign in|log ?in");
+const DAYS_BACK = { today: 1, week: 7, month: 31 };
+const LESSONS = whole(
+  "(?:what(?: have|['’]ve| did) you learn(?:ed|t)?|(?:(?:show|list)(?: me)? )?(?:your |the |all )*(?:lessons|rulebook))(?: (?:today|(?:this|in the (?:last|past)) (?:week|month)|lately|recently|so far))?",
+);
+const MOST_LESSONS = 10;
 const DIGEST = "(?:the |my )?(?:weekly )?digests?";
 const digestSwitch = (state: string, verbs: string): RegExp =>
   whole(`(?:(?:turn|switch) )?${DIGEST} ${state}|(?:(?:turn|switch) ${state}|${verbs}) ${DIGEST}`);
@@ -56,6 +64,7 @@ async function help(knack: Workplace, task: Task): Promise<Message> {
       ? "Reply to an answer to correct it. I check a revision before I reuse it."
       : "Reply to an answer with the right figures, as name=amount, to correct it. Corrections in words need a model, and none is set.",
     "“How did you get that?” shows an answer's arithmetic and sources. “Draft a reply” gives text for the customer.",
+    "“What have you learned this week?” lists the lessons, and lets you withdraw your own.",
     "“Remember that …”, “what do you know about …?” and “forget …” use my memory.",
     ...(isSlack ? ["“Digest on” brings a weekly digest of lessons here. My Home tab shows what I have learned."] : []),
   ];
@@ -77,6 +86,28 @@ async function explainLatest(knack: Workplace, task: Task): Promise<Message> {
   const refusal = await whyShutOut(knack, run, requesterOf(task));
   if (refusal) throw new KnackError("refused", refusal);
   return notice(await explainRun(knack, run));
+}
+
+/** Everyone in this place reads the reply, so it holds only what was said to all of them. */
+async function listLessons(knack: Workplace, task: Task): Promise<Message> {
+  const [, days] = Object.entries(DAYS_BACK).find(([word]) => task.text.toLowerCase().includes(word)) ?? [];
+  const since = days ? new Date(knack.clock().getTime() - days * DAY_MS).toISOString() : undefined;
+  const visibility = await visibilityFrom(knack, task.asker, [requesterOf(task)]);
+  const usable = new Set((await usableHere(knack, task)).map(({ profile }) => profile.id));
+  const entries = (await rulebook(knack.store, visibility, { since })).filter(({ methodId }) => usable.has(methodId));
+  const period = days ? `in the last ${days === 1 ? "24 hours" : `${days} days`}` : "so far";
+  if (entries.length === 0) return notice(`I have had no lesson ${period}. Reply to an answer to give me one.`);
+  const shown = entries.slice(0, MOST_LESSONS);
+  const rest = entries.length > shown.length ? ` These are the newest ${shown.length}, and my Home tab has all.` : "";
+  return notice(
+    [
+      { kind: "text", text: `I have had ${plural(entries.length, "lesson")} ${period}.${rest}`, isStrong: true },
+      { kind: "list", items: shown.map((entry, at) => `${at + 1}. ${lessonLine(entry)}`) },
+    ],
+    shown.flatMap(({ actions }, at) =>
+      actions.filter(({ name }) => name === "withdraw").map((action) => ({ ...action, label: `Withdraw ${at + 1}` })),
+    ),
+  );
 }
 
 function offerConsole({ place }: Task): Message {
@@ -102,6 +133,7 @@ export function helpCommand(knack: Workplace): Command {
     if (HELP.test(text) && !isThanks(text) && !(hasSubject && /^$|help me|(can|could) you help\W*$/i.test(text)))
       return help(knack, task);
     if (asksHow(text)) return explainLatest(knack, task);
+    if (LESSONS.test(text)) return listLessons(knack, task);
     if (CONSOLE.test(text)) return offerConsole(task);
     if (DIGEST_ON.test(text) || DIGEST_OFF.test(text)) return setDigest(knack, task, DIGEST_ON.test(text));
     return undefined;

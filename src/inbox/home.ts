@@ -5,7 +5,8 @@ import { dateOf, historyOf } from "../library/history.ts";
 import { editionOf, labelOf, stateSuffix } from "../library/methods.ts";
 import type { Members, Visibility } from "../library/scope.ts";
 import { waitingFor } from "../library/waiting.ts";
-import { DIGEST_TIME, hasDigest, lessonLine } from "../manage/digest.ts";
+import { DIGEST_TIME, hasDigest } from "../manage/digest.ts";
+import { lessonFacts, lessonLine, lessonWords, rulebook, type RulebookEntry } from "../manage/rulebook.ts";
 import { describeAccess } from "../manage/scope.ts";
 import { alone, asLine, type Memory, rememberedAbout } from "../memory/index.ts";
 import type { Method } from "../store/library-records.ts";
@@ -35,6 +36,8 @@ export interface Page {
   from: number;
   /** A method's history, in place of its checks. */
   isHistory?: boolean | undefined;
+  /** The rulebook: every lesson of every method. */
+  isLessons?: boolean | undefined;
 }
 
 export const FRONT_PAGE: Page = { methodId: "", from: 0 };
@@ -48,6 +51,7 @@ const MOST_METHODS = 10;
 const MOST_LESSONS = 5;
 const MOST_REMEMBERED = 10;
 const MOST_ROWS = 20;
+const MOST_LESSON_CARDS = 10;
 const MOST_CHARS = 500;
 
 const text = (words: string): Block => textBlock(shorten(words, MOST_CHARS));
@@ -113,7 +117,7 @@ async function frontPage(context: HomeContext, visibility: Visibility, page: Pag
   const [waiting, methods, lessons, remembered, isDigestOn] = await Promise.all([
     waitingCards(context, visibility),
     Promise.all(shown.map((method) => methodCard(context, visibility, method))),
-    overview.lessonsIn(store, visibility),
+    rulebook(store, visibility),
     rememberedAbout(context.memory, alone(visibility.person)),
     hasDigest(store, visibility.person.id),
   ]);
@@ -139,7 +143,10 @@ async function frontPage(context: HomeContext, visibility: Visibility, page: Pag
       heading: "Learned lately",
       cards: [
         ...lately,
-        { blocks: isDigestOn ? [footnote(`Your digest comes ${DIGEST_TIME}.`)] : [], actions: [digest] },
+        {
+          blocks: isDigestOn ? [footnote(`Your digest comes ${DIGEST_TIME}.`)] : [],
+          actions: [...(lessons.length > 0 ? [turnTo({ ...FRONT_PAGE, isLessons: true }, "All lessons")] : []), digest],
+        },
       ],
     },
     {
@@ -193,7 +200,35 @@ async function historyPage(
   return [{ heading: `History: ${method.profile.title}`, cards }];
 }
 
+function lessonCard(entry: RulebookEntry): Card {
+  const { sentence, example, actions } = entry;
+  const brief = (lines: string[]): string[] => [shorten(lines.join("\n"), MOST_CHARS)].filter(Boolean);
+  const shown: Block[] = example
+    ? [{ kind: "comparison", title: example.name, before: brief(example.before), after: brief(example.after) }]
+    : [];
+  return {
+    blocks: [
+      text(`${lessonWords(entry)}${sentence ? `\nRead as: ${sentence}` : ""}`),
+      ...shown,
+      footnote(lessonFacts(entry)),
+    ],
+    actions,
+  };
+}
+
+async function lessonsPage({ knack }: HomeContext, visibility: Visibility, page: Page): Promise<Section[]> {
+  const entries = await rulebook(knack.store, visibility);
+  const intro = text("Newest first. Withdrawing a lesson keeps the later ones.");
+  const cards = [
+    { blocks: [intro], actions: [turnTo(FRONT_PAGE, "Back")] },
+    ...entries.slice(page.from, page.from + MOST_LESSON_CARDS).map(lessonCard),
+    ...pager(page, MOST_LESSON_CARDS, entries.length, "lesson"),
+  ];
+  return [{ heading: "Lessons", cards }];
+}
+
 export function homePage(context: HomeContext, visibility: Visibility, page: Page): Promise<Section[]> {
+  if (page.isLessons) return lessonsPage(context, visibility, page);
   const method = visibility.method(page.methodId);
   if (!method) return frontPage(context, visibility, page.methodId ? FRONT_PAGE : page);
   return (page.isHistory ? historyPage : checksPage)(context, visibility, method, page);

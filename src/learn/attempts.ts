@@ -111,7 +111,7 @@ export async function tryShortcut(knack: Workplace, observation: Observation): P
   return gaveUp("No shorter way gives the same answers.");
 }
 
-async function briefFor(
+export async function briefFor(
   knack: Workplace,
   observation: Observation,
   edition: Edition,

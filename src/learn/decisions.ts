@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { canonical, thoseThatHold } from "../base/json.ts";
-import { type Message, notice, type Person } from "../base/task.ts";
+import { type Message, notice, type Person, TEAM } from "../base/task.ts";
 import { submit } from "../check/gate.ts";
 import {
   applyToCheck,
@@ -16,6 +16,7 @@ import {
 import { accessOf } from "../library/history.ts";
 import { labelOf, loadEdition, promotionOf } from "../library/methods.ts";
 import { isOwner } from "../library/scope.ts";
+import { requireLesson } from "../library/suite.ts";
 import { whySpent } from "../library/waiting.ts";
 import type { Attempt, JobKind } from "../store/queue.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -104,14 +105,18 @@ export async function share(knack: Workplace, id: string, person: Person): Promi
   });
 }
 
-/** Takes back one's own correction, and the version that came of it if that is still the current one. */
+/** Takes back a lesson, with what narrowed it. Later lessons stay. */
 export async function withdraw(knack: Workplace, id: string, person: Person): Promise<void> {
-  const { by, methodId } = await knack.store.observations.require(id);
+  const { by, methodId, audience, checkId } = await requireLesson(knack.store, id);
+  const teacher = audience === TEAM && by ? by.name : "its teacher";
   if (by?.id !== person.id && !isOwner(await knack.store.methods.get(methodId), person, knack.policy))
-    throw new KnackError("refused", `Only ${by?.name ?? "an owner"} can withdraw that correction.`);
+    throw new KnackError("refused", `Only ${by ? `${teacher} or ` : ""}an owner can withdraw that lesson.`);
   await changeLibrary(knack, methodId, person, async (change) => {
-    if (!(await applyToLesson(change, await change.tables.observations.require(id), "withdrawn")))
-      throw await refusal(change, "That correction has been withdrawn or replaced already.", "withdraw", id);
+    const { observations } = change.tables;
+    if (!(await applyToLesson(change, await observations.require(id), "withdrawn")))
+      throw await refusal(change, "That lesson has been withdrawn or replaced already.", "withdraw", id);
+    for (const other of await observations.list({ method_id: methodId }))
+      if (other.narrows === checkId) await applyToLesson(change, other, "replaced");
   });
 }
 

@@ -17,6 +17,7 @@ import { messageToThread, tellOwnersOf } from "./messages.ts";
 import { queueLookBack } from "./past-answers.ts";
 import { postTheirFigures, reissueAnswer, releaseAnswer } from "./reissue.ts";
 import { followsRule } from "./rules.ts";
+import { TAKE_OUT } from "./take-out.ts";
 import { refreshButtons, tell } from "./tell.ts";
 
 export const LEARN: JobKind<string> = { name: "learn", lane: "learn", payload: z.string() };
@@ -31,6 +32,8 @@ async function carryOut(knack: Workplace, effect: Effect, entry: HistoryEntry): 
   // One group for each method, so that it learns one thing at a time, always from its current version.
   const inTurn = { key, group: `method:${methodId}` };
   const lesson = await store.observations.get(entry.observationId ?? "");
+  // What an owner gave or narrowed borrows a run's records, and says nothing of that run's answer.
+  const hasAnswer = lesson !== undefined && !lesson.givenFrom && !lesson.narrows;
   switch (effect) {
     case "refresh-answer":
       return pending?.runId && refreshAnswer(knack, pending.runId);
@@ -48,13 +51,15 @@ async function carryOut(knack: Workplace, effect: Effect, entry: HistoryEntry): 
     case "tell-owners":
       return tellOwnersOf(knack, entry, lesson);
     case "release-answer":
-      return lesson && releaseAnswer(knack, lesson, key);
+      return hasAnswer && releaseAnswer(knack, lesson, key);
     case "reissue-answer":
-      return lesson?.state === "learned" && reissueAnswer(knack, lesson, key);
+      return hasAnswer && lesson.state === "learned" && reissueAnswer(knack, lesson, key);
     case "attribute-answer":
-      return lesson && UNMET.includes(lesson.state) && postTheirFigures(knack, lesson, key);
+      return lesson && [...UNMET, "learning"].includes(lesson.state) && postTheirFigures(knack, lesson, key);
     case "learn":
       return store.queue.add(LEARN, subjectId, inTurn);
+    case "take-out":
+      return store.queue.add(TAKE_OUT, subjectId, inTurn);
     case "check-approved":
       return by && store.queue.add(APPROVE, { verdictId: subjectId, ownerId: by.id }, inTurn);
     case "recheck-suite":

@@ -9,10 +9,12 @@ import { REVIEW } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { gaveUp, isMet, type Result, tryRevisions, tryShortcut } from "./attempts.ts";
 import { APPROVE, promoteApproved } from "./decisions.ts";
+import { handlePatiently, RESUME_EVERY_MS, resumeDelayed, willPass } from "./delay.ts";
 import { followUp, LEARN, RECHECK, recheckSuite } from "./follow-up.ts";
 import { LOOK_BACK, lookBack } from "./past-answers.ts";
 import { reviewRun } from "./review.ts";
 import { giveRule, queueMissingRules, WRITE_RULE } from "./rules.ts";
+import { TAKE_OUT, takeOut } from "./take-out.ts";
 import { tryNewMethod } from "./teach.ts";
 
 /** One lesson's way through the loop. A correction or `reviewRun` has made the observation. */
@@ -43,12 +45,20 @@ async function improve(knack: Workplace, observed: Observation): Promise<Result>
   return lesson.kind === "waste" ? tryShortcut(knack, lesson) : tryRevisions(knack, lesson);
 }
 
-/** In the end, giving up is better than leaving an answer disputed for good. */
+/** An outage is waited out. After any other fault, giving up is better than leaving an answer disputed for good. */
 function failureOf({ log }: Workplace, error: unknown, isLast: boolean): Result {
-  if (isWorthRetrying(error) && !isLast) throw error;
+  if (willPass(error) || (isWorthRetrying(error) && !isLast)) throw error;
   if (error instanceof KnackError) return gaveUp(error.message);
   log.error({ cause: causeOf(error) }, "learning failed");
   return gaveUp("Something went wrong on my side. The cause is in my log.");
+}
+
+async function tellOfDelay(knack: Workplace, observationId: string, why: string): Promise<void> {
+  const lesson = await knack.store.observations.get(observationId);
+  if (!lesson?.by) return;
+  await changeLibrary(knack, lesson.methodId, null, async (change) =>
+    applyToLesson(change, await change.tables.observations.require(observationId), "delayed", { why: [why] }),
+  );
 }
 
 export function handleLearning(knack: Workplace): void {
@@ -56,13 +66,16 @@ export function handleLearning(knack: Workplace): void {
   queue.handle(REVIEW, (runId) => reviewRun(knack, runId));
   // Its answer is marked as disputed meanwhile, so the thread has to hear if the lesson is set aside.
   const placeOf = async (id: string) => (await observations.get(id))?.place;
-  queue.handle({ ...LEARN, placeOf }, (observationId, attempt) => learnFrom(knack, observationId, attempt));
-  queue.handle(WRITE_RULE, (observationId) => giveRule(knack, observationId));
+  const groupOf = async (id: string): Promise<string> => `method:${(await observations.get(id))?.methodId}`;
+  handlePatiently(knack, { ...LEARN, placeOf }, { run: learnFrom, groupOf, onDelay: tellOfDelay });
+  handlePatiently(knack, { ...TAKE_OUT, placeOf }, { run: takeOut, groupOf });
+  handlePatiently(knack, WRITE_RULE, { run: giveRule, groupOf });
   queue.handle(APPROVE, (approval, attempt) => promoteApproved(knack, approval, attempt));
   queue.handle(FOLLOW_UP, (methodId) => followUp(knack, methodId));
   queue.handle(RECHECK, (methodId) => recheckSuite(knack, methodId));
   queue.handle(LOOK_BACK, (methodId) => lookBack(knack, methodId));
   // A command that died after its transaction has left effects with no job.
   queue.every("follow-ups", HOUR_MS, () => queueFollowUps(knack.store));
+  queue.every("delayed-jobs", RESUME_EVERY_MS, () => resumeDelayed(knack));
   queue.every("missing-rules", HOUR_MS, () => queueMissingRules(knack));
 }

@@ -123,6 +123,17 @@ async function gaveUpText(
   return `Nothing changed: ${labelOf(await loadEdition(store, methodId))} stays. ${[...why, ...whatIsNotChecked(lesson)].join(" ")}`;
 }
 
+function withdrawalText({ by, why, methodId }: HistoryEntry, { kind, checkId, removal }: Observation): string {
+  const what = kind === "correction" ? "correction" : "lesson";
+  const next = removal === "pending" ? [`I am taking it out of ${methodId}, and keeping what came after it.`] : why;
+  return [`${by?.name} withdrew the ${what}${checkId ? ", and its check is retired" : ""}.`, ...next].join(" ");
+}
+
+async function leftInText(store: Tables, { methodId, why }: HistoryEntry): Promise<string> {
+  const label = labelOf(await loadEdition(store, methodId));
+  return [`A withdrawn lesson is still part of ${label}, so answers may go on following it.`, ...why].join(" ");
+}
+
 async function threadText(knack: Workplace, entry: HistoryEntry, lesson: Observation): Promise<string | undefined> {
   const { methodId, why } = entry;
   const name = entry.by?.name;
@@ -132,7 +143,17 @@ async function threadText(knack: Workplace, entry: HistoryEntry, lesson: Observa
     case "dismissed":
       return `${name} did not agree with the correction, so it does not bind.`;
     case "withdrawn":
-      return [`${name} withdrew the correction, and its check is retired.`, ...why].join(" ");
+      return withdrawalText(entry, lesson);
+    case "removal-waits":
+      return `A revision of ${methodId} without that lesson changes more than the lesson was about, so it waits for approval.`;
+    case "taken-out":
+      return `The lesson is out of ${labelOf(await loadEdition(knack.store, methodId))}, and the other lessons stand.`;
+    case "left-in":
+      return leftInText(knack.store, entry);
+    case "lost":
+      return `This lesson did not merge with a new release of ${methodId}, which an owner chose over it. Answers no longer follow it. You can teach it again on a new answer.`;
+    case "delayed":
+      return `I cannot learn this yet. ${why.join(" ")} I have kept it, and will go on as soon as I can.`;
     case "check-retired":
       return `${name} retired the check behind this correction.`;
     case "revision-declined":
@@ -179,9 +200,12 @@ async function askForApproval(knack: Workplace, verdict: Verdict): Promise<void>
   const settings = profileChangesOf(verdict);
   const passed = rows.filter(({ after }) => after === "pass").length;
   const conflict = await conflictOf(knack.store, verdict);
-  const heading = teacher
-    ? `I revised ${methodId} after ${teacher.name}'s lesson. Do these answers read as they should?`
-    : `A change to ${methodId} by ${author} needs an owner's approval.`;
+  const heading =
+    candidate.kind === "withdrawal"
+      ? `I took a withdrawn lesson out of ${methodId}. Do these answers read as they should?`
+      : teacher
+        ? `I revised ${methodId} after ${teacher.name}'s lesson. Do these answers read as they should?`
+        : `A change to ${methodId} by ${author} needs an owner's approval.`;
   await tellDecider(knack, verdict, id, (viewers) => ({
     kind: "approval",
     blocks: [
@@ -263,6 +287,15 @@ export async function tellOwnersOf(
   if (verdict) return entry.event === "asked" ? askForApproval(knack, verdict) : reportApproval(knack, entry, verdict);
   if (!lesson) return;
   if (entry.event === "gave-up") return reportFault(knack, entry, lesson);
+  if (entry.event === "left-in") {
+    const { methodId, audience, text } = lesson;
+    const [whole, bare] = [await leftInText(knack.store, entry), await leftInText(knack.store, { ...entry, why: [] })];
+    return tellOwners(knack, methodId, entry.id, (viewer) =>
+      notice(mayShow(audience, viewer) ? `${whole}\nThe lesson: "${text}"` : `${bare} It was given in private.`, [
+        { ...withdrawAction(lesson.id), label: "Try again" },
+      ]),
+    );
+  }
   if (entry.event !== "learned") return askToAgree(knack, lesson);
   const promoted = await verdicts.get(lesson.verdictId ?? "");
   if (promoted?.candidate.kind === "new") await welcome(knack, lesson, promoted);

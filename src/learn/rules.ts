@@ -108,7 +108,8 @@ export async function giveRule(knack: Workplace, observationId: string): Promise
   const { methodId, by, audience } = lesson;
   const id = idFor("chk", observationId, "rule");
   const brief = await briefFor(knack, lesson, id);
-  const written = await writeRule(model, brief, knack.tools);
+  const narrowing = lesson.narrows && { contradicts: [lesson.narrows], isException: true };
+  const written = { ...(await writeRule(model, brief, knack.tools)), ...narrowing };
   const check: StoredRule | undefined = written.rule && {
     id,
     methodId,

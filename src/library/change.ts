@@ -16,7 +16,8 @@ import type {
 } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
 import type { Store, Tables } from "../store/store.ts";
-import { labelOf, loadEdition, promotionOf, versionIdOf } from "./methods.ts";
+import { labelOf, loadEdition, promotionOf } from "./methods.ts";
+import { footprintOf } from "./footprint.ts";
 import { type CheckState, nextCheck, nextLesson, nextVerdict, type VerdictState } from "./states.ts";
 import { fixtureIdOf, lessonBehind, rivalsOf, type SuiteEntry } from "./suite.ts";
 
@@ -133,12 +134,16 @@ export async function proposeCheck({ tables }: Change, observationId: string, ch
   await tables.observations.update(observationId, (lesson) => ({ ...lesson, checkId: check.id }));
 }
 
-/** Whatever rested on a withdrawn lesson alone. Resolves to a sentence on what became of it. */
-async function takeVersionBack(change: Change, verdictId: string): Promise<string> {
+/** The checks that gave way to a change come back when it goes. */
+async function restoreReplaced(change: Change, verdict: Verdict | undefined): Promise<void> {
+  for (const check of (await change.tables.checks.getMany(verdict?.retires ?? [])).values())
+    await applyToCheck(change, check, "check-restored");
+}
+
+/** For a withdrawn lesson on which the current version alone rests. Resolves to a sentence on what became of that. */
+async function takeVersionBack(change: Change): Promise<string> {
   const { tables, methodId } = change;
   const current = await loadEdition(tables, methodId);
-  if (current.version.id !== versionIdOf(await tables.verdicts.require(verdictId)))
-    return `Later versions build on what it taught, so ${labelOf(current)} stays.`;
   if (current.version.parentId) {
     await restoreParent(change);
     return `${labelOf(await loadEdition(tables, methodId))} is the default again.`;
@@ -158,24 +163,26 @@ export async function applyToLesson(
   details: Details = {},
 ): Promise<boolean> {
   const { tables, by } = change;
-  const { id, checkId, verdictId, audience } = lesson;
+  const { id, checkId, audience } = lesson;
   const was = (await tables.observations.get(id))?.state ?? "new";
   const agreedBy = event === "agreed" || event === "check-restored" ? (by?.id ?? null) : lesson.agreedBy;
-  const step = nextLesson({ ...lesson, agreedBy, state: was }, event);
+  const footprint = event === "withdrawn" ? await footprintOf(tables, lesson) : "none";
+  const step = nextLesson({ ...lesson, agreedBy, state: was }, event, footprint === "built-on");
   if (!step) return false;
-  await tables.observations.put(id, { ...lesson, agreedBy, state: step.state });
+  await tables.observations.put(id, { ...lesson, agreedBy, state: step.state, removal: step.removal });
 
   const check = checkId && (await tables.checks.get(checkId));
   const effects = check && step.check ? await setCheck(change, check, step.check) : [];
   if (step.disputesAnswer && details.runId)
     await tables.runs.update(details.runId, (run) => ({ ...run, standing: "disputed" }));
-  const isTakenBack = step.takesVersionBack && was === "learned" && verdictId;
-  const why = isTakenBack ? [await takeVersionBack(change, verdictId)] : details.why;
+  const isTakenBack = step.takesVersionBack && footprint === "current";
+  const why = isTakenBack ? [await takeVersionBack(change)] : details.why;
   const subject = lesson.kind === "waste" ? "A look-up could be saved." : lesson.text;
   const entry = { event, subjectId: id, subject, audience, observationId: id };
   await record(change, entry, [...step.effects, ...effects], { ...details, why });
   if (check && step.check === "active") await replaceRivals(change, check);
-  if (was === "waiting" && step.state !== "waiting") {
+  if (event === "taken-out") await restoreReplaced(change, await tables.verdicts.get(lesson.verdictId ?? ""));
+  if ((was === "waiting" && step.state !== "waiting") || (was === "withdrawn" && step.state !== "withdrawn")) {
     const isItsOwn = ({ candidate }: Verdict): boolean => candidate.observationId === id;
     await overtakeWaiting(change, "Its lesson no longer needs it.", isItsOwn);
   }
@@ -197,7 +204,7 @@ export async function applyToVerdict(
 ): Promise<boolean> {
   const { tables, by } = change;
   const { id, candidate } = verdict;
-  const step = nextVerdict(verdictStateOf(await tables.verdicts.get(id)), event);
+  const step = nextVerdict(verdictStateOf(await tables.verdicts.get(id)), event, candidate);
   if (!step) return false;
   const approvals: Partial<Record<VerdictEvent, string | null>> = { approved: by?.id, "approval-stalled": null };
   const { [event]: approvedBy = verdict.approvedBy } = approvals;
@@ -209,7 +216,7 @@ export async function applyToVerdict(
   await record(change, entry, step.effects, { why });
   const lesson = observationId && (await tables.observations.get(observationId));
   if (lesson && step.lesson) {
-    const verdictId = event === "promoted" ? id : lesson.verdictId;
+    const verdictId = step.lesson === "learned" ? id : lesson.verdictId;
     const decider = event === "declined" ? by : null;
     await applyToLesson({ ...change, by: decider }, { ...lesson, verdictId }, step.lesson);
   }
@@ -242,10 +249,10 @@ export async function restoreParent(change: Change, details: Details = {}): Prom
   const brought = [verdict?.candidate.targetCheckId ?? [], verdict?.adds ?? []].flat();
   const lesson = observationId && (await tables.observations.get(observationId));
   const isTaught = lesson && (await tables.checks.get(lesson.checkId ?? ""))?.state === "active";
-  if (lesson) await applyToLesson(change, lesson, by || !isTaught ? "undone" : "relearning");
+  if (lesson && verdict?.candidate.kind === "withdrawal") await applyToLesson(change, lesson, "left-in");
+  else if (lesson) await applyToLesson(change, lesson, by || !isTaught ? "undone" : "relearning");
   for (const check of (await tables.checks.getMany(brought)).values())
     if (!lesson || check.id !== lesson.checkId) await applyToCheck(change, check, "undone");
-  for (const check of (await tables.checks.getMany(verdict?.retires ?? [])).values())
-    await applyToCheck(change, check, "check-restored");
+  await restoreReplaced(change, verdict);
   await overtakeWaiting(change, `It was checked against v${number}, which has been rolled back.`);
 }

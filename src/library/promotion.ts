@@ -84,13 +84,15 @@ async function givingWay(
 
 /** Whether the verdict still speaks of the method, its suite and its lesson as they are. */
 async function swapFor({ tables, methodId }: Change, verdict: Verdict, method: Method | undefined): Promise<Swap> {
-  const { parentId, profile, observationId } = verdict.candidate;
+  const { parentId, profile, observationId, kind } = verdict.candidate;
   if ((method?.currentId ?? null) !== parentId) return "parent-moved";
   // A folder carries a whole profile, and would undo a change of scope that was made meanwhile.
   if (profile && verdict.profileBefore && canonical(method?.profile) !== canonical(verdict.profileBefore))
     return "parent-moved";
   const lesson = observationId ? await tables.observations.get(observationId) : undefined;
-  if (lesson && lesson.state !== "learning" && lesson.state !== "waiting") return "parent-moved";
+  const isWanted =
+    kind === "withdrawal" ? lesson?.removal === "pending" : ["learning", "waiting"].includes(lesson?.state ?? "");
+  if (lesson && !isWanted) return "parent-moved";
   return suiteHash(await activeChecks(tables, methodId)) === verdict.hashes.suite ? "promoted" : "suite-moved";
 }
 

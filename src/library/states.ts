@@ -1,6 +1,7 @@
 // The life of a lesson, of a check and of a verdict, as pure functions. Each gives undefined where the event cannot
 // happen in that state. `change.ts` applies what they give, and docs/architecture.md draws the lesson's states.
 import type {
+  Candidate,
   CheckEvent,
   Effect,
   LessonEvent,
@@ -15,7 +16,8 @@ import type {
  * - `learning`: a revision is being looked for. `waiting`: one passes, and needs approval. `declined`: it got none.
  * - `watching`: no stored answer breaks its rule, so there is nothing to learn until a live one does.
  * - `learned`: the current version passes its check. `open`: it binds, and the current version fails it.
- * - `undone`: a person rolled its version back. `withdrawn` and `dismissed`: its author or an owner set it aside.
+ * - `undone`: a person rolled its version back, or let a release replace it.
+ * - `withdrawn` and `dismissed`: its author or an owner set it aside.
  */
 type State = Observation["state"];
 
@@ -23,13 +25,14 @@ type State = Observation["state"];
 export type CheckState = StoredCheck["state"] | "open";
 
 /** A lesson that is not stored yet is `new`. */
-export type Lesson = Pick<Observation, "kind" | "agreedBy" | "reading"> & { state: State | "new" };
+export type Lesson = Pick<Observation, "kind" | "agreedBy" | "reading" | "removal"> & { state: State | "new" };
 
 export interface LessonStep {
   state: State;
   check?: CheckState;
-  /** Its version goes too, if that is still the current one. */
+  /** Its version goes too, if it has one. */
   takesVersionBack?: true;
+  removal?: Observation["removal"];
   disputesAnswer?: boolean;
   effects: Effect[];
 }
@@ -37,6 +40,10 @@ export interface LessonStep {
 export const UNSETTLED: State[] = ["held", "learning", "watching", "waiting", "open", "declined"];
 export const UNMET: State[] = ["waiting", "open", "declined"];
 const SET_ASIDE: State[] = ["undone", "withdrawn", "dismissed"];
+
+/** Whether the team still wants it, learned or not. */
+export const stands = ({ state }: Pick<Observation, "state">): boolean =>
+  !SET_ASIDE.includes(state) && state !== "declined";
 
 export const saysAnswerIsWrong = ({ kind }: Pick<Lesson, "kind">): boolean =>
   kind === "correction" || kind === "review";
@@ -78,7 +85,28 @@ const setAside = (state: State): LessonStep => ({
   effects: ["tell-thread", "release-answer"],
 });
 
-const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: Lesson): LessonStep }> = {
+const removing = (...effects: Effect[]): LessonStep => ({ state: "withdrawn", removal: "pending", effects });
+
+/** A withdrawn lesson that the current version still holds is `removing`, or `left-in` if nothing could take it out. */
+type Phase = Lesson["state"] | "removing" | "left-in";
+
+function phaseOf({ state, removal }: Pick<Lesson, "state" | "removal">): Phase {
+  if (state !== "withdrawn" || !removal) return state;
+  return removal === "pending" ? "removing" : "left-in";
+}
+
+const WITHDRAWABLE: Phase[] = [...UNSETTLED, "learned", "undone", "dismissed", "left-in"];
+
+export const mayBeWithdrawn = (lesson: Pick<Lesson, "state" | "removal">): boolean =>
+  lesson.state !== "dismissed" && WITHDRAWABLE.includes(phaseOf(lesson));
+
+const FROM_AN_OWNER = {
+  from: ["new"] satisfies Phase[],
+  step: (): LessonStep => ({ state: "learning", effects: ["tell-thread", "learn"] }),
+};
+
+/** `isBuiltOn` says that going back one version would not take the lesson out, or would take another with it. */
+const LESSON_STEPS: Record<LessonEvent, { from: Phase[]; step(lesson: Lesson, isBuiltOn: boolean): LessonStep }> = {
   observed: {
     from: ["new"],
     step: (lesson) => ({
@@ -100,9 +128,21 @@ const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: 
   shared: { from: ["held"], step: () => ({ state: "held", effects: ["tell-owners"] }) },
   agreed: { from: ["held"], step: () => ({ state: "learning", check: "active", effects: ["tell-thread", "learn"] }) },
   dismissed: { from: ["held"], step: () => setAside("dismissed") },
+  given: FROM_AN_OWNER,
+  narrowed: FROM_AN_OWNER,
   withdrawn: {
-    from: [...UNSETTLED, "learned", "undone", "dismissed"],
-    step: () => ({ ...setAside("withdrawn"), takesVersionBack: true }),
+    from: WITHDRAWABLE,
+    step: (_lesson, isBuiltOn) =>
+      isBuiltOn
+        ? { ...removing("tell-thread", "take-out"), check: "retired" }
+        : { ...setAside("withdrawn"), takesVersionBack: true },
+  },
+  "removal-waits": { from: ["removing"], step: () => removing("tell-thread") },
+  "removal-overtaken": { from: ["removing"], step: () => removing("take-out") },
+  "taken-out": { from: ["removing"], step: () => setAside("withdrawn") },
+  "left-in": {
+    from: ["removing", "withdrawn"],
+    step: () => ({ state: "withdrawn", removal: "failed", effects: ["tell-thread", "tell-owners"] }),
   },
   replaced: {
     from: [...UNSETTLED, "learned", "undone", "dismissed"],
@@ -142,6 +182,7 @@ const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: 
     }),
   },
   "revision-overtaken": { from: ["learning", "waiting"], step: () => ({ state: "learning", effects: ["learn"] }) },
+  delayed: { from: ["learning"], step: (lesson) => unmet(lesson, "learning", ["tell-thread"]) },
   "gave-up": {
     from: ["learning"],
     step: (lesson) =>
@@ -154,6 +195,7 @@ const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: 
   },
   unmet: { from: ["learned"], step: () => ({ state: "open", check: "open", effects: [] }) },
   undone: { from: ["learned"], step: () => ({ state: "undone", check: "suspended", effects: [] }) },
+  lost: { from: ["learned"], step: () => ({ state: "undone", check: "suspended", effects: ["tell-thread"] }) },
   // Knack's own rollback says nothing against a teammate's figures.
   relearning: {
     from: ["learned"],
@@ -165,14 +207,14 @@ const LESSON_STEPS: Record<LessonEvent, { from: Lesson["state"][]; step(lesson: 
     step: ({ state }) => (state === "learned" ? { state, check: "retired", effects: [] } : setAside("dismissed")),
   },
   "check-restored": {
-    from: [...SET_ASIDE, "learned", "declined"],
+    from: [...SET_ASIDE, "removing", "left-in", "learned", "declined"],
     step: () => ({ state: "learning", check: "active", effects: ["learn"] }),
   },
 };
 
-export function nextLesson(lesson: Lesson, event: LessonEvent): LessonStep | undefined {
+export function nextLesson(lesson: Lesson, event: LessonEvent, isBuiltOn: boolean = false): LessonStep | undefined {
   const { from, step } = LESSON_STEPS[event];
-  return from.includes(lesson.state) ? step(lesson) : undefined;
+  return from.includes(phaseOf(lesson)) ? step(lesson, isBuiltOn) : undefined;
 }
 
 const CHECK_STEPS: Record<CheckEvent, { from: (CheckState | "new")[]; to: CheckState }> = {
@@ -216,6 +258,19 @@ const VERDICT_STEPS: Record<VerdictEvent, Partial<Record<VerdictState, VerdictSt
   "approval-stalled": { checking: { state: "waiting", effects: ["tell-owners"] } },
 };
 
-export function nextVerdict(state: VerdictState, event: VerdictEvent): VerdictStep | undefined {
-  return VERDICT_STEPS[event][state];
+/** What the same verdicts mean for a lesson that the candidate takes out. */
+const FOR_A_WITHDRAWAL: Partial<Record<LessonEvent, LessonEvent>> = {
+  "revision-waits": "removal-waits",
+  "revision-declined": "left-in",
+  "revision-overtaken": "removal-overtaken",
+  learned: "taken-out",
+};
+
+export function nextVerdict(
+  state: VerdictState,
+  event: VerdictEvent,
+  { kind }: Pick<Candidate, "kind">,
+): VerdictStep | undefined {
+  const step = VERDICT_STEPS[event][state];
+  return step?.lesson && kind === "withdrawal" ? { ...step, lesson: FOR_A_WITHDRAWAL[step.lesson] } : step;
 }

@@ -1,3 +1,4 @@
+import { KnackError } from "../base/errors.ts";
 import { hashOf, idFor } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
 import type { Check, Expectations, Invariant } from "../method/checks.ts";
@@ -105,6 +106,13 @@ export async function rivalsOf(store: Tables, check: StoredCheck): Promise<Store
   );
 }
 
+export async function requireLesson(store: Tables, id: string): Promise<Observation> {
+  const lesson = await store.observations.get(id);
+  if (!lesson)
+    throw new KnackError("refused", `There is no lesson "${id}". \`knack lessons\` lists them, with their ids.`);
+  return lesson;
+}
+
 /** The observation that left this check, if one did. */
 export async function lessonBehind(
   store: Tables,
@@ -115,6 +123,8 @@ export async function lessonBehind(
 }
 
 /** A teammate's newer lesson replaces their own older one unasked, but only where it was read as saying so. */
-export function replacesUnasked({ by, reading }: Observation, { id, author }: StoredCheck): boolean {
+export function replacesUnasked({ by, reading, narrows }: Observation, { id, author }: StoredCheck): boolean {
+  // An owner who narrows a rule has decided already.
+  if (narrows === id) return true;
   return author !== null && author.id === by?.id && reading?.contradicts.includes(id) === true;
 }

@@ -10,6 +10,7 @@ import { labelOf, loadEdition } from "./methods.ts";
 import { storyOf } from "./overview.ts";
 import { profileChangesOf } from "./promotion.ts";
 import type { Visibility } from "./scope.ts";
+import { mayBeWithdrawn } from "./states.ts";
 
 export interface WaitingItem {
   /** A verdict's or a correction's. */
@@ -125,8 +126,8 @@ export async function whySpent(store: Tables, { name, target }: Omit<Action, "la
       return name === "share" && isShared ? outcomeOf(store, target, "shared") : undefined;
     }
     case "withdraw": {
-      const { state } = await store.observations.require(target);
-      return state === "withdrawn" || state === "dismissed" ? outcomeOf(store, target, ...SET_ASIDE) : undefined;
+      const isOpen = mayBeWithdrawn(await store.observations.require(target));
+      return isOpen ? undefined : outcomeOf(store, target, ...SET_ASIDE);
     }
     case "undo":
       return whyNotUndoable(store, target);

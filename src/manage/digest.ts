@@ -3,20 +3,18 @@ import { DAY_MS } from "../base/clock.ts";
 import { idFor } from "../base/json.ts";
 import { causeOf } from "../base/log.ts";
 import { Audience, type Block, type Message, notice, Person } from "../base/task.ts";
-import { plural, shorten } from "../base/text.ts";
-import { labelOf } from "../library/methods.ts";
-import { type Lesson, lessonsIn } from "../library/overview.ts";
+import { plural } from "../base/text.ts";
 import { type Members, type Requester, type Visibility, visibilityFrom, visibilityOf } from "../library/scope.ts";
 import { waitingFor } from "../library/waiting.ts";
 import type { Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { lessonLine, rulebook } from "./rulebook.ts";
 
 const MARK = "digests";
 const WEEK_MS = 7 * DAY_MS;
 const A_MONDAY_MORNING = Date.parse("2024-01-01T09:00:00Z");
 const LOOK_EVERY_MS = 15 * 60_000;
 const MOST_LESSONS = 20;
-const MOST_REASON_CHARS = 400;
 
 export const DIGEST_TIME = "Mondays at 09:00 UTC";
 
@@ -54,20 +52,13 @@ export async function switchDigest({ store, clock }: Workplace, at: Requester, i
     : `The weekly digest ${where} is off.`;
 }
 
-export function lessonLine(lesson: Lesson): string {
-  const note = lesson.standing === "undone" ? ", since undone" : "";
-  return `${labelOf(lesson)} (${lesson.author}${note}): ${shorten(lesson.reason, MOST_REASON_CHARS)}`;
-}
-
 async function digestFor(
   store: Tables,
   visibility: Visibility,
   from: string,
   until: string,
 ): Promise<Message | undefined> {
-  const lessons = (await lessonsIn(store, visibility)).filter(
-    ({ version: { createdAt } }) => createdAt >= from && createdAt < until,
-  );
+  const lessons = await rulebook(store, visibility, { since: from, until });
   if (lessons.length === 0) return undefined;
   const open = visibility.methods.flatMap(({ openChecks }) => openChecks);
   const waiting = await waitingFor(store, visibility);

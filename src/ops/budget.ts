@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Clock } from "../base/clock.ts";
-import { KnackError } from "../base/errors.ts";
+import { AllowanceError } from "../base/errors.ts";
 import type { Usage } from "../model/types.ts";
 import type { Store } from "../store/store.ts";
 
@@ -24,7 +24,7 @@ export function createBudget({ marks }: Store, clock: Clock, tokensPerDay: numbe
     async beforeCall(): Promise<void> {
       if (spentIn(await marks.get(MARK)) < tokensPerDay) return;
       const allowance = `${tokensPerDay.toLocaleString("en-US")} tokens (KNACK_MODEL_TOKENS_PER_DAY)`;
-      throw new KnackError("limit", `The model has used today's ${allowance}. It is back at midnight UTC.`);
+      throw new AllowanceError("limit", `The model has used today's ${allowance}. It is back at midnight UTC.`);
     },
     async onUsage({ inputTokens, outputTokens }: Usage): Promise<void> {
       await marks.add(MARK, null);

@@ -8,13 +8,19 @@ import { visibilityOf } from "../library/scope.ts";
 import type { Attempt, JobKind } from "../store/queue.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
 import { AnyClick } from "./buttons.ts";
+import { isLessonForm, listenForLessonForms, openLessonForm } from "./lesson-form.ts";
 import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } from "./reception.ts";
 import { listenForScopes, openScopeForm } from "./scope-form.ts";
 
 const HOME_ACTION_ID = /^home:\d+:(.+)$/;
 const MOST_HEADING_CHARS = 150;
 
-const Page = z.object({ methodId: z.string(), from: z.int().min(0), isHistory: z.boolean().optional() });
+const Page = z.object({
+  methodId: z.string(),
+  from: z.int().min(0),
+  isHistory: z.boolean().optional(),
+  isLessons: z.boolean().optional(),
+});
 const Opened = z.object({ user: z.string(), tab: z.literal("home"), event_ts: z.string() });
 const Click = AnyClick.extend({ view: z.object({ private_metadata: z.string() }) });
 
@@ -90,11 +96,18 @@ export function listenForHome(app: App, reception: Reception, context: HomeConte
       await ack();
       return openScopeForm(reception, context, origin, { methodId: target, triggerId });
     }
+    if (isLessonForm(name)) {
+      await ack();
+      return openLessonForm(reception, context, origin, triggerId, { name, id: target, page: view.private_metadata });
+    }
     const page = Page.parse(JSON.parse(name === TURN_PAGE ? target : view.private_metadata));
     await queueVisit({ origin, page, ...(name !== TURN_PAGE && { press: { name, target } }) });
     await ack();
   });
 
   queue.handle(VISIT_JOB, visit);
+  listenForLessonForms(app, reception, ({ user, viewId, page, press }) =>
+    queueVisit({ origin: originOf(user, viewId), page: Page.parse(JSON.parse(page)), press }),
+  );
   listenForScopes(app, reception, context, (user, receipt) => publish(user, FRONT_PAGE, receipt));
 }

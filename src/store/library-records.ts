@@ -109,6 +109,12 @@ export const Observation = z.object({
   narrowsOthers: z.boolean().optional(),
   /** For the kind `rule`: the standing rule that a live answer broke. */
   ruleId: z.string().optional(),
+  /** The rule that an owner narrows with it. It is learned as an exception to that rule. */
+  narrows: z.string().optional(),
+  /** The lesson of another method that an owner gave to this one. */
+  givenFrom: z.string().optional(),
+  /** Set while a withdrawn lesson is still part of the current version. */
+  removal: z.enum(["pending", "failed"]).optional(),
   /** `library/states.ts` says what each one means. */
   state: z.enum([
     "held",
@@ -256,6 +262,14 @@ export const LessonEvent = z.enum([
   "unmet",
   "undone",
   "relearning",
+  "given",
+  "narrowed",
+  "delayed",
+  "lost",
+  "removal-waits",
+  "removal-overtaken",
+  "taken-out",
+  "left-in",
   "check-retired",
   "check-restored",
 ]);
@@ -289,6 +303,7 @@ export const Effect = z.enum([
   "attribute-answer",
   "refresh-answers",
   "learn",
+  "take-out",
   "check-approved",
   "recheck-suite",
   "look-back",

@@ -33,9 +33,15 @@ describe("App Home", () => {
     await (await team.dm(ACME)).reply(FIGURES);
     await team.dm("remember that I prefer tables");
     const [maya, sam, guest] = await Array.fromAsync([MAYA, SAM, "U0GUEST"], team.slack.openHome);
-    expect(maya.text).toMatch(new RegExp(`${TITLE}[^]*v3 .*${GOOD.explanation}[^]*Maya prefers tables`));
-    expect(maya.buttons).toEqual(["Sign in to the console", "Checks", "History", "Send me a weekly digest"]);
-    expect(sam.text).toContain("v3 (A teammate): It was taught in private.");
+    expect(maya.text).toMatch(new RegExp(`${TITLE}[^]*“${FIGURES}”[^]*v3 · Maya[^]*Maya prefers tables`));
+    expect(maya.buttons).toEqual([
+      "Sign in to the console",
+      "Checks",
+      "History",
+      "All lessons",
+      "Send me a weekly digest",
+    ]);
+    expect(sam.text).toMatch(/A lesson that was given in private.\s+billing-support v3 · A teammate/);
     expect(sam.text).not.toContain("Maya");
     expect((await click(team, SAM, "Checks")).text).not.toContain("$240");
     expect(guest).toEqual({ text: "I work only for full members of this workspace.", buttons: [] });
@@ -53,7 +59,7 @@ describe("App Home", () => {
     expect((await team.slack.openHome(OLIVE)).text).toMatch(/Waiting for you[^]*Maya: A clearer script/);
     await click(team, OLIVE, "Approve");
     expect((await team.slack.openHome(OLIVE)).text).not.toContain("Waiting for you");
-    expect((await click(team, OLIVE, "Roll back to v1")).text).toMatch(/^Olive undid[^]*since undone/);
+    expect((await click(team, OLIVE, "Roll back to v1")).text).toMatch(/^Olive undid/);
     expect(await team.version()).toBe(1);
 
     await click(team, OLIVE, "Checks");
@@ -176,6 +182,6 @@ it("sends the digest once a week to those who want it, across restarts and proce
   now += 7 * DAY;
   await sendDigests(team.knack, team.app.members);
   expect(["D0MAYA", "D0SAM", "C0SUPPORT"].map((channel) => digests(channel).length)).toEqual([1, 0, 1]);
-  expect(JSON.stringify(digests("D0MAYA"))).toContain(GOOD.explanation);
-  expect(JSON.stringify(digests("C0SUPPORT"))).not.toContain(GOOD.explanation);
+  expect(JSON.stringify(digests("D0MAYA"))).toContain(FIGURES);
+  expect(JSON.stringify(digests("C0SUPPORT"))).not.toContain(FIGURES);
 });
