@@ -1,14 +1,17 @@
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { SANDBOX_RESTS_AFTER_MS } from "../src/app/app.ts";
 import { startStandIns } from "../src/demo/stage.ts";
+import { keepUp } from "../src/manage/upkeep.ts";
 import { spawnServe, untilIdle } from "../test/ops/served.ts";
 import { atMost, type Figure } from "./figure.ts";
 import { type Customer, customersWith, plainCustomers } from "./support/customers.ts";
 import { watchAnswers } from "./support/desk.ts";
-import { hasGateDecided, multiply, openLibrary, queueGateRun, runEach } from "./support/library.ts";
+import { diceFor } from "./support/dice.ts";
+import { hasGateDecided, METHOD, multiply, openLibrary, queueGateRun, runEach } from "./support/library.ts";
 import { watchMemory } from "./support/memory-watch.ts";
-import { median, medianRatio, ROUNDS, tell } from "./support/rounds.ts";
+import { median, medianRatio, ROUNDS, tell, timed } from "./support/rounds.ts";
 
 const TASKS_A_ROUND = 30;
 const WARM_UP_TASKS = 30;
@@ -91,9 +94,40 @@ async function ordinaryLoad(): Promise<Figure[]> {
   return [answering, atMost("MB while the gate replays too, with Node's program counted once", memory.held, 400)];
 }
 
-const PARTS = { invoice: longInvoice, history: longHistory, memory: ordinaryLoad };
+/** Copies of the billing method, each with a subject of its own in its examples. */
+async function dailyRoundOf(count: number): Promise<{ ms: number; longestStallMs: number }> {
+  await using standIns = await startStandIns();
+  await using app = await openLibrary(standIns.env);
+  const { methods } = app.knack.store;
+  const billing = await methods.require(METHOD);
+  const dice = diceFor(count);
+  const word = (): string => Array.from({ length: 7 }, () => dice.pick([..."abdegiklmnoprtu"])).join("");
+  for (let copy = await methods.count(); copy < count; copy++) {
+    const [id, thing] = [`copy-${copy}`, word()];
+    const examples = Array.from({ length: 8 }, () => `How many of their ${thing} are ${word()} or ${word()}?`);
+    await methods.put(id, { ...billing, profile: { ...billing.profile, id, routing: { examples, declines: [] } } });
+  }
+  const delays = monitorEventLoopDelay({ resolution: 1 });
+  delays.enable();
+  await sleep(5);
+  const ms = await timed(() => keepUp(app.knack));
+  await sleep(5);
+  delays.disable();
+  return { ms, longestStallMs: delays.max / 1e6 };
+}
 
-/** `invoice`, `history` or `memory` runs only that part. */
+async function dailyRound(): Promise<Figure[]> {
+  const [few, many] = [await dailyRoundOf(100), await dailyRoundOf(1000)];
+  tell(`The daily round: ${many.ms.toFixed(0)} ms against ${few.ms.toFixed(0)} ms`);
+  return [
+    atMost("The daily round over 1,000 methods, against 100", many.ms / few.ms, 13),
+    atMost("The longest that it holds up other work, in ms", many.longestStallMs, 100),
+  ];
+}
+
+const PARTS = { invoice: longInvoice, history: longHistory, methods: dailyRound, memory: ordinaryLoad };
+
+/** `invoice`, `history`, `methods` or `memory` runs only that part. */
 export default async function scale(args: string[]): Promise<Figure[]> {
   const figures = [];
   for (const [name, measure] of Object.entries(PARTS))

@@ -47,10 +47,17 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
 }
 
+const WORDS_START = /(?<![\p{L}\p{N}]|\d[.,])/uy;
+const WORDS_END = /(?![\p{L}\p{N}]|[.,]\d)/uy;
+
 /** Whether the text holds these whole words, in any case. "5" is not in "2.50" or "A5". */
 export function holdsWords(text: string, words: string): boolean {
-  const pattern = String.raw`(?<![\p{L}\p{N}]|\d[.,])${RegExp.escape(words)}(?![\p{L}\p{N}]|[.,]\d)`;
-  return words !== "" && new RegExp(pattern, "iu").test(text);
+  // Not one pattern with the words in it, which past a few thousand characters is too large to compile.
+  const [within, wanted] = [text.toLowerCase(), words.toLowerCase()];
+  const isAt = (edge: RegExp, at: number): boolean => Object.assign(edge, { lastIndex: at }).test(within);
+  for (let at = wanted ? within.indexOf(wanted) : -1; at >= 0; at = within.indexOf(wanted, at + 1))
+    if (isAt(WORDS_START, at) && isAt(WORDS_END, at + wanted.length)) return true;
+  return false;
 }
 
 /** `list_orders` gives `listOrders`, or `listOrders2` if that is taken. */

@@ -10,7 +10,7 @@ import { exampleReport, REPORT_GUIDE, SCRIPT_GUIDE } from "../method/guide.ts";
 import { recipeHash, Recipe } from "../method/recipe.ts";
 import type { Report } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
-import type { Model, Turn } from "../model/types.ts";
+import { type Model, ReplyTooLong, type Turn } from "../model/types.ts";
 import { section, showFieldNotes, showRecords } from "../observe/exhibits.ts";
 import { newKeysIn } from "../observe/figures.ts";
 import { type Mask, maskFor } from "../observe/mask.ts";
@@ -170,7 +170,7 @@ export function startProposer(model: Model, brief: Brief, tools: Toolbox): Propo
       propose().catch((error: unknown) => {
         if (!(error instanceof KnackError) || (error.fault !== "method" && error.fault !== "model")) throw error;
         const problem = shorten(error.message, LONGEST_PROBLEM);
-        if (error.fault === "method") tell(mask.hide(problem));
+        if (error.fault === "method" || error instanceof ReplyTooLong) tell(mask.hide(problem));
         return { kind: "invalid", problem };
       }),
     reject(verdict: Rejection): void {

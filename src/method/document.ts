@@ -52,6 +52,8 @@ export function parseDocumentAs<T>(
     );
   const [syntaxError] = document.errors;
   if (syntaxError?.code === "RESOURCE_EXHAUSTION") throw tooDeep(file);
+  if (syntaxError && text.trimStart().startsWith("```"))
+    throw refuse([[0, "the text is inside a code fence; delete the lines with ``` before and after it"]]);
   if (syntaxError) {
     const [at] = syntaxError.pos;
     // Text copied from a web page brings these, and nobody can see them.

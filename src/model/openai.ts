@@ -7,12 +7,25 @@ import { type Call, connect } from "./connection.ts";
 import { assertFits, assertWasNotCut, contextTokensOf, estimateTokens } from "./context.ts";
 import { dialectOf } from "./dialects.ts";
 import { fitTools, replySchema } from "./schemas.ts";
-import type { AssistantTurn, Embedder, Model, ModelOptions, Question, Reply, ToolQuestion, ToolTurn } from "./types.ts";
+import {
+  type AssistantTurn,
+  type Embedder,
+  type Model,
+  type ModelOptions,
+  type Question,
+  type Reply,
+  ReplyTooLong,
+  type ToolQuestion,
+  type ToolTurn,
+} from "./types.ts";
 
 export type { ModelOptions } from "./types.ts";
 export { wireName } from "./schemas.ts";
 
 const FENCE = "```";
+/** Words that a model writes end up in messages and in the store. A reply with code has limits of its own as well. */
+const LONGEST_REPLY = 50_000;
+const LONGEST_REPLY_WITH_CODE = 500_000;
 const TEXTS_PER_REQUEST = 32;
 /** Embedding models refuse a text of more than about 8,000 tokens, so a long one is represented by its start. */
 const MOST_EMBEDDED_CHARACTERS = 8000;
@@ -61,6 +74,10 @@ export function createModel(options: ModelOptions): Model {
     assertWasNotCut(options, estimate, usage.inputTokens);
     if (stoppedBy) throw unusable(how.purpose, stoppedBy);
     if (refusal) throw unusable(how.purpose, `was a refusal: "${shorten(refusal, 200)}"`);
+    const size = turn.calls.reduce((sum, each) => sum + each.argumentsText.length, turn.content?.length ?? 0);
+    const most = how.isLong || prompt.tools.length > 0 ? LONGEST_REPLY_WITH_CODE : LONGEST_REPLY;
+    if (size > most)
+      throw new ReplyTooLong("model", `The model's reply (${how.purpose}) may have ${most} characters at most.`);
     return { value: turn, usage };
   }
 

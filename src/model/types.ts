@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Backoff } from "../base/errors.ts";
+import { type Backoff, KnackError } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
 import type { DialectName } from "./dialects.ts";
 
@@ -93,3 +93,6 @@ export interface Embedder {
   /** Unit vectors, in the order of the texts. */
   embed(texts: string[]): Promise<Float32Array[]>;
 }
+
+/** Unlike other unusable replies, the model can do better once it is told. */
+export class ReplyTooLong extends KnackError {}

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
+import { shorten } from "../base/text.ts";
 import type { Rule } from "../method/checks.ts";
 import { Part } from "../method/parts.ts";
 import type { Toolbox } from "../method/tool.ts";
@@ -11,6 +12,7 @@ import { section, showFieldNotes, showRecords } from "./exhibits.ts";
 import { type Mask, maskFor } from "./mask.ts";
 
 const MOST_TRIES = 3;
+const LONGEST_SENTENCE = 600;
 const MOST_CASE_TITLES = 120;
 const GUARD_PARTS: Part[] = ["writes", "status", "summary", "findings", "facts", "openQuestions", "order"];
 
@@ -170,6 +172,7 @@ export async function writeRule(model: Model, brief: RuleBrief, tools: Toolbox):
       reply: Written,
       isLong: true,
     });
+    value.sentence = shorten(value.sentence, LONGEST_SENTENCE);
     const { sentence, untestable, commitsCompany, isFollowed, isException } = value;
     const contradicts = value.contradicts.flatMap((number) => brief.earlier[number - 1]?.id ?? []);
     const reading = { sentence, untestable, commitsCompany, isFollowed, isException, contradicts };

@@ -60,7 +60,7 @@ function openTables(database: Database, clock: Clock, decoded: Decoded): Tables 
       schema: StoredFixture,
       columns: ({ fixture }) => ({ audience: fixture.audience }),
     }),
-    methods: openTable(database, clock, { name: "methods", schema: Method }),
+    methods: openTable(database, clock, { name: "methods", schema: Method, decoded }),
     versions: openTable(database, clock, {
       name: "versions",
       schema: Version,

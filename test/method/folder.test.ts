@@ -59,6 +59,7 @@ describe("a broken step is refused with its line and cause", () => {
 describe("a broken folder is refused with file, line and cause", () => {
   it.each([
     [{ "method.yaml": undefined }, "method.yaml: the file is missing"],
+    [{ "method.yaml": `\`\`\`yaml\n${HEAD}${GET}\`\`\`\n` }, "method.yaml:1: the text is inside a code fence"],
     [{ "method.yaml": "" }, "method.yaml:1: is empty"],
     [{ "method.yaml": HEAD.replace(" Orders", "") + GET }, "method.yaml:2: title: is empty"],
     [{ "method.yaml": HEAD.replace("id: ", "id:\u00A0") + GET }, "this line has a no-break space"],

@@ -161,6 +161,15 @@ describe("a prompt that would be cut", () => {
   });
 });
 
+it("refuses a reply past its size, which is larger for one that holds code", async () => {
+  await using server = await startModelServer("azure");
+  const content = JSON.stringify({ seats: 2, padding: "x".repeat(60_000) });
+  server.mishap = () => ({ reply: { body: { choices: [{ message: { content } }] } } });
+  const model = modelAt(server, "azure");
+  await expect(ask(model)).rejects.toThrow("50000 characters at most");
+  expect((await ask(model, "Two seats.", { isLong: true })).value).toEqual({ seats: 2 });
+});
+
 describe("the budget", () => {
   async function spend(mishap, rest = {}, question = {}) {
     await using server = await startModelServer("azure");

@@ -1,11 +1,12 @@
 import { chmodSync, closeSync, openSync, readdirSync, statSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { pino } from "pino";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { startStandIns } from "../../src/demo/stage.ts";
 import { damageToIndex } from "../../src/memory/search/sqlite.ts";
 import { until } from "../store/site.ts";
-import { FIRST_ATTEMPT, HARBOR, JUNIPER, MAYA, SAM, startTeam } from "../support/team.ts";
+import { AS_PAIRS, GOOD, RIGHT } from "../support/revisions.ts";
+import { ACME, FIRST_ATTEMPT, HARBOR, JUNIPER, MAYA, SAM, startTeam } from "../support/team.ts";
 import { runKnack, spawnServe, untilIdle } from "./served.ts";
 
 const preloading = (file) => ["--import", join(import.meta.dirname, file)];
@@ -60,6 +61,20 @@ it("keeps an answer that a channel will not take, and reports the outbox as stuc
   await team.settle();
   expect(team.slack.replies(at).filter(({ text }) => text.includes("+$225.00"))).toHaveLength(1);
   await until(async () => !(await team.health()).problems);
+});
+
+it("stays at 200 for a permission that it can do without, and gives 503 once Stripe refuses the key", async () => {
+  await using team = await startWatchedTeam();
+  team.intercom.data.missingPermissions = ["Read tickets"];
+  team.stripe.data.missingPermissions = ["coupon_read"];
+  await team.restart();
+  expect((await team.ask(ACME)).text()).toContain("+$480.00");
+  expect(await team.health()).toEqual({ status: 200, ok: true, store: true, slack: true });
+
+  team.stripe.mishap = () => ({ reply: { status: 401, body: { error: { message: "Expired key" } } } });
+  expect((await team.ask(HARBOR)).text()).toContain("Check STRIPE_API_KEY");
+  expect(await team.health()).toMatchObject({ status: 503, problems: [{ part: "stripe" }] });
+  expect(await team.metrics()).toContain('knack_up{part="stripe"} 0');
 });
 
 it("reports a poll of Intercom that fails, until one works", async () => {
@@ -118,6 +133,25 @@ it("sets aside a task that kills the server, tells its asker, and takes it up ag
   await slack.click(MAYA, at, "Try again");
   await untilIdle(mended);
   expect(slack.replies(at)[1].text).toContain("+$225.00");
+});
+
+it("tells the thread of a lesson that is set aside, and learns it on a click, with time to write code", async () => {
+  await using team = await startTeam({ replies: { revise_method: [GOOD] } });
+  const { model, store } = team.knack;
+  const { insert } = store.jobs;
+  const { get } = store.marks;
+  const thread = await team.ask(ACME);
+  // As if it had been cut off twice, and had then ended the process twice by itself.
+  store.jobs.insert = (job) => insert(job, job.kind === "learn" ? 2 : 0);
+  store.marks.get = async (id) => (id.startsWith("crashes:") ? 2 : get(id));
+  await thread.reply(AS_PAIRS);
+  expect(thread.replies().at(-1)).toMatchObject({ text: expect.stringContaining("set it aside") });
+
+  store.jobs.insert = insert;
+  const asked = vi.spyOn(model, "ask");
+  await thread.click("Try again");
+  expect(await thread.figures()).toEqual(RIGHT);
+  expect(asked.mock.calls).toMatchObject([[{ purpose: "revise_method", isLong: true }]]);
 });
 
 it("refuses to serve on a store that it cannot write, and names the file", async () => {

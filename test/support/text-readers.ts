@@ -149,7 +149,12 @@ export const TEXT_READERS: Record<string, TextReader> = {
   "Typed figures and findings": {
     read: (text) => [readValues([[text, text]], recipe, report), readFinding(text, { name: "a", type: "date" }, null)],
   },
-  "A record to mask": { read: (text) => maskFor(recordsWith(text), { tools }).hide(text) },
+  "A record to mask": {
+    read(text) {
+      const mask = maskFor(recordsWith(text), { tools });
+      return mask.restore(mask.hide(text));
+    },
+  },
   "Amounts, dates and links in an answer": {
     read(text) {
       const { reads: calls, ...rest } = recordsWith("");
@@ -159,7 +164,9 @@ export const TEXT_READERS: Record<string, TextReader> = {
   "A citation": { read: (text) => locateFields(recordsWith("").reads, tools)(text), openings: ["a."] },
   "A settings file": { read: (text) => parseEnvFile(".env", text, ["A"], []), openings: ["A=a", 'A="'] },
   "A field mapping": { read: (text) => Mapping.safeParse(text), openings: ["'", "a"] },
-  "Lists, whole words and lines": { read: (text) => [splitList(text), holdsWords(text, "a b"), oneLine(text)] },
+  "Lists, whole words and lines": {
+    read: (text) => [splitList(text), holdsWords(text, "a b"), holdsWords(text, text), oneLine(text)],
+  },
   "An error for the log": { read: (text) => causeOf(new Error(text)), openings: ["\n    at "] },
   "A message for Slack": { read: (text) => toPosts(notice([{ kind: "text", text, isStrong: true }])) },
   "A note for Intercom": { read: (text) => toHtml([{ kind: "text", text }]) },

@@ -7,11 +7,17 @@ import { patternsFor, PIECES, TEXT_READERS, textOf } from "../support/text-reade
 /** The most that a Slack message holds. */
 const LONG = 40_000;
 const STALLED_ONCE = ["in May vs June last month ", "paid on 3 Oct 2026 in USD, "];
+/** Each of these can be a level deeper, for a reader that calls itself. */
+const NESTING = "> - ";
 const SEED = process.env.FUZZ_SEED ?? "1";
 
 it.each(Object.entries(TEXT_READERS))("%s: reads long and repetitive text", async (name, reader) => {
   const dice = diceFor(SEED, name);
-  const known = STALLED_ONCE.map((unit) => ({ opening: dice.pick(reader.openings ?? [""]), unit, ending: "?" }));
+  const known = [...STALLED_ONCE, NESTING].map((unit) => ({
+    opening: dice.pick(reader.openings ?? [""]),
+    unit,
+    ending: "?",
+  }));
   const patterns = patternsFor(reader, dice, 30);
   const jumble = () => Array.from({ length: 40 }, () => dice.pick(PIECES)).join("");
   const texts = [
@@ -21,7 +27,9 @@ it.each(Object.entries(TEXT_READERS))("%s: reads long and repetitive text", asyn
   ];
   const crashes = [];
   for (const text of texts)
-    await Promise.try(() => reader.read(text)).catch((error) => crashes.push([text.slice(0, 80), String(error)]));
+    await Promise.try(() => reader.read(text)).catch((error) =>
+      crashes.push([text.slice(0, 80), String(error).slice(0, 200)]),
+    );
   expect(crashes).toEqual([]);
 });
 
