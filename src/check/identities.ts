@@ -83,8 +83,12 @@ function swapIds(text: string, ids: Map<string, string>, rest: (text: string) =>
   );
 }
 
+/** No name or id is longer, and a far longer text makes a pattern that is too large to compile. */
+const LONGEST_MATCHED = 1000;
+
 /** Matches any of these as whole words, the longest first. */
-export function anyOf(texts: string[]): RegExp | undefined {
+export function anyOf(all: string[]): RegExp | undefined {
+  const texts = all.filter(({ length }) => length <= LONGEST_MATCHED);
   if (texts.length === 0) return undefined;
   const choices = texts.toSorted((a, b) => b.length - a.length).map((text) => RegExp.escape(text));
   return new RegExp(`(?<![\\p{L}\\p{N}])(?:${choices.join("|")})(?![\\p{L}\\p{N}])`, "gu");
