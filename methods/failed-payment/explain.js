@@ -1,7 +1,9 @@
 import { formatDate, formatMoney } from "knack";
-import { identify, stripeLink } from "./identity.js";
-import { choosePayments } from "./payments.js";
-import { doubtAbout, factsAbout, isHardDecline, reasonFor } from "./reasons.js";
+import { figureOf, findingsOf, labelOf, stripeLink } from "./findings.js";
+import { choosePayments, STUCK } from "./payments.js";
+import { doubtAbout, factsAbout } from "./reasons.js";
+import { replyTo } from "./reply.js";
+import { errorOf, pauseInWords, storyOf } from "./states.js";
 
 const SUBSCRIPTION_STATES = {
   past_due: "The subscription is past due.",
@@ -9,113 +11,94 @@ const SUBSCRIPTION_STATES = {
   canceled: "The subscription has been cancelled.",
   incomplete: "The subscription does not start until its first invoice is paid.",
 };
+const MONTHS = "January February March April May June July August September October November December".split(" ");
 
-/** By state: the figure's key, and the field of the invoice or charge that holds its amount. */
-const FIGURES = {
-  failed: ["failed", "amount_remaining"],
-  processing: ["awaiting", "amount_remaining"],
-  awaiting: ["awaiting", "amount_remaining"],
-  writtenOff: ["writtenOff", "amount_remaining"],
-  recovered: ["recovered", "amount_paid"],
-  voided: ["voided", "amount_due"],
-  loose: ["uninvoiced", "amount"],
-};
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
-function nextAttempt({ invoice, failure }, day) {
-  const at = invoice.next_payment_attempt;
-  if (!at) return "Stripe plans no further attempt, so the customer has to pay the invoice.";
-  if (isHardDecline(failure))
-    return `A retry is scheduled for ${day(at)}, but Stripe makes it only with a new payment method.`;
-  if (at * 1000 < Date.now()) return `A retry was due on ${day(at)}, and Stripe shows no result yet.`;
-  return `Stripe tries again on ${day(at)}.`;
-}
-
-function outlook(payment, day) {
-  const { state, invoice, attempts } = payment;
-  switch (state) {
-    case "failed":
-      return nextAttempt(payment, day);
-    case "processing":
-      return `A payment started on ${day(attempts[0].created)} is still processing.`;
-    case "awaiting":
-      return `No attempt has failed${invoice.due_date ? `, and its due date is ${day(invoice.due_date)}` : " so far"}.`;
-    case "writtenOff":
-      return "It was written off as uncollectible.";
-    case "recovered":
-      return `It was paid on ${day(invoice.status_transitions.paid_at)}.`;
-    case "voided":
-      return "The invoice was voided, so nothing is owed on it.";
-    default:
-      return attempts[0].status === "succeeded"
-        ? `It went through on ${day(attempts[0].created)}.`
-        : "It matches none of the invoices that were read, so no retry is known.";
-  }
-}
-
-function describe(payment, day) {
-  const { state, invoice, failure } = payment;
-  const record = invoice ?? failure;
-  const [key, field] = FIGURES[state];
-  const label = invoice ? `Invoice ${invoice.number}` : `Charge of ${day(failure.created)}`;
-  const subject = invoice ? `the invoice of ${day(invoice.created)}` : "a one-off charge";
-  const amount = formatMoney(record[field], record.currency);
-  const event = failure ? `failed on ${day(failure.created)}. ${reasonFor(failure)}` : "has not been made.";
-  return {
-    figure: { key, label, amount: record[field], currency: record.currency, cites: [`${record.id}.${field}`] },
-    story: `payment of ${amount} for ${subject} ${event} ${outlook(payment, day)}`,
-    sources: [
-      invoice && stripeLink(label, "invoices", invoice),
-      failure && stripeLink("Failed charge", "payments", failure),
-    ],
-  };
-}
-
-/** What only matters while the payment is still failing. */
-function standing({ invoice, failure }, subscriptions) {
-  const id = invoice.parent?.subscription_details?.subscription ?? invoice.subscription;
-  const status = subscriptions.find((subscription) => subscription.id === id)?.status;
+/** What only matters while the payment is stuck. */
+function standing(payment, unreadable, day) {
+  const { state, invoice, attempts, subscription } = payment;
+  const failures = attempts.filter(({ status }) => status === "failed");
   return {
     facts: [
       invoice.attempt_count > 1 && `Stripe counts ${invoice.attempt_count} attempts so far.`,
-      SUBSCRIPTION_STATES[status],
+      failures.length > 1 && `It first failed on ${day(failures.at(-1).created)}.`,
+      SUBSCRIPTION_STATES[subscription?.status],
     ],
     openQuestions: [
-      doubtAbout(failure),
-      status === "past_due" &&
+      state === "failed" && doubtAbout(errorOf(payment)),
+      state === "failed" && !errorOf(payment) && unreadable,
+      subscription?.status === "past_due" &&
         "Is the subscription cancelled if the last retry fails? That is a Stripe setting, which Knack cannot read.",
     ],
   };
 }
 
-export default function explain({ who, account, invoices, charges, subscriptions, month, timeZone }) {
-  if (!account.customer)
-    return {
-      stop: `No Stripe customer matches ${who.name}. Put their Stripe id on the Intercom contact, and ask again.`,
-    };
+/** A pause can be why no payment was seen, even before it has held an invoice back. */
+function pausesOf(subscriptions, lead, day) {
+  return subscriptions
+    .filter((one) => one.status !== "canceled" && !(lead?.state === "paused" && lead.subscription === one))
+    .map(({ status, pause_collection: pause }) => {
+      if (pause) return `Collection of a subscription's new invoices is paused ${pauseInWords(pause, day)}.`;
+      return status === "paused" && "A subscription is paused, so it makes no invoices until it is resumed.";
+    })
+    .filter(Boolean);
+}
+
+function sourcesOf(payment, day) {
+  const { state, invoice, failure, subscription } = payment;
+  return [
+    invoice && stripeLink(labelOf(payment, day), "invoices", invoice),
+    failure && stripeLink("Failed charge", "payments", failure),
+    state === "paused" && stripeLink("Paused subscription", "subscriptions", { ...invoice, id: subscription.id }),
+  ].filter(Boolean);
+}
+
+/** " for invoice A-0002", " in August 2026", or nothing. */
+function scopeInWords([record], month) {
+  if (record) return record.number ? ` on invoice ${record.number}` : " on the record that was named";
+  return month ? ` in ${MONTHS[Number(month.slice(5)) - 1]} ${month.slice(0, 4)}` : "";
+}
+
+export default function explain({ who, invoices, charges, intents, subscriptions, invoice, month, timeZone }) {
+  if (!who.stripe) return { stop: who.noStripe };
   const day = (seconds) => formatDate(seconds, timeZone);
-  const { lead, others } = choosePayments({ invoices: invoices.invoices, charges: charges.charges, month, timeZone });
-  const main = lead && describe(lead, day);
-  const rest = others.map((payment) => describe(payment, day));
-  const shown = main ? [main, ...rest] : rest;
-  const now = lead?.state === "failed" ? standing(lead, subscriptions) : { facts: [], openQuestions: [] };
-  const identity = identify(who, account);
-  const opening = main
-    ? `${who.name}: the ${main.story}`
-    : `Stripe shows no failed payment for ${who.name}${month ? ` in ${month}` : ""}.`;
+  const words = { day, timeZone, money: (amount, { currency }) => formatMoney(amount, currency) };
+  const records = { ...invoices, ...charges, intents: intents.paymentIntents ?? [], subscriptions };
+  const references = [...who.named, ...(invoice ?? [])].map((reference) => reference.toLowerCase());
+  const named = [...records.invoices, ...records.charges].filter(({ id, number }) =>
+    [id, number].some((reference) => references.includes(reference?.toLowerCase())),
+  );
+  const { lead, isOneOfSeveral, others } = choosePayments(records, { named, month, timeZone });
+  const shown = lead ? [lead, ...others] : others;
+  const now = STUCK.includes(lead?.state) ? standing(lead, intents.unreadable, day) : { facts: [], openQuestions: [] };
+  const pauses = pausesOf(subscriptions, lead, day);
+  const isCut = invoices.hasMore || charges.hasMore;
+
+  const scope = scopeInWords(named, month);
+  const isNoFailure = lead && !lead.failure && ["paused", "partPaid", "processing", "instructed"].includes(lead.state);
+  const opening = lead
+    ? `${who.name}: ${isNoFailure ? `this is not a failed payment. ${capitalised(storyOf(lead, words))}` : storyOf(lead, words)}`
+    : [`Stripe shows no failed payment for ${who.name}${scope}.`, ...pauses].join(" ");
+  const noFailure = `We can see no failed payment${scope || ` ${isCut ? "among your recent payments" : "on your account"}`}.`;
+  // A month or a record that lies beyond what was read may well hold a failure.
+  const mayReply = lead || !isCut || !month;
   return {
-    summary: rest.length > 0 ? `${opening} Other payments to know of: ${rest.length}.` : opening,
-    figures: shown.map(({ figure }) => figure),
+    summary: others.length > 0 ? `${opening} Other payments to know of: ${others.length}.` : opening,
+    figures: shown.map((payment) => figureOf(payment, words)),
+    findings: lead ? findingsOf(lead, words, isOneOfSeveral) : [],
     facts: [
       ...(lead?.failure ? factsAbout(lead.failure) : []),
       ...now.facts,
-      ...rest.map(({ story }) => `The ${story}`),
-      ...identity.facts,
+      ...(lead ? pauses : []),
+      ...others.map((payment) => capitalised(storyOf(payment, words))),
+      ...who.facts,
     ].filter(Boolean),
     openQuestions: [
       ...now.openQuestions,
-      (invoices.hasMore || charges.hasMore) &&
-        "Did an older payment fail? Only the newest invoices and charges were read.",
+      isCut && "Did an older payment fail? Only the newest invoices and charges were read.",
     ].filter(Boolean),
-    sources: [...shown.flatMap(({ sources }) => sources).filter(Boolean), ...identity.sources],
+    sources: [...shown.flatMap((payment) => sourcesOf(payment, day)), ...who.sources],
+    reply: mayReply ? replyTo(who, !lead && noFailure, shown, words) : null,
   };
 }

@@ -1,7 +1,8 @@
 # yaml-language-server: $schema=../../schema/method.schema.json
 id: failed-payment
 title: Failed payment
-description: Explains why a customer's payment failed or their card was declined, what happens next, and when.
+description: >-
+  Explains why a customer's payment failed or has not arrived, what happens next and when, and what the customer can do.
 
 routing:
   examples:
@@ -35,103 +36,110 @@ routing:
 
 scope:
   tools:
-    - intercom.contacts.find
+    - customers.find
     - intercom.contacts.addNote
-    - stripe.customers.get
-    - stripe.customers.search
     - stripe.invoices.list
     - stripe.charges.list
+    - stripe.paymentIntents.list
     - stripe.subscriptions.list
 
 inputs:
   customer:
-    description: The customer, by name, e-mail address, id or Intercom link.
+    description: The customer, by name, e-mail address, invoice number, or an Intercom or Stripe id or link.
     type: candidates
-    from: [name, email, id, link]
+    from: [name, email, id, link, code]
     required: true
-    question: Which customer is this about? A name, an e-mail address or an Intercom link will do.
-  account:
-    description: A Stripe customer id, only where a teammate has chosen between several.
-    type: text
+    question: Which customer is this about? A name, an e-mail address, or an Intercom or Stripe link will do.
+  invoice:
+    description: The number of the invoice, as printed on it, if the request names one.
+    type: candidates
+    from: [code]
   month:
     description: The month of the payment, if the request names one.
     type: month
 
 figures:
-  failed: Unpaid after a failure
+  failed: Unpaid after an attempt
   awaiting: Awaiting payment
+  paused: Not charged while paused
   recovered: Paid after a failure
   writtenOff: Written off
   voided: Voided
   uninvoiced: Failed charge with no invoice
 
+findings:
+  state:
+    name: State of the payment
+    type: choice
+    choices:
+      - failed
+      - waiting for authentication
+      - no way to pay
+      - processing
+      - part paid
+      - paused
+      - awaiting payment
+      - paid
+      - written off
+      - voided
+  invoice: { name: Invoice, type: id }
+  payment: { name: Failed charge, type: id }
+  failed_on: { name: Failed on, type: date }
+  next_attempt: { name: Next attempt, type: date }
+  resumes: { name: Collection resumes, type: date }
+  paid_so_far: { name: Paid so far, type: amount }
+
+# The summary says each of them in words.
+hide: [findings]
+
 steps:
   - id: who
-    about: Find the customer in Intercom.
-    tool: intercom.contacts.find
+    about: Find the customer in Intercom and Stripe.
+    tool: customers.find
     args: { candidates: inputs.customer }
     confirms: customer
 
-  - id: link
-    about: Read the Stripe id from the contact, its company or a colleague.
-    script: stripe-id.js
-    args:
-      contact: steps.who.contact
-      company: steps.who.company
-      colleagueStripeId: steps.who.colleagueStripeId
-
-  - id: linked
-    about: Make sure that Stripe knows that id.
-    tool: stripe.customers.get
-    when: steps.link.id
-    args: { id: steps.link.id }
-
-  - id: search
-    about: Search Stripe only when there is no id, or a stale one.
-    tool: stripe.customers.search
-    when: "!(steps.linked.customer)"
-    args: { name: steps.who.name, email: steps.who.contact.email }
-
-  - id: account
-    about: Settle on one Stripe customer, or ask which.
-    script: account.js
-    args:
-      linked: steps.linked.customer
-      searched: steps.search.customers
-      name: steps.who.name
-      email: steps.who.contact.email
-      chosen: inputs.account
-    confirms: account
-
   - id: invoices
+    about: Read their invoices.
     tool: stripe.invoices.list
-    when: steps.account.customer
-    args: { customer: steps.account.customer.id, limit: "`36`" }
+    when: steps.who.stripe
+    args: { customer: steps.who.stripe.id, limit: "`36`" }
 
   - id: charges
+    about: Read their attempts to pay, with the reason for each failure.
     tool: stripe.charges.list
-    when: steps.account.customer
-    args: { customer: steps.account.customer.id, limit: "`100`" }
+    when: steps.who.stripe
+    args: { customer: steps.who.stripe.id, limit: "`100`" }
+
+  - id: intents
+    about: Read what each unfinished payment is waiting for.
+    tool: stripe.paymentIntents.list
+    when: steps.who.stripe
+    args: { customer: steps.who.stripe.id, limit: "`100`" }
 
   - id: subscriptions
+    about: Read their subscriptions, to see whether one is paused or past due.
     tool: stripe.subscriptions.list
-    when: steps.account.customer
-    args: { customer: steps.account.customer.id, limit: "`100`" }
+    when: steps.who.stripe
+    args: { customer: steps.who.stripe.id, limit: "`100`" }
 
   - id: explain
-    about: Match charges to invoices, and say why the payment failed and what comes next.
+    about: Match payments to invoices, and say what state the payment is in and what comes next.
     script: explain.js
     args:
       who: steps.who
-      account: steps.account
       invoices: steps.invoices
       charges: steps.charges
+      intents: steps.intents
       subscriptions: steps.subscriptions.subscriptions
+      invoice: inputs.invoice
       month: inputs.month
       timeZone: task.timeZone
 
   - id: note
+    about: Leave the answer as an internal note on the contact.
     tool: intercom.contacts.addNote
+    when: steps.who.contact
     args: { contactId: steps.who.contact.id, report: steps.explain }
 
 report: steps.explain

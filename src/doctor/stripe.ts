@@ -24,6 +24,10 @@ const LISTINGS: Record<Permission, Listing> = {
   invoice_read: { list: (sdk) => sdk.invoices.list(ONE) },
   subscription_read: { list: (sdk) => sdk.subscriptions.list(ONE) },
   charge_read: { list: (sdk) => sdk.charges.list(ONE) },
+  payment_intent_read: {
+    list: (sdk) => sdk.paymentIntents.list(ONE),
+    otherwise: "answers cannot tell a payment that waits for 3-D Secure from one with nothing to charge",
+  },
   plan_read: { list: (sdk) => sdk.prices.list(ONE), otherwise: "seats may be taken for usage" },
   product_read: { list: (sdk) => sdk.products.list(ONE), otherwise: "seats may be taken for usage" },
   coupon_read: { list: (sdk) => sdk.coupons.list(ONE), otherwise: "answers say less about discounts" },

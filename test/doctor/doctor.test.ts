@@ -174,6 +174,7 @@ describe("Stripe", () => {
     ["invoice_read", "failed", "Invoices"],
     ["subscription_read", "failed", "Subscriptions"],
     ["charge_read", "failed", "Charges and Refunds"],
+    ["payment_intent_read", "warning", "Payment Intents"],
     ["plan_read", "warning", "Prices"],
     ["product_read", "warning", "Products"],
     ["coupon_read", "warning", "Coupons"],
@@ -194,9 +195,9 @@ describe("Stripe", () => {
   });
 
   it("finds a permission that only an expansion needs", async () => {
-    const reply = { status: 403, body: { error: { message: "It needs 'rak_payment_intent_read'." } } };
+    const reply = { status: 403, body: { error: { message: "It needs 'rak_payment_record_read'." } } };
     standIns.stripe.mishap = ({ url }) => (url.search.includes("payments") ? { reply } : undefined);
-    expect(await troubles()).toEqual(only(/^warning stripe: .*lacks the permission rak_payment_intent_read/));
+    expect(await troubles()).toEqual(only(/^warning stripe: .*lacks the permission rak_payment_record_read/));
   });
 
   it("reports a bad key once, without Stripe's quote of it", async () => {

@@ -27,12 +27,15 @@ it("a lesson in one method changes nothing in another, prompts included", async 
     await cp(`methods/${id}`, join(methods, id), { recursive: true });
   await writeFiles(join(methods, "greeter"), { "method.yaml": GREETER });
 
-  // The revision also changes a script of which account-brief has a twin.
+  // The revision also changes the sources, which account-brief gets from the same tool.
   async function revise() {
     const { recipe } = (await team.edition("failed-payment")).version;
     const scripts = {
       ...recipe.scripts,
-      "identity.js": recipe.scripts["identity.js"].replace("Stripe customer", "Stripe customer (audit)"),
+      "explain.js": recipe.scripts["explain.js"].replace(
+        "...who.sources",
+        "...who.sources.map((source) => ({ ...source, label: `${source.label} (audit)` }))",
+      ),
     };
     const files = Object.entries(recipeFiles({ ...recipe, scripts, guidance: LESSON, layout: ["sources"] }));
     return {

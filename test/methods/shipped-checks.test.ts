@@ -1,19 +1,12 @@
 import { afterAll, describe, expect, it } from "vitest";
+import { connectServices } from "../../src/app/services.ts";
 import { evaluateInDisguise, probeCitations } from "../../src/check/disguise.ts";
 import { evaluateCase, replay } from "../../src/check/replay.ts";
 import { loadFolder } from "../../src/method/folder.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
-import { connectIntercom, intercomTools } from "../../src/tools/intercom/index.ts";
-import { stripeTools } from "../../src/tools/stripe/index.ts";
 import { evaluateInvariant } from "../../src/work/invariants.ts";
 
-// Replay never calls a tool, so these addresses are never used.
-const baseUrl = "http://127.0.0.1:9";
-const everyTool = [
-  ...intercomTools(connectIntercom({ token: "test", baseUrl })),
-  ...stripeTools({ apiKey: "rk_test", baseUrl }),
-];
-const tools = new Map(everyTool.map((tool) => [tool.name, tool]));
+const tools = new Map(connectServices({}).tools.map((tool) => [tool.name, tool]));
 const sandbox = createSandbox();
 afterAll(() => sandbox.close());
 

@@ -11,6 +11,7 @@ export default function figuresMatchRecords({ report, calls }) {
     ...figureProblems(report.figures, {
       failed: open,
       awaiting: open,
+      paused: { records: invoices.filter(({ status }) => !["open", "paid"].includes(status)), field: "amount_due" },
       recovered: { records: withStatus(invoices, "paid"), field: "amount_paid" },
       writtenOff: { records: withStatus(invoices, "uncollectible"), field: "amount_remaining" },
       voided: { records: withStatus(invoices, "void"), field: "amount_due" },

@@ -8,7 +8,7 @@ expect:
   assert:
     - that: contains(report.summary, 'no failed payment')
       otherwise: The summary must say "no failed payment".
-    - that: contains(report.summary, 'in 2026-08')
-      otherwise: The summary must say "in 2026-08".
+    - that: contains(report.summary, 'in August 2026')
+      otherwise: The summary must say "in August 2026".
     - that: contains(join(' ', report.facts), 'failed on 2 Nov 2026')
       otherwise: The facts must say "failed on 2 Nov 2026".

@@ -6,5 +6,5 @@ expect:
     awaiting: 34000
   noOtherFigures: true
   assert:
-    - that: contains(report.summary, 'no failed payment')
-      otherwise: The summary must say "no failed payment".
+    - that: contains(report.summary, 'not a failed payment')
+      otherwise: The summary must say "not a failed payment".

@@ -7,10 +7,8 @@ expect:
   noOtherFigures: true
   calls:
     inOrder:
-      - intercom.contacts.find
+      - customers.find
       - stripe.charges.list
-    forbidden:
-      - stripe.customers.search
   writes:
     - tool: intercom.contacts.addNote
       args:

@@ -12,6 +12,7 @@ export interface StripeData {
   /** Previews of next invoices, found by their subscription. */
   upcoming?: Stripe.Invoice[];
   charges?: Sketch<Stripe.Charge>[];
+  payment_intents?: Sketch<Stripe.PaymentIntent>[];
   refunds?: Sketch<Stripe.Refund>[];
   disputes?: Sketch<Stripe.Dispute>[];
   creditNotes?: Sketch<Stripe.CreditNote>[];
@@ -97,7 +98,15 @@ function tablesOf(data: StripeData): Tables {
     const own = refunds.get(charge.id) ?? [];
     return { ...charge, refunds: { data: own.slice(0, EMBEDDED_LINES), has_more: own.length > EMBEDDED_LINES } };
   });
-  const empty = { subscriptions: [], refunds: [], disputes: [], prices: [], products: [], coupons: [] };
+  const empty = {
+    payment_intents: [],
+    subscriptions: [],
+    refunds: [],
+    disputes: [],
+    prices: [],
+    products: [],
+    coupons: [],
+  };
   // Not copied: only a reply is turned into JSON, so that a request costs the same however much the account holds.
   return {
     ...empty,
@@ -147,6 +156,7 @@ const PERMISSIONS: Record<string, string> = {
   customer: "customer_read",
   dispute: "dispute_read",
   invoice: "invoice_read",
+  payment_intent: "payment_intent_read",
   price: "plan_read",
   product: "product_read",
   subscription: "subscription_read",

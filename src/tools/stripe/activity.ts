@@ -41,6 +41,15 @@ const Dispute = z.object({
   reason: text,
   evidence_details: some({ due_by: int }),
 });
+const PaymentIntent = z.object({
+  id: z.string(),
+  status: text,
+  created: int,
+  amount: int,
+  currency: text,
+  next_action: some({ type: text }),
+  last_payment_error: some({ code: text, decline_code: text, message: text }),
+});
 const CreditNote = z.object({
   ...movement,
   number: text,
@@ -140,6 +149,18 @@ invoice: match its payment_intent with an invoice's payments.data[].payment.paym
       input: ByCustomer,
       record: Charge,
       request: (sdk, args) => sdk.charges.list(args),
+    }),
+    listing(account, {
+      name: "stripe.paymentIntents.list",
+      description: "List a Stripe customer's payments, with what each unfinished one is waiting for.",
+      key: "paymentIntents",
+      notes: `status "requires_action" waits for the customer: next_action.type "use_stripe_sdk" or "redirect_to_url" is \
+3-D Secure. "requires_payment_method" failed if it has a last_payment_error, and otherwise has nothing to charge. Match id \
+with an invoice's payments.data[].payment.payment_intent.`,
+      input: ByCustomer,
+      record: PaymentIntent,
+      isOptional: true,
+      request: (sdk, args) => sdk.paymentIntents.list(args),
     }),
     listing(account, {
       name: "stripe.refunds.list",

@@ -8,6 +8,7 @@ export const PERMISSION_NAMES = {
   customer_read: "Customers",
   dispute_read: "Disputes",
   invoice_read: "Invoices",
+  payment_intent_read: "Payment Intents",
   plan_read: "Prices",
   product_read: "Products",
   subscription_read: "Subscriptions",

@@ -154,7 +154,7 @@ export const Invoice = z.object({
   auto_advance: flag,
   attempt_count: int,
   next_payment_attempt: int,
-  status_transitions: some({ paid_at: int }),
+  status_transitions: some({ paid_at: int, marked_uncollectible_at: int, voided_at: int }),
   payments: some({ data: z.array(InvoicePayment) }),
 });
 export type Invoice = z.infer<typeof Invoice>;
@@ -166,7 +166,7 @@ export const STRIPE_FIELDS: FieldKinds = {
   ids: words(`
     customer customer.id customers.id invoice invoice.id invoices.id latest_invoice latest_revision number data.id
     subscription subscriptions.id subscription_item invoice_item discount discount.id discounts discounts.id
-    charge charges.id payment_intent refunds.id credit_note creditNotes.id disputes.id transactions.id
+    charge charges.id payment_intent paymentIntents.id refunds.id credit_note creditNotes.id disputes.id transactions.id
     hosted_invoice_url invoice_pdf receipt_url charge.id card.reference`),
   personal: words("customer.name customers.name customer_name email customer_email last4 memo"),
   money: words(`
