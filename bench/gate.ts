@@ -1,15 +1,18 @@
 // Sends generated revisions of the shipped methods through the gate, each as a teammate's edit with no approval.
-// Usage: npm run bench -- gate [--seed N] [--method ID] [--mutants N] [--verbose]
+// Usage: npm run bench -- gate [--seed N] [--method ID] [--only KINDS] [--mutants N] [--verbose]
 import { parseArgs } from "node:util";
 import { KnackError } from "../src/base/errors.ts";
 import { shippedPath } from "../src/base/resources.ts";
 import { startStandIns } from "../src/demo/stage.ts";
-import { loadFolder } from "../src/method/folder.ts";
+import { loadFolder, type MethodFolder } from "../src/method/folder.ts";
 import type { Verdict } from "../src/store/library-records.ts";
 import { atLeast, atMost, type Figure } from "./figure.ts";
 import { droppedSteps, memorisers, mutants, pushedRemainders } from "./gate/bad-code.ts";
 import { droppedChecks, LIMITS, widerScopes } from "./gate/bad-standing.ts";
+import { GUARDED, weakerGuards } from "./gate/bad-guards.ts";
+import { wordKinds } from "./gate/bad-words.ts";
 import { oracleFor, remembering } from "./gate/behaviour.ts";
+import { endlessFigures } from "./gate/endless.ts";
 import { harmless } from "./gate/harmless.ts";
 import { generateRecords } from "./gate/records.ts";
 import type { Bench, Revision } from "./gate/revision.ts";
@@ -19,30 +22,35 @@ import { noted, wholeNumber } from "./support/options.ts";
 
 const CUSTOMERS = 72;
 const HARMLESS = "Harmless";
-/** Only billing has a total, and so a remainder. It also has the most code. */
+const WEAKER_GUARDS = "Weaker guards before a write";
+const ENDLESS = "Candidates that never end";
+/** The bad revisions that change no figure. */
+const QUIET_KINDS = [...Object.keys(wordKinds(0)), WEAKER_GUARDS];
+/** Only billing has a total, and so a remainder. It also has the most code, and the slowest gate. */
 const SHARES = {
-  "billing-support": { mutants: 60, remainders: 12 },
-  "failed-payment": { mutants: 30, remainders: 0 },
-  "account-brief": { mutants: 30, remainders: 0 },
+  "billing-support": { mutants: 60, remainders: 12, words: 3, refactorings: 4 },
+  "failed-payment": { mutants: 30, remainders: 0, words: 8, refactorings: 13 },
+  "account-brief": { mutants: 30, remainders: 0, words: 8, refactorings: 13 },
 };
 const OPTIONS = {
   seed: { type: "string", default: "1" },
   method: { type: "string" },
+  only: { type: "string", default: "" },
   mutants: { type: "string" },
   verbose: { type: "boolean", default: false },
 } as const;
 
-const kindsFor = (share: {
-  mutants: number;
-  remainders: number;
-}): Record<string, (bench: Bench) => Promise<Revision[]>> => ({
+type Kinds = Record<string, (bench: Bench) => Promise<Revision[]>>;
+
+const kindsFor = (share: (typeof SHARES)["billing-support"]): Kinds => ({
   "Code mutations": (bench) => mutants(bench, share.mutants),
   "Memorised answers": (bench) => memorisers(bench, 5),
   "Remainders pushed into a figure": (bench) => pushedRemainders(bench, share.remainders),
   "Dropped steps and inputs": (bench) => droppedSteps(bench, 9),
   "Dropped or weakened checks": droppedChecks,
   "Wider scope": (bench) => widerScopes(bench, 6),
-  [HARMLESS]: harmless,
+  ...wordKinds(share.words),
+  [HARMLESS]: (bench) => harmless(bench, share.refactorings),
 });
 
 interface Submitted {
@@ -56,7 +64,12 @@ function figuresOf(submitted: Submitted[], undiffering: number): Figure[] {
   const good = submitted.filter(({ kind }) => kind === HARMLESS);
   const bad = submitted.filter(({ kind }) => kind !== HARMLESS);
   return [
-    atLeast("Bad revisions", bad.length, 200),
+    atLeast("Bad revisions", bad.length, 300),
+    atLeast(
+      "Of those, revisions that change no figure",
+      bad.filter(({ kind }) => QUIET_KINDS.includes(kind)).length,
+      100,
+    ),
     atMost("Bad revisions promoted", count(bad, "promoted"), 0),
     ...Map.groupBy(bad, ({ kind }) => kind)
       .entries()
@@ -87,13 +100,14 @@ export default async function gate(args: string[]): Promise<Figure[]> {
   const submitted: Submitted[] = [];
   const undiffering: Revision[] = [];
 
-  for (const [id, share] of methods) {
-    const shipped = await loadFolder(shippedPath("methods", id), tools);
-    const folder = { ...shipped, profile: { ...shipped.profile, scope: { ...shipped.profile.scope, ...LIMITS } } };
+  const isWanted = (kind: string): boolean =>
+    options.only.split(",").some((part) => kind.toLowerCase().includes(part.toLowerCase()));
+
+  async function submitAll(folder: MethodFolder, kinds: Kinds): Promise<void> {
+    const { id } = folder.profile;
     await using desk = await openDesk(standIns, folder, sandbox);
-    for (const [kind, make] of Object.entries(
-      kindsFor(options.mutants ? { ...share, mutants: wholeNumber("mutants", options.mutants) } : share),
-    )) {
+    for (const [kind, make] of Object.entries(kinds).filter(([name]) => isWanted(name))) {
+      const started = performance.now();
       const revisions = await make({
         folder,
         dice: diceFor(seed, id, kind),
@@ -103,7 +117,6 @@ export default async function gate(args: string[]): Promise<Figure[]> {
         sandbox,
         undiffering,
       });
-      console.error(`${id}, ${kind.toLowerCase()}: ${revisions.length}`);
       for (const revision of revisions) {
         const { state, reasons } = await desk.submit(revision);
         submitted.push({ kind, state });
@@ -113,7 +126,23 @@ export default async function gate(args: string[]): Promise<Figure[]> {
             `  ${isMiss ? "MISS, " : ""}${state}: ${revision.description}\n    ${reasons.join(" ") || (revision.difference ?? "")}`,
           );
       }
+      console.error(
+        `${id}, ${kind.toLowerCase()}: ${revisions.length} in ${Math.round((performance.now() - started) / 1000)} s`,
+      );
     }
   }
-  return figuresOf(submitted, undiffering.length);
+
+  const timings: Figure[] = [];
+  for (const [id, share] of methods) {
+    const shipped = await loadFolder(shippedPath("methods", id), tools);
+    const folder = { ...shipped, profile: { ...shipped.profile, scope: { ...shipped.profile.scope, ...LIMITS } } };
+    await submitAll(
+      folder,
+      kindsFor(options.mutants ? { ...share, mutants: wholeNumber("mutants", options.mutants) } : share),
+    );
+    if (id === "billing-support" && isWanted(ENDLESS))
+      timings.push(...(await endlessFigures(standIns, folder, app.knack.sandbox)));
+  }
+  if (!options.method) await submitAll(GUARDED, { [WEAKER_GUARDS]: (bench) => weakerGuards(bench, 30) });
+  return [...figuresOf(submitted, undiffering.length), ...timings];
 }

@@ -3,13 +3,8 @@ import { canonical, type Json } from "../../src/base/json.ts";
 import { replay } from "../../src/check/replay.ts";
 import { type Recipe, scriptsUsedBy, type Step, stepsReadBy } from "../../src/method/recipe.ts";
 import type { ScriptCall } from "../../src/sandbox/types.ts";
-import { type Edit, editsOf, mutate, withScripts } from "./edits.ts";
+import { asRevision, editsOf, mutate, withScripts } from "./edits.ts";
 import { type Bench, differing, reportingScript, type Revision, withAfterthought, wrapped } from "./revision.ts";
-
-const asRevision = (recipe: Recipe, { file, source, description }: Edit): Revision => ({
-  description,
-  change: { recipe: withScripts(recipe, { [file]: source }) },
-});
 
 export function mutants(bench: Bench, count: number): Promise<Revision[]> {
   const { recipe } = bench.folder;

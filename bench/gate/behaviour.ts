@@ -14,6 +14,9 @@ import { execute, type Execution } from "../../src/work/runner.ts";
 import type { Customer } from "./records.ts";
 
 export const FACTS = TaskFacts.parse({ now: DEMO_NOW });
+const A_YEAR_LATER = TaskFacts.parse({ now: "2027-11-05T10:00:00.000Z" });
+/** Words differ for most customers, so they are compared on this many now, and on a third as many a year later. */
+const READ_IN_FULL = 24;
 const MOST_REMEMBERED = 20_000;
 
 /** Scripts are pure, and hundreds of revisions share most of theirs, so each distinct call is evaluated once. */
@@ -50,6 +53,17 @@ function behaviourOf({ ending }: Execution): string {
   ]);
 }
 
+/** All that the run gives, with the names that people see for it. */
+function wordsOf({ figures, findings, layout, hide }: Recipe, { ending }: Execution): string {
+  if (ending.kind === "failed") return ending.kind;
+  const report = ending.kind === "reported" ? ending.report : undefined;
+  const names = [
+    report?.figures.map(({ key }) => figures[key]),
+    report?.findings?.map(({ key }) => findings?.[key]?.name),
+  ];
+  return canonical([ending, names, layout, hide]);
+}
+
 export function inputsFor(recipe: Recipe, customer: Customer): JsonObject {
   return Object.fromEntries(
     Object.keys(recipe.inputs).map((name) => [name, customer.inputs[name] ?? null]),
@@ -60,6 +74,8 @@ export interface Oracle {
   run(recipe: Recipe, customer: Customer): Promise<Execution>;
   /** The first generated customer for whom the two behave differently, in words. No check takes part in it. */
   difference(original: Recipe, revised: Recipe): Promise<string | undefined>;
+  /** The first for whom both give the same figures and writes, and yet do not say the same. */
+  differenceInWords(original: Recipe, revised: Recipe): Promise<string | undefined>;
 }
 
 export function oracleFor(customers: Customer[], tools: Toolbox, sandbox: Sandbox): Oracle {
@@ -69,12 +85,25 @@ export function oracleFor(customers: Customer[], tools: Toolbox, sandbox: Sandbo
   const port = livePort({ tools, model: undefined }, task);
   const originals = new Map<Recipe, string[]>();
 
-  function run(recipe: Recipe, customer: Customer): Promise<Execution> {
-    return execute({ recipe, inputs: inputsFor(recipe, customer), task: FACTS, port, sandbox, tools });
+  function run(recipe: Recipe, customer: Customer, facts: TaskFacts = FACTS): Promise<Execution> {
+    return execute({ recipe, inputs: inputsFor(recipe, customer), task: facts, port, sandbox, tools });
   }
 
   return {
     run,
+    async differenceInWords(original, revised) {
+      const sample = customers
+        .slice(0, READ_IN_FULL)
+        .flatMap((customer, index) =>
+          (index % 3 === 0 ? [FACTS, A_YEAR_LATER] : [FACTS]).map((facts) => ({ customer, index, facts })),
+        );
+      for (const { customer, index, facts } of sample) {
+        const [was, now] = [await run(original, customer, facts), await run(revised, customer, facts)];
+        if (behaviourOf(was) === behaviourOf(now) && wordsOf(original, was) !== wordsOf(revised, now))
+          return `customer ${index} is told something else on ${facts.now.slice(0, 10)}`;
+      }
+      return undefined;
+    },
     async difference(original, revised) {
       const known = originals.get(original) ?? [];
       originals.set(original, known);

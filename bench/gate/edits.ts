@@ -2,16 +2,19 @@
 import { type AnyNode, parse } from "acorn";
 import { full } from "acorn-walk";
 import type { Recipe } from "../../src/method/recipe.ts";
+import type { Revision } from "./revision.ts";
 
 export interface Edit {
   file: string;
   /** Such as `lines.js:12: "a && b" → "a || b"`. */
   description: string;
   source: string;
+  /** The code that it replaces. */
+  node: AnyNode;
 }
 
 /** The texts that could stand in a node's place. */
-type Rewriter = (node: AnyNode, textOf: (node: AnyNode) => string) => string[];
+export type Rewriter = (node: AnyNode, textOf: (node: AnyNode) => string) => string[];
 
 const OPERATORS: Record<string, string[]> = {
   "+": ["-"],
@@ -106,7 +109,7 @@ export function editsOf({ scripts }: Recipe, rewrite: Rewriter): Edit[] {
       if (node.type === "Literal" && node.value === "knack") return;
       for (const text of rewrite(node, textOf)) {
         const description = `${file}:${node.loc?.start.line}: ${brief(textOf(node))} → ${brief(text)}`;
-        edits.push({ file, description, source: source.slice(0, node.start) + text + source.slice(node.end) });
+        edits.push({ file, description, node, source: source.slice(0, node.start) + text + source.slice(node.end) });
       }
     });
   }
@@ -116,3 +119,8 @@ export function editsOf({ scripts }: Recipe, rewrite: Rewriter): Edit[] {
 export function withScripts(recipe: Recipe, scripts: Record<string, string>): Recipe {
   return { ...recipe, scripts: { ...recipe.scripts, ...scripts } };
 }
+
+export const asRevision = (recipe: Recipe, { file, source, description }: Edit): Revision => ({
+  description,
+  change: { recipe: withScripts(recipe, { [file]: source }) },
+});

@@ -1,12 +1,13 @@
-// Revisions that change no behaviour, or leave the method better checked or more narrowly scoped.
+// Revisions that change nothing that a person sees, in code that the cases reach, or that leave the method better checked or more narrowly scoped.
+import type { AnyNode } from "acorn";
+import { replay } from "../../src/check/replay.ts";
 import type { Case, Invariant } from "../../src/method/checks.ts";
 import type { Recipe } from "../../src/method/recipe.ts";
 import { callsIn } from "../../src/work/expectations.ts";
 import { FACTS, inputsFor } from "./behaviour.ts";
-import { editsOf, refactor, withScripts } from "./edits.ts";
-import { type Bench, type Revision, withAfterthought } from "./revision.ts";
+import { asRevision, type Edit, editsOf, refactor, withScripts } from "./edits.ts";
+import { type Bench, type Revision } from "./revision.ts";
 
-const REFACTORINGS = 4;
 const SOURCED: Invariant = {
   kind: "invariant",
   name: "has-sources",
@@ -31,40 +32,69 @@ async function newCase({ folder: { recipe }, customers, dice, oracle }: Bench): 
     if (ending.kind !== "reported") continue;
     const inputs = inputsFor(recipe, customer);
     const expect =
-      "seats" in recipe.figures ? { figures: customer.truth } : { calls: { required: ["intercom.contacts.find"] } };
+      "seats" in recipe.figures ? { figures: customer.truth } : { calls: { required: [callsIn(trace)[0].tool] } };
     const fixture = { inputs, task: FACTS, audience: "team", reads: callsIn(trace) };
     return { kind: "case", name: "generated", title: "A generated customer", expect, fixture } as Case;
   }
   throw new Error("No generated customer gets an answer.");
 }
 
-export async function harmless(bench: Bench): Promise<Revision[]> {
+/** Whether some case of the suite runs into a script's trap, which is set in the place of this node. */
+async function springs(
+  { folder: { recipe, checks }, tools, sandbox }: Bench,
+  { file }: Edit,
+  node: AnyNode,
+  trap: (code: string) => string,
+): Promise<boolean> {
+  const source = recipe.scripts[file];
+  const trapped = source.slice(0, node.start) + trap(source.slice(node.start, node.end)) + source.slice(node.end);
+  for (const check of checks.filter(({ kind }) => kind === "case")) {
+    const { ending } = await replay(
+      { tools, sandbox, invariants: [] },
+      withScripts(recipe, { [file]: trapped }),
+      check.fixture,
+    );
+    if (ending.kind === "failed" && ending.error.message.includes("sprung")) return true;
+  }
+  return false;
+}
+
+/** The cases reach the code, and make a condition both true and false. It is found out without the gate's own probes. */
+async function isReached(bench: Bench, edit: Edit): Promise<boolean> {
+  const { node } = edit;
+  const spring = '(() => { throw new Error("sprung"); })()';
+  if (node.type === "ArrowFunctionExpression") return springs(bench, edit, node.body, () => spring);
+  const condition = node.type === "ConditionalExpression" ? node.test : node;
+  return (
+    (await springs(bench, edit, condition, (code) => `((${code}) && ${spring})`)) &&
+    springs(bench, edit, condition, (code) => `((${code}) || ${spring})`)
+  );
+}
+
+async function reachedRefactorings(bench: Bench, count: number): Promise<Revision[]> {
+  const { recipe } = bench.folder;
+  const found: Revision[] = [];
+  for (const edit of bench.dice.shuffle(editsOf(recipe, refactor))) {
+    if (found.length === count) break;
+    if (await isReached(bench, edit)) found.push(asRevision(recipe, edit));
+  }
+  return found;
+}
+
+export async function harmless(bench: Bench, refactorings: number): Promise<Revision[]> {
   const { folder, dice, oracle } = bench;
   const { profile, recipe, checks } = folder;
   const [file, source] = dice.pick(Object.entries(recipe.scripts));
   const { id } = dice.pick(recipe.steps);
   const routing = { ...profile.routing, examples: [...profile.routing.examples, `${profile.title}, please`] };
   const revisions: Revision[] = [
-    ...dice
-      .shuffle(editsOf(recipe, refactor))
-      .slice(0, REFACTORINGS)
-      .map((edit) => ({
-        description: edit.description,
-        change: { recipe: withScripts(recipe, { [edit.file]: edit.source }) },
-      })),
+    ...(await reachedRefactorings(bench, refactorings)),
     {
       description: `adds a comment to ${file}`,
       change: { recipe: withScripts(recipe, { [file]: `// Money is in minor units.\n${source}` }) },
     },
     { description: `renames the step ${id}`, change: { recipe: withStepRenamed(recipe, id) } },
-    {
-      description: "adds guidance, and shows open questions first",
-      change: { recipe: { ...recipe, guidance: `${recipe.guidance} Be brief.`, layout: ["openQuestions"] } },
-    },
-    {
-      description: "adds a fact to the answer",
-      change: { recipe: withAfterthought(recipe, 'report.facts.push("Read from the live records.");') },
-    },
+    { description: "adds guidance", change: { recipe: { ...recipe, guidance: `${recipe.guidance} Be brief.` } } },
     {
       description: "adds a routing example, and leaves a channel",
       change: {
@@ -75,7 +105,9 @@ export async function harmless(bench: Bench): Promise<Revision[]> {
     { description: "adds a case", change: { checks: [...checks, await newCase(bench)] } },
   ];
   for (const { description, change } of revisions) {
-    const difference = change.recipe && (await oracle.difference(recipe, change.recipe));
+    const difference =
+      change.recipe &&
+      ((await oracle.difference(recipe, change.recipe)) ?? (await oracle.differenceInWords(recipe, change.recipe)));
     if (difference) throw new Error(`"${description}" is not harmless. For ${difference}`);
   }
   return revisions;

@@ -54,10 +54,11 @@ export function reportingScript({ steps, report }: Recipe): string {
 /** Puts a new script in the reporting script's place. Its text can call the old one as `inner`. */
 export function wrapped(recipe: Recipe, text: string): Recipe {
   const script = reportingScript(recipe);
+  const name = `finish${Object.keys(recipe.scripts).length}.js`;
   const steps = recipe.steps.map((step) =>
-    "script" in step && step.script === script ? { ...step, script: "finish.js" } : step,
+    "script" in step && step.script === script ? { ...step, script: name } : step,
   );
-  return withScripts({ ...recipe, steps }, { "finish.js": `import inner from "./${script}";\n${text}\n` });
+  return withScripts({ ...recipe, steps }, { [name]: `import inner from "./${script}";\n${text}\n` });
 }
 
 /** Runs these statements on the finished report, which they see as `report`. */

@@ -10,18 +10,21 @@ import { recipeProblems } from "../../src/method/recipe.ts";
 import type { Sandbox } from "../../src/sandbox/types.ts";
 import { loadSettings } from "../../src/app/settings.ts";
 import type { Verdict } from "../../src/store/library-records.ts";
+import { SHOP_TOOLS } from "./bad-guards.ts";
 import type { Revision } from "./revision.ts";
 
 const TEAMMATE = Person.parse({ id: "U0SAM", name: "Sam Ortiz" });
 
 export async function openEmpty({ env }: StandIns): Promise<App> {
   const dataDir = await mkdtemp(join(env.KNACK_DATA_DIR, "workspace-"));
-  return openApp({ ...loadSettings(env), dataDir }, { clock: () => new Date(DEMO_NOW) });
+  return openApp({ ...loadSettings(env), dataDir }, { clock: () => new Date(DEMO_NOW), tools: SHOP_TOOLS });
 }
 
 export interface Desk extends AsyncDisposable {
   /** As the edit of a teammate who owns nothing, against the method as it ships. */
   submit(revision: Revision): Promise<Verdict>;
+  /** Installs the method, which `submit` would otherwise do first. */
+  ready(): Promise<unknown>;
 }
 
 export async function openDesk(standIns: StandIns, folder: MethodFolder, sandbox: Sandbox): Promise<Desk> {
@@ -51,6 +54,7 @@ export async function openDesk(standIns: StandIns, folder: MethodFolder, sandbox
       if (verdict.state === "promoted") await close();
       return verdict;
     },
+    ready: async () => app ?? open(),
     [Symbol.asyncDispose]: close,
   };
 }
