@@ -13,6 +13,7 @@ export interface ModelChoice {
   live: boolean;
   record?: string | undefined;
   recordings: string;
+  isCompressed?: boolean;
 }
 
 export interface ChosenModel extends AsyncDisposable {
@@ -28,7 +29,7 @@ async function namesIn(dir: string): Promise<string> {
   return [...new Set(recordings.map(({ request, reply }) => reply.model ?? request.model))].join(", ") || "none";
 }
 
-export async function chooseModel({ live, record, recordings: dir }: ModelChoice): Promise<ChosenModel> {
+export async function chooseModel({ live, record, recordings: dir, isCompressed }: ModelChoice): Promise<ChosenModel> {
   if (live && record) throw new KnackError("usage", "Give --live or --record, not both.");
   if (live) {
     const settings = readSettings().model;
@@ -38,7 +39,9 @@ export async function chooseModel({ live, record, recordings: dir }: ModelChoice
   const { KNACK_MODEL: model, OPENAI_API_KEY: apiKey } = process.env;
   if (record && !model)
     throw new KnackError("usage", "--record needs KNACK_MODEL, so that the recordings name their model.");
-  const player = await (record ? startRecorder({ dir, upstreamUrl: record, apiKey }) : startRecordedModel(dir));
+  const player = await (record
+    ? startRecorder({ dir, upstreamUrl: record, apiKey, isCompressed })
+    : startRecordedModel(dir));
   return {
     settings: { baseUrl: player.url, model: model ?? "recorded", timeoutMs: DAY_MS },
     player,

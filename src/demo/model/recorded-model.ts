@@ -1,5 +1,6 @@
-import { mkdir, readdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { z } from "zod";
 import { describeIssues, KnackError, messageOf } from "../../base/errors.ts";
 import { hashOf, JsonObject } from "../../base/json.ts";
@@ -54,9 +55,11 @@ export async function readRecordings(dir: string): Promise<Map<string, Recording
     throw error;
   });
   const recordings = new Map<string, Recording>();
-  for (const file of files.filter((name) => name.endsWith(".json")).sort()) {
+  for (const file of files.filter((name) => /\.json(\.gz)?$/.test(name)).sort()) {
     try {
-      const recording = Recording.parse(JSON.parse(await readText(join(dir, file))));
+      const path = join(dir, file);
+      const text = file.endsWith(".gz") ? gunzipSync(await readFile(path)).toString() : await readText(path);
+      const recording = Recording.parse(JSON.parse(text));
       const key = keyOf(recording.request);
       const twin = recordings.get(key);
       if (twin) throw new Error(`${twin.file} holds the same request`);
@@ -69,11 +72,20 @@ export async function readRecordings(dir: string): Promise<Map<string, Recording
   return recordings;
 }
 
-async function saveRecording(dir: string, request: ChatRequest, reply: Recording["reply"]): Promise<Recording> {
-  const file = `${purposeOf(request).replaceAll(/[^\w-]/g, "_")}-${keyOf(request).slice(0, 10)}.json`;
+function nameOf(request: ChatRequest): string {
+  return `${purposeOf(request).replaceAll(/[^\w-]/g, "_")}-${keyOf(request).slice(0, 10)}`;
+}
+
+async function saveRecording(
+  { dir, isCompressed }: RecorderOptions,
+  request: ChatRequest,
+  reply: Recording["reply"],
+): Promise<Recording> {
+  const file = `${nameOf(request)}.json${isCompressed ? ".gz" : ""}`;
+  const text = `${JSON.stringify({ request, reply }, null, 2)}\n`;
   const path = join(dir, file);
   await mkdir(dir, { recursive: true });
-  await writeFile(`${path}.part`, `${JSON.stringify({ request, reply }, null, 2)}\n`);
+  await writeFile(`${path}.part`, isCompressed ? gzipSync(text) : text);
   await rename(`${path}.part`, path);
   return { request, reply, file };
 }
@@ -83,6 +95,8 @@ export interface RecordedModel extends Loopback {
   counts: { hits: number; misses: number };
   /** The files that have answered no request, and were not just recorded. */
   unused(): string[];
+  /** Each request that had no recording, by the name that its file would have. */
+  missing(): string[];
 }
 
 interface RecorderOptions {
@@ -90,6 +104,8 @@ interface RecorderOptions {
   /** The base URL of a compatible server. */
   upstreamUrl: string;
   apiKey?: string | undefined;
+  /** For requests that each hold a whole method. */
+  isCompressed?: boolean | undefined;
 }
 
 type OnMiss = (request: ChatRequest) => Promise<Recording | StandInReply>;
@@ -97,6 +113,7 @@ type OnMiss = (request: ChatRequest) => Promise<Recording | StandInReply>;
 async function startPlayer(dir: string, onMiss: OnMiss): Promise<RecordedModel> {
   const recordings = await readRecordings(dir);
   const unused = new Set(recordings.values().map(({ file }) => file));
+  const missing = new Set<string>();
   const counts = { hits: 0, misses: 0 };
   // A client that times out asks again, and must join the first wait rather than start a second.
   const pending = new Map<string, ReturnType<OnMiss>>();
@@ -110,6 +127,7 @@ async function startPlayer(dir: string, onMiss: OnMiss): Promise<RecordedModel> 
       return { body: known.reply };
     }
     counts.misses++;
+    missing.add(nameOf(request));
     const fetching = pending.get(key) ?? onMiss(request).finally(() => pending.delete(key));
     pending.set(key, fetching);
     const fetched = await fetching;
@@ -117,7 +135,7 @@ async function startPlayer(dir: string, onMiss: OnMiss): Promise<RecordedModel> 
     recordings.set(key, fetched);
     return { body: fetched.reply };
   });
-  return Object.assign(server, { counts, unused: () => [...unused] });
+  return Object.assign(server, { counts, unused: () => [...unused], missing: () => [...missing] });
 }
 
 /** Replays the recordings in a folder. Each answers only the very request that it was made for. */
@@ -128,14 +146,17 @@ export function startRecordedModel(dir: string): Promise<RecordedModel> {
 }
 
 /** Replays like `startRecordedModel`, but asks the upstream server what it lacks and saves the reply. */
-export async function startRecorder({ dir, upstreamUrl, apiKey }: RecorderOptions): Promise<RecordedModel> {
+export async function startRecorder(options: RecorderOptions): Promise<RecordedModel> {
+  const { dir, upstreamUrl, apiKey } = options;
   const url = `${upstreamUrl.replace(/\/+$/, "")}/chat/completions`;
   const closing = new AbortController();
   const recorder = await startPlayer(dir, async (request) => {
     const response = await postWithoutTimeout(url, { body: JSON.stringify(request), apiKey, signal: closing.signal });
     const body: unknown = await response.json().catch(() => "");
     const reply = RecordedReply.safeParse(body);
-    return response.ok && reply.success ? saveRecording(dir, request, reply.data) : { status: response.status, body };
+    return response.ok && reply.success
+      ? saveRecording(options, request, reply.data)
+      : { status: response.status, body };
   });
   recorder.server.on("close", () => closing.abort());
   return recorder;
