@@ -109,6 +109,12 @@ function rewrites(before: Shown, after: Shown, parts: Part[]): boolean {
   return before.status.state === after.status.state && without(was, now).length > 0 && without(now, was).length > 0;
 }
 
+/** A step of arithmetic gives amounts that it has worked out, so only its link needs an origin. */
+function textsIn(shown: Shown): string[] {
+  const worded = Part.options.filter((part) => part !== "writes" && part !== "arithmetic");
+  return [...worded.flatMap((part) => textsOf(shown, part)), ...shown.arithmetic.flatMap(({ url }) => url ?? [])];
+}
+
 function differenceOn(plan: ComparisonPlan, subject: Subject, neighbour?: Neighbour): Difference[] {
   const { rules, parent, candidate, target, lesson, parentDrafts } = plan;
   const { recipe, drafts, context } = rules.trial;
@@ -127,8 +133,6 @@ function differenceOn(plan: ComparisonPlan, subject: Subject, neighbour?: Neighb
 
   const caused = neighbour ? Part.options : partsWithCause(plan, subject, was);
   const followsRule = target?.definition.kind === "rule" && candidate.kind !== "withdrawal";
-  const textsIn = (shown: Shown): string[] =>
-    Part.options.filter((part) => part !== "writes").flatMap((part) => textsOf(shown, part));
   const origins = { texts: [...textsIn(before), lesson], evidence: now.evidence, tools: context.tools };
   const { runId, fixture } = subject.stored;
   // The cases of a folder often share one made-up customer.

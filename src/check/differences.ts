@@ -17,6 +17,7 @@ export const PART_NAMES: Record<Part, string> = {
   summary: "the summary",
   figures: "the figures",
   findings: "the findings",
+  arithmetic: "the arithmetic",
   facts: "the confirmed facts",
   openQuestions: "the open questions",
   sources: "the sources",
@@ -42,6 +43,8 @@ export function textsOf(shown: Shown, part: Part): string[] {
       return shown.figures.map(({ value, name, detail }) => `${value} ${name}${detail && `: ${detail}`}`);
     case "findings":
       return shown.findings.map(({ name, value }) => `${name}: ${value}`);
+    case "arithmetic":
+      return shown.arithmetic.map(({ text, url }) => (url ? `${text} ${url}` : text));
     case "facts":
     case "openQuestions":
       return shown[part];
@@ -73,7 +76,7 @@ export function without(own: string[], other: string[]): string[] {
 /** An answer from top to bottom, with the lines marked that differ from the other's. */
 function linesOf(own: Shown, other: Shown, parts: Part[]): AnswerLine[] {
   const sections = own.order.map((section) => Part.parse(section));
-  const closing = (["order", "reply"] as const).filter((part) => parts.includes(part));
+  const closing = (["order", "arithmetic", "reply"] as const).filter((part) => parts.includes(part));
   return (["status", "summary", ...sections, ...closing, "writes"] as const).flatMap((part) => {
     const [texts, others] = [textsOf(own, part), textsOf(other, part)];
     const changed = without(texts, others);

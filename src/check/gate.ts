@@ -3,6 +3,7 @@ import { applyToVerdict, type Change, changeLibrary } from "../library/change.ts
 import { lastEvent } from "../library/history.ts";
 import { editionOf } from "../library/methods.ts";
 import { promote } from "../library/promotion.ts";
+import { isGuidance } from "../library/states.ts";
 import { isRule, suiteHash, withFixtures } from "../library/suite.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Row, Verdict } from "../store/library-records.ts";
@@ -210,6 +211,9 @@ export async function judge(
   if (asked?.teacher) unasked.push(...forOwner);
   unasked.push(...conflict.asks.filter((ask) => asked && !asked.reasons.includes(ask)));
   const faults = reasonsFor(weighed.fault ?? [], mustPass);
+  // Guidance has no check, so a revision that nobody could see would otherwise pass for having learned it.
+  if (parent && kind === "rework" && lesson && isGuidance(lesson) && faults.length === 0 && !comparison.differences)
+    faults.push("It changes no answer, so it does not follow the lesson.");
   const isAllowable = mayRevise && faults.length === 0 && comparison.avoidable.length > 0;
   const asks = [...forOwner, ...forTeacher];
   const outcome = outcomeOf(isAllowable ? comparison.forTeacher : faults, unasked, asks, approvedBy !== null);

@@ -62,7 +62,8 @@ export function appliesTo({ results }: RuleTrial, checkId: string, subject: Subj
 export function allowedParts({ rules, results }: RuleTrial, checkId: string, subject: Subject): Part[] {
   const before = results.get(subject)?.get(checkId)?.before;
   if (!before?.applies || before.outcome === "held") return [];
-  const parts = rules.find(({ id }) => id === checkId)?.definition.parts ?? [];
+  const named = rules.find(({ id }) => id === checkId)?.definition.parts ?? [];
+  const parts: Part[] = named.includes("figures") || named.includes("findings") ? [...named, "arithmetic"] : named;
   // A run that now answers where it stopped, or stops where it answered, differs in everything.
   return parts.includes("status") && subject.before?.status !== subject.after.status ? Part.options : parts;
 }

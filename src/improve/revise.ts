@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
-import { toJson } from "../base/json.ts";
+import { type Json, toJson } from "../base/json.ts";
 import { shorten } from "../base/text.ts";
 import { ASPECT_NAMES, isFailing } from "../check/table.ts";
 import type { Edition } from "../library/methods.ts";
@@ -43,7 +43,8 @@ Give one figure for each cause, netted as a customer would put it. Its label rep
 
 Your revision is replayed on other cases, some hidden, and with other ids, names and amounts. It is rejected if a check \
 that passes now fails, if it writes down a customer's id, name or amounts, if altering a cited field changes nothing, or if \
-a figure is worked out as what is left of the total.`;
+a figure is worked out as what is left of the total. Older cases lack any look-up that you add: it gives null there, \
+and the answer must then stay as it is.`;
 
 const Revision = z.object({
   outcome: z.enum(["revised", "contradicted", "gave_up"]),
@@ -83,7 +84,7 @@ interface Proposer {
 
 const KINDS: Partial<Record<Observation["kind"], string>> = {
   correction: "A teammate corrected the answer",
-  working: "A teammate said how this work should be done. Leave the figures as they are",
+  working: "A teammate said how this work should be done. Leave the amounts as they are",
   confirmation: "A teammate confirmed this answer. Make the method give it, and work for any customer",
   review: "A review held the answer against the records",
   rule: "The answer broke a lesson that the team has given",
@@ -97,6 +98,14 @@ function showGoal({ edition, observation: { expect } }: Brief, mask: Mask): stri
   return [JSON.stringify(mask.hide(toJson(expect))), ...hints].join("\n");
 }
 
+/** The method's files show how arithmetic is put, and a lesson on wording has no use for citations and links either. */
+function reportFor(report: Report | null, isOnWording: boolean): Json {
+  const omitted = isOnWording ? ["arithmetic", "cites", "id", "url"] : ["arithmetic"];
+  return toJson(
+    JSON.parse(JSON.stringify(report, (key, value: unknown) => (omitted.includes(key) ? undefined : value))),
+  );
+}
+
 function showBrief(brief: Brief, mask: Mask, tools: Toolbox): string {
   const { edition, observation, fixture, report, problems, invariants, lessons } = brief;
   const { title, description, scope } = edition.method.profile;
@@ -105,16 +114,22 @@ function showBrief(brief: Brief, mask: Mask, tools: Toolbox): string {
     `- ${title}`,
     ...(expect.assert ?? []).map(({ that }) => `  ${that}`),
   ]);
+  const isOnWording = observation.kind === "working" || observation.kind === "rule";
   const used = fixture.reads.map(({ tool }) => tool);
   return [
     section(`The method: ${title}`, mask.hide([description.trim(), ...files].join("\n"))),
     section(KINDS[observation.kind] ?? observation.kind, mask.hide(observation.text)),
-    section("What the run must give (minor units)", showGoal(brief, mask)),
-    section("What it gives now", [compact(mask.hide(toJson(report))), ...mask.hide(problems)].join("\n")),
+    ...(Object.keys(observation.expect).length > 0
+      ? [section("What the run must give (minor units)", showGoal(brief, mask))]
+      : []),
+    section(
+      "What it gives now",
+      [compact(mask.hide(reportFor(report, isOnWording))), ...mask.hide(problems)].join("\n"),
+    ),
     ...(lessons ? [mask.hide(lessons)] : []),
     ...(kept.length > 0 ? [section("Invariants that every run must keep", kept.join("\n"))] : []),
     showFieldNotes(used, tools, scope.tools),
-    showRecords(mask.fixture),
+    showRecords(mask.fixture, isOnWording ? "shape" : "compact"),
   ].join("\n\n");
 }
 

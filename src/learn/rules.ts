@@ -161,7 +161,9 @@ ${applies}
 === holds
 ${holds}
 Make it hold on every answer that it applies to, for records of any shape. Change only those answers, and in them only: \
-${parts.join(", ") || "the look-ups"}. Add, remove or move sentences rather than rewording them, unless the lesson is about their wording.`;
+${parts.join(", ") || "the look-ups"}. Add, remove or move sentences rather than rewording them, unless the lesson is about their wording. \
+Give a remark a sentence of its own, and work out its condition from the records. An amount or a date that you work \
+out for it must also be a finding. A run that stops makes no write.`;
 }
 
 /** What a proposer is told of the rule to follow and of the lessons that stand. It never hears a private one's words. */

@@ -8,6 +8,7 @@ export const Part = z.enum([
   "summary",
   "figures",
   "findings",
+  "arithmetic",
   "facts",
   "openQuestions",
   "sources",
@@ -25,6 +26,8 @@ export type Shown = {
   /** The rows as shown, with Unexplained and Total last: `{ name: "Seats", detail: "2 added", value: "+$240.00" }`. */
   figures: { name: string; detail: string; value: string }[];
   findings: { name: string; value: string }[];
+  /** What "How did you get that?" gives: the steps behind the figures and findings. */
+  arithmetic: { text: string; url: string | null }[];
   facts: string[];
   openQuestions: string[];
   sources: { label: string; url: string | null }[];

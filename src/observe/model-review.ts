@@ -79,7 +79,7 @@ export async function reviewByModel(
     section("Declared figure keys", JSON.stringify(recipe.figures)),
     ...(recipe.guidance ? [section("The method's guidance", recipe.guidance)] : []),
     showFieldNotes(used, tools),
-    showRecords(mask.fixture, { inFull: true }),
+    showRecords(mask.fixture, "full"),
   ].join("\n\n");
   const { value: masked } = await model.ask({
     purpose: "review_run",

@@ -12,7 +12,7 @@ Say what the reply is. Choose one kind:
 - figures: it says that the answer's amounts or findings are wrong, and gives the right ones. This kind wins if it also gives advice.
 - wrong_input: the answer is about the wrong customer, month or the like. Give the right inputs.
 - wrong_method: another of the listed methods should have done the task. Give its methodId.
-- way_of_working: it tells Knack how to do or word this kind of task from now on, and gives no amounts. Give the lesson.
+- way_of_working: it tells Knack how to do or word this kind of task from now on, always or under a condition, and corrects no amount or finding of this answer. Give the lesson.
 - fact: it states a fact about an account or a person, or the teammate's own preference.
 - follow_up: it asks for the same job with other inputs. Give the inputs that change.
 - explain: it asks how a figure or a finding of this answer came about. Give its declared key as the subject.

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { JsonObject } from "../base/json.ts";
 import type { Read, Rule, TaskFacts } from "../method/checks.ts";
+import { findingsByKey, type FindingValues } from "../method/findings.ts";
 import type { Shown } from "../method/parts.ts";
 import type { Report } from "../method/report.ts";
 import { type Called, callEach } from "../sandbox/call-each.ts";
@@ -15,8 +16,8 @@ export type RuleInput = {
   task: TaskFacts;
   calls: Read[];
   answer: Shown;
-  /** The answer's figures as numbers. Null when the run gave no report. */
-  amounts: Pick<Report, "total" | "figures" | "unexplained"> | null;
+  /** The answer's figures as numbers, and its findings by key, hidden ones too. Null when the run gave no report. */
+  amounts: (Pick<Report, "total" | "figures" | "unexplained"> & { findings: FindingValues }) | null;
 };
 
 export interface RuleResult {
@@ -29,7 +30,13 @@ export interface RuleResult {
 const Holds = z.union([z.boolean(), z.array(z.string())]);
 
 export function ruleInputOf({ inputs, task, calls, report }: Evidence, answer: Shown): RuleInput {
-  const amounts = report && { total: report.total, figures: report.figures, unexplained: report.unexplained };
+  const bare = <T extends { arithmetic?: unknown }>({ arithmetic: _shownInAnswer, ...amount }: T) => amount;
+  const amounts = report && {
+    total: report.total && bare(report.total),
+    figures: report.figures.map(bare),
+    unexplained: report.unexplained,
+    findings: findingsByKey(report),
+  };
   return { inputs, task, calls, answer, amounts };
 }
 

@@ -3,6 +3,7 @@ import type { Shown } from "../method/parts.ts";
 import type { Profile } from "../method/profile.ts";
 import { type Recipe, Section } from "../method/recipe.ts";
 import { draftForCustomer, layOutReport, sectionsOf } from "../method/render.ts";
+import { amountsOf } from "../method/report.ts";
 import { targetOf } from "./expectations.ts";
 import type { Judged } from "./invariants.ts";
 
@@ -36,6 +37,9 @@ export function shownOf(judged: Judged, recipe: Recipe, { customerDraft }: Pick<
     summary: report?.summary ?? null,
     ...sections,
     ...hidden,
+    arithmetic: (report ? [...amountsOf(report), ...(report.findings ?? [])] : [])
+      .flatMap(({ arithmetic = [] }) => arithmetic)
+      .map(({ text, url = null }) => ({ text, url })),
     order: visible.filter((section) => sections[section].length > 0),
     reply: hasDraft ? draftForCustomer(report, recipe.figures) : null,
     writes: isAnswered ? writes.map(targetOf) : [],

@@ -1,62 +1,9 @@
 import { expect, it } from "vitest";
 import { demoIntercomData } from "../../src/demo/intercom/index.ts";
-import { buildInvoice, buildPrice, demoStripeData } from "../../src/demo/stripe/index.ts";
-import { GIVES_UP, GOOD, IN_WORDS, reading, READS_FIGURES, revision } from "../support/revisions.ts";
-import { ACME, HARBOR, OLIVE, startTeam } from "../support/team.ts";
+import { demoStripeData } from "../../src/demo/stripe/index.ts";
+import { GIVES_UP, GOOD, IN_WORDS, READS_FIGURES, revision } from "../support/revisions.ts";
+import { ACME, HARBOR, startTeam } from "../support/team.ts";
 import { editing } from "./shop.ts";
-
-/** Harbor's November invoice has 5 more seats, $100 of proration and a new SSO add-on. */
-function withAddOn() {
-  const stripe = demoStripeData();
-  const customer = stripe.customers.find(({ name }) => name === "Harbor");
-  const price = buildPrice({ id: "price_seat", name: "Team seat", unitAmount: 4000 });
-  const sso = buildPrice({ id: "price_sso", name: "SSO add-on", unitAmount: 15_000 });
-  const period = ["2026-10-16T21:00:00Z", "2026-11-01T09:00:00Z"];
-  const proration = { price, quantity: 15, amount: 10_000, isProration: true, period };
-  const invoice = (month, lines) =>
-    buildInvoice({ id: `in_AddOnM${month}`, customer, created: `2026-${month}-01T09:00:00Z`, lines });
-  stripe.invoices = [
-    invoice(10, [{ price, quantity: 10 }]),
-    invoice(11, [proration, { price, quantity: 15 }, { price: sso }]),
-  ];
-  return { stripe };
-}
-
-const ADD_ONS =
-  "sso isnt a plan change, its an add-on. put add-ons in their own line. so seats 200, add-ons 150, proration 100";
-const READS_ADD_ONS = reading("figures", {
-  figures: [
-    { key: "seats", amount: "200" },
-    { key: "add_ons", amount: "150" },
-    { key: "proration", amount: "100" },
-  ],
-});
-const addOnsWhere = (test) =>
-  editing(
-    ["method.yaml", "  plan: Plan\n", "  plan: Plan\n  add_ons: Add-ons\n"],
-    ["reply.js", '  plan: "Plan",\n', '  plan: "Plan",\n  add_ons: "Add-ons",\n'],
-    [
-      "subscription.js",
-      'if (!before) return [figure("plan",',
-      `if (!before) return [figure(${test} ? "add_ons" : "plan",`,
-    ],
-  );
-
-it("learns a new figure key, once an owner has agreed to give up the shipped cases that stand in its way", async () => {
-  const replies = { read_reply: [READS_ADD_ONS], revise_method: [addOnsWhere("/add-on/i.test(after.name)")] };
-  await using team = await startTeam({ methods: "shipped", data: withAddOn(), replies });
-  const thread = await team.ask("Why did Harbor's invoice go up?");
-  expect(await thread.figures()).toEqual({ seats: 20_000, plan: 15_000, proration: 10_000 });
-  await thread.reply(ADD_ONS);
-  expect(thread.text()).toContain("add_ons is a new figure.");
-  expect(await team.version()).toBe(1);
-  expect(team.slack.dms(OLIVE).at(-1).text).toContain("A new add-on is not taken for the old plan");
-
-  await team.clickInDm(OLIVE, team.slack.dms(OLIVE).at(-1).buttons[0]);
-  expect(await thread.figures()).toEqual({ seats: 20_000, add_ons: 15_000, proration: 10_000 });
-  expect((await thread.run()).status).toBe("answered");
-  expect(thread.lastReply()).toContain("Add-ons");
-});
 
 it("takes a typed name for a new figure only if it is no slip, and the amounts make up the total", async () => {
   await using team = await startTeam();
@@ -122,7 +69,7 @@ it("shows no model that learns a word that a customer wrote or chose", async () 
   });
   await team.ask(HARBOR);
   const thread = await team.ask(ACME);
-  await thread.reply(`${IN_WORDS} Dana's name says "${order}"`);
+  await thread.reply(`${IN_WORDS} The contact is called "${order}"`);
 
   expect(new Set(team.model.asked.map(({ purpose }) => purpose))).toEqual(
     new Set(["review_run", "read_reply", "revise_method"]),

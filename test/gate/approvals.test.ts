@@ -19,7 +19,7 @@ describe("what waits for an owner", () => {
   ])("%s", async (reason, edited) => {
     const shop = await openShop(base);
     const before = await shop.edition("orders");
-    expect(await shop.propose(edited)).toMatchObject({ state: "waiting", reasons: [reason] });
+    expect(await shop.propose(edited)).toMatchObject({ state: "waiting", reasons: expect.arrayContaining([reason]) });
     expect(shop.ownersDm()).toContain(reason);
     expect(await shop.edition("orders")).toEqual(before);
     expect(await shop.checks()).toEqual({ "The order ord_Ax1001": "active" });

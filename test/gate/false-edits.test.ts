@@ -8,7 +8,6 @@ import { OLIVE, startTeam } from "../support/team.ts";
 import { BEYOND_THE_CASES, SEEN_ON_A_CASE } from "./false-edits.ts";
 import { OWNER, TEAMMATE } from "./shop.ts";
 
-// `npm run bench -- gate` sends the same edits through the whole suite.
 const CASES = ["seats-and-proration", "tax-and-shipping", "zero-decimal-currency"];
 
 let team, folder, dir;

@@ -59,7 +59,7 @@ describe("a newer shipped method", () => {
 
 describe("compare-and-swap", () => {
   /** Submits an edit, and lets `meanwhile` happen once the gate has read the suite and begun to replay it. */
-  async function submitWhile(shop, folder, meanwhile) {
+  async function submitWhile(shop, folder, meanwhile, approvedBy = null) {
     const { knack } = shop;
     const candidate = candidateFrom(folder, await knack.store.methods.get("orders"), {
       kind: "edit",
@@ -71,16 +71,16 @@ describe("compare-and-swap", () => {
       await (happened ??= meanwhile());
       return knack.sandbox.run(call);
     };
-    return submit({ ...knack, sandbox: { ...knack.sandbox, run } }, candidate);
+    return submit({ ...knack, sandbox: { ...knack.sandbox, run } }, candidate, approvedBy);
   }
 
   it.each([
-    ["rejected", LUMPED],
-    ["promoted", `// Tidied.\n${RIGHT}`],
-  ])("checks again when a case is confirmed meanwhile, and the edit is %s on it", async (state, script) => {
+    ["rejected", LUMPED, "U0OLIVE"],
+    ["promoted", `// Tidied.\n${RIGHT}`, null],
+  ])("checks again when a case is confirmed meanwhile, and the edit is %s on it", async (state, script, approvedBy) => {
     const shop = await openShop(folderWith(RIGHT));
     await shop.confirm(LUCIA);
-    const verdict = await submitWhile(shop, folderWith(script), () => shop.confirm(INGRID));
+    const verdict = await submitWhile(shop, folderWith(script), () => shop.confirm(INGRID), approvedBy);
     expect(verdict.state).toBe(state);
     expect(verdict.rows.filter(({ aspect }) => aspect === "case")).toHaveLength(2);
   });

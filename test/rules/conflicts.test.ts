@@ -24,7 +24,7 @@ async function clash(user, rule = noThanks()) {
 it("puts two teammates' lessons to the earlier author, in both authors' words", async () => {
   const { shop, thread } = await clash(SAM);
   for (const text of [thread.lastReply(), shop.slack.dms(MAYA).at(-1).text])
-    expect(text).toMatch(/Sam Ortiz: "no thanks if postage was free"[^]*Maya Chen: "always say thanks"/);
+    expect(text).toMatch(/Sam: "no thanks if postage was free"[^]*Maya: "always say thanks"/);
   expect(await shop.answerFor(LUCIA)).not.toContain("does not follow");
   expect(await shop.current()).toBe(2);
 });
@@ -93,7 +93,7 @@ it("puts a lesson that cannot stand with a confirmed case to whoever confirmed i
   const { recipe, ...folder } = folderWith(RIGHT);
   const silent = { ...folder, recipe: { ...recipe, steps: recipe.steps.slice(0, 2) } };
   await shop.teach(KWAME, "stop leaving notes", guard, [silent], { user: SAM });
-  expect(shop.slack.dms(MAYA).at(-1).text).toMatch(/stop leaving notes[^]*Maya Chen: "Confirmed/);
+  expect(shop.slack.dms(MAYA).at(-1).text).toMatch(/stop leaving notes[^]*Maya: "Confirmed/);
   await shop.clickInDm(MAYA, "Keep the new one");
   expect(await shop.current()).toBe(2);
 });

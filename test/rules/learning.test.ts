@@ -85,7 +85,7 @@ it("watches live answers with a rule that nothing has failed, and learns from th
   expect([await shop.lessons(), await shop.current()]).toEqual([["watching"], 1]);
 
   const live = await shop.askAbout(LUCIA);
-  expect(live.replies()[0].text).toContain("This answer does not follow Maya Chen's lesson");
+  expect(live.replies()[0].text).toContain("This answer does not follow Maya's lesson");
   expect(live.lastReply()).toContain("Postage was free.");
   expect(taught.lastReply()).toContain("Learned: orders v2");
   expect(await rulesOf(shop)).toMatchObject([{ state: "active" }]);
@@ -170,7 +170,7 @@ it("exports a rule with its example renamed, and takes the folder back unchanged
   const { files } = await exportFolder(shop.knack, await shop.edition("orders"));
   expect(JSON.stringify(files)).not.toMatch(/Lucia|ord_Cx1003/);
   const folder = parseFolder(files);
-  expect(folder.checks).toMatchObject([{ kind: "rule", teacher: "Maya Chen", holds: FREE.holds, fixture: {} }]);
+  expect(folder.checks).toMatchObject([{ kind: "rule", teacher: "Maya", holds: FREE.holds, fixture: {} }]);
   expect(await shop.propose(folder)).toMatchObject({ state: "promoted", adds: [], retires: [] });
 });
 

@@ -60,7 +60,7 @@ export function testQueue(newDatabase: NewDatabase) {
     await queue.start();
     for (let key = 0; key < 20; key++)
       await queue.add(kindOf("lesson", "learn"), "", { key: String(key), group: `g${key}` });
-    await until(() => learning === 2);
+    await until(() => learning >= 2);
     await queue.add(NOTE, "", { key: "k", group: "g0" });
     await queue.idle();
     expect(learning).toBe(20);
