@@ -7,7 +7,8 @@ import { tell } from "./support/rounds.ts";
 const [SHORT, LONG] = [4000, 40_000];
 const MOST_GROWTH = 13;
 const MIXED_PATTERNS = 30;
-/** One rough timing of every pattern finds those that are worth timing well. */
+/** One rough timing of every pattern, on shorter texts, finds those that are worth timing well. */
+const ROUGH_SHARE = 0.25;
 const TIMED_WELL = 3;
 const ROUNDS = 7;
 const SHORTEST_ROUND_MS = 10;
@@ -43,8 +44,8 @@ async function timeWell(reader: TextReader, pattern: Pattern): Promise<{ growth:
 async function measure(name: string, reader: TextReader, seed: string): Promise<{ growth: number; longMs: number }> {
   const rough = [];
   for (const pattern of patternsFor(reader, diceFor(seed, name), MIXED_PATTERNS)) {
-    const shortMs = await roughMs(reader, textOf(pattern, SHORT));
-    const longMs = await roughMs(reader, textOf(pattern, LONG));
+    const shortMs = await roughMs(reader, textOf(pattern, SHORT * ROUGH_SHARE));
+    const longMs = await roughMs(reader, textOf(pattern, LONG * ROUGH_SHARE));
     rough.push({ pattern, longMs, growth: longMs / Math.max(shortMs, ROUGH_FLOOR_MS) });
   }
   const suspects = new Set([
