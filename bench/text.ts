@@ -10,33 +10,25 @@ const MIXED_PATTERNS = 30;
 /** One rough timing of every pattern, on shorter texts, finds those that are worth timing well. */
 const ROUGH_SHARE = 0.25;
 const TIMED_WELL = 3;
-const ROUNDS = 7;
-const SHORTEST_ROUND_MS = 10;
+const ROUNDS = 9;
+const SHORTEST_ROUND_MS = 2;
 /** Below this, a rough timing is noise. */
 const ROUGH_FLOOR_MS = 0.05;
 
-/** Processor time, which other programs on the machine disturb less. */
-async function cpuMs(reader: TextReader, text: string, times: number): Promise<number> {
-  const before = process.threadCpuUsage();
-  for (let count = 0; count < times; count++) await reader.read(text);
-  const { user, system } = process.threadCpuUsage(before);
-  return (user + system) / 1000;
-}
-
-async function roughMs(reader: TextReader, text: string): Promise<number> {
+async function msEach(reader: TextReader, text: string, times: number = 1): Promise<number> {
   const started = performance.now();
-  await reader.read(text);
-  return performance.now() - started;
+  for (let count = 0; count < times; count++) await reader.read(text);
+  return (performance.now() - started) / times;
 }
 
-/** Each round reads as many characters at either length, and the quickest round counts. */
+/** Each round reads as many characters at either length, and the quickest round counts, as the least disturbed. */
 async function timeWell(reader: TextReader, pattern: Pattern): Promise<{ growth: number; longMs: number }> {
   const [short, long] = [textOf(pattern, SHORT), textOf(pattern, LONG)];
-  const times = Math.ceil(SHORTEST_ROUND_MS / Math.max(await roughMs(reader, long), ROUGH_FLOOR_MS));
+  const times = Math.ceil(SHORTEST_ROUND_MS / Math.max(await msEach(reader, long), ROUGH_FLOOR_MS));
   let [shortMs, longMs] = [Infinity, Infinity];
   for (let round = 0; round < ROUNDS; round++) {
-    shortMs = Math.min(shortMs, (await cpuMs(reader, short, times * 10)) / (times * 10));
-    longMs = Math.min(longMs, (await cpuMs(reader, long, times)) / times);
+    shortMs = Math.min(shortMs, await msEach(reader, short, times * 10));
+    longMs = Math.min(longMs, await msEach(reader, long, times));
   }
   return { growth: longMs / shortMs, longMs };
 }
@@ -44,8 +36,8 @@ async function timeWell(reader: TextReader, pattern: Pattern): Promise<{ growth:
 async function measure(name: string, reader: TextReader, seed: string): Promise<{ growth: number; longMs: number }> {
   const rough = [];
   for (const pattern of patternsFor(reader, diceFor(seed, name), MIXED_PATTERNS)) {
-    const shortMs = await roughMs(reader, textOf(pattern, SHORT * ROUGH_SHARE));
-    const longMs = await roughMs(reader, textOf(pattern, LONG * ROUGH_SHARE));
+    const shortMs = await msEach(reader, textOf(pattern, SHORT * ROUGH_SHARE));
+    const longMs = await msEach(reader, textOf(pattern, LONG * ROUGH_SHARE));
     rough.push({ pattern, longMs, growth: longMs / Math.max(shortMs, ROUGH_FLOOR_MS) });
   }
   const suspects = new Set([

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { toPlainText } from "../../src/tools/intercom/notes.ts";
 import { ACME, addTicket, HARBOR, MAYA, startWorkspace } from "../intercom/support.ts";
 
 const DANA = "6720c1a4e5b3f2a9d0c4e101";
@@ -180,6 +181,10 @@ describe("reading conversations", () => {
     expect([messages.length, omitted]).toEqual([50, 451]);
     expect(messages[0].text).toContain("$480");
     expect(messages.at(-1).text).toMatch(/^last/);
+  });
+
+  it("keeps the last words of a message with thousands of tags", () => {
+    expect(toPlainText(`${"<p><b>Line</b></p>".repeat(3000)}<p>The end</p>`)).toMatch(/^(Line\s+){3000}The end$/);
   });
 
   it("lists one contact's conversations, newest first", async () => {

@@ -34,7 +34,7 @@ export interface Talk {
   redeliver(at: At): Promise<void>;
 }
 
-const LINKS = /(https?:\/\/\S*[^\s.,;:!?)])|([\w.+-]+@[\w-]+(?:\.[\w-]+)+)|(?<!\w)@(\w+)/g;
+const LINKS = /(https?:\/\/\S*[^\s.,;:!?)])|(?<![\w.+-])([\w.+-]+@[\w-]+(?:\.[\w-]+)+)|(?<!\w)@(\w+)/g;
 
 function typeOf(channel: SlackChannel | undefined): string {
   if (!channel) return "im";

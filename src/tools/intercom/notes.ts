@@ -21,9 +21,20 @@ const convert = compile({
   ],
 });
 
+/** The parser takes quadratic time on tags that are never closed, so past this many only the line breaks are kept. */
+const MOST_TAGS = 2000;
+
+function withFewerTags(html: string): string {
+  let count = 0;
+  return html.replaceAll(/<\/?[a-z][^<>]*>/gi, (tag) => {
+    if (++count <= MOST_TAGS) return tag;
+    return /^<(?:br|\/(?:p|li|div|tr|h\d))\b/i.test(tag) ? "<br>" : " ";
+  });
+}
+
 /** A body as its reader sees it, with the address of each link. */
 export function toPlainText(html: string | null): string {
-  return convert(html ?? "")
+  return convert(withFewerTags(html ?? ""))
     .replaceAll("\u00a0", " ")
     .trim();
 }
