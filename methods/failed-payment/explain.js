@@ -3,7 +3,7 @@ import { figureOf, findingsOf, labelOf, stripeLink } from "./findings.js";
 import { choosePayments, STUCK } from "./payments.js";
 import { doubtAbout, factsAbout } from "./reasons.js";
 import { replyTo } from "./reply.js";
-import { errorOf, pauseInWords, storyOf } from "./states.js";
+import { errorOf, isPast, pauseInWords, storyOf } from "./states.js";
 
 const SUBSCRIPTION_STATES = {
   past_due: "The subscription is past due.",
@@ -45,6 +45,15 @@ function pausesOf(subscriptions, lead, day) {
     .filter(Boolean);
 }
 
+/** An invoice can be past due with no payment tried, when the customer is to pay it themselves. */
+function overdueAmong(payments, { day, money }) {
+  return payments
+    .filter(({ invoice }) => invoice?.status === "open" && invoice.due_date && isPast(invoice.due_date))
+    .map(
+      ({ invoice }) => `${money(invoice.amount_remaining, invoice)} has been overdue since ${day(invoice.due_date)}.`,
+    );
+}
+
 function sourcesOf(payment, day) {
   const { state, invoice, failure, subscription } = payment;
   return [
@@ -79,7 +88,7 @@ export default function explain({ who, invoices, charges, intents, subscriptions
   const isNoFailure = lead && !lead.failure && ["paused", "partPaid", "processing", "instructed"].includes(lead.state);
   const opening = lead
     ? `${who.name}: ${isNoFailure ? `this is not a failed payment. ${capitalised(storyOf(lead, words))}` : storyOf(lead, words)}`
-    : [`Stripe shows no failed payment for ${who.name}${scope}.`, ...pauses].join(" ");
+    : [`Stripe shows no failed payment for ${who.name}${scope}.`, ...overdueAmong(others, words), ...pauses].join(" ");
   const noFailure = `We can see no failed payment${scope || ` ${isCut ? "among your recent payments" : "on your account"}`}.`;
   // A month or a record that lies beyond what was read may well hold a failure.
   const mayReply = lead || !isCut || !month;

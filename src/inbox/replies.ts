@@ -160,7 +160,7 @@ export async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeanin
       if (!reply.isAddressed && task.asker.id !== run.asker.id) return;
       const message =
         meaning.kind === "draft"
-          ? await draftMessage(knack, run, meaning.language)
+          ? await draftMessage(knack, run, meaning)
           : notice(await explainFigures(knack, run, meaning.keys));
       return knack.outbox.post(idFor("msg", task.id), task.place, message);
     }

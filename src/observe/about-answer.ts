@@ -1,13 +1,15 @@
 // The plainest ways to ask for an answer's draft, or for one figure's arithmetic. A model reads any other.
 import { wordsIn } from "../base/text.ts";
 import { amountsOf, type Report } from "../method/report.ts";
+import type { DraftWishes } from "../work/draft.ts";
 import { parseAmount } from "../work/inputs/amount.ts";
 import { type Declared, figureKeyFor, namesOf } from "./figures.ts";
 
-export type AboutAnswer = { kind: "draft"; language?: string | undefined } | { kind: "explain"; keys: string[] };
+export type AboutAnswer = ({ kind: "draft" } & DraftWishes) | { kind: "explain"; keys: string[] };
 
 /** A longer message says more than these patterns account for. */
 const LONGEST_REQUEST = 120;
+const LONGEST_NAME = 3;
 
 /** The whole message is this request, with at most some courtesies around it. */
 export const politely = (request: string): RegExp =>
@@ -16,23 +18,20 @@ export const politely = (request: string): RegExp =>
     "i",
   );
 const DRAFT = politely(
-  String.raw`draft(?: an? (?:reply|answer|message|response))?(?: in (?<early>[^\s,.!?]+))?(?: (?:for|to) (?<to>.+?))??(?: in (?<late>[^\s,.!?]+))?`,
+  String.raw`draft(?: an? (?:reply|answer|message|response))?(?: in (?<early>[^\s,.!?]+))?(?: (?:for|to) (?<to>.+?))??(?: in (?<late>[^\s,.!?]+(?: (?!please|too|thanks)[^\s,.!?]+)?))?`,
 );
 const EXPLAIN = politely("(?:explain|how did you (?:get|work out|calculate)) (?:the |that )?(?<what>.+?)");
 
-/** "To Gavin" is no more than "to the customer" if the answer names Gavin. Anyone else may be another customer. */
-function isWhomItIsAbout(to: string, { summary, reply, sources }: Report): boolean {
-  const named = wordsIn([summary, reply?.split("\n")[0], ...sources.map(({ label }) => label)].join(" "));
-  return (
-    /^(?:(?:the )?customer|them)$/i.test(to) ||
-    (wordsIn(to).length <= 3 && wordsIn(to).every((word) => named.includes(word)))
-  );
-}
-
-export function draftAskedFor(text: string, report: Report): AboutAnswer | undefined {
+export function draftAskedFor(text: string, { summary, reply, sources }: Report): AboutAnswer | undefined {
   const groups = text.length <= LONGEST_REQUEST ? DRAFT.exec(text)?.groups : undefined;
-  if (!groups || (groups.to && !isWhomItIsAbout(groups.to, report))) return undefined;
-  return { kind: "draft", language: groups.early ?? groups.late };
+  if (!groups) return undefined;
+  const { to = "them", early, late } = groups;
+  const named = wordsIn([summary, reply?.split("\n")[0], ...sources.map(({ label }) => label)].join(" "));
+  const words = /^(?:(?:the )?customer|them)$/i.test(to) ? [] : wordsIn(to);
+  const isNamed = words.every((word) => named.includes(word));
+  // More words may say what the reply is to hold: "to Gavin promising a refund".
+  if (words.length > (isNamed ? LONGEST_NAME : 1)) return undefined;
+  return { kind: "draft", language: early ?? late, stranger: isNamed ? undefined : to };
 }
 
 /** A figure or a finding by its name, or a figure by its amount. "Explain the invoice" is about more than an id. */

@@ -75,7 +75,7 @@ function figureSteps(figure: Figure, records: Records): LinkedLine[] {
 export function workingsOf(report: Report, recipe: Recipe | undefined, records: Records): Working[] {
   const figures = amountsOf(report).map((figure) => {
     const { key, label, amount, currency } = figure;
-    const name = key === "total" ? label : (recipe?.figures[key] ?? key);
+    const name = key === "total" ? "Total" : (recipe?.figures[key] ?? key);
     const value = formatAmount(amount, currency, report.total !== null);
     return { key, name, result: `${value}${label === name ? "" : `, ${label}`}`, steps: figureSteps(figure, records) };
   });

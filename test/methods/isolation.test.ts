@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { recipeFiles, writeFiles } from "../../src/method/files.ts";
-import { reading } from "../support/revisions.ts";
-import { startTeam } from "../support/team.ts";
+import { reading, writtenRule } from "../support/revisions.ts";
+import { MAYA, startTeam } from "../support/team.ts";
 
 const LESSON = "Always put the sources first, as auditors read those.";
 
@@ -50,9 +50,8 @@ it("a lesson in one method changes nothing in another, prompts included", async 
     replies: {
       method_step: () => ({ summary: "Good morning." }),
       read_reply: ({ text }) =>
-        text.includes(LESSON)
-          ? reading("way_of_working", { lesson: LESSON, firstSection: "sources" })
-          : reading("not_for_me"),
+        text.includes(LESSON) ? reading("way_of_working", { lesson: LESSON }) : reading("not_for_me"),
+      write_rule: () => writtenRule(LESSON),
       revise_method: revise,
     },
   });
@@ -76,6 +75,7 @@ it("a lesson in one method changes nothing in another, prompts included", async 
   expect(before.prompts.map(({ purpose }) => purpose)).toEqual(expect.arrayContaining(["read_reply", "method_step"]));
 
   await (await team.ask("Why did Harbor's payment fail?")).reply(LESSON);
+  await team.clickInDm(MAYA, "Approve");
   expect((await team.edition("failed-payment")).version.recipe.guidance).toBe(LESSON);
   expect((await team.ask("Why did Acme's payment fail?")).lastReply()).toContain("Stripe customer (audit)");
 

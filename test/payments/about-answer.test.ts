@@ -77,13 +77,15 @@ describe("under a shipped method's answer", () => {
     expect(thread.replies()).toHaveLength(count);
   });
 
-  it("drafts for the customer that it names with no model, and does not take another name for them", async () => {
+  it("drafts for the customer that it names with no model, warns of another name, and leaves more words to the model", async () => {
     replies.read_reply = () => reading("not_for_me", null);
     const asked = team.model.asked.length;
     await thread.reply("draft a reply to acme");
     expect(thread.lastReply()).toMatch(/^A draft to paste\./);
     expect(team.model.asked).toHaveLength(asked);
     await thread.reply("draft a reply to harbor");
+    expect(thread.lastReply()).toMatch(/^This answer names no “harbor”/);
+    await thread.reply("draft a reply to acme promising a refund");
     expect(team.model.asked).toHaveLength(asked + 1);
   });
 
@@ -120,7 +122,7 @@ describe("under a shipped method's answer", () => {
 it("says that translating needs a model, and gives the draft as it is", async () => {
   await using team = await startTeam({ methods: "shipped" });
   const thread = await team.ask("Why did Harbor's invoice change?");
-  await thread.reply("draft a reply in tagalog please");
+  await thread.reply("draft a reply to theo in brazilian portuguese please");
   expect(thread.lastReply()).toMatch(/^Translating needs a model, and none is set[^]*\$300\.00/);
 });
 

@@ -36,6 +36,12 @@ it("reports no other customer's failure", async () => {
   expect((await team.ask("why did kestrel's payment fail")).lastReply()).toMatch(/^Stripe shows no failed payment/);
 });
 
+it("says what is overdue where nothing failed", async () => {
+  expect((await team.ask("why did umbrella's payment fail")).lastReply()).toMatch(
+    /^Stripe shows no failed payment .* \$999\.00 has been overdue since 31 Oct 2026/,
+  );
+});
+
 describe("its invariants", () => {
   async function problemsAfter(name, change) {
     const { tools, sandbox } = team.knack;
