@@ -89,8 +89,6 @@ export async function teach({ desk, course, tell, onUntaught }: TeachingPlan): P
 
   async function giveLesson(given: Given): Promise<void> {
     const { lesson, work, subject } = given;
-    await desk.ask(given, lesson.by);
-    await store.queue.idle();
     await desk.reply(given, lesson.by, wordsFor(given));
     const made = await decide(given, methodOf(work), lesson.conflict);
     const excused = lesson.conflict || lesson.commitsCompany ? Math.min(made, 1) : 0;
@@ -122,6 +120,9 @@ export async function teach({ desk, course, tell, onUntaught }: TeachingPlan): P
   const lanes = works.map((work) => stepsFor(work, course));
   for (let round = 0; lanes.some((steps) => round < steps.length); round++) {
     const steps = lanes.flatMap((lane) => lane[round] ?? []);
+    for (const { kind, given } of steps)
+      if (kind === "lesson" && taught.untaught.has(given.work)) await desk.ask(given, given.lesson.by);
+    await store.queue.idle();
     await Promise.all([...steps.map(take), round === 0 && introduce()]);
     if (round === 0) await onUntaught(taught.untaught);
   }

@@ -147,6 +147,27 @@ describe("an edit that rewords answers", () => {
     expect(await pageFor(MAYA)).toContain("Kwame Boateng has paid.");
   });
 
+  it.each([
+    ["the reply for the customer", (words) => saying(`reply: "Hello, ${words}."`)],
+    [
+      "the arithmetic",
+      (words) => saying(`figures: figures.map((one) => ({ ...one, arithmetic: [{ text: "${words}" }] }))`),
+    ],
+    [
+      "the findings",
+      (name) => {
+        const { recipe, ...folder } = saying(
+          'findings: [{ key: "posted", value: order.postage > 0, cites: [order.id + ".postage"] }]',
+        );
+        return { ...folder, recipe: { ...recipe, findings: { posted: { name, type: "yesNo" } } } };
+      },
+    ],
+  ])("is seen if it changes only %s", async (part, folderSaying) => {
+    const shop = await openShop(withCases(folderSaying("one thing")));
+    const { reasons } = await shop.propose(withCases(folderSaying("another")));
+    expect(reasons).toEqual([`It changes 3 answers, in ${part}.`]);
+  });
+
   it("is seen if it only starts to offer a draft for the customer", async () => {
     const folder = withCases(folderWith(RIGHT));
     const { reasons } = await (
