@@ -16,7 +16,8 @@ import { writesBeyondNotes } from "./compare.ts";
 import { passesCase } from "./replay.ts";
 import type { SuiteChange } from "./suite-change.ts";
 import type { Trial } from "./trial.ts";
-import { lostChecks, type Weighed } from "./weigh.ts";
+import { upgradeAsks } from "./upgrade.ts";
+import type { Weighed } from "./weigh.ts";
 
 function writesOf(recipe: Recipe | undefined, tools: Toolbox): string[] {
   return (recipe?.steps ?? []).flatMap((step) => ("tool" in step && isWrite(step, tools) ? [step.tool] : []));
@@ -108,28 +109,18 @@ export function approvalsNeeded(
   ];
 }
 
-/** A lesson that left no failing check behind can be lost without any row showing it. */
-async function hasUncheckedChanges(store: Store, parent: Edition | undefined): Promise<boolean> {
-  const lineage = parent ? await lineageOf(store, parent.version) : [];
-  const newest = lineage.find(({ kind }) => kind !== "fix" && kind !== "shortcut");
-  return newest !== undefined && newest.kind !== "shipped";
-}
-
 /** What the rows themselves give an owner to approve, or to know. */
-export async function remarksOn(
-  store: Store,
-  { kind }: Candidate,
-  parent: Edition | undefined,
-  weighed: Weighed,
-): Promise<string[]> {
-  const isRelease = kind === "shipped";
-  const lost = lostChecks(weighed).length;
-  return thoseThatHold([
-    [weighed.deferred, "Some checks can be replayed only once it may use its new tools, and it has to pass them then."],
-    [isRelease && lost > 0, `It would lose what ${plural(lost, "check")} of yours hold${lost === 1 ? "s" : ""}.`],
-    [isRelease && (await hasUncheckedChanges(store, parent)), "It would replace changes that your team made."],
-    [weighed.overruled, "It fails in disguise, which an owner has overruled."],
-  ]);
+export async function remarksOn(store: Store, candidate: Candidate, weighed: Weighed): Promise<string[]> {
+  return [
+    ...thoseThatHold([
+      [
+        weighed.deferred,
+        "Some checks can be replayed only once it may use its new tools, and it has to pass them then.",
+      ],
+      [weighed.overruled, "It fails in disguise, which an owner has overruled."],
+    ]),
+    ...(candidate.kind === "shipped" ? await upgradeAsks(store, candidate, weighed.lost ?? []) : []),
+  ];
 }
 
 /** What a person rolled back returns only if an owner says so, whatever else has led to the same change. */

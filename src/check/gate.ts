@@ -5,7 +5,7 @@ import { editionOf } from "../library/methods.ts";
 import { promote } from "../library/promotion.ts";
 import { isGuidance } from "../library/states.ts";
 import { isRule, suiteHash, withFixtures } from "../library/suite.ts";
-import { recipeHash, toolsOf } from "../method/recipe.ts";
+import { type Recipe, recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Row, Verdict } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import type { Store, Tables } from "../store/store.ts";
@@ -103,6 +103,10 @@ async function freeId(store: Store, id: string, state: Verdict["state"]): Promis
 export interface GateOptions {
   /** Its proposer has a try left, so differences that it could have avoided go back to it, and not yet to a person. */
   mayRevise?: boolean;
+  /** Stands in for the parent's recipe: a release that is being taught, and is no version yet. */
+  onto?: Recipe;
+  /** What `judge` has just said of this candidate, so that `submit` need not replay it again. */
+  judged?: Verdict;
 }
 
 /** Replays a candidate beside its parent and decides. It stores nothing but late reads, and asks no model's opinion. */
@@ -110,13 +114,14 @@ export async function judge(
   knack: Workplace,
   candidate: Candidate,
   approvedBy: string | null = null,
-  { mayRevise = false }: GateOptions = {},
+  { mayRevise = false, onto }: GateOptions = {},
 ): Promise<Verdict> {
   const { store } = knack;
-  const { methodId, parentId, recipe, kind, targetCheckId } = candidate;
+  const { methodId, parentId, recipe, kind, targetCheckId, upgrade } = candidate;
   const createdAt = knack.clock().toISOString();
   const method = await store.methods.get(methodId);
-  const parent = method && parentId ? await editionOf(store, method, parentId) : undefined;
+  const edition = method && parentId ? await editionOf(store, method, parentId) : undefined;
+  const parent = edition && onto ? { ...edition, version: { ...edition.version, recipe: onto } } : edition;
   const stored = await store.checks.list({ method_id: methodId });
   const active = stored.filter(({ state }) => state === "active");
   const change = suiteChangeOf(candidate, stored, createdAt);
@@ -130,6 +135,7 @@ export async function judge(
   const toolsInScope = [
     ...(method?.profile.scope.tools ?? []),
     ...(approvedBy || kind === "new" ? toolsOf(recipe) : []),
+    ...(upgrade?.approved ? toolsOf(upgrade.release) : []),
   ];
   const hashes = {
     candidate: hashOf(candidate),
@@ -201,10 +207,10 @@ export async function judge(
   const forOwner = [
     ...(conflict.author ? [] : conflict.asks),
     ...approvalsNeeded(candidate, parent, trial, change),
-    ...(await remarksOn(store, candidate, parent, weighed)),
+    ...(await remarksOn(store, candidate, weighed)),
     ...(await reversalsBy(knack, candidate, parent)),
     ...comparison.forOwner,
-  ];
+  ].filter((ask) => !upgrade?.approved?.includes(ask));
   const forTeacher = [...(conflict.author ? conflict.asks : []), ...comparison.forTeacher];
   const teacher = forOwner.length === 0 && forTeacher.length > 0 ? (conflict.author ?? lesson?.by) : undefined;
   // A teacher's approval allows nothing that only an owner may.
@@ -273,7 +279,7 @@ export async function submit(
 ): Promise<Verdict> {
   const { methodId, kind } = candidate;
   for (let round = 1; ; round++) {
-    const judged = await judge(knack, candidate, approvedBy, options);
+    const judged = (round === 1 && options.judged) || (await judge(knack, candidate, approvedBy, options));
     const verdict = await changeLibrary(knack, methodId, null, (change) =>
       settle(change, judged, round < MOST_RECHECKS),
     );

@@ -38,6 +38,8 @@ export function weigher(context: WeighingContext): (row: Row) => Weight {
     if (!blocks(row, mustPass)) return "fine";
     if (aspect === "disguise" && mayOverrule) return "overruled";
     if (after === "inconclusive" && isWaitingForTool && !closed.has(checkId)) return "deferred";
+    // Old records lack a release's new reads, and the row of each case says so once.
+    if (kind === "shipped" && after === "inconclusive" && aspect !== "case") return "fine";
     if (contradicts.includes(checkId)) return "lost";
     // A release may lose what the team has taught, but never a check that it ships itself.
     const isLosable =

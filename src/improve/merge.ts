@@ -2,7 +2,7 @@
 import { diff3Merge, diffIndices } from "node-diff3";
 import { KnackError } from "../base/errors.ts";
 import { recipeFiles } from "../method/files.ts";
-import { type Recipe, recipeHash } from "../method/recipe.ts";
+import { entryScriptsOf, type Recipe, recipeHash, scriptsUsedBy } from "../method/recipe.ts";
 import type { Toolbox } from "../method/tool.ts";
 import { applyChanges } from "./edits.ts";
 
@@ -50,6 +50,13 @@ function mapSides<T, R>({ base, ours, theirs }: Sides<T>, change: (side: T) => R
   return { base: change(base), ours: change(ours), theirs: change(theirs) };
 }
 
+/** Two statements that look alike on one line are told apart by their whole text, where words alone are ambiguous. */
+function replaceOnce(lines: Sides<string[]>): string[] | undefined {
+  const { base, ours, theirs } = mapSides(lines, (side) => side.join(""));
+  const [before, after, more] = base.trim() === "" ? [] : ours.split(base.trim());
+  return after === undefined || more !== undefined ? undefined : [`${before}${theirs.trim()}${after}`];
+}
+
 function mergeWords(lines: Sides<string[]>): string[] | undefined {
   const words = mapSides(lines, (side): string[] => side.join("").match(/\s*(?:\w+|[^\w\s])|\s+/g) ?? []);
   return Object.values(words).every(({ length }) => length <= MOST_WORDS) ? mergeItems(words, applyBoth) : undefined;
@@ -61,8 +68,13 @@ export function mergeText(sides: Sides<string>, { byWord = false }: MergeOptions
   if (theirs === base || theirs === ours) return ours;
   if (ours === base) return theirs;
   const lines = mapSides(sides, (text) => text.split(/(?<=\n)/));
-  return mergeItems(lines, (clash) => applyBoth(clash) ?? (byWord ? mergeWords(clash) : undefined))?.join("");
+  return mergeItems(
+    lines,
+    (clash) => applyBoth(clash) ?? (byWord ? (replaceOnce(clash) ?? mergeWords(clash)) : undefined),
+  )?.join("");
 }
+
+const scriptsRunBy = ({ steps, scripts }: Recipe): Recipe["scripts"] => scriptsUsedBy(entryScriptsOf(steps), scripts);
 
 /** `ours`, with what leads from `base` to `theirs`. Undefined where they clash, or the result is no valid version. */
 export function mergeRecipes(sides: Sides<Recipe>, tools: Toolbox, options?: MergeOptions): Recipe | undefined {
@@ -79,7 +91,10 @@ export function mergeRecipes(sides: Sides<Recipe>, tools: Toolbox, options?: Mer
     files.push({ path, content });
   }
   try {
-    return applyChanges(sides.ours, { edits: [], files }, tools);
+    const merged = applyChanges(sides.ours, { edits: [], files }, tools);
+    // A change to a script that no step runs any more would merge, and be lost all the same.
+    const [ran, runs] = [scriptsRunBy(sides.theirs), scriptsRunBy(merged)];
+    return files.every(({ path }) => !(path in ran) || path in runs) ? merged : undefined;
   } catch (error) {
     if (error instanceof KnackError) return undefined;
     throw error;

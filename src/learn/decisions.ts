@@ -20,6 +20,7 @@ import { requireLesson } from "../library/suite.ts";
 import { whySpent } from "../library/waiting.ts";
 import type { Attempt, JobKind } from "../store/queue.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { carryOnApproved } from "./upgrade.ts";
 
 const Approval = z.object({ verdictId: z.string(), ownerId: z.string() });
 export const APPROVE: JobKind<z.infer<typeof Approval>> = { name: "approve", lane: "learn", payload: Approval };
@@ -66,10 +67,11 @@ export async function promoteApproved(
   { verdictId, ownerId }: z.infer<typeof Approval>,
   { isLast }: Attempt,
 ): Promise<void> {
-  const { state, approvedBy, candidate } = await knack.store.verdicts.require(verdictId);
+  const verdict = await knack.store.verdicts.require(verdictId);
+  const { state, approvedBy, candidate } = verdict;
   if (state !== "waiting" || approvedBy !== ownerId) return queueFollowUps(knack.store, candidate.methodId);
   try {
-    await submit(knack, candidate, ownerId);
+    await (candidate.upgrade ? carryOnApproved(knack, verdict, candidate.upgrade) : submit(knack, candidate, ownerId));
   } catch (error) {
     // The change waits again, so that another click can take it up.
     if (isLast)

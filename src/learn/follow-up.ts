@@ -19,6 +19,7 @@ import { postTheirFigures, reissueAnswer, releaseAnswer } from "./reissue.ts";
 import { followsRule } from "./rules.ts";
 import { TAKE_OUT } from "./take-out.ts";
 import { refreshButtons, tell } from "./tell.ts";
+import { UPGRADE } from "./upgrade.ts";
 
 export const LEARN: JobKind<string> = { name: "learn", lane: "learn", payload: z.string() };
 export const RECHECK: JobKind<string> = { name: "recheck-suite", lane: "learn", payload: z.string() };
@@ -60,6 +61,8 @@ async function carryOut(knack: Workplace, effect: Effect, entry: HistoryEntry): 
       return store.queue.add(LEARN, subjectId, inTurn);
     case "take-out":
       return store.queue.add(TAKE_OUT, subjectId, inTurn);
+    case "carry-on-upgrade":
+      return store.queue.add(UPGRADE, subjectId, inTurn);
     case "check-approved":
       return by && store.queue.add(APPROVE, { verdictId: subjectId, ownerId: by.id }, inTurn);
     case "recheck-suite":

@@ -16,6 +16,7 @@ import { reviewRun } from "./review.ts";
 import { giveRule, queueMissingRules, WRITE_RULE } from "./rules.ts";
 import { TAKE_OUT, takeOut } from "./take-out.ts";
 import { tryNewMethod } from "./teach.ts";
+import { carryOnUpgrade, UPGRADE } from "./upgrade.ts";
 
 /** One lesson's way through the loop. A correction or `reviewRun` has made the observation. */
 export async function learnFrom(knack: Workplace, observationId: string, { isLast }: Attempt): Promise<void> {
@@ -70,6 +71,10 @@ export function handleLearning(knack: Workplace): void {
   handlePatiently(knack, { ...LEARN, placeOf }, { run: learnFrom, groupOf, onDelay: tellOfDelay });
   handlePatiently(knack, { ...TAKE_OUT, placeOf }, { run: takeOut, groupOf });
   handlePatiently(knack, WRITE_RULE, { run: giveRule, groupOf });
+  handlePatiently(knack, UPGRADE, {
+    run: carryOnUpgrade,
+    groupOf: async (id) => `method:${(await knack.store.verdicts.get(id))?.candidate.methodId}`,
+  });
   queue.handle(APPROVE, (approval, attempt) => promoteApproved(knack, approval, attempt));
   queue.handle(FOLLOW_UP, (methodId) => followUp(knack, methodId));
   queue.handle(RECHECK, (methodId) => recheckSuite(knack, methodId));

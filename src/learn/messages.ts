@@ -13,6 +13,7 @@ import {
 } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { differenceBlocks } from "../check/differences.ts";
+import { lossesAmong, nameOfCheck } from "../check/upgrade.ts";
 import { lastEvent } from "../library/history.ts";
 import { labelOf, loadEdition, versionIdOf } from "../library/methods.ts";
 import { profileChangesOf } from "../library/promotion.ts";
@@ -262,15 +263,26 @@ async function reportApproval(
   );
 }
 
-/** An owner who approved the release has seen this already. */
+/** What was learned again, which cases could not be replayed, and what reads differently. */
 async function reportUpgrade(knack: Workplace, verdict: Verdict): Promise<void> {
-  const { id, candidate, differences, approvedBy } = verdict;
-  if (candidate.kind !== "shipped" || !differences || approvedBy) return;
-  const edition = await loadEdition(knack.store, candidate.methodId, versionIdOf(verdict));
-  const heading = strongBlock(`A new release made ${labelOf(edition)} the default, and some answers read differently.`);
-  await tellOwners(knack, candidate.methodId, `${id}:differences`, (viewer) =>
+  const { store } = knack;
+  const { id, candidate, differences, retires, rows } = verdict;
+  const { methodId, upgrade } = candidate;
+  if (!upgrade) return;
+  const kept = await store.checks.getMany(upgrade.relearned.filter((checkId) => !retires.includes(checkId)));
+  const { unreplayed } = await lossesAmong(store, methodId, retires, rows);
+  const lists = [
+    { title: "These did not merge, so I learned them again", checks: [...kept.values()] },
+    { title: "These are retired, since they lack a read that I could not fetch", checks: unreplayed },
+  ].flatMap(({ title, checks }): Block[] =>
+    checks.length > 0 ? [{ kind: "list", title, items: checks.map(nameOfCheck) }] : [],
+  );
+  if (!differences && lists.length === 0) return;
+  const edition = await loadEdition(store, methodId, versionIdOf(verdict));
+  const heading = `A new release made ${labelOf(edition)} the default${differences ? ", and some answers read differently" : ""}.`;
+  await tellOwners(knack, methodId, `${id}:differences`, (viewer) =>
     notice(
-      [heading, ...differenceBlocks(differences, [viewer])],
+      [strongBlock(heading), ...lists, ...differenceBlocks(differences, [viewer])],
       [{ name: "undo", target: edition.version.id, label: "Undo" }],
     ),
   );

@@ -17,7 +17,7 @@ import type {
 import type { JobKind } from "../store/queue.ts";
 import type { Store, Tables } from "../store/store.ts";
 import { labelOf, loadEdition, promotionOf } from "./methods.ts";
-import { footprintOf } from "./footprint.ts";
+import { footprintOf, lessonsServedBy } from "./footprint.ts";
 import { type CheckState, nextCheck, nextLesson, nextVerdict, type VerdictState } from "./states.ts";
 import { fixtureIdOf, lessonBehind, rivalsOf, type SuiteEntry } from "./suite.ts";
 
@@ -208,7 +208,7 @@ export async function applyToVerdict(
   if (!step) return false;
   const approvals: Partial<Record<VerdictEvent, string | null>> = { approved: by?.id, "approval-stalled": null };
   const { [event]: approvedBy = verdict.approvedBy } = approvals;
-  const reasons = event === "overtaken" ? why : verdict.reasons;
+  const reasons = step.state === "stale" ? why : verdict.reasons;
   await tables.verdicts.put(id, { ...verdict, state: step.state, approvedBy, reasons });
 
   const { audience, observationId, author, reason } = candidate;
@@ -254,5 +254,7 @@ export async function restoreParent(change: Change, details: Details = {}): Prom
   for (const check of (await tables.checks.getMany(brought)).values())
     if (!lesson || check.id !== lesson.checkId) await applyToCheck(change, check, "undone");
   await restoreReplaced(change, verdict);
+  for (const served of await lessonsServedBy(tables, methodId, verdict?.candidate.upgrade?.unmerged ?? []))
+    if (served.lesson) await applyToLesson(change, served.lesson, "regained");
   await overtakeWaiting(change, `It was checked against v${number}, which has been rolled back.`);
 }

@@ -2,6 +2,7 @@
 import type { Observation, Version } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 import { lineageOf, versionIdOf } from "./methods.ts";
+import { isUnchecked } from "./states.ts";
 
 /** The lesson that a version serves. One that mends a break of a rule serves that rule's lesson. */
 export function lessonServedBy({ observationId }: Version, observations: Observation[]): Observation | undefined {
@@ -36,4 +37,22 @@ export async function footprintOf(store: Tables, lesson: Observation): Promise<"
     .slice(learned.findIndex(({ id }) => id === lesson.id) + 1)
     .some(({ state, by }) => state === "learned" && by !== null);
   return newest.id === currentId && !another && !hasLater ? "current" : "built-on";
+}
+
+interface Served {
+  version: Version;
+  /** Undefined for a person's edit. */
+  lesson: Observation | undefined;
+}
+
+export async function lessonsServedBy(store: Tables, methodId: string, versionIds: string[]): Promise<Served[]> {
+  const observations = versionIds.length > 0 ? await store.observations.list({ method_id: methodId }) : [];
+  const versions = await store.versions.getMany(versionIds);
+  return Array.from(versions.values(), (version) => ({ version, lesson: lessonServedBy(version, observations) }));
+}
+
+/** Those of these versions whose loss no check would show: edits, and lessons with no check that can fail. */
+export async function uncheckedAmong(store: Tables, methodId: string, versionIds: string[]): Promise<Served[]> {
+  const served = await lessonsServedBy(store, methodId, versionIds);
+  return served.filter(({ version, lesson }) => (lesson ? isUnchecked(lesson) : version.kind === "edit"));
 }

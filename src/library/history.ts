@@ -32,6 +32,7 @@ const DEEDS: Record<HistoryEntry["event"], string> = {
   narrowed: "narrowed a lesson",
   delayed: "put off a lesson until a service is back",
   lost: "gave up a lesson for a new release",
+  regained: "took a lesson back with the version that holds it",
   "removal-waits": "found a revision without a withdrawn lesson, which needs approval",
   "removal-overtaken": "began again on taking out a lesson, since the method had changed",
   "taken-out": "took a withdrawn lesson out of the method",
@@ -47,6 +48,8 @@ const DEEDS: Record<HistoryEntry["event"], string> = {
   promoted: "promoted a change",
   "approval-done": "checked an approved change once more",
   "approval-stalled": "could not finish checking an approved change",
+  "relearning-began": "began to teach a new release the lessons that did not merge",
+  "relearning-done": "finished teaching a new release",
   "rolled-back": "rolled back",
   "method-changed": "changed the settings of",
 };

@@ -4,10 +4,11 @@ import { TEAM } from "../base/task.ts";
 import { type Profile, profileChanges } from "../method/profile.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Method, StoredCheck, Verdict } from "../store/library-records.ts";
-import { addChecks, applyToCheck, applyToVerdict, type Change, overtakeWaiting } from "./change.ts";
+import { addChecks, applyToCheck, applyToLesson, applyToVerdict, type Change, overtakeWaiting } from "./change.ts";
+import { uncheckedAmong } from "./footprint.ts";
 import { recordMethodChange } from "./history.ts";
 import { labelOf, numberOf, versionIdOf } from "./methods.ts";
-import { activeChecks, entryFor, isRule, replacesUnasked, type StoredRule, suiteHash } from "./suite.ts";
+import { activeChecks, entryFor, isRule, lessonBehind, replacesUnasked, type StoredRule, suiteHash } from "./suite.ts";
 
 export type Swap = "promoted" | "suite-moved" | "parent-moved";
 
@@ -45,8 +46,14 @@ function methodAfter(verdict: Verdict, method: Method | undefined): Method {
 
 async function updateSuite(change: Change, verdict: Verdict, open: string[]): Promise<void> {
   const { tables, methodId } = change;
-  for (const check of (await tables.checks.getMany(verdict.retires)).values())
-    await applyToCheck(change, check, "check-retired");
+  const { upgrade } = verdict.candidate;
+  for (const check of (await tables.checks.getMany(verdict.retires)).values()) {
+    const isFailed = upgrade && verdict.rows.some(({ checkId, after }) => checkId === check.id && after === "fail");
+    const lesson = isFailed ? await lessonBehind(tables, check) : undefined;
+    if (!lesson || !(await applyToLesson(change, lesson, "lost"))) await applyToCheck(change, check, "check-retired");
+  }
+  for (const { lesson } of await uncheckedAmong(tables, methodId, upgrade?.unmerged ?? []))
+    if (lesson) await applyToLesson(change, lesson, "lost");
   const incoming = (verdict.candidate.checks ?? [])
     .map((check) => entryFor(methodId, check, verdict.createdAt))
     .filter(({ check }) => verdict.adds.includes(check.id));
@@ -105,14 +112,17 @@ export async function promote(change: Change, verdict: Verdict): Promise<Swap> {
 
   const method = methodAfter(verdict, before);
   await tables.methods.put(methodId, method);
-  const { profile: _profile, checks: _checks, shipped: _shipped, targetCheckId: _id, ...fields } = verdict.candidate;
+  const { profile: _profile, checks: _checks, shipped, upgrade, targetCheckId: _id, ...fields } = verdict.candidate;
   const { currentId: id } = method;
   const { id: verdictId, createdAt } = verdict;
   await tables.versions.add(id, { ...fields, id, hash: recipeHash(fields.recipe), verdictId, createdAt });
 
   const label = labelOf({ method, number: numberOf(method, id) });
   for (const asked of await tables.verdicts.list({ method_id: methodId, state: "waiting" }))
-    if (asked.hashes.candidate === verdict.hashes.candidate)
+    if (
+      asked.hashes.candidate === verdict.hashes.candidate ||
+      (upgrade && asked.candidate.shipped?.hash === shipped?.hash)
+    )
       await applyToVerdict({ ...change, by: null }, asked, "approval-done", [label]);
   const { narrowed, replaced } = await givingWay(change, verdict);
   // Undo brings back whatever its verdict lists as retired.

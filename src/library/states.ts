@@ -196,6 +196,7 @@ const LESSON_STEPS: Record<LessonEvent, { from: Phase[]; step(lesson: Lesson, is
   unmet: { from: ["learned"], step: () => ({ state: "open", check: "open", effects: [] }) },
   undone: { from: ["learned"], step: () => ({ state: "undone", check: "suspended", effects: [] }) },
   lost: { from: ["learned"], step: () => ({ state: "undone", check: "suspended", effects: ["tell-thread"] }) },
+  regained: { from: ["undone"], step: () => ({ state: "learned", check: "active", effects: [] }) },
   // Knack's own rollback says nothing against a teammate's figures.
   relearning: {
     from: ["learned"],
@@ -253,7 +254,10 @@ const VERDICT_STEPS: Record<VerdictEvent, Partial<Record<VerdictState, VerdictSt
     new: { state: "stale", lesson: "revision-overtaken", effects: [] },
     waiting: { state: "stale", lesson: "revision-overtaken", effects: [] },
     checking: { state: "stale", lesson: "revision-overtaken", effects: ["tell-owners"] },
+    relearning: { state: "stale", effects: [] },
   },
+  "relearning-began": { new: { state: "relearning", effects: ["carry-on-upgrade"] } },
+  "relearning-done": { relearning: { state: "stale", effects: [] } },
   "approval-done": { checking: { state: "approved", effects: ["tell-owners"] } },
   "approval-stalled": { checking: { state: "waiting", effects: ["tell-owners"] } },
 };
@@ -269,8 +273,10 @@ const FOR_A_WITHDRAWAL: Partial<Record<LessonEvent, LessonEvent>> = {
 export function nextVerdict(
   state: VerdictState,
   event: VerdictEvent,
-  { kind }: Pick<Candidate, "kind">,
+  { kind, upgrade }: Pick<Candidate, "kind" | "upgrade">,
 ): VerdictStep | undefined {
   const step = VERDICT_STEPS[event][state];
+  // Nobody would propose a release again.
+  if (step && upgrade && event === "overtaken") return { ...step, effects: [...step.effects, "carry-on-upgrade"] };
   return step?.lesson && kind === "withdrawal" ? { ...step, lesson: FOR_A_WITHDRAWAL[step.lesson] } : step;
 }

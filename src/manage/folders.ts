@@ -3,14 +3,14 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { KnackError, messageOf } from "../base/errors.ts";
-import { canonical, hashOf } from "../base/json.ts";
+import { hashOf } from "../base/json.ts";
 import { type Person, TEAM } from "../base/task.ts";
 import { submit } from "../check/gate.ts";
 import { describeRows, isFailing } from "../check/table.ts";
+import { offerRelease } from "../learn/upgrade.ts";
 import { isOwner } from "../library/scope.ts";
 import { upgradeLibrary } from "../library/upgrade.ts";
 import { loadFolder, METHOD_FILE, type MethodFolder, readFiles } from "../method/folder.ts";
-import type { Profile } from "../method/profile.ts";
 import type { Candidate, Method, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
 
@@ -35,40 +35,24 @@ export async function proposeFolder(
   return submit(knack, candidate, isOwner(method, by, knack.policy) ? by.id : null);
 }
 
-/** What the release changed is applied. What it left alone stays as the team has set it. */
-function merge<T extends object>(base: T, release: T, ours: T): T {
-  const keys = Object.keys(release) as (keyof T)[];
-  return Object.fromEntries(
-    keys.map((key) => [key, canonical(base[key]) === canonical(release[key]) ? ours[key] : release[key]]),
-  ) as T;
-}
-
-function upgradedProfile(release: Profile, method: Method | undefined): Profile {
-  if (!method?.shipped) return method ? { ...release, scope: method.profile.scope } : release;
-  const base = method.shipped.profile;
-  return { ...merge(base, release, method.profile), scope: merge(base.scope, release.scope, method.profile.scope) };
-}
-
 async function install(knack: Workplace, dir: string, methods: Method[]): Promise<string[]> {
   const hash = hashOf(await readFiles(dir));
   if (methods.some(({ shipped }) => shipped?.hash === hash)) return [];
   const folder = await loadFolder(dir, knack.tools);
   const { id } = folder.profile;
   const method = methods.find(({ profile }) => profile.id === id);
-  const isSameOffer = ({ candidate, state }: Verdict): boolean =>
-    candidate.shipped?.hash === hash &&
-    (state === "declined" || (state === "waiting" && candidate.parentId === method?.currentId));
-  const candidate: Candidate = {
-    ...candidateFrom(folder, method, {
-      kind: "shipped",
-      author: "The methods folder",
-      reason: method ? "The methods folder holds a newer version." : "Installed.",
-    }),
-    profile: upgradedProfile(folder.profile, method),
-    shipped: { hash, profile: folder.profile },
-  };
+  // With a model, the lessons that an owner was asked to give up may be kept after all.
+  const isOpen = ({ candidate, state }: Verdict): boolean =>
+    (state === "waiting" || state === "relearning") &&
+    candidate.parentId === method?.currentId &&
+    !(knack.model && candidate.upgrade?.relearning === "no-model");
+  const isSameOffer = (offer: Verdict): boolean =>
+    offer.candidate.shipped?.hash === hash && (offer.state === "declined" || isOpen(offer));
   const verdict =
-    (await knack.store.verdicts.list({ method_id: id })).findLast(isSameOffer) ?? (await submit(knack, candidate));
+    (await knack.store.verdicts.list({ method_id: id })).findLast(isSameOffer) ??
+    (await offerRelease(knack, { ...folder, hash }));
+  if (verdict.state === "relearning")
+    return [`${dir} is being taught the lessons that did not merge with it. Until then ${id} stays as it is.`];
   if (verdict.state === "waiting")
     return [`${dir} waits for an owner: knack approve ${verdict.id}. ${verdict.reasons.join(" ")}`];
   if (verdict.state !== "rejected") return [];

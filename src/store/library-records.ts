@@ -141,6 +141,20 @@ export const Observation = z.object({
 });
 export type Observation = z.infer<typeof Observation>;
 
+/** How a newer shipped method has been merged with the team's changes. */
+export const Upgrade = z.object({
+  /** As it was shipped. It is the base of the next merge. */
+  release: Recipe,
+  /** The team's versions that did not merge. */
+  unmerged: z.array(z.string()),
+  /** Whether the team's checks that it fails are still to be learned again, and the checks that were tried. */
+  relearning: z.enum(["ahead", "done", "no-model"]),
+  relearned: z.array(z.string()),
+  /** What an owner has allowed so far, as they were asked it. Any approval lets cases read with the release's tools. */
+  approved: z.array(z.string()).optional(),
+});
+export type Upgrade = z.infer<typeof Upgrade>;
+
 export const Candidate = z.object({
   ...changeFields,
   /** The check that the observation produced. For a withdrawal it is the withdrawn one, which need not pass. */
@@ -156,6 +170,7 @@ export const Candidate = z.object({
   checks: z.array(Check).nullable(),
   /** Identifies a folder from the methods directory, and holds its profile before a team's changes are laid over it. */
   shipped: Method.shape.shipped,
+  upgrade: Upgrade.optional(),
 });
 export type Candidate = z.infer<typeof Candidate>;
 
@@ -211,8 +226,11 @@ export const Verdict = z.object({
   id: z.string(),
   candidate: Candidate,
   hashes: z.object({ candidate: z.string(), parent: z.string().nullable(), suite: z.string() }),
-  /** `passed` lasts until the swap makes it `promoted` or `stale`. An `approved` one has a later verdict that promoted it. */
-  state: z.enum(["passed", "promoted", "rejected", "waiting", "approved", "declined", "stale"]),
+  /**
+   * `passed` lasts until the swap makes it `promoted` or `stale`. An `approved` one has a later verdict that promoted it.
+   * A release is `relearning` while it is taught the lessons that did not merge.
+   */
+  state: z.enum(["passed", "promoted", "rejected", "waiting", "relearning", "approved", "declined", "stale"]),
   /** Why it was rejected, or what an owner is asked to approve. They quote no case. */
   reasons: z.array(z.string()),
   rows: z.array(Row),
@@ -266,6 +284,7 @@ export const LessonEvent = z.enum([
   "narrowed",
   "delayed",
   "lost",
+  "regained",
   "removal-waits",
   "removal-overtaken",
   "taken-out",
@@ -290,6 +309,8 @@ export const VerdictEvent = z.enum([
   "promoted",
   "approval-done",
   "approval-stalled",
+  "relearning-began",
+  "relearning-done",
 ]);
 export type VerdictEvent = z.infer<typeof VerdictEvent>;
 
@@ -304,6 +325,7 @@ export const Effect = z.enum([
   "refresh-answers",
   "learn",
   "take-out",
+  "carry-on-upgrade",
   "check-approved",
   "recheck-suite",
   "look-back",

@@ -27,6 +27,7 @@ export const VERDICT_STATES: Record<Verdict["state"], Badge> = {
   rejected: ["Rejected", "bad"],
   waiting: ["Waits for an owner", "warn"],
   declined: ["Declined", "plain"],
+  relearning: ["Being taught the lessons that did not merge", "plain"],
   stale: ["Out of date", "plain"],
 };
 

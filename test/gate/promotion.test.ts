@@ -19,23 +19,6 @@ describe("a newer shipped method", () => {
     expect([await shop.current(), Object.values(await shop.checks())]).toEqual([3, ["active"]]);
   });
 
-  it("waits for an owner when it would lose the lesson, and retires its check only then", async () => {
-    const shop = await openTaught();
-    await shop.release(withGuidance(folderWith(LUMPED), "Newer."));
-    expect(shop.ownersDm()).toContain("It would lose what 1 check of yours holds.");
-    expect([await shop.current(), Object.values(await shop.checks())]).toEqual([2, ["active"]]);
-    await shop.approve();
-    expect([await shop.current(), Object.values(await shop.checks())]).toEqual([3, ["retired"]]);
-  });
-
-  it("waits for an owner when it would replace a teammate's edit", async () => {
-    const shop = await openShop(folderWith(RIGHT));
-    await shop.propose(withGuidance(folderWith(RIGHT), "Ours."));
-    expect((await shop.release(withGuidance(folderWith(RIGHT), "Newer."))).join()).toContain(
-      "It would replace changes that your team made.",
-    );
-  });
-
   it("is rejected, and no owner is asked, when it fails a case that it still ships", async () => {
     const checks = [caseFor(INGRID)];
     const shop = await openShop({ ...folderWith(RIGHT), checks });
