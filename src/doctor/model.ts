@@ -31,7 +31,7 @@ async function callTool(model: Model, tools: Tool[]): Promise<Finding> {
   const question = {
     instructions: "This is a test of your tools.",
     turns,
-    tools: [...offer(tools, (notes) => notes), SELF_TEST],
+    tools: [...offer(tools), SELF_TEST],
   };
   const { value } = await model.chooseTools(question);
   if (!value.calls.some(({ name }) => name === SELF_TEST.name))

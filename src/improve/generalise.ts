@@ -4,13 +4,16 @@ import { KnackError } from "../base/errors.ts";
 import { leavesOf, thoseThatHold } from "../base/json.ts";
 import { type Task, TEAM } from "../base/task.ts";
 import { holdsWords, shorten, wordsIn } from "../base/text.ts";
-import { INTERCOM } from "../library/scope.ts";
+import { replay } from "../check/replay.ts";
+import { INTERCOM, toolsOpenTo } from "../library/scope.ts";
+import type { Fixture } from "../method/checks.ts";
 import { recipeFiles } from "../method/files.ts";
 import { Profile, type Scope } from "../method/profile.ts";
 import { mappingsOf, type Recipe } from "../method/recipe.ts";
 import type { Model } from "../model/types.ts";
 import { findReferences } from "../work/inputs/references.ts";
-import type { Compiled } from "./compile.ts";
+import type { Workplace } from "../work/workplace.ts";
+import { compile, type Compiled } from "./compile.ts";
 
 /** This many of a private request's words in a row are a quotation. */
 const QUOTATION = 6;
@@ -36,7 +39,7 @@ function quotes(text: string, request: string): boolean {
 }
 
 /** The 30 of "the last 30 days" becomes an input, since the next request may say 7. */
-export function withNumbersAsInputs(compiled: Compiled, { text }: Task): Compiled {
+function withNumbersAsInputs(compiled: Compiled, { text }: Task): Compiled {
   const known = new Set(leavesOf(compiled.inputs).map(([, leaf]) => leaf));
   const writing = writingOf(compiled.recipe);
   const { inputs, recipe } = structuredClone(compiled);
@@ -137,4 +140,11 @@ export async function profileFor(
     routing: { examples: few(examples), declines: few(declines) },
     scope: scopeWhere(task),
   });
+}
+
+/** The agent loop's steps as a recipe that takes inputs, where the draft holds the request's own values. */
+export async function generalise(knack: Workplace, draft: Recipe, task: Task, fixture: Fixture): Promise<Compiled> {
+  const tools = toolsOpenTo(task, knack.tools);
+  const { steps: results } = await replay({ tools, sandbox: knack.sandbox, invariants: [] }, draft, fixture);
+  return withNumbersAsInputs(compile({ draft, task, inputs: fixture.inputs, results }, tools), task);
 }

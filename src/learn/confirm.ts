@@ -14,7 +14,7 @@ import type { Tables } from "../store/store.ts";
 import { refreshAnswer } from "../work/answer.ts";
 import { targetOf } from "../work/expectations.ts";
 import { recipeBehind } from "../work/run-method.ts";
-import { standingOf } from "../work/standing.ts";
+import { confirmationIdOf, standingOf } from "../work/standing.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { otherPeoplesRivals } from "./correct.ts";
 import { asMethodRun } from "./teach.ts";
@@ -82,7 +82,7 @@ export async function confirmRun(knack: Workplace, answer: Run, by: Person): Pro
   // A new method needs its first case. For any other, look-ups alone would only stand in the way of a better route.
   const isWorthACase = bindsValues(expect) || run.writes.length > 0 || run.draft !== undefined;
   const check = await caseFrom(knack, run, {
-    id: idFor("chk", run.id, "confirmed"),
+    id: confirmationIdOf(run),
     title,
     expect,
     by,

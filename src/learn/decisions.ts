@@ -5,6 +5,7 @@ import { canonical, thoseThatHold } from "../base/json.ts";
 import { type Message, notice, type Person, TEAM } from "../base/task.ts";
 import { submit } from "../check/gate.ts";
 import {
+  amendLesson,
   applyToCheck,
   applyToLesson,
   applyToVerdict,
@@ -44,11 +45,7 @@ function decideChange(event: "approved" | "declined", { narrowsOthers = false } 
     if (teacher?.id !== person.id) await requireOwner(knack, methodId, person);
     await changeLibrary(knack, methodId, person, async (change) => {
       const verdict = await change.tables.verdicts.require(id);
-      if (verdict.conflicts)
-        await change.tables.observations.update(candidate.observationId ?? "", (lesson) => ({
-          ...lesson,
-          narrowsOthers,
-        }));
+      if (verdict.conflicts) await amendLesson(change, candidate.observationId ?? "", { narrowsOthers });
       if (await applyToVerdict(change, verdict, event)) return;
       const opening = verdict.state === "stale" ? "Not promoted." : "That change has been decided already.";
       throw await refusal(change, opening, "approve", id);

@@ -4,7 +4,7 @@ import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import { type Audience, mayShow, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
-import { applyToCheck, applyToLesson, changeLibrary, proposeCheck } from "../library/change.ts";
+import { amendCheck, applyToCheck, applyToLesson, changeLibrary, proposeCheck } from "../library/change.ts";
 import { type Edition, loadEdition } from "../library/methods.ts";
 import { binds, isGuidance, isUnchecked, UNSETTLED } from "../library/states.ts";
 import { activeChecks, isRule, lessonBehind, type StoredRule } from "../library/suite.ts";
@@ -12,11 +12,13 @@ import {
   answerOn,
   type Answers,
   answersFor,
+  firstAnswer,
   failsInDisguise,
   isBroken,
   ruleOn,
   type StoredAnswer,
 } from "../observe/accept-rule.ts";
+import { generalise } from "../improve/generalise.ts";
 import { section } from "../observe/exhibits.ts";
 import { recordObservation } from "../observe/record.ts";
 import { type RuleBrief, writeRule, type WrittenRule } from "../observe/write-rule.ts";
@@ -47,10 +49,20 @@ async function ownUnbound(store: Tables, { methodId, by, audience }: Observation
   );
 }
 
+/** The agent loop's draft names its customer, so it could not be replayed with them renamed. */
+async function answersToTry(knack: Workplace, lesson: Observation): Promise<Answers> {
+  const { store } = knack;
+  const [run, stored] = [await store.runs.get(lesson.runId), await store.fixtures.get(lesson.runId)];
+  if (!run?.draft || !stored || (await store.methods.get(lesson.methodId))) return answersFor(knack, lesson);
+  const task = await store.tasks.require(run.taskId);
+  const { recipe, inputs } = await generalise(knack, run.draft.recipe, task, stored.fixture);
+  return firstAnswer(knack, recipe, { ...stored, fixture: { ...stored.fixture, inputs } });
+}
+
 async function briefFor(knack: Workplace, lesson: Observation, checkId: string): Promise<RuleBrief> {
   const { store } = knack;
   const { methodId, audience, text, by } = lesson;
-  const { corrected, latest, others } = await answersFor(knack, lesson);
+  const { corrected, latest, others } = await answersToTry(knack, lesson);
   if (!corrected || !latest) throw new KnackError("refused", "The records of that answer have expired.");
   const profile = (await store.methods.get(methodId))?.profile;
   const checks = (await activeChecks(store, methodId)).filter((check) => mayShow(check.audience, audience));
@@ -199,7 +211,7 @@ async function acceptOn(knack: Workplace, rule: StoredRule, run: MethodsRun): Pr
   await changeLibrary(knack, rule.methodId, null, async (change) => {
     const [now, lesson] = [await change.tables.checks.require(rule.id), await lessonBehind(change.tables, rule)];
     if (now.state !== "watching" || !lesson?.reading) return;
-    await change.tables.checks.put(rule.id, { ...rule, definition: { ...rule.definition, fixtureId: run.id } });
+    await amendCheck(change, { ...rule, definition: { ...rule.definition, fixtureId: run.id } });
     const accepted: Observation = { ...lesson, runId: run.id, reading: { ...lesson.reading, proof: "failed" } };
     await applyToLesson(change, accepted, "rule-broken", { runId: run.id });
   });

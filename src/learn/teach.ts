@@ -5,8 +5,7 @@ import { holdsWords } from "../base/text.ts";
 import { submit } from "../check/gate.ts";
 import { isField } from "../check/identities.ts";
 import { evaluateCase, replay, whyEnded } from "../check/replay.ts";
-import { compile } from "../improve/compile.ts";
-import { leftoversIn, profileFor, withNumbersAsInputs } from "../improve/generalise.ts";
+import { generalise, leftoversIn, profileFor } from "../improve/generalise.ts";
 import { describeRejection } from "../improve/revise.ts";
 import { liftClickAction } from "../library/overview.ts";
 import { toolsOpenTo } from "../library/scope.ts";
@@ -77,9 +76,7 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
 
   const tools = toolsOpenTo(task, knack.tools);
   const context = { tools, sandbox, invariants: [] };
-  const draft = run.draft.recipe;
-  const { steps: results } = await replay(context, draft, stored.fixture);
-  const compiled = withNumbersAsInputs(compile({ draft, task, inputs: stored.fixture.inputs, results }, tools), task);
+  const compiled = await generalise(knack, run.draft.recipe, task, stored.fixture);
   const { inputs, recipe } = compiled;
   const fixture = { ...stored.fixture, inputs };
   await store.transaction(async (tables) => {

@@ -80,7 +80,7 @@ async function stateOf({ tables, methodId }: Change, check: StoredCheck): Promis
   return (await tables.methods.get(methodId))?.openChecks.includes(check.id) ? "open" : check.state;
 }
 
-/** Answers warn of a method's open checks, so opening or closing one has an effect on them. */
+/** Answers warn of a method's open checks, unless they are confirmed, so a change to either has an effect on them. */
 async function setCheck({ tables, methodId }: Change, check: StoredCheck, state: CheckState): Promise<Effect[]> {
   await tables.checks.put(check.id, { ...check, state: state === "open" ? "active" : state });
   const changed = await tables.methods.update(methodId, (method) => {
@@ -88,7 +88,8 @@ async function setCheck({ tables, methodId }: Change, check: StoredCheck, state:
     const others = method.openChecks.filter((id) => id !== check.id);
     return { ...method, openChecks: state === "open" ? [...others, check.id] : others };
   });
-  return changed ? ["refresh-answers"] : [];
+  const liftsWarning = check.origin === "confirmation" && (await tables.methods.get(methodId))?.openChecks.length;
+  return changed || liftsWarning ? ["refresh-answers"] : [];
 }
 
 /** Two cases that want different figures from the same records cannot both bind. */
@@ -126,6 +127,19 @@ export async function addChecks({ tables }: Change, entries: SuiteEntry[]): Prom
     if (fixture) await tables.fixtures.put(fixture.id, fixture);
     await tables.checks.put(check.id, { ...check, state: "active" });
   }
+}
+
+/** Changes what a check asks, and leaves its state as it is. */
+export async function amendCheck({ tables }: Change, { id, definition }: StoredCheck): Promise<void> {
+  await tables.checks.update(id, (check) => ({ ...check, definition }));
+}
+
+export async function amendLesson(
+  { tables }: Change,
+  id: string,
+  fields: Partial<Omit<Observation, "state">>,
+): Promise<void> {
+  await tables.observations.update(id, (lesson) => ({ ...lesson, ...fields }));
 }
 
 /** A lesson's check waits as `proposed` until a step of the lesson says otherwise. */

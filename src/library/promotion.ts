@@ -4,7 +4,15 @@ import { TEAM } from "../base/task.ts";
 import { type Profile, profileChanges } from "../method/profile.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Method, StoredCheck, Verdict } from "../store/library-records.ts";
-import { addChecks, applyToCheck, applyToLesson, applyToVerdict, type Change, overtakeWaiting } from "./change.ts";
+import {
+  amendCheck,
+  addChecks,
+  applyToCheck,
+  applyToLesson,
+  applyToVerdict,
+  type Change,
+  overtakeWaiting,
+} from "./change.ts";
 import { uncheckedAmong } from "./footprint.ts";
 import { recordMethodChange } from "./history.ts";
 import { labelOf, numberOf, versionIdOf } from "./methods.ts";
@@ -128,7 +136,7 @@ export async function promote(change: Change, verdict: Verdict): Promise<Swap> {
   // Undo brings back whatever its verdict lists as retired.
   const retires = [...verdict.retires, ...replaced.map((check) => check.id)];
   await applyToVerdict(change, { ...verdict, retires }, "promoted", [`${label} is the default.`]);
-  for (const check of narrowed) await tables.checks.put(check.id, check);
+  for (const check of narrowed) await amendCheck(change, check);
   for (const check of replaced) await applyToCheck(change, check, "replaced");
   if (before) await recordMethodChange(change, before, method);
   await updateSuite(change, verdict, method.openChecks);

@@ -89,6 +89,7 @@ const OUTCOMES: Partial<Record<HistoryEntry["event"], string>> = {
   withdrawn: "Withdrawn",
   replaced: "Replaced",
   "check-retired": "Set aside",
+  "gave-up": "Set aside",
   shared: "Shared",
   "rolled-back": "Undone",
 };
@@ -109,7 +110,7 @@ async function whyNotUndoable(store: Tables, versionId: string): Promise<string 
 
 /** Why a button does nothing now: it has been used, or is out of date. The message shows this in its place. */
 export async function whySpent(store: Tables, { name, target }: Omit<Action, "label">): Promise<string | undefined> {
-  const SET_ASIDE = ["dismissed", "withdrawn", "replaced", "check-retired"] as const;
+  const SET_ASIDE = ["dismissed", "withdrawn", "replaced", "check-retired", "gave-up"] as const;
   switch (name) {
     case "approve":
     case "narrow":

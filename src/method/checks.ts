@@ -3,7 +3,7 @@ import { Json, JsonObject } from "../base/json.ts";
 import { Audience, TEAM } from "../base/task.ts";
 import { FindingValues } from "./findings.ts";
 import { Mapping } from "./mapping.ts";
-import { Part } from "./parts.ts";
+import { Part, RunStatus } from "./parts.ts";
 import { ScriptName } from "./recipe.ts";
 import { Sums } from "./report.ts";
 
@@ -35,9 +35,6 @@ export const Fixture = z.strictObject({
   reads: z.array(Read),
 });
 export type Fixture = z.infer<typeof Fixture>;
-
-export const RunStatus = z.enum(["answered", "asked", "unconfirmed", "failed"]);
-export type RunStatus = z.infer<typeof RunStatus>;
 
 export const Expectations = z.strictObject({
   /** A case expects `answered` unless it says otherwise. */

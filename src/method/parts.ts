@@ -1,7 +1,9 @@
 // All that a person would see of a run. Rules read it, and the gate compares it between a candidate and its parent.
 import { z } from "zod";
 import type { JsonObject } from "../base/json.ts";
-import type { RunStatus } from "./checks.ts";
+
+export const RunStatus = z.enum(["answered", "asked", "unconfirmed", "failed"]);
+export type RunStatus = z.infer<typeof RunStatus>;
 
 export const Part = z.enum([
   "status",

@@ -61,6 +61,12 @@ export async function answerOn(
   return answering(knack, method, await activeInvariants(knack.store, method.profile.id))(version.recipe, stored);
 }
 
+/** For an answer of the agent loop, whose method does not exist yet. */
+export async function firstAnswer(knack: Workplace, recipe: Recipe, stored: StoredFixture): Promise<Answers> {
+  const corrected = await answering(knack, undefined, [])(recipe, stored);
+  return { corrected, latest: corrected, others: [] };
+}
+
 /** The answers that a lesson's rule is tried on. */
 export async function answersFor(knack: Workplace, { methodId, runId, audience }: Source): Promise<Answers> {
   const { store } = knack;

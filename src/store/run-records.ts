@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Json, JsonObject } from "../base/json.ts";
 import { Audience, Message, Person, Place } from "../base/task.ts";
-import { Fixture, RunStatus } from "../method/checks.ts";
+import { Fixture } from "../method/checks.ts";
+import { RunStatus } from "../method/parts.ts";
 import { Recipe } from "../method/recipe.ts";
 import { Report } from "../method/report.ts";
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { messageOf } from "../base/errors.ts";
 import { canonical, type JsonObject, thoseThatHold } from "../base/json.ts";
-import type { Invariant, RunStatus } from "../method/checks.ts";
+import type { Invariant } from "../method/checks.ts";
 import { typeProblem } from "../method/findings.ts";
+import type { RunStatus } from "../method/parts.ts";
 import { sectionsOf } from "../method/render.ts";
 import { amountsOf, formatAmount, Report, sumOf, sumsByKey } from "../method/report.ts";
 import type { Sandbox } from "../sandbox/types.ts";

@@ -1,4 +1,5 @@
 // How far an answer can be trusted. Its warning, buttons, draft, note, line in a list and JSON all read this.
+import { idFor } from "../base/json.ts";
 import { expectationsIn } from "../library/suite.ts";
 import { bindsValues } from "../method/checks.ts";
 import { currencyOf, formatAmount, type Report } from "../method/report.ts";
@@ -42,6 +43,14 @@ export const shownWrongMark = (run: Run): string => `shown-wrong:${run.id}`;
 async function hasOpenCorrection(store: Tables, methodId: string): Promise<boolean> {
   const open = await store.checks.getMany((await store.methods.get(methodId))?.openChecks ?? []);
   return open.values().some((check) => bindsValues(expectationsIn(check)));
+}
+
+export const confirmationIdOf = (run: Pick<Run, "id">): string => idFor("chk", run.id, "confirmed");
+
+/** "Looks right" vouches for an answer only while its case binds. */
+async function isSetAside(store: Tables, run: Run): Promise<boolean> {
+  const check = await store.checks.get(confirmationIdOf(run));
+  return check !== undefined && check.state !== "active";
 }
 
 function standing(kind: StandingKind, rest: Partial<Standing> = {}): Standing {
@@ -97,14 +106,16 @@ export async function standingOf(store: Tables, run: Run): Promise<Standing> {
     const why = `${later} shows that that answer was wrong. If its figures were right, send them as a correction: name=amount.`;
     return unusable("wrong", `${later} shows that this answer was wrong. ${KEEP_BACK}`, why);
   }
-  if (run.standing !== "confirmed" && (await hasOpenCorrection(store, method.id))) {
+  const isConfirmed = run.standing === "confirmed";
+  if ((await hasOpenCorrection(store, method.id)) && (!isConfirmed || (await isSetAside(store, run)))) {
     return standing("doubted", {
       warning: "This method has an open correction that it does not pass yet, so check these figures.",
-      whyNotDraft: "Its method has an open correction, and nobody has confirmed it.",
+      whyNotConfirm: isConfirmed ? "Its confirmation was set aside. An owner can bring that case back." : null,
+      whyNotDraft: "Its method has an open correction, and no confirmation of it stands.",
     });
   }
   const unreviewed = run.supersedes ? "corrected" : "answered";
-  return standing(run.standing === "confirmed" ? "confirmed" : unreviewed, {
+  return standing(isConfirmed ? "confirmed" : unreviewed, {
     whyNotDraft: whyFiguresAreNoDraft(report),
   });
 }

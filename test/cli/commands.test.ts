@@ -74,7 +74,7 @@ it("takes a correction with no model, and a person's edit that passes it", async
   expect((await t.run("check", dir)).status).toBe(1);
   await writeFile(join(dir, "explain.js"), reconcilerWith());
   expect(await t.run("check", dir)).toMatchObject({ status: 0 });
-  expect(await t.run("propose", dir)).toMatchObject({
+  expect(await t.run("propose", dir, "--approve")).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("billing-support v3"),
   });

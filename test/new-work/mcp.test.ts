@@ -90,17 +90,17 @@ it.each([
 it("makes a write only on a click from within its scope, and only once", async () => {
   await using team = await startCarrierTeam({ turns: claiming(), server: { scope: { userGroups: ["S0BILLING"] } } });
   const thread = await team.ask(LATE, { user: SAM });
-  expect(thread.lastReply()).toContain('Waiting for a click: carrier.open_claim with {"account_id":"acct_7Hq2Lm"}');
+  expect(thread.lastReply()).toContain("Waiting for a click: open claim in carrier (account id: acct_7Hq2Lm).");
   await thread.click("Go ahead", MAYA);
   expect(team.lastEphemeral(MAYA)).toContain("not open to you here");
   expect(team.carrier.data.claims).toEqual([]);
 
   team.carrier.mishap = DOWN;
   await thread.click("Go ahead");
-  expect(thread.lastReply()).toContain("I could not make the write");
+  expect(thread.lastReply()).toContain("I could not do this: open claim in carrier");
   team.carrier.mishap = () => undefined;
   await thread.click("Go ahead");
-  expect(thread.lastReply()).toContain("I made the write");
+  expect(thread.lastReply()).toContain("Done: open claim in carrier");
   expect(team.carrier.data.claims).toHaveLength(1);
 });
 

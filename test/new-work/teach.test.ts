@@ -208,13 +208,15 @@ it("names the setting that it needs to check an MCP tool's money", async () => {
   expect((await taught(team)).lastReply()).toContain('"amount" of carrier.list_parcels is listed under fields.money');
 });
 
-it("asks an owner before a taught method writes by itself", async () => {
+it("asks an owner about a taught write, which then keeps its click", async () => {
   const turns = [...lookUps(), call("carrier.open_claim", { account_id: "acct_7Hq2Lm" }), answer()];
   await using team = await startCarrierTeam({ turns });
-  expect((await taught(team)).lastReply()).toContain("It would write without asking: carrier.open_claim");
+  expect((await taught(team)).lastReply()).toContain("carrier.open_claim");
   await team.clickInDm(OLIVE, "Approve");
   expect(team.carrier.data.claims).toEqual([]);
-  await team.ask(HARBOR_LATE);
+  const thread = await team.ask(HARBOR_LATE);
+  expect(team.carrier.data.claims).toEqual([]);
+  await thread.click("Go ahead");
   expect(team.carrier.data.claims).toEqual([{ account_id: "acct_9Zr4Tb" }]);
 });
 

@@ -124,7 +124,7 @@ export function testUsedStore(newDatabase: NewDatabase) {
       stdout: expect.stringContaining("openQuestions must come first"),
     });
     writeFileSync(yaml, laidOut);
-    expect((await knack("propose", dir)).stdout).toContain("late-parcels v3");
+    expect((await knack("propose", dir, "--approve")).stdout).toContain("late-parcels v3");
     expect(threadOf("open").lastReply()).toMatch(/Corrected answer.*Acme Inc has 3 late/s);
     expect((await team.ask(LATE)).text()).not.toContain("open correction");
   });

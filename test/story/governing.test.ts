@@ -129,12 +129,16 @@ it("writes nothing without a click when KNACK_WRITES=ask", async () => {
 });
 
 it("keeps what was said in a DM out of a channel's lesson and its proposer's request", async () => {
-  await using team = await startTeam({ replies: { revise_method: [GOOD] } });
+  await using team = await startTeam({ replies: { revise_method: () => GOOD } });
   await (await team.dm("Why did Juniper Labs' invoice go up?", SAM)).click("Looks right");
   const acme = await team.ask(ACME);
   await acme.reply(AS_PAIRS);
+  // The revision also rewords the answer in the DM. Whoever decides is told so, and is not shown it.
+  const asked = team.slack.dms(MAYA).at(-1).text;
+  expect(asked).toContain("asked in private are not shown");
+  await team.clickInDm(MAYA, "Approve");
 
   expect(await team.version()).toBe(3);
-  expect(acme.text()).not.toContain("$360");
+  expect(acme.text() + asked).not.toMatch(/\$360|Juniper/);
   expect(team.model.askedFor("revise_method")[0].text).not.toMatch(/Juniper|36000/);
 });

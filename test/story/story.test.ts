@@ -77,6 +77,8 @@ it("answers while a lesson is still being learned", async () => {
   await expect.poll(juniper.lastReply, { timeout: 60_000 }).toContain("billing-support v2");
   release(GOOD);
   await team.settle();
+  // The revision also rewords the answer about Juniper, which nobody corrected.
+  await team.clickInDm(MAYA, "Approve");
   expect(await team.version()).toBe(3);
 });
 

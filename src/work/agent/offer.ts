@@ -87,7 +87,7 @@ export function offeredInput({ input, isNote }: Tool): z.ZodType {
 }
 
 /** A tool's notes are left for its first result, unless they also say how to call it. */
-export function offer(tools: Iterable<Tool>, unrepeated: (notes: string) => string): OfferedTool[] {
+export function offer(tools: Iterable<Tool>, unrepeated = (notes: string): string => notes): OfferedTool[] {
   const services = Array.from(tools, (tool) => {
     const notes = tool.hasNotesOnCalling ? unrepeated(tool.notes) : "";
     return {
