@@ -28,6 +28,7 @@ import type { McpServers } from "../tools/mcp/index.ts";
 import { createOutbox } from "../work/outbox.ts";
 import { createRecollection } from "../work/recollection.ts";
 import { createRouter } from "../work/routing/router.ts";
+import { scheduleIndexing } from "../work/search.ts";
 import { handleSetAside } from "../work/set-aside.ts";
 import type { People, Workplace } from "../work/workplace.ts";
 import { connectServices, createMembers, type Services } from "./services.ts";
@@ -143,6 +144,7 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
   const members = createMembers(directory, intercom, log);
   scheduleDigests(knack, members);
   schedulePassSweep(knack);
+  scheduleIndexing(store);
   const inbox = createInbox(knack, [helpCommand(knack), memoryCommand(memory)]);
 
   const owned = resources.move();

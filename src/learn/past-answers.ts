@@ -107,6 +107,8 @@ async function findWrong(knack: Workplace, edition: Edition): Promise<{ wrong: W
 async function showAs(knack: Workplace, run: Run, wrongBy: string | undefined): Promise<void> {
   const { marks } = knack.store;
   await (wrongBy ? marks.put(shownWrongMark(run), wrongBy) : marks.remove(shownWrongMark(run)));
+  // Writing the run, even as it is, has it indexed under its new standing.
+  await knack.store.runs.update(run.id, (same) => same);
   await refreshAnswer(knack, run.id);
 }
 

@@ -128,6 +128,7 @@ export interface Visibility {
   person: Person;
   /** Those that they may use somewhere, and those that they own. Only an owner sees a retired one. */
   methods: Method[];
+  audiences: Audience[];
   canRead(audience: Audience): boolean;
   method(id: string): Method | undefined;
   owns(methodId: string): boolean;
@@ -162,6 +163,7 @@ export async function visibilityFrom(
   return {
     person,
     methods,
+    audiences: [...audiences],
     canRead,
     method,
     owns,

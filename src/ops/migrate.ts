@@ -9,7 +9,9 @@ import { openMemory } from "../memory/index.ts";
 import { type Connection, exclusively } from "../store/connection.ts";
 import { DATABASE_FILE, type DatabaseOptions } from "../store/database.ts";
 import { hasLiveHolder, type JobRow } from "../store/jobs/sqlite-jobs.ts";
+import { openRunIndex, RUN_INDEX_TABLES } from "../store/run-index.ts";
 import { openStore, type Store } from "../store/store.ts";
+import { indexRuns } from "../work/search.ts";
 
 const PAGE = 100;
 
@@ -28,7 +30,8 @@ export interface Transfer {
 async function tablesOf(db: Connection): Promise<string[]> {
   const tables = await db.introspection.getTables();
   const isOwned = ({ columns }: (typeof tables)[number]): boolean => columns.some(({ name }) => name === "workspace");
-  return tables.filter((table) => isOwned(table) && !["keys", "jobs"].includes(table.name)).map(({ name }) => name);
+  const apart = ["keys", "jobs", ...RUN_INDEX_TABLES];
+  return tables.filter((table) => isOwned(table) && !apart.includes(table.name)).map(({ name }) => name);
 }
 
 /** Rows keep their order and stay sealed as they are. Only `seq` is counted anew, since other workspaces share it. */
@@ -86,6 +89,7 @@ export async function transfer(source: Store, target: Store): Promise<Transfer> 
         }
         rows[table] = await copyTable(reader, writer, table, workspace);
       }
+      await openRunIndex({ ...target.database, db: to }).clear();
       const others = await reader.selectFrom("keys").select("workspace").where("workspace", "!=", workspace).execute();
       // Last, and outside the transaction: if this is cut short, a second try finds the same keys.
       return { rows, jobs: await copyJobs(from, target), otherWorkspaces: others.map((row) => row.workspace) };
@@ -111,6 +115,7 @@ export async function migrateStore(settings: DatabaseOptions & { memoryFile?: st
   const source = await open(undefined);
   const target = await open(settings.databaseUrl);
   const moved = await transfer(source, target);
+  await indexRuns(target);
   // Opening memory builds its search index, which would otherwise hold up the first start.
   await (await openMemory({ store: target, clock: systemClock, log, vocabularyFile: settings.memoryFile })).close();
   return { ...moved, source: path, keyFile: source.database.keyFile };

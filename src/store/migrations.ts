@@ -112,11 +112,25 @@ const createHistoryTable: Migration = async (db, engine) => {
     await db.schema.createIndex(`history_${column}`).on("history").columns(["workspace", column, "seq"]).execute();
 };
 
+/** `store/run-index.ts` fills it. The runs that are there already start as not indexed. */
+const createRunIndex: Migration = async (db, engine) => {
+  await db.schema.alterTable("runs").addColumn("in_index", "text").execute();
+  await sql`create index runs_unindexed on runs (workspace, in_index, seq) where in_index is null`.execute(db);
+  const inKeyOrder = sql.raw(engine === "sqlite" ? "without rowid" : "");
+  await sql`create table run_blocks (workspace text not null, block bigint not null, bits bigint not null,
+    earliest text not null, latest text not null, stamp text not null,
+    primary key (workspace, block)) ${inKeyOrder}`.execute(db);
+  await sql`create table run_terms (workspace text not null, block bigint not null, term text not null,
+    bits bigint not null, primary key (workspace, block, term)) ${inKeyOrder}`.execute(db);
+  await sql`create index run_terms_term on run_terms (workspace, term, block, bits)`.execute(db);
+};
+
 /** A released migration is never changed: add another. */
 const MIGRATIONS: Record<string, Migration> = {
   "001-loop": createLoopTables,
   "002-memory": createMemoryTables,
   "003-history": createHistoryTable,
+  "004-run-index": createRunIndex,
 };
 
 const ledger = (db: Connection): Kysely<{ knack_migrations: { name: string } }> =>

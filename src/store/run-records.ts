@@ -38,6 +38,8 @@ export const Run = z.object({
   /** The agent loop's steps, with their arguments written out, and its name for this kind of task. */
   draft: z.object({ name: z.string(), recipe: Recipe }).optional(),
   inputs: JsonObject,
+  /** Whom it was about, as a look-up confirmed. Null if none did. */
+  subject: z.string().nullable().optional(),
   status: RunStatus,
   report: Report.nullable(),
   question: Question.nullable(),

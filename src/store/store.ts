@@ -8,12 +8,14 @@ import { openSqliteJobs } from "./jobs/sqlite-jobs.ts";
 import { createQueue, type WorkerOptions } from "./jobs/workers.ts";
 import { HistoryEntry, Method, Observation, StoredCheck, Verdict, Version } from "./library-records.ts";
 import type { JobStore, Queue } from "./queue.ts";
+import { openRunIndex, type RunIndex } from "./run-index.ts";
 import { OutboxEntry, Run, StoredFixture, Trace } from "./run-records.ts";
 import { createDecoded, type Decoded, openTable, type Table } from "./table.ts";
 
 export interface Tables {
   tasks: Table<Task, "place" | "asker">;
-  runs: Table<Run, "place" | "method_id" | "audience">;
+  runs: Table<Run, "place" | "method_id" | "audience" | "in_index">;
+  runIndex: RunIndex;
   /** By run id. */
   traces: Table<Trace>;
   /** A run's fixture has the run's id. */
@@ -52,8 +54,14 @@ function openTables(database: Database, clock: Clock, decoded: Decoded): Tables 
     runs: openTable(database, clock, {
       name: "runs",
       schema: Run,
-      columns: (run) => ({ place: placeKey(run.place), method_id: run.method?.id ?? null, audience: run.audience }),
+      columns: (run) => ({
+        place: placeKey(run.place),
+        method_id: run.method?.id ?? null,
+        audience: run.audience,
+        in_index: null,
+      }),
     }),
+    runIndex: openRunIndex(database),
     traces: openTable(database, clock, { name: "traces", schema: Trace }),
     fixtures: openTable(database, clock, {
       name: "fixtures",

@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
-import type { JsonObject } from "../base/json.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import type { Edition } from "../library/methods.ts";
 import { activeInvariants, liveRules } from "../library/suite.ts";
@@ -102,6 +102,11 @@ export function blankAttempt({ clock }: Workplace, id: string, task: Task, field
   return { run, trace: [], fixture: undefined };
 }
 
+function confirmedLabel({ steps }: Recipe, results: JsonObject): string | null {
+  const matches = steps.flatMap(({ id, confirms }) => (confirms ? [results[id]] : []));
+  return matches.map((match) => isObject(match) && match.label).find((label) => typeof label === "string") ?? null;
+}
+
 export interface Order {
   id: string;
   task: Task;
@@ -144,6 +149,7 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
       ...run,
       method: { id: method.profile.id, versionId: version.id, version: number },
       inputs,
+      subject: confirmedLabel(version.recipe, judged.steps),
       status,
       report: evidence.report,
       question: ending.kind === "asked" ? ending.question : null,

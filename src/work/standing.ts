@@ -6,7 +6,7 @@ import { currencyOf, formatAmount, type Report } from "../method/report.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Tables } from "../store/store.ts";
 
-export type StandingKind = keyof typeof LABELS;
+export type StandingKind = keyof typeof STANDING_LABELS;
 
 export interface Standing {
   kind: StandingKind;
@@ -19,7 +19,7 @@ export interface Standing {
   whyNotDraft: string | null;
 }
 
-const LABELS = {
+export const STANDING_LABELS = {
   superseded: "Superseded",
   asked: "Asked back",
   failed: "No answer",
@@ -40,7 +40,7 @@ const KEEP_BACK = "Do not pass these figures on.";
 export const shownWrongMark = (run: Run): string => `shown-wrong:${run.id}`;
 
 /** An open check on a shortcut or on wording casts no doubt on figures. */
-async function hasOpenCorrection(store: Tables, methodId: string): Promise<boolean> {
+export async function hasOpenCorrection(store: Tables, methodId: string): Promise<boolean> {
   const open = await store.checks.getMany((await store.methods.get(methodId))?.openChecks ?? []);
   return open.values().some((check) => bindsValues(expectationsIn(check)));
 }
@@ -56,7 +56,7 @@ async function isSetAside(store: Tables, run: Run): Promise<boolean> {
 function standing(kind: StandingKind, rest: Partial<Standing> = {}): Standing {
   return {
     kind,
-    label: LABELS[kind],
+    label: STANDING_LABELS[kind],
     warning: null,
     whyNotConfirm: null,
     whyNotWrite: null,

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, describe, expect, it } from "vitest";
 import { testQueue } from "../store/queue-suite.ts";
 import { kindOf, newSite, tempDir, until } from "../store/site.ts";
+import { testSearch } from "../store/search-suite.ts";
 import { testTables } from "../store/tables-suite.ts";
 import { freePort, startPostgres } from "../support/postgres.ts";
 
@@ -10,6 +11,7 @@ afterAll(() => postgres.stop());
 const onPostgres = () => postgres.createDatabase();
 
 describe("tables on PostgreSQL", () => testTables(onPostgres));
+describe("searching runs on PostgreSQL", () => testSearch(onPostgres));
 describe("the queue on PostgreSQL", () => testQueue(onPostgres));
 
 describe("the PostgreSQL server", () => {

@@ -7,9 +7,11 @@ import { describe, expect, it, vi } from "vitest";
 import { notice } from "../../src/base/task.ts";
 import { testQueue } from "./queue-suite.ts";
 import { kindOf, newSite, onSqlite, taskOf, until } from "./site.ts";
+import { testSearch } from "./search-suite.ts";
 import { testTables } from "./tables-suite.ts";
 
 describe("tables on SQLite", () => testTables(onSqlite));
+describe("searching runs on SQLite", () => testSearch(onSqlite));
 describe("the queue on SQLite", () => testQueue(onSqlite));
 
 describe("the SQLite file", () => {

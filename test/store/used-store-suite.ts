@@ -7,6 +7,8 @@ import { openApp } from "../../src/app/app.ts";
 import { loadSettings } from "../../src/app/settings.ts";
 import { demoSlackData } from "../../src/demo/slack/index.ts";
 import { DEMO_NOW } from "../../src/demo/stage.ts";
+import { OPERATOR_AS_OWNER, visibilityOf } from "../../src/library/scope.ts";
+import { searchRuns } from "../../src/work/search.ts";
 import { HARBOR_LATE, LATE, lateScript, revision, startCarrierTeam } from "../new-work/support.ts";
 import { runKnack } from "../ops/served.ts";
 import { GIVES_UP, RIGHT } from "../support/revisions.ts";
@@ -64,6 +66,13 @@ export function testUsedStore(newDatabase: NewDatabase) {
 
   it("gives back every field of every record", () => {
     expect(opened).toMatchObject(left.records);
+  });
+
+  it("finds the runs that were stored, by customer and by words", async () => {
+    const visibility = await visibilityOf(team.knack, team.app.members, OPERATOR_AS_OWNER);
+    const { runs } = await searchRuns(team.knack.store, visibility, { customer: "Dana", words: "jumped" }, 50);
+    expect(runs.filter(({ run }) => run.subject === undefined).length).toBeGreaterThan(0);
+    for (const { run } of runs) expect(run.report.summary).toContain("Acme");
   });
 
   it("answers the question that was queued, with its note", async () => {

@@ -90,6 +90,8 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     return unless(isGone, task);
   });
   await each("runs", tables.runs, (run, id) => unless(theirs.runs.has(id), run));
+  // Requests and answers that only named them have changed too, so the index of runs is built afresh.
+  if (!isDryRun) await tables.runIndex.clear();
   await each("traces", tables.traces, (trace, id) => unless(theirs.runs.has(id), trace));
   await each("fixtures", tables.fixtures, (fixture, id) => unless(theirs.fixtures.has(id), fixture));
   await each("checks", tables.checks, (check, id) => {
