@@ -6,8 +6,9 @@ import { KnackError, messageOf } from "../base/errors.ts";
 import { ANY_PATH, MOST_BODY_BYTES, type Route } from "../base/http.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import { CONSOLE_ADDRESS } from "../inbox/passes.ts";
-import { createConsole, type Wing } from "../web/console.ts";
+import { createConsole } from "../web/console.ts";
 import type { App } from "./app.ts";
+import { urlOfPlace } from "./services.ts";
 
 export interface Listening {
   url: string;
@@ -85,17 +86,23 @@ export interface ServedConsole extends AsyncDisposable {
   url: string;
 }
 
-/** Opens the console's own port, and notes its address in the store for whichever process gives out a link. */
-export async function serveConsole(app: App, wing?: Wing): Promise<ServedConsole> {
-  const { store, log } = app.knack;
-  const route = { path: ANY_PATH, methods: ["GET", "HEAD", "POST"], handle: createConsole(app, app.inbox, wing) };
-  const listening = await listen([route], app.settings.console, log).catch((error: Error) => {
+export async function listenForConsole({ settings, knack }: App, handle: Route["handle"]): Promise<Listening> {
+  const route = { path: ANY_PATH, methods: ["GET", "HEAD", "POST"], handle };
+  const listening = await listen([route], settings.console, knack.log).catch((error: Error) => {
     const remedy = "Set KNACK_CONSOLE_PORT or KNACK_CONSOLE_HOST.";
     throw new KnackError("refused", `The console cannot listen: ${messageOf(error.cause)}. ${remedy}`, {
       cause: error,
     });
   });
-  const url = listening.url.replace(/\/\/(0\.0\.0\.0|\[::\]):/, "//127.0.0.1:");
+  return { ...listening, url: listening.url.replace(/\/\/(0\.0\.0\.0|\[::\]):/, "//127.0.0.1:") };
+}
+
+/** Opens the console's own port, and notes its address in the store for whichever process gives out a link. */
+export async function serveConsole(app: App): Promise<ServedConsole> {
+  const { store } = app.knack;
+  const handle = createConsole({ ...app, urlOf: (place) => urlOfPlace(app.services, place) }, app.inbox);
+  const listening = await listenForConsole(app, handle);
+  const { url } = listening;
   await store.marks.put(CONSOLE_ADDRESS, url).catch(async (error: unknown) => {
     // Left open, the port would keep the process from ever ending.
     await listening.close();

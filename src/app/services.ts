@@ -1,11 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { KnackError } from "../base/errors.ts";
 import { causeOf, type Log } from "../base/log.ts";
-import type { Person } from "../base/task.ts";
+import type { Person, Place } from "../base/task.ts";
 import type { Members } from "../library/scope.ts";
 import type { Tool } from "../method/tool.ts";
 import type { SlackDirectory } from "../slack/directory.ts";
 import { cached } from "../tools/cached.ts";
 import { findCustomerTool } from "../tools/customers/index.ts";
+import { conversationUrl } from "../tools/intercom/guesses.ts";
 import { connectIntercom, type Intercom, intercomTools } from "../tools/intercom/index.ts";
 import type { Admin } from "../tools/intercom/records.ts";
 import { connectSlack, type Slack, slackTools } from "../tools/slack/index.ts";
@@ -39,6 +41,24 @@ export function connectServices(settings: Pick<Settings, "slack" | "intercom" | 
     ...ifSetUp(settings.slack, "Slack", "SLACK_BOT_TOKEN", slackTools(slack)),
   ];
   return { slack: settings.slack && slack, intercom: settings.intercom && intercom, tools };
+}
+
+/** A page waits no longer than this for a service to say where its own pages are. */
+const LINK_WAIT_MS = 1000;
+
+/** Where a person can open a thread or a conversation. Undefined while Intercom cannot be reached. */
+export async function urlOfPlace(
+  { intercom }: Services,
+  { surface, channel, thread }: Place,
+): Promise<string | undefined> {
+  if (surface === "slack")
+    return `https://slack.com/archives/${channel}${thread ? `/p${thread.replace(".", "")}` : ""}`;
+  if (surface !== "intercom" || !intercom) return undefined;
+  const identity = await Promise.race([
+    intercom.identify().catch(() => undefined),
+    sleep(LINK_WAIT_MS, undefined, { ref: false }),
+  ]);
+  return identity && conversationUrl(identity, channel);
 }
 
 const TTL_MS = 5 * 60_000;

@@ -14,7 +14,7 @@ interface Options extends JsonOption {
 async function keepOpen(demo: Demo, options: Options): Promise<void> {
   const stopping = untilStopped();
   const { serveWebDemo } = await import("../demo/web/index.ts");
-  await using web = await serveWebDemo(demo);
+  await using web = await serveWebDemo(demo, { isPlayed: options.played });
   print(options, { url: web.url }, `\nOpen ${web.url} to ask, correct and watch the gate. Ctrl-C stops it.`);
   await stopping;
 }
@@ -35,11 +35,13 @@ async function run(options: Options): Promise<void> {
   const outcome = await playStory({ ...demo, transcript }, { isSelfReview });
   if (options.web) return await keepOpen(demo, options);
 
+  const isKept = outcome.lesson.edit === "rejected";
   const unrecorded = options.record ? 0 : (demo.recorded?.counts.misses ?? 0);
   print(options, { ...outcome, replies: live ? "live" : "recorded", unrecorded }, "");
   if (unrecorded > 0) warn("A request had no recorded reply, so a prompt has changed. Record again with --record.");
   else if (!outcome.isLearned) warn("No revision of the answer passed the gate this time.");
-  if (unrecorded > 0 || !outcome.isLearned) process.exitCode = 1;
+  else if (!isKept) warn("The lesson in words did not become a rule that stopped the edit this time.");
+  if (unrecorded > 0 || !outcome.isLearned || !isKept) process.exitCode = 1;
 }
 
 export function addDemoCommand(program: Command): void {

@@ -83,14 +83,24 @@ interface DemoOptions {
   live?: Settings["model"];
   /** The base URL of a server whose replies are added to the recordings. */
   recordFrom?: string | undefined;
+  /** The folder of the recordings. */
+  recordings?: string;
 }
 
-export interface Demo extends Running {
+export interface Stage {
+  app: App;
   standIns: StandIns;
-  /** Undefined with a live model. */
+}
+
+export interface Demo extends Running, Stage {
+  /** Undefined with a live model, or with none. */
   recorded: RecordedModel | undefined;
   /** Says on screen what is real and what is not. */
   preface: string;
+  /** Starts another, from the beginning. */
+  again(): Promise<Demo>;
+  /** Starts another that has the shipped methods in place of the first attempt, and no recorded replies. */
+  withShippedMethods(): Promise<Demo>;
 }
 
 export function requireLiveModel({ model }: Settings): Settings["model"] {
@@ -98,25 +108,37 @@ export function requireLiveModel({ model }: Settings): Settings["model"] {
   return model;
 }
 
-function playRecordings(upstreamUrl: string | undefined): Promise<RecordedModel> {
-  return upstreamUrl ? startRecorder({ dir: RECORDINGS, upstreamUrl }) : startRecordedModel(RECORDINGS);
+function playRecordings({ recordFrom, recordings: dir = RECORDINGS }: DemoOptions): Promise<RecordedModel> {
+  return recordFrom ? startRecorder({ dir, upstreamUrl: recordFrom }) : startRecordedModel(dir);
 }
 
-export async function startDemo({ isSelfReview, live, recordFrom }: DemoOptions): Promise<Demo> {
+function prefaceFor({ live, isSelfReview }: DemoOptions, isStory: boolean): string {
+  const replies = isStory
+    ? "The model's replies are recorded: a model gave them having seen only Knack's requests, and each answers only its own request."
+    : "No model is set here, so whatever needs one says so; with --live, it uses yours.";
+  const review =
+    " The model's review of runs is off (KNACK_MODEL_REVIEW), so that the teammate gets there first; --self-review turns it on.";
+  return `This is the app that "knack serve" runs. Slack, Intercom and Stripe are stand-ins on this machine, and every figure is computed now. ${live ? `The model is ${live.model}, live.` : replies}${isStory && !isSelfReview ? review : ""}`;
+}
+
+export async function startDemo(options: DemoOptions, isStory: boolean = true): Promise<Demo> {
+  const { isSelfReview, live } = options;
   await using resources = new AsyncDisposableStack();
   const standIns = resources.use(await startStandIns());
-  const recorded = live ? undefined : closeWith(resources, await playRecordings(recordFrom));
-  const model = live ?? { baseUrl: recorded?.url, model: "recorded", timeoutMs: RECORDING_TIMEOUT_MS };
-  const settings = { model, modelReview: isSelfReview, methodsDir: FIRST_ATTEMPT };
+  const recorded = live || !isStory ? undefined : closeWith(resources, await playRecordings(options));
+  const model = live ?? (recorded && { baseUrl: recorded.url, model: "recorded", timeoutMs: RECORDING_TIMEOUT_MS });
+  const settings = { model, modelReview: isSelfReview, ...(isStory && { methodsDir: FIRST_ATTEMPT }) };
   const { app, url } = resources.use(await startOn(standIns, { settings }));
 
-  const replies = live
-    ? `The model is ${live.model}, live.`
-    : "The model's replies are recorded: a model gave them having seen only Knack's requests, and each answers only its own request.";
-  const review = isSelfReview
-    ? ""
-    : " The model's review of runs is off (KNACK_MODEL_REVIEW), so that the teammate gets there first; --self-review turns it on.";
-  const preface = `This is the app that "knack serve" runs. Slack, Intercom and Stripe are stand-ins on this machine, and every figure is computed now. ${replies}${review}`;
   const owned = resources.move();
-  return { app, url, standIns, recorded, preface, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+  return {
+    app,
+    url,
+    standIns,
+    recorded,
+    preface: prefaceFor(options, isStory),
+    again: () => startDemo(options),
+    withShippedMethods: () => startDemo(options, false),
+    [Symbol.asyncDispose]: () => owned.disposeAsync(),
+  };
 }

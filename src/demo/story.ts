@@ -1,8 +1,7 @@
-import type { App } from "../app/app.ts";
+// The story in the terminal.
 import { shippedPath } from "../base/resources.ts";
-import { placeKey, TEAM } from "../base/task.ts";
+import { placeKey } from "../base/task.ts";
 import { plural, readText } from "../base/text.ts";
-import { submit } from "../check/gate.ts";
 import { describeRows, isFailing } from "../check/table.ts";
 import { labelOf, lineageOf, loadEdition } from "../library/methods.ts";
 import { diffRecipes } from "../method/files.ts";
@@ -12,19 +11,9 @@ import type { Row, Verdict, Version } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { toPlainText } from "../tools/intercom/notes.ts";
 import type { Workplace } from "../work/workplace.ts";
-import type { At } from "./slack/index.ts";
-import type { StandIns } from "./stage.ts";
+import { approveLesson, lastChapterOf, METHOD, type Step, STEPS, STORY, submitEdit, threadOf } from "./script.ts";
+import type { Stage } from "./stage.ts";
 import type { Transcript } from "./transcript.ts";
-
-const METHOD = "billing-support";
-export const CHANNEL = "C0SUPPORT";
-
-export const STORY = {
-  acme: "Acme is asking in Intercom why their November invoice jumped by $480. Check Stripe and leave an internal billing note on their contact explaining the increase.",
-  correction:
-    "That's not right. Only 2 seats were added (+$240), $120 is mid-October proration, and $120 is a startup coupon that expired. Always reconcile the whole invoice, with plan changes, coupons and account credit.",
-  harbor: "Harbor is asking why their invoice changed by $225. Check Stripe and leave an internal note.",
-};
 
 export interface Answer {
   version: number | undefined;
@@ -44,27 +33,31 @@ export interface Outcome {
   notes: number;
   /** Whether a revision of the answer was promoted. */
   isLearned: boolean;
+  lesson: LessonOutcome;
 }
 
-interface Stage {
-  app: App;
-  standIns: StandIns;
+/** What came of the lesson in words. */
+export interface LessonOutcome {
+  /** Its rule's sentence, and how the rule fared before and after the revision. */
+  rule: string | null;
+  before: Row["before"] | null;
+  after: Row["after"] | null;
+  /** The gate's verdict on the edit that would lose it. */
+  edit: Verdict["state"] | null;
+}
+
+interface Telling extends Stage {
   transcript: Transcript;
 }
 
-async function settle({ app, transcript }: Stage): Promise<void> {
-  await app.knack.store.queue.idle();
-  transcript.knack();
+async function play(telling: Telling, step: Step): Promise<void> {
+  telling.transcript.person(step.speaker, step.text);
+  await step.start(telling);
+  await telling.app.knack.store.queue.idle();
+  telling.transcript.knack();
 }
 
-async function ask(stage: Stage, user: string, name: string, text: string): Promise<At> {
-  stage.transcript.person(name, `@Knack ${text}`);
-  const at = await stage.standIns.slack.mention(user, CHANNEL, text);
-  await settle(stage);
-  return at;
-}
-
-async function answerOf({ app }: Stage, run: Run | undefined): Promise<Answer> {
+async function answerOf({ app }: Telling, run: Run | undefined): Promise<Answer> {
   if (!run) throw new Error("Knack did not answer.");
   const trace = await app.knack.store.traces.require(run.id);
   const calls = trace.entries.filter(({ kind }) => kind === "tool").map(({ name }) => name);
@@ -77,7 +70,7 @@ async function answerOf({ app }: Stage, run: Run | undefined): Promise<Answer> {
   };
 }
 
-async function showChanges({ app, transcript }: Stage, lineage: Version[]): Promise<Row[]> {
+async function showChanges({ app, transcript }: Telling, lineage: Version[]): Promise<Row[]> {
   let rows: Row[] = [];
   for (const [index, version] of lineage.entries()) {
     if (index === 0) continue;
@@ -89,7 +82,7 @@ async function showChanges({ app, transcript }: Stage, lineage: Version[]): Prom
   return rows;
 }
 
-async function showGate(stage: Stage, lineage: Version[], rows: Row[]): Promise<Outcome["badEdits"]> {
+async function showGate(stage: Telling, lineage: Version[], rows: Row[]): Promise<Outcome["badEdits"]> {
   const { app, transcript } = stage;
   for (const { reasons, rows: theirs } of await app.knack.store.verdicts.list({ state: "rejected" })) {
     transcript.narrate(`One of Knack's own proposals was rejected. ${reasons.join(" ")}`);
@@ -102,7 +95,7 @@ async function showGate(stage: Stage, lineage: Version[], rows: Row[]): Promise<
   if (!base || !current || base === current) return [];
   const badEdits = [];
   for (const [name, fault] of Object.entries(BAD_EDITS)) {
-    const { state, reasons, rows: theirs } = await submitBadEdit(app.knack, name, base, current);
+    const { state, reasons, rows: theirs } = await submitBadEdit(app.knack, name, base);
     transcript.narrate(`A bad edit, written for this demo: ${fault}. The gate's verdict: ${state}.`);
     transcript.block(describeRows(theirs.filter(isFailing).slice(0, 2)));
     badEdits.push({ name, state, reasons });
@@ -111,7 +104,7 @@ async function showGate(stage: Stage, lineage: Version[], rows: Row[]): Promise<
 }
 
 function showSummary(
-  { transcript, standIns }: Stage,
+  { transcript, standIns }: Telling,
   rows: [name: string, run: Run | undefined, answer: Answer][],
 ): void {
   const lines = rows.flatMap(([name, run, { version, figures, calls }]) => {
@@ -134,22 +127,50 @@ function showSummary(
   );
 }
 
+/** A lesson in words becomes a rule, the rule fails and then passes, and an edit that would lose it is stopped. */
+async function playLastChapter(stage: Telling): Promise<LessonOutcome> {
+  const { transcript } = stage;
+  transcript.heading("A lesson in words");
+  await play(stage, STEPS.lesson);
+  const approver = await approveLesson(stage);
+  if (approver) transcript.narrate(`${approver} reads the answers side by side, and approves.`);
+  transcript.knack();
+  const { rule, row, promotion } = (await lastChapterOf(stage)) ?? {};
+  const outcome = { rule: rule?.definition.title ?? null, before: row?.before ?? null, after: row?.after ?? null };
+  if (!rule || !row || !promotion) {
+    transcript.narrate(rule ? "No revision followed the rule this time." : "The lesson got no rule this time.");
+    return { ...outcome, edit: null };
+  }
+  transcript.heading("Its rule fails, and then passes");
+  transcript.narrate(`A model that never saw the method's code wrote the rule: ${outcome.rule}`);
+  transcript.narrate("It counts as a check only because it was seen to fail. Before the revision, and after:");
+  transcript.block(describeRows([row]));
+  transcript.narrate("From now on it runs on every answer, with no model.");
+
+  transcript.heading("An edit that would lose it");
+  transcript.narrate(STEPS.edit.text);
+  await STEPS.edit.start(stage);
+  const edit = (await lastChapterOf(stage))?.edit;
+  transcript.narrate(`The gate's verdict: ${edit?.state}. ${edit?.reasons.join(" ")}`);
+  transcript.block(describeRows(edit?.rows.filter(isFailing) ?? []));
+  transcript.narrate(`${labelOf(await loadEdition(stage.app.knack.store, METHOD))} stays, and Sam's lesson with it.`);
+  return { ...outcome, edit: edit?.state ?? null };
+}
+
 /** Plays the story through Slack. It only types and reads: everything else is Knack's own doing. */
-export async function playStory(stage: Stage, { isSelfReview }: { isSelfReview: boolean }): Promise<Outcome> {
+export async function playStory(stage: Telling, { isSelfReview }: { isSelfReview: boolean }): Promise<Outcome> {
   const { app, standIns, transcript } = stage;
   const { store } = app.knack;
-  const runsAt = ({ channel, thread }: At): Promise<Run[]> =>
-    store.runs.list({ place: placeKey({ surface: "slack", channel, thread }) });
+  const runsAt = (request: string): Promise<Run[]> =>
+    store.runs.list({ place: placeKey({ surface: "slack", ...threadOf(stage, request) }) });
 
   transcript.heading(
     isSelfReview ? "A first attempt, and Knack's own review of it" : "A first attempt, and a lesson from its own trace",
   );
-  const acme = await ask(stage, "U0MAYA", "Maya", STORY.acme);
+  await play(stage, STEPS.acme);
   if (!isSelfReview) {
     transcript.heading("A lesson from a teammate");
-    transcript.person("Sam", STORY.correction);
-    await standIns.slack.reply("U0SAM", acme, STORY.correction);
-    await settle(stage);
+    await play(stage, STEPS.correction);
   }
 
   transcript.heading("What changed");
@@ -160,11 +181,11 @@ export async function playStory(stage: Stage, { isSelfReview }: { isSelfReview: 
   const badEdits = await showGate(stage, lineage, checks);
 
   transcript.heading(`Another customer, on ${labelOf(await loadEdition(store, METHOD))}`);
-  const harbor = await ask(stage, "U0MAYA", "Maya", STORY.harbor);
+  await play(stage, STEPS.harbor);
   transcript.person("The note on the contact, in Intercom", toPlainText(standIns.intercom.notes.at(-1)?.body ?? null));
 
   transcript.heading("Before and after");
-  const [acmeRuns, harborRuns] = await Promise.all([runsAt(acme), runsAt(harbor)]);
+  const [acmeRuns, harborRuns] = await Promise.all([runsAt(STORY.acme), runsAt(STORY.harbor)]);
   const [first, corrected, reused] = [acmeRuns[0], acmeRuns.at(-1), harborRuns.at(-1)];
   const answers = {
     first: await answerOf(stage, first),
@@ -182,6 +203,7 @@ export async function playStory(stage: Stage, { isSelfReview }: { isSelfReview: 
     badEdits,
     notes: standIns.intercom.notes.length,
     isLearned: lineage.some(({ kind }) => kind === "fix"),
+    lesson: await playLastChapter(stage),
   };
 }
 
@@ -191,21 +213,9 @@ export const BAD_EDITS = {
 };
 
 /** Wraps the first attempt's script in a bad one, and offers that to the gate in place of the current version. */
-export async function submitBadEdit(knack: Workplace, name: string, base: Version, current: Version): Promise<Verdict> {
+export async function submitBadEdit(knack: Workplace, name: string, base: Version): Promise<Verdict> {
   const { scripts } = base.recipe;
   const bad = await readText(shippedPath("fixtures", "demo", "bad-edits", `${name}.js`));
-  return submit(knack, {
-    methodId: base.methodId,
-    kind: "edit",
-    recipe: { ...base.recipe, scripts: { ...scripts, "guess.js": scripts["explain.js"] ?? "", "explain.js": bad } },
-    parentId: current.id,
-    author: "The demo",
-    reason: "A bad edit, written for the demo.",
-    audience: TEAM,
-    observationId: null,
-    targetCheckId: null,
-    profile: null,
-    checks: null,
-    shipped: null,
-  });
+  const wrapped = { ...scripts, "guess.js": scripts["explain.js"] ?? "", "explain.js": bad };
+  return submitEdit(knack, { ...base.recipe, scripts: wrapped }, "The demo", "A bad edit, written for the demo.");
 }

@@ -13,6 +13,8 @@ export const SESSION_HOURS = 12;
 export const CONSOLE_ADDRESS = "console-address";
 
 const LIFE_MS = { link: LINK_MINUTES * 60_000, session: SESSION_HOURS * HOUR_MS };
+/** A double click sends a form twice, and the browser listens only to the second reply. */
+const SECOND_CLICK_MS = 10_000;
 const PREFIX = "console-pass:";
 const SWEEP_MS = HOUR_MS;
 
@@ -20,7 +22,7 @@ type Kind = keyof typeof LIFE_MS;
 type Keeper = Pick<Workplace, "store" | "clock">;
 
 /** `isAdmin` counts only for the operator. A teammate is looked up afresh. */
-const Pass = z.object({ id: z.string(), isAdmin: z.boolean(), expiresAt: z.number() });
+const Pass = z.object({ id: z.string(), isAdmin: z.boolean(), expiresAt: z.number(), usedBy: z.string().optional() });
 export type Pass = z.infer<typeof Pass>;
 
 /** Only a hash is kept, so a copy of the store signs nobody in. */
@@ -37,9 +39,20 @@ export async function readPass({ store, clock }: Keeper, kind: Kind, token: stri
   return pass && pass.expiresAt > clock().getTime() ? pass : undefined;
 }
 
-/** Resolves to true for one caller only. */
-export async function spendPass({ store }: Keeper, kind: Kind, token: string): Promise<boolean> {
-  return (await store.marks.removeMany([markOf(kind, token)])) === 1;
+/** A link works for one form only. `form` is that form's own random value, and it may be sent again for a moment. */
+export async function useLink({ store, clock }: Keeper, token: string, form: string): Promise<boolean> {
+  const [usedBy, soon] = [hashOf(form), clock().getTime() + SECOND_CLICK_MS];
+  const used = await store.marks.update(markOf("link", token), (mark) => {
+    const pass = Pass.parse(mark);
+    return (pass.usedBy ?? usedBy) === usedBy
+      ? { ...pass, usedBy, expiresAt: Math.min(pass.expiresAt, soon) }
+      : undefined;
+  });
+  return used !== undefined;
+}
+
+export function endPass({ store }: Keeper, kind: Kind, token: string): Promise<void> {
+  return store.marks.remove(markOf(kind, token));
 }
 
 export function schedulePassSweep({ store, clock }: Keeper): void {

@@ -40,15 +40,6 @@ export async function lessonsOf(store: Tables, visibility: Visibility, method: M
   });
 }
 
-/** Newest first. Installing a method is no lesson. */
-export async function lessonsIn(store: Tables, visibility: Visibility): Promise<Lesson[]> {
-  const lessons = await Promise.all(visibility.methods.map((method) => lessonsOf(store, visibility, method)));
-  return lessons
-    .flat()
-    .filter(({ version }) => version.parentId !== null || version.kind !== "shipped")
-    .sort((a, b) => b.version.createdAt.localeCompare(a.version.createdAt));
-}
-
 export function wordsOf(visibility: Visibility, { audience, by, text }: Observation): string {
   return visibility.canRead(audience) ? `${by?.name ?? "Knack"}: ${text}` : "It was made in private.";
 }

@@ -58,40 +58,63 @@ export function waterfall(report: Report, names: Record<string, string>, before:
   </ol>`;
 }
 
-export interface Column {
+export interface Point {
   value: number;
-  href: string;
+  /** Written under the axis, for the first point, the last, and one between. */
+  date: string;
+  /** Read out, and shown under the pointer. */
   title: string;
-  /** Written under the column. */
+  /** The version that took over here, or "". */
   mark: string;
 }
 
-const FEWEST_SLOTS = 8;
-const MOST_NUMBERED = FEWEST_SLOTS;
+const [PLOT_TOP, PLOT_BOTTOM] = [22, 132];
+/** As shares of the width. The numbers of the axis stand to the left. */
+const [PLOT_LEFT, PLOT_RIGHT] = [0.15, 0.96];
+/** Labels that are closer than this share of the width would overlap. */
+const LEAST_LABEL_GAP = 0.09;
 
-export function columnChart(heading: string, columns: Column[], kind: string): Html {
-  const most = Math.max(1, ...columns.map(({ value }) => value));
-  const tallest = columns.findLastIndex(({ value }) => value === most);
-  const slot = 1 / Math.max(columns.length, FEWEST_SLOTS);
-  const bars = columns.map(({ value, href, title, mark }, index) => {
-    const height = Math.max(2, Math.round((value / most) * 76));
-    const middle = percent((index + 0.5) * slot);
-    return html`<a href="${href}">
-      <title>${title}: ${value}</title>
-      <rect
-        class="${value > 0 ? kind : "none"}"
-        x="${percent((index + 0.15) * slot)}"
-        width="${percent(slot * 0.7)}"
-        y="${96 - height}"
-        height="${height}"
-        rx="2"
-      />
-      ${(columns.length <= MOST_NUMBERED || index === tallest) && html`<text x="${middle}" y="${91 - height}">${value}</text>`}
-      <text x="${middle}" y="113">${mark}</text>
-    </a>`;
+/** 2, 4, 6, 10, 20…: its half is a round number too. */
+function axisTop(most: number): number {
+  const power = 10 ** Math.floor(Math.log10(most || 1));
+  return ([1, 2, 4, 6, 8, 10].find((step) => step * power >= most) ?? 10) * power;
+}
+
+export function lineChart(heading: string, points: Point[], kind: string): Html {
+  const top = axisTop(Math.max(...points.map(({ value }) => value)));
+  const last = points.length - 1;
+  const shareOf = (index: number): number => PLOT_LEFT + (last === 0 ? 0.5 : index / last) * (PLOT_RIGHT - PLOT_LEFT);
+  const xOf = (index: number): string => percent(shareOf(index));
+  const yOf = (value: number): number => Math.round(PLOT_BOTTOM - (value / top) * (PLOT_BOTTOM - PLOT_TOP));
+  const grid = [0, top / 2, top].map(
+    (value) =>
+      html`<line class="grid" x1="${percent(PLOT_LEFT - 0.02)}" x2="100%" y1="${yOf(value)}" y2="${yOf(value)}" />
+        <text class="end" x="${percent(PLOT_LEFT - 0.04)}" y="${yOf(value) + 4}">
+          ${value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 })}
+        </text>`,
+  );
+  const dates = [...new Set([0, last, Math.floor(last / 2)])].map((index) => {
+    const side = last === 0 ? "" : index === 0 ? "start" : index === last && "end";
+    return html`<text class="${side}" x="${xOf(index)}" y="${PLOT_BOTTOM + 20}">${points[index]?.date}</text>`;
+  });
+  let labelledAt = -Infinity;
+  const marks = points.map(({ mark }, index) => {
+    if (!mark) return "";
+    const hasRoom = shareOf(index) - labelledAt >= LEAST_LABEL_GAP;
+    if (hasRoom) labelledAt = shareOf(index);
+    return html`<line class="mark" x1="${xOf(index)}" x2="${xOf(index)}" y1="${PLOT_TOP - 6}" y2="${PLOT_BOTTOM}" />
+      ${hasRoom && html`<text x="${xOf(index)}" y="${PLOT_TOP - 10}">${mark}</text>`}`;
+  });
+  const line = points.map(({ value, title }, index) => {
+    const [x, y, next] = [xOf(index), yOf(value), points[index + 1]];
+    return html`${next && html`<line x1="${x}" y1="${y}" x2="${xOf(index + 1)}" y2="${yOf(next.value)}" />`}
+      <circle cx="${x}" cy="${y}" r="3"><title>${title}</title></circle>`;
   });
   return html`<figure class="card">
     <figcaption>${heading}</figcaption>
-    <svg class="columns">${bars}</svg>
+    <svg class="chart" role="img" aria-label="${heading}. First, ${points[0]?.title}. Last, ${points[last]?.title}.">
+      ${grid}${dates}${marks}
+      <g class="${kind}">${line}</g>
+    </svg>
   </figure>`;
 }

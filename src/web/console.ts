@@ -15,22 +15,31 @@ import type { Inbox } from "../inbox/types.ts";
 import { alone, decide } from "../memory/index.ts";
 import { toText } from "../method/render.ts";
 import { candidatePage } from "./pages/candidate.ts";
+import { checksPage } from "./pages/checks.ts";
 import { learningPage } from "./pages/learning.ts";
-import { libraryPage } from "./pages/library.ts";
 import { methodPage } from "./pages/method.ts";
-import { runPage, runsPage } from "./pages/run.ts";
-import { frame, menuFor, plainPage, type Env, type Page, type Tab, type Visit } from "./parts.ts";
-import { cookieOptions, endSession, fieldOf, requireSession, signInRoutes, type Site } from "./session.ts";
+import { methodsPage } from "./pages/methods.ts";
+import { rulebookPage } from "./pages/rulebook.ts";
+import { runPage } from "./pages/run.ts";
+import { runsPage } from "./pages/runs.ts";
+import { frame, menuFor, plainPage, type Env, type Html, type Page, type Site, type Tab, type Visit } from "./parts.ts";
+import { cookieOptions, endSession, fieldOf, type Identify, OwnPath, requireSession, signInRoutes } from "./session.ts";
 import { ICON, STYLE } from "./style.ts";
 
 export type Show = (c: Context<Env>, page: Page | undefined) => Promise<Response>;
 
-/** More pages, as the demo adds them. */
-export interface Wing {
+/** What the demo adds to the console. It says itself who is there, so nobody signs in. */
+export interface Extension {
+  base: string;
   tabs: Tab[];
   style: string;
-  /** `open` needs no session, and `signedIn` is behind the console's own guards. */
-  routes(site: Site, show: Show): { open: Hono; signedIn: Hono<Env> };
+  identify: Identify;
+  /** At the end of the menu. */
+  corner(visit: Visit): Html;
+  /** Has the last word on each page's markup. */
+  finish(markup: string): string;
+  /** Behind the console's guards, and before its pages. */
+  routes(show: Show): Hono<Env>;
 }
 
 const RECEIPT = "knack_receipt";
@@ -40,6 +49,10 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const OWNER_ACTIONS = [
   "approve",
   "decline",
+  "narrow",
+  "withdraw",
+  "narrow-lesson",
+  "give-lesson",
   "agree",
   "dismiss",
   "undo",
@@ -59,11 +72,7 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 const NOT_FOUND = plainPage("Nothing here", "This page does not exist, or it is not open to you.");
-const Skip = z.coerce.number().int().min(0).catch(0);
-const Back = z
-  .string()
-  .regex(/^(\/[\w-]+)+$/)
-  .catch("/");
+const PageNumber = z.coerce.number().int().min(1).catch(1);
 
 /** Another site can point its own name at this port, or post a form to it. Neither gets in. */
 function guard(publicUrl: URL | undefined): MiddlewareHandler {
@@ -98,18 +107,36 @@ async function act(
   return reply ? toText(reply.blocks) : "Done.";
 }
 
+/** The actions that need more than their button names take it from these fields of the form. */
+const MORE_FIELDS: Record<string, string> = { "narrow-lesson": "words", "give-lesson": "methodId" };
+
+async function targetOf(c: Context, name: string): Promise<string> {
+  const [id, field] = [await fieldOf(c, "target"), Object.hasOwn(MORE_FIELDS, name) && MORE_FIELDS[name]];
+  return field ? JSON.stringify({ id, [field]: await fieldOf(c, field) }) : id;
+}
+
+/** The next page shows it, once. */
+export function leaveReceipt(c: Context<Env>, receipt: string): void {
+  setCookie(c, RECEIPT, shorten(receipt, MOST_RECEIPT_CHARS), { ...cookieOptions(c.var.visit), maxAge: 60 });
+}
+
 function pageRoutes(site: Site, inbox: Inbox, show: Show): Hono<Env> {
+  const pageOf = (c: Context): number => PageNumber.parse(c.req.query("page"));
   return new Hono<Env>()
-    .get("/", async (c) => show(c, await libraryPage(c.var.visit)))
+    .get("/", async (c) => show(c, await rulebookPage(c.var.visit, c.req.query("method"), pageOf(c))))
+    .get("/methods", async (c) => show(c, await methodsPage(c.var.visit)))
     .get("/methods/:id", async (c) => show(c, await methodPage(c.var.visit, c.req.param("id"))))
+    .get("/methods/:id/checks", async (c) =>
+      show(c, await checksPage(c.var.visit, c.req.param("id"), c.req.query("words") ?? "", pageOf(c))),
+    )
     .get("/candidates/:id", async (c) => show(c, await candidatePage(c.var.visit, c.req.param("id"))))
-    .get("/runs", async (c) => show(c, await runsPage(c.var.visit, Skip.parse(c.req.query("skip")))))
+    .get("/runs", async (c) => show(c, await runsPage(c.var.visit, c.req.query())))
     .get("/runs/:id", async (c) => show(c, await runPage(c.var.visit, c.req.param("id"))))
     .get("/learning", async (c) => show(c, await learningPage(c.var.visit)))
     .post("/act", async (c) => {
-      const receipt = await act(c.var.visit, inbox, await fieldOf(c, "name"), await fieldOf(c, "target"));
-      setCookie(c, RECEIPT, shorten(receipt, MOST_RECEIPT_CHARS), { ...cookieOptions(site), maxAge: 60 });
-      return c.redirect(site.base + Back.parse(await fieldOf(c, "back")), 303);
+      const name = await fieldOf(c, "name");
+      leaveReceipt(c, await act(c.var.visit, inbox, name, await targetOf(c, name)));
+      return c.redirect(site.base + OwnPath.parse(await fieldOf(c, "back")), 303);
     })
     .post("/sign-out", async (c) => {
       await endSession(c, site);
@@ -118,33 +145,38 @@ function pageRoutes(site: Site, inbox: Inbox, show: Show): Hono<Env> {
     .all("*", (c) => show(c, undefined));
 }
 
-export function createConsole(context: HomeContext, inbox: Inbox, wing?: Wing): Route["handle"] {
-  const { knack, memory, members } = context;
+export function createConsole(
+  context: HomeContext & Pick<Site, "urlOf">,
+  inbox: Inbox,
+  extension?: Extension,
+): Route["handle"] {
+  const { knack, memory, members, urlOf } = context;
   const publicUrl = knack.policy.consoleUrl === undefined ? undefined : new URL(knack.policy.consoleUrl);
-  const base = publicUrl?.pathname.replace(/\/$/, "") ?? "";
-  const site: Site = { knack, memory, members, base, isSecure: publicUrl?.protocol === "https:" };
+  const base = extension?.base ?? publicUrl?.pathname.replace(/\/$/, "") ?? "";
+  const site: Site = { knack, memory, members, urlOf, base, isSecure: publicUrl?.protocol === "https:" };
 
   const show: Show = async (c, found) => {
     const page = found ?? NOT_FOUND;
     const receipt = getCookie(c, RECEIPT) && deleteCookie(c, RECEIPT, cookieOptions(site));
-    const body = html`${receipt && html`<p class="notice" role="status">${receipt}</p>`}${page.body}`;
-    const markup = await frame(base, { ...page, body }, menuFor(c.var.visit, wing?.tabs ?? []));
-    return c.html(stripControls(markup.toString()), found ? 200 : 404);
+    const body = html`${receipt && html`<p class="notice receipt" role="status">${receipt}</p>`}${page.body}`;
+    const menu = menuFor(c.var.visit, extension?.tabs ?? [], extension?.corner(c.var.visit));
+    const markup = stripControls(String(await frame(base, { ...page, body }, menu)));
+    return c.html(extension?.finish(markup) ?? markup, found ? 200 : 404);
   };
   // A proxy may pass the prefix on, or take it off.
   const getPath = (request: Request): string => {
     const { pathname } = new URL(request.url);
     return `${pathname}/`.startsWith(`${base}/`) ? pathname.slice(base.length) || "/" : pathname;
   };
-  const more = wing?.routes(site, show);
   const app = new Hono<Env>({ getPath })
     .use(guard(publicUrl), bodyLimit({ maxSize: MOST_FORM_BYTES }))
-    .get("/style.css", (c) => c.body(STYLE + (wing?.style ?? ""), 200, { "content-type": "text/css; charset=utf-8" }))
+    .get("/style.css", (c) =>
+      c.body(STYLE + (extension?.style ?? ""), 200, { "content-type": "text/css; charset=utf-8" }),
+    )
     .get("/icon.svg", (c) => c.body(ICON, 200, { "content-type": "image/svg+xml" }))
-    .route("/", signInRoutes(site))
-    .route("/", more?.open ?? new Hono())
-    .use(requireSession(site))
-    .route("/", more?.signedIn ?? new Hono<Env>())
+    .route("/", extension ? new Hono() : signInRoutes(site))
+    .use(requireSession(site, extension?.identify))
+    .route("/", extension?.routes(show) ?? new Hono<Env>())
     .route("/", pageRoutes(site, inbox, show))
     .onError((error, c) => {
       if (error instanceof HTTPException) return error.getResponse();

@@ -1,5 +1,6 @@
 import { html, raw } from "hono/html";
-import type { Action, Block } from "../base/task.ts";
+import { hashOf } from "../base/json.ts";
+import type { Action, Block, Place } from "../base/task.ts";
 import type { HomeContext } from "../inbox/home.ts";
 import type { Visibility } from "../library/scope.ts";
 import { changedFiles } from "../method/files.ts";
@@ -9,12 +10,19 @@ import { toHtml } from "../method/render.ts";
 /** Markup. Whatever is put into an `html` template is escaped, unless it is markup itself. */
 export type Html = ReturnType<typeof html>;
 
-/** One request by someone who is signed in. */
-export interface Visit extends HomeContext {
-  visibility: Visibility;
+export interface Site extends HomeContext {
   /** The console's path behind a proxy, or "". Every link starts with it. */
   base: string;
-  /** The page's own path, without `base`. */
+  /** Whether it is reached over HTTPS. */
+  isSecure: boolean;
+  /** The address of a thread or conversation in its own service, if that can be told. */
+  urlOf(place: Place): Promise<string | undefined>;
+}
+
+/** One request by someone who is signed in. */
+export interface Visit extends Site {
+  visibility: Visibility;
+  /** The page's own path and query, without `base`. */
   path: string;
   /** Every form carries it. */
   csrfToken: string;
@@ -23,8 +31,8 @@ export interface Visit extends HomeContext {
 export interface Page {
   title: string;
   body: Html;
-  /** Reloads every second, while something is under way. */
-  isLive?: boolean;
+  /** While something is under way, the address that the browser goes on to after a second. */
+  next?: string | undefined;
 }
 
 export interface Tab {
@@ -67,6 +75,7 @@ export function fold(summary: Html | string, body: Html | Html[], isOpen: boolea
 }
 
 export function table(headings: string[], rows: (Html | Html[] | string | number)[][]): Html {
+  // A narrow screen stacks the cells of a row, each under its `data-label`.
   return html`<div class="card flush">
     <table>
       <thead>
@@ -78,7 +87,7 @@ export function table(headings: string[], rows: (Html | Html[] | string | number
         ${rows.map(
           (cells) =>
             html`<tr>
-              ${cells.map((cell) => html`<td>${cell}</td>`)}
+              ${cells.map((cell, at) => html`<td data-label="${at > 0 && headings[at]}">${cell}</td>`)}
             </tr>`,
         )}
       </tbody>
@@ -93,11 +102,80 @@ export function postForm({ base, csrfToken }: Visit, path: string, fields: Recor
   return html`<form method="post" action="${base}${path}">${hidden}${body}</form>`;
 }
 
-export function buttons(visit: Visit, actions: Action[]): Html {
-  const forms = actions.map(({ name, target, label, style }) =>
-    postForm(visit, "/act", { name, target, back: visit.path }, html`<button class="${style}">${label}</button>`),
+export function select(label: string, name: string, options: [string, string][], chosen: string = ""): Html {
+  return html`<label
+    >${label}<select name="${name}">
+      ${options.map(([value, text]) => html`<option value="${value}" ${value === chosen && "selected"}>${text}</option>`)}
+    </select></label
+  >`;
+}
+
+/** A button that opens a question, with the form that answers it. The browser does that itself, with no script. */
+export function askFirst(key: unknown, label: string, form: (cancel: Html) => Html): Html {
+  const id = `ask-${hashOf(key).slice(0, 10)}`;
+  const cancel = html`<button type="button" popovertarget="${id}">Cancel</button>`;
+  return html`<button type="button" popovertarget="${id}">${label}…</button>
+    <div id="${id}" class="ask" popover role="dialog" aria-label="${label}">${form(cancel)}</div>`;
+}
+
+/** What is asked before an action that takes something away, or that the console cannot take back. */
+const WARNINGS: Record<string, string> = {
+  undo: "New answers will come from the earlier version, and the check behind this change is set aside.",
+  retire: "Knack will stop using this method, for everyone.",
+  "retire-check": "Later changes will no longer have to pass this check.",
+  withdraw: "Knack will stop following this lesson. Later lessons stay.",
+  decline: "This change will not be used. Only a new proposal can bring it back.",
+  dismiss: "This correction will not bind.",
+  widen: "Everyone on the team will be able to use and read this method. That cannot be taken back.",
+  "lift-click": "Its writes will be sent with nobody looking at them first.",
+  "memory-accept": "Memory is changed as shown. That cannot be taken back here.",
+};
+
+/** The form of an action. It comes back to `anchor` on this page. `fields` ask for what the action needs besides. */
+export function actionButton(visit: Visit, action: Action, anchor: string, fields?: Html): Html {
+  const { name, target, label, style } = action;
+  const back = anchor ? `${visit.path}#${anchor}` : visit.path;
+  const form = (body: Html): Html => postForm(visit, "/act", { name, target, back }, body);
+  const warning = WARNINGS[name];
+  if (!warning && !fields) return form(html`<button class="${style}">${label}</button>`);
+  return askFirst([name, target, anchor], label, (cancel) =>
+    form(
+      html`<h3>${label}${!fields && "?"}</h3>
+        ${fields ?? html`<p>${warning}</p>`}
+        <div class="buttons">${cancel}<button class="${fields ? "primary" : "danger"}">${label}</button></div>`,
+    ),
   );
+}
+
+export function buttons(visit: Visit, actions: Action[], anchor: string = ""): Html {
+  const forms = actions.map((action) => actionButton(visit, action, anchor));
   return html`${forms.length > 0 && html`<div class="buttons">${forms}</div>`}`;
+}
+
+/** One page of a list, and the links to its neighbours, which keep this `query`. */
+export function pager<T>(
+  visit: Visit,
+  items: T[],
+  { number, size }: { number: number; size: number },
+  query: Record<string, string>,
+): { shown: T[]; links: Html } {
+  const last = Math.max(1, Math.ceil(items.length / size));
+  const page = Math.min(number, last);
+  const to = (other: number, label: string): Html =>
+    link(visit, `${visit.path.split("?")[0]}?${new URLSearchParams({ ...query, page: String(other) })}`, label);
+  const links = html`<nav class="pages" aria-label="Pages">
+    <span>${page > 1 && to(page - 1, "← Previous")}</span>
+    <span class="hint">Page ${page} of ${last}</span>
+    <span>${page < last && to(page + 1, "Next →")}</span>
+  </nav>`;
+  return { shown: items.slice((page - 1) * size, page * size), links: last > 1 ? links : html`` };
+}
+
+export function dayOf({ visibility }: Visit, iso: string): string {
+  return new Date(iso).toLocaleDateString("en-GB", {
+    dateStyle: "medium",
+    timeZone: visibility.person.timeZone ?? "UTC",
+  });
 }
 
 /** In the reader's own time zone. */
@@ -124,41 +202,46 @@ export function diffHtml(before: Recipe | undefined, after: Recipe, isOpen: bool
 }
 
 const TABS: Tab[] = [
-  { path: "/", label: "Methods" },
+  { path: "/", label: "Rulebook" },
+  { path: "/methods", label: "Methods" },
   { path: "/runs", label: "Runs" },
   { path: "/learning", label: "Learning" },
 ];
 
-export function frame(base: string, { title, body, isLive }: Page, menu?: Html): Html {
+export function frame(base: string, { title, body, next }: Page, menu?: Html): Html {
   return html`<!doctype html>
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        ${isLive && html`<meta http-equiv="refresh" content="1" />`}
+        ${next && html`<meta http-equiv="refresh" content="1; url=${next}" />`}
         <title>${title} · Knack</title>
         <link rel="icon" href="${base}/icon.svg" />
         <link rel="stylesheet" href="${base}/style.css" />
       </head>
       <body>
+        <a class="skip" href="#main">Skip to the page</a>
         <header class="top">
           <a class="brand" href="${base}/"><img src="${base}/icon.svg" alt="" />Knack</a>${menu}
         </header>
-        <main>${body}</main>
+        <main id="main">${body}</main>
       </body>
     </html>`;
 }
 
-export function menuFor(visit: Visit, moreTabs: Tab[]): Html {
+/** `corner` stands in place of the reader's name and the button that signs them out. */
+export function menuFor(visit: Visit, moreTabs: Tab[], corner?: Html): Html {
   const tabs = [...moreTabs, ...TABS];
-  const current = tabs.find(({ path }) => path !== "/" && visit.path.startsWith(path)) ?? TABS[0];
+  const here = visit.path.replace(/^\/candidates/, "/methods");
+  const current = tabs.find(({ path }) => path !== "/" && here.startsWith(path)) ?? TABS[0];
   const links = tabs.map(
     (tab) =>
       html`<a href="${visit.base}${tab.path}" aria-current="${tab === current ? "page" : "false"}">${tab.label}</a>`,
   );
-  return html`<nav aria-label="Console">${links}</nav>
-    <span class="hint">${visit.visibility.person.name}</span>
+  const signOut = html`<span class="hint">${visit.visibility.person.name}</span>
     ${postForm(visit, "/sign-out", {}, html`<button>Sign out</button>`)}`;
+  return html`<nav aria-label="Console">${links}</nav>
+    <div class="corner">${corner ?? signOut}</div>`;
 }
 
 /** A page with one thing to say. */

@@ -76,8 +76,8 @@ const TONES: Partial<Record<StandingKind, Badge[1]>> = {
 export const standingBadge = ({ kind, label }: Standing): Badge => [label, TONES[kind] ?? "warn"];
 
 /** With no currency, amounts are shown as they are stored. */
-export function expectationsOf(expect: Expectations, names: Record<string, string>, currency: string | null): string[] {
-  const { status, figures = {}, total, unexplained, calls = {}, writes = [], assert = [] } = expect;
+function expectationsOf(expect: Expectations, names: Record<string, string>, currency: string | null): string[] {
+  const { status, figures = {}, total, unexplained, calls = {}, writes = [] } = expect;
   const amounts = [...Object.entries(figures), ["Total", total] as const, ["Unexplained", unexplained] as const];
   const listed = (label: string, tools: string[] = [], glue: string = ", "): string[] =>
     tools.length > 0 ? [`${label} ${tools.join(glue)}`] : [];
@@ -98,9 +98,6 @@ export function expectationsOf(expect: Expectations, names: Record<string, strin
       "Writes with",
       writes.map(({ tool }) => tool),
     ),
-    ...assert.map(({ otherwise }) =>
-      otherwise.replace(/^(?:expected )?(.)/, (_, first: string) => first.toUpperCase()),
-    ),
   ];
 }
 
@@ -114,8 +111,16 @@ async function currencyFor({ knack: { store } }: Visit, check: StoredCheck): Pro
   return typeof only === "string" && another === undefined ? only : null;
 }
 
-/** What a check expects, in words. A private case gives nothing away. */
-export async function expectedOf(visit: Visit, check: StoredCheck, recipe: Recipe): Promise<string[]> {
-  if (!visit.visibility.canRead(check.audience)) return [];
-  return expectationsOf(expectationsIn(check), namesOf(recipe), await currencyFor(visit, check));
+/** What a check expects, in words. An assertion has words only for its failure. A private case gives nothing away. */
+export async function expectedOf(
+  visit: Visit,
+  check: StoredCheck,
+  recipe: Recipe,
+): Promise<{ expects: string[]; complaints: string[] }> {
+  if (!visit.visibility.canRead(check.audience)) return { expects: [], complaints: [] };
+  const expect = expectationsIn(check);
+  return {
+    expects: expectationsOf(expect, namesOf(recipe), await currencyFor(visit, check)),
+    complaints: (expect.assert ?? []).map(({ otherwise }) => otherwise),
+  };
 }

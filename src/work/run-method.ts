@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
-import { isObject, type JsonObject } from "../base/json.ts";
+import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import type { Edition } from "../library/methods.ts";
 import { activeInvariants, liveRules } from "../library/suite.ts";
@@ -102,9 +102,14 @@ export function blankAttempt({ clock }: Workplace, id: string, task: Task, field
   return { run, trace: [], fixture: undefined };
 }
 
-function confirmedLabel({ steps }: Recipe, results: JsonObject): string | null {
-  const matches = steps.flatMap(({ id, confirms }) => (confirms ? [results[id]] : []));
-  return matches.map((match) => isObject(match) && match.label).find((label) => typeof label === "string") ?? null;
+/** A look-up's match as its label, and then in brackets the other names, addresses and ids that it goes by. */
+export function subjectOf(match: Json | undefined): string | null {
+  if (!isObject(match) || typeof match.label !== "string") return null;
+  const { label } = match;
+  const others = [match, ...Object.values(match).filter(isObject)]
+    .flatMap(({ name, email, id }) => [name, email, id])
+    .filter((text) => typeof text === "string" && !label.includes(text));
+  return others.length > 0 ? `${label} (${[...new Set(others)].join(", ")})` : label;
 }
 
 export interface Order {
@@ -149,7 +154,7 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
       ...run,
       method: { id: method.profile.id, versionId: version.id, version: number },
       inputs,
-      subject: confirmedLabel(version.recipe, judged.steps),
+      subject: subjectOf(judged.steps[version.recipe.steps.find(({ confirms }) => confirms)?.id ?? ""]),
       status,
       report: evidence.report,
       question: ending.kind === "asked" ? ending.question : null,

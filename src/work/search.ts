@@ -2,13 +2,14 @@
 import { stemmer } from "stemmer";
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
+import { Json } from "../base/json.ts";
 import { wordsIn } from "../base/text.ts";
 import type { Visibility } from "../library/scope.ts";
 import { currencyOf, formatAmount } from "../method/report.ts";
 import type { IndexEntry } from "../store/run-index.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
-import { recipeBehind } from "./run-method.ts";
+import { recipeBehind, subjectOf } from "./run-method.ts";
 import { hasOpenCorrection, type Standing, type StandingKind, standingOf } from "./standing.ts";
 
 const MOST_QUERY_WORDS = 12;
@@ -20,7 +21,7 @@ const CATCH_UP_MS = 2000;
 /** Whether these are doubted depends on their method today, and so is not in the index. */
 const UNREVIEWED: StandingKind[] = ["answered", "corrected", "doubted"];
 
-const OneMatch = z.object({ matches: z.tuple([z.object({ label: z.string() })]) });
+const OneMatch = z.object({ matches: z.tuple([Json]) });
 
 /** "Invoices" finds "invoice", "Zoe" finds "Zoë", and "1680" finds "$1,680.00". Han and kana count by the character. */
 function termsOf(field: "word" | "customer", text: string): string[] {
@@ -35,14 +36,12 @@ function termsOf(field: "word" | "customer", text: string): string[] {
 /** Whom a run was about, as its look-up confirmed. A run of an earlier release has that only in its trace. */
 export async function customerOf(store: Store, run: Run): Promise<string | undefined> {
   if (run.subject !== undefined) return run.subject ?? undefined;
-  const steps = (await recipeBehind(store, run))?.steps.filter(({ confirms }) => confirms) ?? [];
-  if (steps.length === 0) return undefined;
+  const step = (await recipeBehind(store, run))?.steps.find(({ confirms }) => confirms);
+  if (!step?.confirms) return undefined;
   const entries = (await store.traces.get(run.id))?.entries;
-  const labels = steps.map(({ id, confirms = "" }) => {
-    if (!entries) return [run.inputs[confirms]].flat().find((value) => typeof value === "string");
-    return OneMatch.safeParse(entries.find(({ step }) => step === id)?.result).data?.matches[0].label;
-  });
-  return labels.find(Boolean);
+  if (!entries) return [run.inputs[step.confirms]].flat().find((value) => typeof value === "string");
+  const found = OneMatch.safeParse(entries.find((entry) => entry.step === step.id)?.result).data;
+  return subjectOf(found?.matches[0]) ?? undefined;
 }
 
 /** A corrected answer's own task is the correction, so its request is that of the run that it replaces. */

@@ -22,7 +22,10 @@ it("ends both ways at the right figures, and has no recording to spare", async (
     await using demo = await startDemo({ isSelfReview });
     const lines = [];
     const transcript = createTranscript(demo.standIns.slack, (text) => lines.push(text));
-    const { first, acme, harbor, checks, badEdits } = await playStory({ ...demo, transcript }, { isSelfReview });
+    const { first, acme, harbor, checks, badEdits, lesson } = await playStory(
+      { ...demo, transcript },
+      { isSelfReview },
+    );
 
     expect(demo.recorded.counts.misses).toBe(0);
     expect(first.figures).toEqual({ seats: 48_000 });
@@ -36,6 +39,7 @@ it("ends both ways at the right figures, and has no recording to spare", async (
         .join("\n"),
     ).toMatch(/^(?=.*stripe_customer_id)(?=.*\+\$240\.00)(?=.*cites both invoices)/s);
     expect(badEdits.map(({ state }) => state)).toEqual(["rejected", "rejected"]);
+    expect(lesson).toMatchObject({ before: "fail", after: "pass", edit: "rejected" });
     expect(lines.join("\n").includes("I held my answer against the records")).toBe(isSelfReview);
     spare = spare.intersection(new Set(demo.recorded.unused()));
   }

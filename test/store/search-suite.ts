@@ -53,7 +53,7 @@ export function testSearch(newDatabase: NewDatabase) {
     });
     const runs = [];
     // Runs are not always stored in the order in which they started.
-    for (const [at, { late, ...fields }] of [...fc.sample(shape, { seed: 1, numRuns: 200 })].entries())
+    for (const [at, { late, ...fields }] of (await fc.sample(shape, { seed: 1, numRuns: 200 })).entries())
       runs.unshift(await addRun(store, `r${at}`, { ...fields, startedAt: dayOf(Math.floor(at / 10) - late) }));
 
     const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
@@ -66,7 +66,7 @@ export function testSearch(newDatabase: NewDatabase) {
       until: maybe(fc.integer({ min: 8, max: 20 }).map(dayOf)),
     });
     let found = 0;
-    for (const search of fc.sample(searches, { seed: 2, numRuns: 60 })) {
+    for (const search of await fc.sample(searches, { seed: 2, numRuns: 60 })) {
       const { customer, words, method, standing, since = "", until = "9" } = search;
       const expected = runs
         .filter((run) => viewerOf().seesRun(run) && run.startedAt >= since && run.startedAt < until)

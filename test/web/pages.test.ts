@@ -28,7 +28,7 @@ it("tells the story: the wasted calls, the correction, the gate's verdicts and t
   expect(wasteful).not.toContain("Wasted stripe.invoices.list cus_Qa81kTzAcme01");
   expect(await textAt(`/runs/${corrected.id}`)).toMatch(/Before \$1,200\.00 .*Seats \+\$240\.00 .*After \$1,680\.00/);
   const reused = await textAt(`/runs/${(await harbor.run()).id}`);
-  expect(reused).toMatch(/Plan \+\$300\.00 Credits −\$75\.00 After.*The internal note: sent/);
+  expect(reused).toMatch(/The internal note: sent.*Plan \+\$300\.00 Credits −\$75\.00 After/);
   expect(reused).not.toContain("Wasted");
 
   const method = await textAt(`/methods/${METHOD}`);
@@ -91,7 +91,9 @@ describe("each person sees only what is theirs to see", () => {
     const paths = [
       "/",
       "/runs",
+      "/methods",
       "/learning",
+      `/methods/${METHOD}/checks`,
       `/methods/${METHOD}`,
       `/candidates/${rejected.id}`,
       `/candidates/${promoted.id}`,
@@ -121,7 +123,7 @@ describe("each person sees only what is theirs to see", () => {
     expect((await maya.get("/methods/late-parcels")).text).toContain("carrier.list_parcels");
     expect((await maya.get("/learning")).text).toMatch(/no method fitted.*2026-11-02 1 0 2 [1-9]\d\d/);
     expect((await olive.get("/methods/late-parcels")).status).toBe(404);
-    expect((await olive.get("/")).text).not.toContain("parcels");
+    expect((await olive.get("/")).text + (await olive.get("/methods")).text).not.toContain("parcels");
   });
 
   it("keeps what a tool gave from those outside the tool's own scope", async () => {
@@ -148,7 +150,7 @@ describe("each person sees only what is theirs to see", () => {
         const isAllowed = allowed.includes(name);
         for (const path of paths)
           expect((await browser.get(path)).status, `${name} ${path}`).toBe(isAllowed ? 200 : 404);
-        for (const path of ["/", "/runs", "/learning"])
+        for (const path of ["/", "/methods", "/runs", "/learning"])
           expect(/billing-support|invoice change/.test((await browser.get(path)).text)).toBe(isAllowed);
       }
     }

@@ -30,6 +30,27 @@ it("lets a link survive previews, and work for one of two who race with it", asy
   expect((await browsers[0].get(link)).text).toContain("no longer works");
 });
 
+it("takes a double click on Continue, and goes on to the page that was asked for", async () => {
+  await using team = await startTeam();
+  const browser = browserAt(await addressOf(team));
+  await browser.get("/runs?customer=acme");
+  await browser.get("/favicon.ico");
+  const [{ action, fields }] = (await browser.get(await linkFor(team, MAYA))).forms;
+  // The browser drops the reply to the first click, and its cookie with it.
+  await browserAt(await addressOf(team)).send(action, { fields });
+  expect((await browser.send(action, { fields })).markup).toContain('name="customer" value="acme"');
+});
+
+it("asks before another person's link replaces a session", async () => {
+  await using team = await startTeam();
+  const [maya, link] = [await signIn(team, MAYA), await linkFor(team, SAM)];
+  expect((await maya.get(link)).text).toMatch(/This link is for Sam.*Stay signed in as Maya/);
+  await maya.press("sign in as Sam", { replaces: "" });
+  expect((await maya.get("/")).text).toContain("Maya Sign out");
+  await maya.get(link);
+  expect((await maya.press("sign in as Sam")).text).toContain("Sam Sign out");
+});
+
 it("ends a link after 10 minutes, and a session after 12 hours or on signing out", async () => {
   let now = Date.parse(DEMO_NOW);
   await using team = await startTeam({ clock: () => new Date(now) });
@@ -106,7 +127,7 @@ it("refuses a form without its token or from another site, and a name that is no
   const { headers } = await olive.get(`/methods/${METHOD}`);
   expect(headers["content-security-policy"]).toMatch(/^default-src 'none'.*frame-ancestors 'none'/);
   expect(headers["cache-control"]).toBe("no-store");
-  expect((await olive.press("Roll back", { back: "//other.example" })).text).toContain("Learned lately");
+  expect((await olive.press("Roll back", { back: "//other.example" })).text).toContain("What Knack has been taught");
 });
 
 it("works behind a proxy, whether or not that takes the path's prefix off", async () => {

@@ -58,9 +58,11 @@ export function browserAt(address, usualHeaders = {}) {
     cookies,
     send,
     get: (path) => send(path),
-    /** Sends the last form of the current page that has this text. */
+    /** Sends the last form of the current page that has this text, or that passes this test. */
     press(label, typed = {}, headers = {}) {
-      const form = browser.page.forms.findLast((one) => one.text.includes(label));
+      const form = browser.page.forms.findLast((one) =>
+        typeof label === "string" ? one.text.includes(label) : label(one),
+      );
       if (!form) throw new Error(`There is no "${label}" on this page: ${browser.page.text}`);
       return send(form.action, { fields: { ...form.fields, ...typed }, headers });
     },

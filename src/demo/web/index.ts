@@ -1,116 +1,96 @@
-// The console with a chat pane. It only types and clicks in the Slack stand-in, so the real Bolt app does the rest.
-import { type Context, Hono } from "hono";
-import { z } from "zod";
-import { serveConsole, type ServedConsole } from "../../app/server.ts";
-import type { Show } from "../../web/console.ts";
-import { fieldOf, type Site, startSession } from "../../web/session.ts";
-import type { Env } from "../../web/parts.ts";
-import { dmOf, waitFor } from "../slack/workspace.ts";
+// The demo on the web: two workspaces behind one port, each with its own app and console.
+//
+// A recorded reply fits only the very request that it was made for, so the story has a workspace to itself. The shipped
+// methods, which a visitor may ask and teach as they like, are in the other.
+import { randomUUID } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
+import { listenForConsole, type ServedConsole } from "../../app/server.ts";
+import type { Route } from "../../base/http.ts";
+import { CONSOLE_ADDRESS } from "../../inbox/passes.ts";
+import { createConsole } from "../../web/console.ts";
+import { CHANNEL, stepsFor } from "../script.ts";
 import type { Demo } from "../stage.ts";
-import { CHANNEL } from "../story.ts";
-import { CAST, chatPage, nextLine, type Pane } from "./page.ts";
+import { withOwnLinks } from "./records.ts";
+import { demoRoutes } from "./routes.ts";
 import { CHAT_STYLE } from "./style.ts";
+import { OPEN_BASE, type Tour } from "./tour.ts";
+import { cornerHtml } from "./welcome.ts";
 
-const PaneName = z.enum(["channel", "dm", "home"]).catch("channel");
-const FIELD = "field:";
-/** Knack acknowledges these clicks first, and then opens a form or says why not. */
-const OPENS_FORM = ["Correct this", "Change scope"];
+const MOST_FORMS_REMEMBERED = 200;
 
-async function actAs(c: Context, site: Site, id: string): Promise<void> {
-  const person = Object.hasOwn(CAST, id) ? await site.members.person(id) : undefined;
-  if (person) await startSession(c, site, person);
+interface Served {
+  demo: Demo;
+  handle: Route["handle"];
 }
 
-function chatRoutes(demo: Demo, site: Site, show: Show): Hono<Env> {
-  const { slack } = demo.standIns;
-  /** What was wrong with the form that each person last sent. */
-  const problems = new Map<string, Record<string, string>>();
-
-  /** Does something as the signed-in person, and goes back to their pane. */
-  const doing =
-    (act: (c: Context<Env>, user: string, pane: Pane) => Promise<unknown>) =>
-    async (c: Context<Env>): Promise<Response> => {
-      const pane = PaneName.parse(await fieldOf(c, "pane"));
-      await act(c, c.var.visit.visibility.person.id, pane);
-      return c.redirect(`/chat?pane=${pane}`, 303);
-    };
-
-  const say = doing(async (c, user, pane) => {
-    const [typed, thread] = [(await fieldOf(c, "text")).trim(), (await fieldOf(c, "thread")) || undefined];
-    const needsMention = pane === "channel" && !thread && !typed.includes("@Knack");
-    const channel = pane === "dm" ? dmOf(user) : CHANNEL;
-    if (typed) await slack.say({ user, channel, thread, text: needsMention ? `@Knack ${typed}` : typed });
-  });
-
-  const suggest = doing(async () => {
-    const line = nextLine(demo);
-    if (line) await slack.say({ ...line, channel: CHANNEL, text: line.thread ? line.text : `@Knack ${line.text}` });
-  });
-
-  const click = doing(async (c, user, pane) => {
-    const [label, ts, thread] = [await fieldOf(c, "label"), await fieldOf(c, "ts"), await fieldOf(c, "thread")];
-    const at = pane === "home" ? pane : { channel: pane === "dm" ? dmOf(user) : CHANNEL, ts, thread };
-    const ephemeralCount = slack.ephemerals(user).length;
-    problems.delete(user);
-    // The button may have gone since the page was shown. The fresh page then shows how things stand.
-    const isClicked = await slack.click(user, at, label, await fieldOf(c, "value")).then(
-      () => true,
-      () => false,
-    );
-    if (isClicked && OPENS_FORM.includes(label))
-      await waitFor("a form", () => slack.openForm(user) ?? slack.ephemerals(user)[ephemeralCount]);
-  });
-
-  const submit = doing(async (c, user) => {
-    if (!slack.openForm(user) || (await fieldOf(c, "cancel"))) return slack.closeForm(user);
-    const fields = Object.entries(await c.req.parseBody()).filter(([name]) => name.startsWith(FIELD));
-    const typed = Object.fromEntries(fields.map(([name, value]) => [name.slice(FIELD.length), String(value)]));
-    problems.set(user, await slack.submit(user, typed));
-  });
-
-  const open = async (user: string, pane: Pane): Promise<void> => {
-    slack.closeForm(user);
-    if (pane === "home") await slack.openHome(user);
+/** Its `url` lets anyone on this machine in: the workspaces are made up, and go when the demo stops. */
+export async function serveWebDemo(first: Demo, { isPlayed = false } = {}): Promise<ServedConsole> {
+  const secret = randomUUID();
+  // One request at a time, so that none meets a workspace that is being replaced, and a double click comes second.
+  const inTurn = pLimit(1);
+  const handle: Route["handle"] = async (request, response) => {
+    const isOpen = `${request.url}/`.startsWith(`${OPEN_BASE}/`);
+    if (isOpen) await open;
+    await inTurn(async () => (await (isOpen ? open : story)).handle(request, response));
   };
-  const switchPerson = doing(async (c, _user, pane) => {
-    const user = await fieldOf(c, "user");
-    await actAs(c, site, user);
-    if (Object.hasOwn(CAST, user)) await open(user, pane);
-  });
+  const listening = await listenForConsole(first.app, handle);
 
-  return new Hono<Env>()
-    .get("/chat", async (c) => {
-      const { visit } = c.var;
-      const isBusy = (await visit.knack.store.jobs.backlog()).length > 0;
-      const pane = PaneName.parse(c.req.query("pane"));
-      return show(
-        c,
-        await chatPage({ demo, visit, pane, isBusy, problems: problems.get(visit.visibility.person.id) ?? {} }),
-      );
-    })
-    .post("/chat/say", say)
-    .post("/chat/suggestion", suggest)
-    .post("/chat/click", click)
-    .post("/chat/submit", submit)
-    .post(
-      "/chat/open",
-      doing((_c, user, pane) => open(user, pane)),
-    )
-    .post("/chat/as", switchPerson);
-}
+  const tour: Tour = {
+    user: "U0MAYA",
+    played: isPlayed ? stepsFor(first).length : 0,
+    hasStrayed: false,
+    problems: {},
+    answered: new LRUCache({ max: MOST_FORMS_REMEMBERED }),
+    async restartStory() {
+      const old = story;
+      story = Promise.resolve(await serve(await first.again(), ""));
+      await dispose(old);
+      return (await story).demo;
+    },
+    restartOpen() {
+      open = startOpen(open);
+    },
+  };
 
-/** Its `url` lets anyone on this machine in as Maya: the workspace is made up, and goes when the demo stops. */
-export async function serveWebDemo(demo: Demo): Promise<ServedConsole> {
-  const served = await serveConsole(demo.app, {
-    tabs: [{ path: "/chat", label: "Chat" }],
-    style: CHAT_STYLE,
-    routes: (site, show) => ({
-      open: new Hono().get("/demo", async (c) => {
-        await actAs(c, site, "U0MAYA");
-        return c.redirect("/chat", 303);
+  async function serve(demo: Demo, base: string): Promise<Served> {
+    const { app } = demo;
+    await app.knack.store.marks.put(CONSOLE_ADDRESS, listening.url + base);
+    const urlOf: Parameters<typeof createConsole>[0]["urlOf"] = async ({ channel, thread }) =>
+      `${base}/chat?pane=${channel === CHANNEL ? "channel" : "dm"}#m${thread?.replace(".", "-") ?? ""}`;
+    return {
+      demo,
+      handle: createConsole({ ...app, urlOf }, app.inbox, {
+        base,
+        tabs: [{ path: "/chat", label: "Chat" }],
+        style: CHAT_STYLE,
+        identify: async () => ({ person: await app.members.person(tour.user), secret }),
+        corner: cornerHtml,
+        finish: (markup) => withOwnLinks(markup, base, listening.url),
+        routes: (show) => demoRoutes(demo, tour, show),
       }),
-      signedIn: chatRoutes(demo, site, show),
-    }),
-  });
-  return { ...served, url: `${served.url}/demo` };
+    };
+  }
+
+  async function dispose(served: Promise<Served> | undefined): Promise<void> {
+    await (await served?.catch(() => undefined))?.demo[Symbol.asyncDispose]();
+  }
+
+  /** Installing every method takes some seconds, which pass while the visitor reads the first page. */
+  function startOpen(old?: Promise<Served>): Promise<Served> {
+    const starting = dispose(old).then(async () => serve(await first.withShippedMethods(), OPEN_BASE));
+    // Whoever asks for that workspace gets the failure.
+    starting.catch(() => {});
+    return starting;
+  }
+
+  let story = serve(first, "");
+  let open = startOpen();
+  return {
+    url: `${listening.url}/demo`,
+    async [Symbol.asyncDispose](): Promise<void> {
+      await listening.close();
+      await inTurn(() => Promise.all([dispose(story), dispose(open)]));
+    },
+  };
 }

@@ -1,14 +1,15 @@
 import { html } from "hono/html";
 import { DAY_MS } from "../../base/clock.ts";
+import { batchesOf } from "../../base/json.ts";
 import { plural } from "../../base/text.ts";
 import { alone, asLine, type ReviewItem, reviewQueue, sidesOf } from "../../memory/index.ts";
 import type { Observation } from "../../store/library-records.ts";
 import type { Run } from "../../store/run-records.ts";
-import { columnChart } from "../charts.ts";
-import { buttons, empty, type Html, type Page, section, table, type Visit } from "../parts.ts";
+import { lineChart } from "../charts.ts";
+import { buttons, dayOf, empty, fold, type Html, type Page, section, table, type Visit } from "../parts.ts";
 
 const MOST_RUNS = 1000;
-const MOST_CHARTED = 40;
+const MOST_POINTS = 20;
 const MOST_WEEKS = 12;
 
 /** A task, by its first run. Later runs only put its answer right. */
@@ -40,45 +41,47 @@ function mondayOf({ run }: Tally): string {
   return new Date(day.getTime() - ((day.getUTCDay() + 6) % 7) * DAY_MS).toISOString().slice(0, 10);
 }
 
+const meanOf = (tallies: Tally[], measure: Measure): number =>
+  tallies.reduce((total, tally) => total + tally[measure], 0) / tallies.length;
+
+const rounded = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 2 });
+
 function weeksTable(tallies: Tally[]): Html {
   const weeks = [...Map.groupBy(tallies, mondayOf)].reverse().slice(0, MOST_WEEKS);
-  const rows = weeks.map(([monday, week]) => {
-    const each = (measure: Measure): string => {
-      const sum = week.reduce((total, tally) => total + tally[measure], 0);
-      return (sum / week.length).toLocaleString("en", { maximumFractionDigits: 2 });
-    };
-    return [monday, week.length, each("corrections"), each("lookUps"), each("tokens")];
-  });
+  const measures: Measure[] = ["corrections", "lookUps", "tokens"];
+  const rows = weeks.map(([monday, week]) => [
+    monday,
+    week.length,
+    ...measures.map((one) => rounded(meanOf(week, one))),
+  ]);
   return table(["Week of", "Tasks", "Corrections a task", "Look-ups a task", "Model tokens a task"], rows);
 }
 
 function trendHtml(visit: Visit, id: string, heading: string, tallies: Tally[]): Html[] {
   if (tallies.length === 0) return [];
-  const charted = tallies.slice(-MOST_CHARTED);
+  const size = Math.ceil(tallies.length / MOST_POINTS);
+  // Counted from the newest, so that the point which people look at first is a full one.
+  const groups = [...batchesOf(tallies.toReversed(), size)].reverse();
+  const versionOf = (group: Tally[] | undefined): number | undefined => group?.[0]?.run.method?.version;
   const chart = (name: string, measure: Measure, kind: string): Html => {
-    const columns = charted.map(({ run, [measure]: value }, index) => {
-      const version = run.method ? `v${run.method.version}` : "";
-      const isNew = run.method?.version !== charted[index - 1]?.run.method?.version;
-      const title = `${run.startedAt.slice(0, 10)} ${version}`.trim();
-      return { value, href: `${visit.base}/runs/${run.id}`, title, mark: isNew ? version : "" };
+    const points = groups.map((group, index) => {
+      const [value, version] = [meanOf(group, measure), versionOf(group)];
+      const day = dayOf(visit, group[0]?.run.startedAt ?? "");
+      const mark = version === versionOf(groups[index - 1]) ? "" : `v${version}`;
+      return { value, date: day.replace(/ \d+$/, ""), title: `${day}: ${rounded(value)}`, mark };
     });
-    return columnChart(name, columns, kind);
+    return lineChart(name, points, kind);
   };
   const charts = [
-    chart("Corrections", "corrections", "unknown"),
-    chart("Look-ups (tool calls)", "lookUps", "tool"),
-    chart("Model tokens", "tokens", "model"),
+    chart("Corrections a task", "corrections", "unknown"),
+    chart("Look-ups a task", "lookUps", "tool"),
+    chart("Model tokens a task", "tokens", "model"),
   ];
-  const hint = `The last ${plural(charted.length, "task")}, oldest first. A label marks where another version took over.`;
-  return [
-    section(
-      id,
-      heading,
-      hint,
-      html`<div class="tiles">${charts}</div>
-        ${weeksTable(tallies)}`,
-    ),
-  ];
+  const each = size === 1 ? "Each point is one task" : `Each point is the mean of ${size} tasks`;
+  const hint = `The last ${plural(tallies.length, "task")}, oldest first. ${each}, and a dashed line marks a new version.`;
+  const body = html`<div class="tiles">${charts}</div>
+    ${fold("Week by week", weeksTable(tallies))}`;
+  return [section(id, heading, hint, body)];
 }
 
 async function trendsHtml(visit: Visit): Promise<Html[]> {
@@ -103,10 +106,14 @@ function reviewCard(visit: Visit, change: ReviewItem): Html {
   const lines = sidesOf(change).flatMap(([label, items]) =>
     items.map((item) => html`<li><b>${label}:</b> ${asLine(item)}</li>`),
   );
-  const choices = buttons(visit, [
-    { name: "memory-accept", target: id, label: "Yes", style: "primary" },
-    { name: "memory-decline", target: id, label: "No, leave it" },
-  ]);
+  const choices = buttons(
+    visit,
+    [
+      { name: "memory-accept", target: id, label: "Yes", style: "primary" },
+      { name: "memory-decline", target: id, label: "No, leave it" },
+    ],
+    "memory",
+  );
   return html`<article class="card">
     <header>
       <h3>${title}</h3>

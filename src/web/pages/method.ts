@@ -6,7 +6,6 @@ import { profileChangesOf } from "../../library/promotion.ts";
 import { describeAccess } from "../../manage/scope.ts";
 import { isWrite, type Recipe, type Step } from "../../method/recipe.ts";
 import type { Toolbox } from "../../method/tool.ts";
-import type { StoredCheck } from "../../store/library-records.ts";
 import {
   badge,
   type Badge,
@@ -21,15 +20,16 @@ import {
   moment,
   type Page,
   section,
-  table,
   type Visit,
 } from "../parts.ts";
-import { CHANGE_KINDS, expectedOf } from "../words.ts";
-import { historyTable, originHtml } from "./candidate.ts";
+import { CHANGE_KINDS } from "../words.ts";
+import { historyList, originHtml } from "./candidate.ts";
+import { checkList } from "./checks.ts";
 import * as overview from "../../library/overview.ts";
 
 const MOST_UNFOLDED_VERSIONS = 4;
-const MOST_UNFOLDED_CHECKS = 10;
+const MOST_UNFOLDED_CHECKS = 5;
+const MOST_UNFOLDED_EVENTS = 5;
 const MOST_EVENTS = 100;
 const STANDINGS: Record<overview.Lesson["standing"], Badge | undefined> = {
   current: ["In use", "good"],
@@ -51,11 +51,11 @@ async function versionCard(visit: Visit, lesson: overview.Lesson, parent: Recipe
   return html`<article class="card" id="v${number}">
     <header>
       <h3>v${number} · ${CHANGE_KINDS[version.kind]} ${mark && badge(mark)}</h3>
-      ${mayRollBack && buttons(visit, overview.rollBackActions(method, version))}
+      ${mayRollBack && buttons(visit, overview.rollBackActions(method, version), `v${number}`)}
     </header>
     <p class="hint">
       ${author} · ${moment(visit, version.createdAt)}
-      ${version.verdictId && html`· ${link(visit, `/candidates/${version.verdictId}`, "Checks before and after")}`}
+      ${version.verdictId && html`· ${link(visit, `/candidates/${version.verdictId}`, "Answers and checks, before and after")}`}
     </p>
     ${await originHtml(visit, version)}
     <p>${reason}</p>
@@ -80,6 +80,13 @@ function describeStep(step: Step, tools: Toolbox): string {
   return "script" in step ? `Runs ${step.script}` : "Asks the model";
 }
 
+/** A step that does not say what it is for is known by its tool's description, or else by its id as words. */
+export function purposeOf(step: Step, tools: Toolbox): string {
+  const described = "tool" in step ? tools.get(step.tool)?.description.split(/(?<=\.)\s/)[0] : undefined;
+  const words = step.id.replaceAll(/(?<=[a-z])(?=[A-Z])|[_-]/g, " ").toLowerCase();
+  return step.about ?? described ?? `Work out the ${words}.`;
+}
+
 function stepHtml({ knack }: Visit, step: Step): Html {
   const what = describeStep(step, knack.tools);
   const { when, each, args } = step;
@@ -89,7 +96,7 @@ function stepHtml({ knack }: Visit, step: Step): Html {
     ...Object.entries(args).map(([name, mapping]) => `${name} ← ${mapping}`),
     ...("prompt" in step ? [`\n${step.prompt}`] : []),
   ];
-  const summary = html`${step.about ?? step.id}<small
+  const summary = html`${purposeOf(step, knack.tools)}<small
       >${what}${when && ", only when needed"}${each && ", for each item"}</small
     >`;
   return html`<li>${fold(summary, code(wiring.join("\n") || "It takes nothing."))}</li>`;
@@ -112,29 +119,21 @@ function stepsHtml(visit: Visit, { steps, inputs, guidance }: Recipe): Html {
     ${guidance && fold("Guidance for its model calls", code(guidance))}`;
 }
 
-async function checkRow(visit: Visit, check: StoredCheck, recipe: Recipe): Promise<Html[]> {
-  const { visibility } = visit;
-  const { definition } = check;
-  const expected = await expectedOf(visit, check, recipe);
-  const script =
-    definition.kind === "invariant" &&
-    visibility.canRead(check.audience) &&
-    definition.scripts[definition.script ?? ""];
-  return [
-    html`${overview.titleOf(visibility, check)} ${check.state !== "active" && badge(["Set aside", "warn"])}
-      <small>${overview.provenanceOf(visibility, check)}</small>
-      ${expected.length > 0 && html`<small>Expects: ${expected.join(" · ")}</small>`}
-      ${script && fold("Its script", code(script))}`,
-    buttons(visit, visibility.owns(check.methodId) ? [overview.checkAction(check)] : []),
-  ];
+async function checksHtml(visit: Visit, { method: { profile }, version }: Edition): Promise<Html> {
+  const checks = await overview.checksOf(visit.knack.store, profile.id);
+  if (checks.length === 0) return empty("None yet. Confirming or correcting an answer adds one.");
+  const all = link(visit, `/methods/${profile.id}/checks`, `See all ${checks.length} checks`);
+  return html`${await checkList(visit, checks.slice(0, MOST_UNFOLDED_CHECKS), version.recipe)}
+  ${checks.length > MOST_UNFOLDED_CHECKS && html`<p>${all}</p>`}`;
 }
 
-async function checksHtml(visit: Visit, { method, version }: Edition): Promise<Html> {
-  const checks = await overview.checksOf(visit.knack.store, method.profile.id);
-  if (checks.length === 0) return empty("None yet. Confirming or correcting an answer adds one.");
-  const rows = await Promise.all(checks.map((check) => checkRow(visit, check, version.recipe)));
-  const rest = rows.splice(MOST_UNFOLDED_CHECKS);
-  return html`${table(["Check", ""], rows)}${rest.length > 0 && fold(plural(rest.length, "more check"), table(["Check", ""], rest))}`;
+function provisionalHtml({ method, number }: Edition): Html {
+  const hasOne = (method.history[number - 1]?.supportingCases ?? 0) > 0;
+  return html`<p class="notice warn">
+    <b>Provisional:</b> its figures have been checked against ${hasOne ? "one case only" : "no case yet"}. That ends
+    when a teammate clicks <b>Looks right</b> on
+    ${hasOne ? "one more answer, about other records" : "two answers, about different records"}.
+  </p>`;
 }
 
 export async function methodPage(visit: Visit, id: string): Promise<Page | undefined> {
@@ -146,6 +145,7 @@ export async function methodPage(visit: Visit, id: string): Promise<Page | undef
   const { title, description } = method.profile;
   const { users, owners } = await describeAccess(method, { policy: knack.policy, members }, visibility.person);
   const history = await historyOf(knack.store, visibility, { method_id: id }, { limit: MOST_EVENTS });
+  const older = history.slice(MOST_UNFOLDED_EVENTS);
   const scripts = Object.entries(recipe.scripts).map(([name, text]) => fold(name, code(text)));
   const sections: Parameters<typeof section>[] = [
     [
@@ -159,10 +159,17 @@ export async function methodPage(visit: Visit, id: string): Promise<Page | undef
       "scripts",
       "Scripts",
       "They do the arithmetic, in a sandbox with no tools and no network.",
-      scripts.length > 0 ? html`<div class="card">${scripts}</div>` : empty("It has none."),
+      scripts.length > 0
+        ? html`<div class="card">${fold(plural(scripts.length, "script"), scripts)}</div>`
+        : empty("It has none."),
     ],
     ["checks", "Checks", "No change may fail a check that passes today.", await checksHtml(visit, edition)],
-    ["history", "History", `Who did what, and why: the latest ${MOST_EVENTS} events.`, historyTable(visit, history)],
+    [
+      "history",
+      "History",
+      `Who did what, and why: the latest ${MOST_EVENTS} events.`,
+      html`${historyList(visit, history.slice(0, MOST_UNFOLDED_EVENTS))}${older.length > 0 && fold(plural(older.length, "earlier event"), historyList(visit, older))}`,
+    ],
   ];
   const body = html`<h1>${title} ${editionBadges(edition)}</h1>
     <p class="lead">${description}</p>
@@ -170,7 +177,7 @@ export async function methodPage(visit: Visit, id: string): Promise<Page | undef
       ${id} · For ${users} · Owned by
       ${owners}${visibility.owns(id) && " · Change its scope in Knack's Home tab in Slack"}
     </p>
-    ${edition.isProvisional && html`<p class="hint">It is provisional until teammates have confirmed more of its answers.</p>`}
+    ${edition.isProvisional && provisionalHtml(edition)}
     <nav class="jumps" aria-label="On this page">
       ${sections.map(([anchor, heading]) => html`<a href="#${anchor}">${heading}</a>`)}
       ${visibility.owns(id) && buttons(visit, overview.methodActions(method))}

@@ -14,6 +14,7 @@ import { locateCitations } from "../../work/citations.ts";
 import { callsIn } from "../../work/expectations.ts";
 import { readKey } from "../../work/port.ts";
 import { recipeBehind } from "../../work/run-method.ts";
+import { requestOf } from "../../work/search.ts";
 import { type Standing, standingOf } from "../../work/standing.ts";
 import type { Workplace } from "../../work/workplace.ts";
 import { plannedWrites } from "../../work/writes.ts";
@@ -27,13 +28,15 @@ import {
   fold,
   type Html,
   link,
+  dayOf,
   moment,
   type Page,
   section,
-  table,
   type Visit,
 } from "../parts.ts";
 import { OBSERVATION_STATES, standingBadge } from "../words.ts";
+import { purposeOf } from "./method.ts";
+import { customerName, methodLink, threadLink } from "./runs.ts";
 
 interface Waste {
   calls: Set<TraceEntry>;
@@ -60,8 +63,6 @@ export async function wasteIn(knack: Workplace, run: Run, recipe: Recipe, trace:
   return waste;
 }
 
-const PAGE_SIZE = 50;
-const MOST_SCANNED = 2000;
 const MOST_JSON_CHARS = 20_000;
 const WRITE_STATES = { sent: "sent", sending: "being sent", failed: "could not be sent" };
 
@@ -95,8 +96,9 @@ async function timeLine(
         .flat()
         .filter((value) => typeof value === "string");
       const tokens = usage ? ` · ${plural(usage.inputTokens + usage.outputTokens, "token")}` : "";
+      const known = recipe?.steps.find(({ id }) => id === step);
       const summary = html`<div>
-          ${recipe?.steps.find(({ id }) => id === step)?.about ?? step} ${isWasted && badge(["Wasted", "warn"])}
+          ${known ? purposeOf(known, knack.tools) : step} ${isWasted && badge(["Wasted", "warn"])}
           ${error !== undefined && badge(["Failed", "bad"])}
           <small>${name} ${kind === "tool" && isOpen && shorten(given.join(", "), 60)}${tokens}</small>
         </div>
@@ -140,17 +142,6 @@ async function lessonHtml(visit: Visit, lesson: Observation): Promise<Html> {
   </blockquote>`;
 }
 
-const methodOf = (visit: Visit, { method }: Run): Html | string =>
-  method ? link(visit, `/methods/${method.id}#v${method.version}`, `${method.id} v${method.version}`) : "no method";
-
-/** A corrected answer's own task is the correction, so its request is that of the run that it replaces. */
-async function requestOf(visit: Visit, run: Run): Promise<string> {
-  const { store } = visit.knack;
-  const earlier = run.supersedes ? await store.runs.get(run.supersedes) : undefined;
-  if (earlier && visit.visibility.seesRun(earlier)) return requestOf(visit, earlier);
-  return (await store.tasks.get(run.taskId))?.text || "A request with no words";
-}
-
 export async function runPage(visit: Visit, id: string): Promise<Page | undefined> {
   const { store } = visit.knack;
   const run = await store.runs.get(id);
@@ -175,41 +166,18 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
   const steps = trace?.length
     ? await timeLine(visit, run, recipe, trace)
     : empty(trace ? "It made no calls." : "The trace has expired.");
-  const body = html`<h1>${run.asker.name}'s request ${badge(standingBadge(standing))}</h1>
-    <p class="lead">${shorten(await requestOf(visit, run), 2000)}</p>
+  const request = (await requestOf(store, run)) || "A request with no words";
+  const task = visit.visibility.method(run.method?.id ?? "")?.profile.title ?? shorten(request, 60);
+  const heading = [await customerName(visit, run), task].filter(Boolean).join(": ");
+  const body = html`<h1>${heading} ${badge(standingBadge(standing))}</h1>
+    <blockquote class="lead">${run.asker.name}: ${shorten(request, 2000)}</blockquote>
     <p class="hint">
-      ${moment(visit, run.startedAt)} · ${methodOf(visit, run)} · ${plural(cost.toolCalls, "look-up")} ·
-      ${plural(cost.modelCalls, "model call")} · ${run.id}
+      ${moment(visit, run.startedAt)} · ${methodLink(visit, run)} · ${plural(cost.toolCalls, "look-up")} ·
+      ${plural(cost.modelCalls, "model call")} · ${run.id}${await threadLink(visit, run)}
     </p>
-    ${warningsOn(visit, run, standing)} ${chart && section("change", report.total?.label ?? "", "", chart)}
-    ${section("trace", "How it got there", "Open a step to see what it was given and what it got.", steps)}
-    ${section("answer", "What Knack said", "", answer)}
-    ${said.length > 0 && section("corrections", "Corrections and findings", "", said)}`;
-  return { title: "A run", body };
-}
-
-/** `skip` counts stored runs, whether or not the reader may see them. */
-export async function runsPage(visit: Visit, skip: number): Promise<Page> {
-  const shown: Run[] = [];
-  let next: number | undefined = skip;
-  while (next !== undefined && shown.length < PAGE_SIZE && next < skip + MOST_SCANNED) {
-    const runs: Run[] = await visit.knack.store.runs.list({}, { newestFirst: true, limit: PAGE_SIZE, skip: next });
-    shown.push(...runs.filter(visit.visibility.seesRun));
-    next = runs.length === PAGE_SIZE ? next + PAGE_SIZE : undefined;
-  }
-  const rows = await Promise.all(
-    shown.map(async (run) => [
-      html`${link(visit, `/runs/${run.id}`, shorten(await requestOf(visit, run), 110))}<small
-          >${run.asker.name} · ${moment(visit, run.startedAt)}</small
-        >`,
-      html`<span class="whole">${methodOf(visit, run)}</span>`,
-      run.cost.toolCalls,
-      badge(standingBadge(await standingOf(visit.knack.store, run))),
-    ]),
-  );
-  const body = html`<h1>Runs</h1>
-    <p class="lead">Each time that Knack did a task, newest first.</p>
-    ${rows.length > 0 ? table(["Request", "Method", "Look-ups", "Outcome"], rows) : empty("There are no runs to show.")}
-    ${next !== undefined && html`<p>${link(visit, `/runs?skip=${next}`, "Older runs")}</p>`}`;
-  return { title: "Runs", body };
+    ${warningsOn(visit, run, standing)} ${section("answer", "What Knack said", "", answer)}
+    ${said.length > 0 && section("corrections", "Corrections and findings", "", said)}
+    ${chart && section("change", report.total?.label ?? "", "", chart)}
+    ${section("trace", "How it got there", "Open a step to see what it was given and what it got.", steps)}`;
+  return { title: `${heading}, ${dayOf(visit, run.startedAt)}`, body };
 }
