@@ -233,7 +233,7 @@ export function frame(base: string, { title, body, next }: Page, menu?: Html): H
 export function menuFor(visit: Visit, moreTabs: Tab[], corner?: Html): Html {
   const tabs = [...moreTabs, ...TABS];
   const here = visit.path.replace(/^\/candidates/, "/methods");
-  const current = tabs.find(({ path }) => path !== "/" && here.startsWith(path)) ?? TABS[0];
+  const current = tabs.find(({ path }) => path !== "/" && here.startsWith(path)) ?? (/^\/(\?|$)/.test(here) && TABS[0]);
   const links = tabs.map(
     (tab) =>
       html`<a href="${visit.base}${tab.path}" aria-current="${tab === current ? "page" : "false"}">${tab.label}</a>`,

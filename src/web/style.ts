@@ -35,13 +35,13 @@ code, pre { font: 12.5px/1.55 var(--mono); }
 pre { margin: 6px 0; padding: 12px; max-height: 480px; overflow: auto; white-space: pre-wrap; overflow-wrap: anywhere;
   background: var(--page); border: 1px solid var(--line); border-radius: 8px; }
 blockquote { margin: 12px 0; padding: 2px 14px; border-left: 3px solid var(--accent); }
-blockquote.lead { margin: 12px 0 8px; }
+blockquote.lead { margin: 12px 0 8px; white-space: pre-line; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 [id] { scroll-margin-top: 16px; }
 .skip { position: absolute; top: 8px; left: -999px; padding: 6px 12px; background: var(--card); border-radius: 7px; }
 .skip:focus { left: 8px; }
 .crumb { margin: -8px 0 6px; font-size: 14px; }
-.lead { max-width: 82ch; font-size: 16px; margin-bottom: 10px; white-space: pre-line; }
+.lead { max-width: 82ch; font-size: 16px; margin-bottom: 10px; }
 .hint, .empty { color: var(--soft); font-size: 13.5px; }
 h2 + .hint { margin: -4px 0 10px; }
 .empty { margin: 10px 0; padding: 18px; text-align: center; border: 1px dashed var(--line); border-radius: 10px; }
@@ -96,7 +96,7 @@ button, .button { padding: 5px 13px; font: inherit; font-size: 13.5px; font-weig
 button:hover, .button:hover { border-color: var(--soft); text-decoration: none; }
 .primary { color: #fff; background: #4f46e5; border-color: #4f46e5; }
 button.danger { color: var(--bad); }
-.buttons { display: flex; flex-wrap: wrap; gap: 6px; }
+.buttons { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
 label { display: block; min-width: 0; font-size: 13px; color: var(--soft); }
 input, select, textarea { display: block; width: 100%; min-width: 0; min-height: 36px; padding: 6px 10px; font: inherit; font-size: 15px;
   color: var(--ink); background: var(--card); border: 1px solid var(--line); border-radius: 7px; }
@@ -111,6 +111,7 @@ form.search > .buttons { grid-column: 1 / -1; }
 .ask h3 { font-size: 17px; }
 .ask .buttons { justify-content: end; margin-top: 16px; }
 summary { padding: 4px 0; cursor: pointer; font-size: 14px; }
+small summary { padding: 0; font-size: inherit; }
 summary::marker { color: var(--soft); }
 
 table { width: 100%; border-collapse: collapse; }

@@ -13,8 +13,8 @@ let acme;
 beforeAll(async () => {
   team = await startTeam({ replies: { revise_method: [GOOD] } });
   acme = await team.ask(ACME);
-  await team.dm(JUNIPER, OLIVE);
   await acme.reply(FIGURES, SAM);
+  await team.dm(JUNIPER, OLIVE);
   await team.ask(HARBOR);
   maya = await signIn(team, MAYA);
 });

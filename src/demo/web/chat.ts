@@ -13,7 +13,7 @@ import { CAST, OPEN_BASE, type Pane, PANES, type Tour } from "./tour.ts";
 import { chatForm, customersHtml, nextStepHtml, thingsToTryHtml, whatIsReal } from "./welcome.ts";
 
 const MOST_VERDICTS = 6;
-const MOST_GATE_ROWS = 3;
+const MOST_GATE_ROWS = 2;
 
 interface Chat {
   demo: Demo;

@@ -1,4 +1,6 @@
 export const CHAT_STYLE = `
+/* Going to a message scrolls the chat, and leaves the page where it is. */
+html:has(.stage) { scroll-padding-top: 100dvh; }
 main:has(.stage) { max-width: 1280px; padding-top: 14px; padding-bottom: 14px; }
 body:has(.stage) .top { padding-inline: max(20px, 50% - 620px); }
 .stage { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 20px; align-items: start; }
@@ -9,7 +11,6 @@ body:has(.stage) .top { padding-inline: max(20px, 50% - 620px); }
 .stage .checks :is(th, td) { min-width: 0; padding-inline: 10px; }
 .chat { position: relative; display: flex; flex-direction: column; height: calc(100dvh - 84px); margin: 0; padding: 0; }
 .chat > header { flex-wrap: nowrap; padding: 10px 14px; border-bottom: 1px solid var(--line); }
-.chat > header .buttons { align-items: center; }
 .chat > footer:has(*) { padding: 10px 14px; border-top: 1px solid var(--line); }
 button[aria-pressed="true"] { color: var(--accent); border-color: var(--accent); }
 .sheet { position: relative; flex: 1; padding: 4px 18px 14px; overflow-y: auto; }

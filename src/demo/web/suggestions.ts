@@ -7,4 +7,8 @@ export const CUSTOMERS: Record<string, string> = {
 };
 
 /** Each is answered with no model, and together they reach every shipped method. */
-export const THINGS_TO_TRY = ["Why did Juniper Labs' invoice go up?", "Give me a brief on Harbor"];
+export const THINGS_TO_TRY = [
+  "Why did Juniper Labs' invoice go up?",
+  "Give me a brief on Harbor",
+  "Why did Acme's payment fail?",
+];

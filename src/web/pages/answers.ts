@@ -24,7 +24,7 @@ function changedLine(side: Side, text: string, counterparts: string[]): Html {
       ({ removed }) => !removed,
     );
     const kept = pieces?.reduce((sum, { added, value }) => sum + (added ? 0 : value.length), 0) ?? 0;
-    if (pieces && other !== text && kept > Math.max(text.length, other.length) / 2)
+    if (pieces && other !== text && kept > Math.min(text.length, other.length) * 0.6)
       return html`${pieces.map(({ added, value }) => (added ? marked(side, value) : value))}`;
   }
   return marked(side, text);

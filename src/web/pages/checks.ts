@@ -7,7 +7,20 @@ import { editionOf } from "../../library/methods.ts";
 import { checkAction, checksOf, provenanceOf, titleOf } from "../../library/overview.ts";
 import type { Recipe } from "../../method/recipe.ts";
 import type { Outcome, Row, StoredCheck, Verdict } from "../../store/library-records.ts";
-import { badge, buttons, code, empty, fold, type Html, link, type Page, pager, table, type Visit } from "../parts.ts";
+import {
+  badge,
+  bullets,
+  buttons,
+  code,
+  empty,
+  fold,
+  type Html,
+  link,
+  type Page,
+  pager,
+  table,
+  type Visit,
+} from "../parts.ts";
 import { ASPECTS, expectedOf, OUTCOMES } from "../words.ts";
 
 const PAGE_SIZE = 20;
@@ -16,9 +29,9 @@ const isMended = ({ before, after }: Row): boolean => before === "fail" && after
 
 async function expectedHtml(visit: Visit, check: StoredCheck, recipe: Recipe): Promise<Html> {
   const { expects, complaints } = await expectedOf(visit, check, recipe);
-  const quoted = complaints.map((complaint) => `“${complaint}”`).join(" · ");
+  const further = html`If one fails, it reports:${bullets(complaints)}`;
   return html`${expects.length > 0 && html`<small>Expects: ${expects.join(" · ")}</small>`}
-  ${quoted && html`<small>If an answer fails it, it reports: ${quoted}</small>`}`;
+  ${complaints.length > 0 && html`<small>${fold(plural(complaints.length, "further test"), further)}</small>`}`;
 }
 
 const outcomeCell = (outcome: Outcome, problems: string[]): Html =>
