@@ -11,6 +11,8 @@ const MIXED_PATTERNS = 30;
 const ROUGH_SHARE = 0.25;
 const TIMED_WELL = 3;
 const ROUNDS = 9;
+/** A miss is timed further, since other programs may have disturbed every round so far. */
+const MOST_ROUNDS = 60;
 const SHORTEST_ROUND_MS = 2;
 /** Below this, a rough timing is noise. */
 const ROUGH_FLOOR_MS = 0.05;
@@ -26,7 +28,7 @@ async function timeWell(reader: TextReader, pattern: Pattern): Promise<{ growth:
   const [short, long] = [textOf(pattern, SHORT), textOf(pattern, LONG)];
   const times = Math.ceil(SHORTEST_ROUND_MS / Math.max(await msEach(reader, long), ROUGH_FLOOR_MS));
   let [shortMs, longMs] = [Infinity, Infinity];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < ROUNDS || (round < MOST_ROUNDS && longMs / shortMs > MOST_GROWTH); round++) {
     shortMs = Math.min(shortMs, await msEach(reader, short, times * 10));
     longMs = Math.min(longMs, await msEach(reader, long, times));
   }

@@ -108,9 +108,10 @@ function numbered(blocks: KnownBlock[]): Post[] {
 
 /** The message itself, shortened if it must be, and in that case the whole of it in parts. */
 export function toPosts(message: Message): Posts {
-  const whole = toBlockKit(message.blocks, message.actions);
+  const body = toBlockKit(message.blocks);
+  const whole = [...body, ...toBlockKit([], message.actions)];
   if (fits(whole)) return { main: { text: textOf(message), blocks: whole }, parts: [] };
-  return { main: { text: textOf(message), blocks: shortened(message) }, parts: numbered(toBlockKit(message.blocks)) };
+  return { main: { text: textOf(message), blocks: shortened(message) }, parts: numbered(body) };
 }
 
 /** For one person's eyes, where length is in nobody's way: nothing is shortened. */

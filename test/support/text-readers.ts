@@ -6,7 +6,6 @@ import { parseEnvFile } from "../../src/app/env-file.ts";
 import { KnackError } from "../../src/base/errors.ts";
 import { causeOf } from "../../src/base/log.ts";
 import { shippedPath } from "../../src/base/resources.ts";
-import { notice } from "../../src/base/task.ts";
 import { holdsWords, oneLine, splitList } from "../../src/base/text.ts";
 import { ADDRESS_OR_PHONE } from "../../src/check/disguise.ts";
 import { unfoundedIn } from "../../src/check/origins.ts";
@@ -32,7 +31,7 @@ import { parseContent } from "../../src/model/openai.ts";
 import { readFinding, readValues } from "../../src/observe/figures.ts";
 import { maskFor } from "../../src/observe/mask.ts";
 import { isHoldingOn, readBareInputs, readFixedForm, readWithoutModel } from "../../src/observe/read-reply.ts";
-import { toPosts } from "../../src/slack/posts.ts";
+import { toBlockKit } from "../../src/slack/blocks.ts";
 import { isSameName, namesDomain, sortGuesses } from "../../src/tools/intercom/guesses.ts";
 import { toPlainText as fromHtml } from "../../src/tools/intercom/notes.ts";
 import { mentionedUsers, toPlainText as fromMarkup, withoutMentionsOf } from "../../src/tools/slack/markup.ts";
@@ -168,7 +167,7 @@ export const TEXT_READERS: Record<string, TextReader> = {
     read: (text) => [splitList(text), holdsWords(text, "a b"), holdsWords(text, text), oneLine(text)],
   },
   "An error for the log": { read: (text) => causeOf(new Error(text)), openings: ["\n    at "] },
-  "A message for Slack": { read: (text) => toPosts(notice([{ kind: "text", text, isStrong: true }])) },
+  "Text to escape for Slack": { read: (text) => toBlockKit([{ kind: "text", text, isStrong: true }]) },
   "A note for Intercom": { read: (text) => toHtml([{ kind: "text", text }]) },
 };
 

@@ -125,10 +125,7 @@ export function passagesOf({
   format,
 }: Pick<Document, "text" | "format">): { text: string; context: string }[] {
   // Nobody sees the spaces at the end of a line, so they must change nothing.
-  const text = saved
-    .split("\n")
-    .map((line) => line.trimEnd())
-    .join("\n");
+  const text = saved.replaceAll(/(?<![^\S\n])[^\S\n]+(?=\n|$)/g, "");
   if (format === "text") return text.split(/\n{2,}/).map((paragraph) => ({ text: paragraph, context: "" }));
   const headings: string[] = [];
   let leadIn = "";
