@@ -16,7 +16,7 @@ import type { Run } from "../store/run-records.ts";
 import { latestOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { requireRun, taskFrom } from "./arrivals.ts";
-import { actOn, readReply, replyTo } from "./replies.ts";
+import { askWhatIsWrong, replyTo, takeReply } from "./replies.ts";
 import type { Arrival, CorrectionForm, FilledForm } from "./types.ts";
 
 interface Subject {
@@ -95,14 +95,9 @@ export async function submitForm(knack: Workplace, form: FilledForm): Promise<vo
   const isChanged =
     Object.entries(read.values.figures ?? {}).some(([key, amount]) => amount !== (sums[key] ?? 0)) ||
     !givesValues(subject.report, { findings: read.values.findings });
-  if (isChanged) return correctFigures(knack, task, run, read.values);
-
+  if (isChanged) await correctFigures(knack, task, run, read.values);
   // Figures that were left as they stood are no confirmation: the comment holds the correction.
   const reply = await replyTo(knack, task, await latestOf(knack.store, run), true);
-  const meaning = comment ? await readReply(knack, reply) : { kind: "unclear" as const };
-  await actOn(
-    knack,
-    reply,
-    ["not_for_me", "new_task"].includes(meaning.kind) ? { kind: knack.model ? "unclear" : "needs_model" } : meaning,
-  );
+  if (comment) await takeReply(knack, reply, isChanged ? "form-with-figures" : "form");
+  else if (!isChanged) await askWhatIsWrong(knack, reply);
 }

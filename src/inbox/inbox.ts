@@ -2,6 +2,7 @@ import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import { type Message, notice, type Place, placeKey } from "../base/task.ts";
 import { politely } from "../observe/about-answer.ts";
+import { handlePatiently } from "../learn/delay.ts";
 import type { Run } from "../store/run-records.ts";
 import { latestOf } from "../work/run-method.ts";
 import { finishRun, runIdOf, takeTask } from "../work/take-task.ts";
@@ -10,7 +11,7 @@ import { ACTIONS, receiptFor } from "./actions.ts";
 import { requireRun, taskFrom } from "./arrivals.ts";
 import { correctionForm, formProblems, submitForm } from "./form.ts";
 import { asksHow } from "./help.ts";
-import { hearReply, runRepliedTo } from "./replies.ts";
+import { hearReply, laterGroup, READ_LATER, readLater, runRepliedTo } from "./replies.ts";
 import type { Arrival, Command, Inbox, Incoming, Press } from "./types.ts";
 
 const NOTE = politely(
@@ -29,6 +30,7 @@ const isTellable = (error: unknown): error is KnackError =>
 
 export function createInbox(knack: Workplace, commands: Command[]): Inbox {
   const { store, outbox } = knack;
+  handlePatiently(knack, READ_LATER, { run: readLater, groupOf: async ({ runId }) => laterGroup(runId) });
 
   async function hear(incoming: Incoming): Promise<void> {
     const task = taskFrom(knack, incoming);

@@ -1,11 +1,13 @@
 // What a reply is a reply to, where that is not simply the newest run in its thread.
+import { z } from "zod";
 import { HOUR_MS } from "../base/clock.ts";
-import { KnackError } from "../base/errors.ts";
+import { KnackError, messageOf } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import { type Action, notice, placeKey, type Task } from "../base/task.ts";
 import { confirmRun } from "../learn/confirm.ts";
 import { correctFigures, correctWorking, ownAnswer } from "../learn/correct.ts";
 import { withdraw } from "../learn/decisions.ts";
+import { delayJob, willPass } from "../learn/delay.ts";
 import { changeLibrary } from "../library/change.ts";
 import { editionOf, loadEdition } from "../library/methods.ts";
 import { mayUse, OPERATOR, requesterOf } from "../library/scope.ts";
@@ -17,6 +19,7 @@ import {
   declaredBy,
   figureNamesOf,
   gistOf,
+  isThanks,
   readBareInputs,
   readFixedForm,
   readWithoutModel,
@@ -24,6 +27,7 @@ import {
   type ReplyMeaning,
 } from "../observe/read-reply.ts";
 import type { Method } from "../store/library-records.ts";
+import type { JobKind } from "../store/queue.ts";
 import type { Run } from "../store/run-records.ts";
 import { draftMessage } from "../work/draft.ts";
 import { explainFigures } from "../work/explain.ts";
@@ -86,6 +90,10 @@ function askForFigures(knack: Workplace, { task, run, edition }: Reply, opening:
   return knack.outbox.post(idFor("msg", task.id), task.place, { ...notice(text, actions), kind: "question" });
 }
 
+export function askWhatIsWrong(knack: Workplace, reply: Reply): Promise<void> {
+  return askForFigures(knack, reply, "What is wrong with it: the customer, the period or a figure?");
+}
+
 async function takeFigures(
   knack: Workplace,
   { task, run, edition }: Reply,
@@ -129,7 +137,7 @@ async function withdrawOwn(knack: Workplace, { task, run }: Reply): Promise<void
 }
 
 /** Not every correction is a lesson for the method. */
-export async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeaning): Promise<void> {
+async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeaning): Promise<void> {
   const { task, run, edition } = reply;
   const methodId = run.method?.id;
   switch (meaning.kind) {
@@ -170,6 +178,8 @@ export async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeanin
       await takeFigures(knack, reply, meaning);
       return meaning.lesson === undefined ? undefined : correctWorking(knack, task, run, meaning.lesson);
     case "way_of_working":
+      // No method took the task, so there is none to teach. The request is tried again, with the advice.
+      if (!run.method && !run.report) return askAgain(knack, run, task, { supersedes: run.id });
       return correctWorking(knack, task, run, meaning.lesson);
     case "fact":
       return say(knack, task, await knack.memory.keepStatement(task));
@@ -178,7 +188,7 @@ export async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeanin
     case "withdraw":
       return withdrawOwn(knack, reply);
     case "unclear":
-      return askForFigures(knack, reply, "What is wrong with it: the customer, the period or a figure?");
+      return askWhatIsWrong(knack, reply);
     case "needs_model":
       return askForFigures(knack, reply, "Reading a correction in words needs a model, and none is set.");
   }
@@ -198,7 +208,8 @@ export async function replyTo(knack: Workplace, task: Task, run: Run, isAddresse
   };
 }
 
-export async function readReply(knack: Workplace, reply: Reply): Promise<ReplyMeaning> {
+/** Throws the model's outage where the reply could be a lesson, which is then read later. */
+async function readReply(knack: Workplace, reply: Reply): Promise<ReplyMeaning> {
   const fixed = readFixedForm(reply);
   if (fixed || !knack.model) return fixed ?? readWithoutModel(reply);
   const request = await knack.store.tasks.require(reply.run.taskId);
@@ -207,6 +218,9 @@ export async function readReply(knack: Workplace, reply: Reply): Promise<ReplyMe
     if (!(error instanceof KnackError)) throw error;
     // The model's trouble is worth telling only to someone who seems to be correcting the answer.
     const plain = readWithoutModel(reply);
+    const mayBeLesson =
+      ["needs_model", "not_for_me", "new_task"].includes(plain.kind) && !reply.task.text.trimEnd().endsWith("?");
+    if (willPass(error) && mayBeLesson && !isThanks(reply.task.text)) throw error;
     if (plain.kind !== "needs_model") return plain;
     throw new KnackError(
       error.fault,
@@ -214,6 +228,64 @@ export async function readReply(knack: Workplace, reply: Reply): Promise<ReplyMe
       { cause: error },
     );
   });
+}
+
+/** A `form` has a comment and no new figures. In a `form-with-figures`, the fields have said what the figures are. */
+const Source = z.enum(["thread", "form", "form-with-figures"]);
+type Source = z.infer<typeof Source>;
+
+const Unread = z.object({ taskId: z.string(), runId: z.string(), isAddressed: z.boolean(), source: Source });
+export const READ_LATER: JobKind<z.infer<typeof Unread>> = { name: "read-later", lane: "work", payload: Unread };
+
+export const laterGroup = (runId: string): string => `replies:${runId}`;
+
+function meaningIn(
+  { model }: Workplace,
+  { run, isAddressed }: Reply,
+  source: Source,
+  read: ReplyMeaning,
+): ReplyMeaning {
+  if (source === "form-with-figures") {
+    if (read.kind === "figures" && read.lesson) return { kind: "way_of_working", lesson: read.lesson };
+    return read.kind === "way_of_working" || read.kind === "fact" ? read : { kind: "not_for_me" };
+  }
+  if (source === "form")
+    return read.kind === "not_for_me" || read.kind === "new_task" ? { kind: model ? "unclear" : "needs_model" } : read;
+  if (run.report) return read;
+  // With no answer, there are no figures to ask about, confirm or explain.
+  if (read.kind === "figures" && read.lesson) return { kind: "way_of_working", lesson: read.lesson };
+  const needsAnswer = ["unclear", "confirmation", "draft", "explain"].includes(read.kind);
+  return needsAnswer ? { kind: isAddressed ? "new_task" : "not_for_me" } : read;
+}
+
+export async function readLater(
+  knack: Workplace,
+  { taskId, runId, isAddressed, source }: z.infer<typeof Unread>,
+): Promise<void> {
+  const [task, run] = [await knack.store.tasks.get(taskId), await knack.store.runs.get(runId)];
+  if (!task || !run || (await whyShutOut(knack, run, requesterOf(task)))) return;
+  const reply = await replyTo(knack, task, run, isAddressed);
+  try {
+    await actOn(knack, reply, meaningIn(knack, reply, source, await readReply(knack, reply)));
+  } catch (error) {
+    if (willPass(error) || !(error instanceof KnackError)) throw error;
+    await say(knack, task, error.message);
+  }
+}
+
+/** While the model is down, a reply is kept and read when it is back. */
+export async function takeReply(knack: Workplace, reply: Reply, source: Source): Promise<void> {
+  const { task, run, isAddressed } = reply;
+  const read = await readReply(knack, reply).catch(async (error: unknown) => {
+    if (!willPass(error)) throw error;
+    await knack.store.tasks.add(task.id, task);
+    await delayJob(knack, READ_LATER, { taskId: task.id, runId: run.id, isAddressed, source }, laterGroup(run.id));
+    // Talk between teammates gets no word about the model.
+    if (!isAddressed && readWithoutModel(reply).kind !== "needs_model") return;
+    const text = `I cannot read that yet. ${messageOf(error)} I have kept it, and will read it as soon as I can.`;
+    await knack.outbox.post(idFor("msg", task.id, "delayed"), task.place, notice(text));
+  });
+  if (read) await actOn(knack, reply, meaningIn(knack, reply, source, read));
 }
 
 /** A message in a thread where Knack has run something. */
@@ -233,9 +305,6 @@ export async function hearReply(
     return;
   }
   if (run.question && (await answerQuestion(knack, run, run.question, task, isAddressed))) return;
-  if (run.report) return actOn(knack, reply, (await readAfterAsking(knack, reply)) ?? (await readReply(knack, reply)));
-  // With no answer to correct, a reply can only put the request right or make a new one.
-  const fixed = readFixedForm(reply);
-  const meaning = fixed?.kind === "figures" ? fixed : readWithoutModel(reply);
-  await actOn(knack, reply, meaning.kind === "unclear" ? { kind: isAddressed ? "new_task" : "not_for_me" } : meaning);
+  const meant = run.report ? await readAfterAsking(knack, reply) : undefined;
+  await (meant ? actOn(knack, reply, meant) : takeReply(knack, reply, "thread"));
 }

@@ -23,7 +23,11 @@ export async function ownAnswer(knack: Workplace, run: Run): Promise<MethodRun> 
   const latest = await latestOf(knack.store, run);
   const found = [latest, ...(await predecessorsOf(knack.store, latest))].find(({ attributedTo }) => !attributedTo);
   const own = found && (await asMethodRun(knack.store, found));
-  if (!own) throw new KnackError("refused", "That run gave no figures, so there are none to correct.");
+  if (!own)
+    throw new KnackError(
+      "refused",
+      "That run gave no figures, so there are none to correct. Tell me in words what to do in such a case.",
+    );
   if (!(await knack.store.fixtures.get(own.id)))
     throw new KnackError("refused", "That run's records have expired. Ask again, and correct the new answer.");
   return own;
@@ -104,7 +108,9 @@ export async function correctFigures(
  * Safe to repeat.
  */
 export async function correctWorking(knack: Workplace, reply: Task, run: Run, advice: string): Promise<void> {
-  const own = await ownAnswer(knack, run);
+  // A run that failed or stopped has its records too, and a lesson can say what to do in its place.
+  const { method, report } = run;
+  const own = method && !report ? { ...run, method } : await ownAnswer(knack, run);
   const { asker: by, place, text } = reply;
   const isBesideCase = (await knack.store.observations.get(observationIdOf(reply)))?.kind === "correction";
   const id = isBesideCase ? idFor("obs", reply.id, "advice") : observationIdOf(reply);

@@ -1,6 +1,7 @@
 import { isObject, type Json, toJson } from "../../base/json.ts";
 import { type Audience, notice } from "../../base/task.ts";
 import { applyToVerdict } from "../../library/change.ts";
+import { isGuidance } from "../../library/states.ts";
 import type { Candidate, Verdict } from "../../store/library-records.ts";
 import type { Tables } from "../../store/store.ts";
 import type { Table } from "../../store/table.ts";
@@ -112,7 +113,8 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     return undefined;
   });
   await each("observations", tables.observations, (observation, id) => {
-    const isKeptLesson = observation.kind === "working" && keptRules.has(observation.checkId ?? "");
+    const isKeptLesson =
+      observation.kind === "working" && (keptRules.has(observation.checkId ?? "") || isGuidance(observation));
     const isGone = (theirs.runs.has(observation.runId) && !isKeptLesson) || observation.audience === ownAudience;
     if (isGone) lostObservations.add(id);
     return unless(isGone, observation);
@@ -125,13 +127,23 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     if (redactor.names(recipe)) swept.recipes.push({ methodId, versionId: id });
     return { ...redactor.redact(version), recipe, ...privateReason(version) };
   });
+  // An upgrade names the cases that it would lose, by titles that hold their amounts.
+  const withoutLost = (texts: string[]): string[] =>
+    texts.filter((text) => !lostChecks.values().some((id) => text.includes(id)));
   await each("verdicts", tables.verdicts, (verdict) => {
     const { candidate, rows, changedAnswers, differences } = verdict;
+    const { upgrade } = candidate;
     const isKept = (check: NonNullable<typeof candidate.checks>[number]): boolean =>
       check.kind === "invariant" || !check.fixture || !isTheirs(sweep, check, check.fixture.audience);
     const cleaned = {
       ...verdict,
-      candidate: { ...candidate, checks: candidate.checks?.filter(isKept) ?? null, ...privateReason(candidate) },
+      candidate: {
+        ...candidate,
+        checks: candidate.checks?.filter(isKept) ?? null,
+        ...privateReason(candidate),
+        ...(upgrade?.approved && { upgrade: { ...upgrade, approved: withoutLost(upgrade.approved) } }),
+      },
+      reasons: withoutLost(verdict.reasons),
       rows: rows.filter(({ checkId }) => !lostChecks.has(checkId) && !theirs.runs.has(checkId)),
       changedAnswers: changedAnswers.filter(({ runId }) => !theirs.runs.has(runId)),
       differences: differences && {
@@ -154,7 +166,7 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     const isLost =
       audience === ownAudience || [lostChecks, lostObservations, lostSubjects].some((ids) => ids.has(subjectId));
     const rest = { subject: ERASED, why: [], records: [], pending: pending && { effects: [] } };
-    return redactor.redact(isLost ? { ...entry, ...rest } : entry);
+    return redactor.redact(isLost ? { ...entry, ...rest } : { ...entry, why: withoutLost(entry.why) });
   });
   for (const verdict of isDryRun ? [] : overtaken) {
     const change = { tables, methodId: verdict.candidate.methodId, by: null, at: sweep.at };
