@@ -1,11 +1,11 @@
 // Requests about Knack itself: help, the lessons, the console, the digest, and how an answer came about. None needs a model.
 import { DAY_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
-import { type Action, type Message, notice, placeKey, type Task } from "../base/task.ts";
+import { type Action, type Block, type Message, notice, placeKey, type Task, textBlock } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { isServed, mayUse, requesterOf, visibilityFrom } from "../library/scope.ts";
 import { switchDigest } from "../manage/digest.ts";
-import { lessonLine, rulebook } from "../manage/rulebook.ts";
+import { lessonFacts, lessonWords, rulebook } from "../manage/rulebook.ts";
 import { isThanks } from "../observe/read-reply.ts";
 import type { Method } from "../store/library-records.ts";
 import { explainRun } from "../work/explain.ts";
@@ -102,7 +102,10 @@ async function listLessons(knack: Workplace, task: Task): Promise<Message> {
   return notice(
     [
       { kind: "text", text: `I have had ${plural(entries.length, "lesson")} ${period}.${rest}`, isStrong: true },
-      { kind: "list", items: shown.map((entry, at) => `${at + 1}. ${lessonLine(entry)}`) },
+      ...shown.flatMap((entry, at): Block[] => [
+        textBlock(`${at + 1}. ${lessonWords(entry)}`),
+        { kind: "footnote", text: lessonFacts(entry) },
+      ]),
     ],
     shown.flatMap(({ actions }, at) =>
       actions.filter(({ name }) => name === "withdraw").map((action) => ({ ...action, label: `Withdraw ${at + 1}` })),

@@ -96,7 +96,7 @@ async function revise(knack: Workplace, lesson: Observation): Promise<Result> {
   const propose = (recipe: Recipe, options?: GateOptions): Promise<Verdict> => {
     const reason = `It takes out a withdrawn lesson${kind === "waste" ? "." : `: "${shorten(text, LONGEST_QUOTE)}"`}`;
     const links = { methodId, parentId: version.id, observationId: id, targetCheckId: checkId, fixtureId };
-    const rest = { author: "Knack", reason, audience, profile: null, checks: null, shipped: null };
+    const rest = { author: "Knack, after a withdrawal", reason, audience, profile: null, checks: null, shipped: null };
     return submit(knack, { ...links, ...rest, kind: "withdrawal", recipe }, null, options);
   };
   // The gate does not ask a withdrawal to fail the withdrawn check, so a revision that only tidies would pass it.

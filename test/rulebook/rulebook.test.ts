@@ -1,10 +1,12 @@
 import { expect, it } from "vitest";
 import { DAY_MS } from "../../src/base/clock.ts";
+import { DEMO_NOW } from "../../src/demo/stage.ts";
 import { queueMissingRules } from "../../src/learn/rules.ts";
 import { sendDigests } from "../../src/manage/digest.ts";
 import { exportFolder } from "../../src/manage/export.ts";
+import { createRedactor, sweepRecords } from "../../src/memory/erasure/records.ts";
 import { knack } from "../cli/knack.ts";
-import { KWAME, LUCIA, MATEO } from "../gate/shop.ts";
+import { folderWith, KWAME, LUCIA, LUMPED, MATEO } from "../gate/shop.ts";
 import { AS_PAIRS, GOOD, writtenRule } from "../support/revisions.ts";
 import { ACME, MAYA, OLIVE, SAM, startTeam } from "../support/team.ts";
 import { HELLO, openRulebook, remarking, ruleFor, THANKS } from "./support.ts";
@@ -105,4 +107,29 @@ it("shows a lesson that was stored with no rule as not checked, until a model gi
   await shop.settle();
   expect(await shop.entries()).toMatchObject([{ isChecked: true, state: "learned" }]);
   expect((await shop.propose(remarking())).state).toBe("rejected");
+});
+
+it("keeps lessons through a customer's erasure, and none of that customer's answers or amounts", async () => {
+  const shop = await openRulebook();
+  await shop.teach(KWAME, "always say thanks", ruleFor("thanks"), [remarking(THANKS)]);
+  await shop.teach(KWAME, `be warmer to people like ${KWAME}`, writtenRule("Be warmer."));
+  await shop.confirm(KWAME);
+  await shop.release(folderWith(LUMPED));
+  const { store } = shop.knack;
+  const stored = async () =>
+    JSON.stringify([await store.verdicts.list(), await store.history.list(), await shop.entries()]);
+  expect(await stored()).toMatch(/would lose Maya's case \\"Confirmed: goods \+\$83/);
+
+  const redactor = createRedactor({
+    entity: { id: "account:x" },
+    names: new Set([KWAME]),
+    ids: new Set(["ord_Bx1002"]),
+  });
+  const sweep = { redactor, ownAudience: undefined, ownChannels: new Set(), isDryRun: false, at: DEMO_NOW };
+  await store.transaction((tables) => sweepRecords(tables, sweep));
+  expect(await stored()).not.toMatch(/Kwame|\$83/);
+  expect(await shop.entries()).toMatchObject([
+    { words: "be warmer to people like [erased]" },
+    { isChecked: true, example: null },
+  ]);
 });

@@ -130,6 +130,8 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
   // An upgrade names the cases that it would lose, by titles that hold their amounts.
   const withoutLost = (texts: string[]): string[] =>
     texts.filter((text) => !lostChecks.values().some((id) => text.includes(id)));
+  // The row of a rule or an invariant ends in the title of the case that it was tried on.
+  const isOnLostCase = (title: string): boolean => swept.cases.some((lost) => title.includes(`on: ${lost.title}`));
   await each("verdicts", tables.verdicts, (verdict) => {
     const { candidate, rows, changedAnswers, differences } = verdict;
     const { upgrade } = candidate;
@@ -144,7 +146,9 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
         ...(upgrade?.approved && { upgrade: { ...upgrade, approved: withoutLost(upgrade.approved) } }),
       },
       reasons: withoutLost(verdict.reasons),
-      rows: rows.filter(({ checkId }) => !lostChecks.has(checkId) && !theirs.runs.has(checkId)),
+      rows: rows.filter(
+        ({ checkId, title }) => !lostChecks.has(checkId) && !theirs.runs.has(checkId) && !isOnLostCase(title),
+      ),
       changedAnswers: changedAnswers.filter(({ runId }) => !theirs.runs.has(runId)),
       differences: differences && {
         ...differences,
