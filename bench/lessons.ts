@@ -15,8 +15,8 @@ import { noted, wholeNumber } from "./support/options.ts";
 /** The lessons whose replies are in fixtures/lessons/recordings. */
 const RECORDED_LESSONS = 10;
 const CHARACTERS_A_TOKEN = 4;
-/** Half of the longest that release 0.1.0 sent: 32,000, and 96,000 less 59,000 for the method's own files. */
-const MOST_CHARACTERS = { turn: 16_000, revision: 18_500 };
+/** Half of what release 0.1.0 sent: 25,000 to 32,000, and 96,000 less 59,000 for the method's own files. */
+const MOST_CHARACTERS = { firstTurn: 12_500, turn: 16_000, revision: 18_500 };
 
 const OPTIONS = {
   lessons: { type: "string", default: String(RECORDED_LESSONS) },
@@ -38,6 +38,8 @@ function charactersIn({ messages, tools }: ChatRequest): number {
   return texts.join("").length + (tools ? JSON.stringify(tools).length : 0);
 }
 
+const isFirst = ({ messages }: ChatRequest): boolean => messages.length === 2;
+
 function sizeFigures(requests: ChatRequest[]): Figure[] {
   const made = (purpose: string): ChatRequest[] => requests.filter((request) => purposeOf(request) === purpose);
   const withoutFiles = (request: ChatRequest): number => {
@@ -48,8 +50,13 @@ function sizeFigures(requests: ChatRequest[]): Figure[] {
     const figure = atMost(`Characters in the longest of ${sizes.length} ${name}`, Math.max(0, ...sizes), most);
     return { ...figure, met: figure.met && sizes.length > 0 };
   };
-  const firstTries = made("revise_method").filter(({ messages }) => messages.length === 2);
+  const firstTries = made("revise_method").filter(isFirst);
   return [
+    longest(
+      "first turns of the agent loop",
+      made("tools").filter(isFirst).map(charactersIn),
+      MOST_CHARACTERS.firstTurn,
+    ),
     longest("turns of the agent loop", made("tools").map(charactersIn), MOST_CHARACTERS.turn),
     longest(
       "requests for a revision, the method's files aside",

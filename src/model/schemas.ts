@@ -82,7 +82,7 @@ export function wireName(name: string): string {
   return `${mapped.replaceAll(/[^\w-]/g, "_").slice(0, 55)}_${hashOf(name).slice(0, 8)}`;
 }
 
-/** Stands for every tool past the server's limit, so that none is lost. */
+/** Stands for every tool that is given by its signature, and for those past the server's limit. */
 const OTHER_TOOL: OfferedTool = {
   name: "call_other_tool",
   description: 'Call one of the tools that the instructions list under "Other tools".',
@@ -100,8 +100,8 @@ export function argumentsAsText(given: unknown): string {
 }
 
 /** The tools of the largest services give way first. */
-function beyondLimit(tools: OfferedTool[], mostTools: number): Set<OfferedTool> {
-  if (tools.length <= mostTools) return new Set();
+function beyondLimit(tools: OfferedTool[], mostTools: number, hasOthers: boolean): Set<OfferedTool> {
+  if (tools.length + Number(hasOthers) <= mostTools) return new Set();
   const services = [...Map.groupBy(tools, ({ name }) => name.split(".")[0]).values()];
   const smallestFirst = services.sort((a, b) => a.length - b.length).flat();
   return new Set(smallestFirst.slice(mostTools - 1));
@@ -117,7 +117,8 @@ export interface FittedTools {
 }
 
 export function fitTools(all: OfferedTool[], { mostTools, longestToolDescription: longest }: Dialect): FittedTools {
-  const others = beyondLimit(all, mostTools);
+  const { listed = [], whole = [] } = Object.groupBy(all, ({ signature }) => (signature ? "listed" : "whole"));
+  const others = new Set([...listed, ...beyondLimit(whole, mostTools, listed.length > 0)]);
   const otherNames = new Set([...others].map(({ name }) => name));
   const offered = all.filter((tool) => !others.has(tool)).map((tool) => withItems(flattenRoot(tool)));
   const names = new Map(all.map(({ name }) => [wireName(name), name]));
@@ -127,7 +128,10 @@ export function fitTools(all: OfferedTool[], { mostTools, longestToolDescription
     .map(({ name, description }) => `The whole description of ${wireName(name)}:\n${description}`);
   if (others.size > 0) {
     offered.push(OTHER_TOOL);
-    overflow.push(["Other tools:", ...[...others].map((tool) => JSON.stringify(tool))].join("\n"));
+    const lines = [...others].map((tool) =>
+      tool.signature ? `${tool.signature}: ${tool.description}` : JSON.stringify(tool),
+    );
+    overflow.push(["Other tools:", ...lines].join("\n"));
   }
 
   return {

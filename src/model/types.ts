@@ -50,6 +50,8 @@ export interface OfferedTool {
   description: string;
   /** A JSON Schema. */
   parameters: JsonObject;
+  /** With this, it is one line of the instructions, which is a third of the length of a tool of its own. */
+  signature?: string | undefined;
 }
 
 export interface RequestedCall {

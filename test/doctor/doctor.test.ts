@@ -235,7 +235,7 @@ describe("the model", () => {
   });
 
   it.each([
-    ["one of Knack's tools", "stripe__invoices__list"],
+    ["one of Knack's tools", "customers__find"],
     ["a tool's result", "tool_call_id"],
   ])("names a server that refuses %s", async (_what, refused) => {
     const reply = { status: 400, body: { error: { message: "Not that." } } };

@@ -30,7 +30,7 @@ it("says each thing once, and keeps the agent loop's turns and the request for a
   const files = Object.values(recipeFiles((await team.edition()).version.recipe)).join("");
   expect(sizeOf(turns[0])).toBeLessThan(12_500);
   expect(sizeOf(turns[2])).toBeLessThan(16_000);
-  expect(sizeOf(revision) - files.length).toBeLessThan(16_000);
+  expect(sizeOf(revision) - files.length).toBeLessThan(18_500);
 
   const invoiceNotes = "A line is a proration if";
   expect([...turns, revision].map((request) => timesIn(request, invoiceNotes))).toEqual([0, 0, 1, 1, 1]);

@@ -92,11 +92,11 @@ export async function startCarrierTeam({ turns = [...lookUps(), answer()], serve
     },
     /** What the agent loop's model was told of its last call. */
     toldAt: (turn) => team.model.askedFor("tools")[turn].messages.at(-1).content,
-    offered: () =>
-      team.model
-        .askedFor("tools")
-        .at(-1)
-        .tools.map((tool) => tool.function.name),
+    offered() {
+      const { tools, messages } = team.model.askedFor("tools").at(-1);
+      const listed = messages[0].content.split("Other tools:")[1]?.match(/^[\w.]+(?=\()/gm) ?? [];
+      return [...tools.map((tool) => tool.function.name), ...listed.map((name) => name.replaceAll(".", "__"))];
+    },
     async [Symbol.asyncDispose]() {
       await stop();
       await carrier.close();

@@ -86,14 +86,35 @@ export function offeredInput({ input, isNote }: Tool): z.ZodType {
   return isNote && input instanceof z.ZodObject ? input.omit({ report: true }) : input;
 }
 
+const FlatParameters = z.object({
+  properties: z.record(
+    z.string(),
+    z.object({ type: z.enum(["string", "integer", "boolean"]), enum: z.array(z.string()).optional() }),
+  ),
+  required: z.array(z.string()).default([]),
+});
+
+/** `notes.list(contact, limit?: integer)`, for a built-in read whose arguments need no more than that. */
+function signatureOf({ name, effect, hasNotesOnCalling }: Tool, parameters: JsonObject): string | undefined {
+  const flat = FlatParameters.safeParse(parameters).data;
+  if (!flat || effect !== "read" || hasNotesOnCalling) return undefined;
+  const args = Object.entries(flat.properties).map(([arg, { type, enum: choices }]) => {
+    const kind = choices?.join("|") ?? (type === "string" ? "" : type);
+    return `${arg}${flat.required.includes(arg) ? "" : "?"}${kind && `: ${kind}`}`;
+  });
+  return `${name}(${args.join(", ")})`;
+}
+
 /** A tool's notes are left for its first result, unless they also say how to call it. */
 export function offer(tools: Iterable<Tool>, unrepeated = (notes: string): string => notes): OfferedTool[] {
   const services = Array.from(tools, (tool) => {
     const notes = tool.hasNotesOnCalling ? unrepeated(tool.notes) : "";
+    const parameters = parametersOf(offeredInput(tool));
     return {
       name: tool.name,
       description: `${tool.effect === "write" ? "Writes: " : ""}${tool.description}\n${notes}`.trim(),
-      parameters: parametersOf(offeredInput(tool)),
+      parameters,
+      signature: signatureOf(tool, parameters),
     };
   });
   const own = Object.entries(OWN_TOOLS).map(([name, input]) => ({
