@@ -1,8 +1,20 @@
 // What Stripe adds or takes off after the lines and discounts: credit grants, tax, shipping, the balance, credit notes.
-import { comparison, sideBySide } from "./figures.js";
+import { comparison, howItChanged, sideBySide } from "./figures.js";
+import { makeUpOf, placeOf } from "./invoices.js";
+
+const FOR_CUSTOMER = {
+  shipping: "shipping",
+  "credit grant applied": "prepaid credit",
+  "account credit applied": "credit from your account",
+  "balance owed from earlier": "an amount carried over from earlier",
+  "negative total moved to account credit": "a total below zero, the rest of which stays on your account as credit",
+  "amount rolled forward to a later invoice": "a deduction for an amount that is held over to a later invoice",
+  "credit note": "a credit from us",
+};
 
 function entry(invoice, key, what, amount, ...fields) {
-  return { key, what, amount, cites: fields.map((field) => `${invoice.id}.${field}`) };
+  const cites = fields.map((field) => `${invoice.id}.${field}`);
+  return { key, what, name: what.replace(/ applied$/, ""), amount, cites, on: placeOf(invoice) };
 }
 
 /** Read, never recomputed. Some invoices carry the old list beside the new one, and only one may count. */
@@ -12,6 +24,9 @@ export function taxesOf(invoice) {
   return invoice[list].map((tax, index) => ({
     ...entry(invoice, "tax", "tax", tax.amount, `${list}[${index}].amount`),
     isInclusive: tax.tax_behavior === "inclusive" || tax.inclusive === true,
+    base: tax.taxable_amount,
+    baseCite: `${invoice.id}.${list}[${index}].taxable_amount`,
+    reason: tax.taxability_reason,
   }));
 }
 
@@ -55,10 +70,15 @@ export function afterTotal(invoice) {
   return [...balanceOf(invoice), entry(invoice, "credits", "credit note", -(invoice[field] ?? 0), field)];
 }
 
+/** All but tax, which has causes of its own. */
 export function adjustmentFigures(previous, current, currency) {
-  const [before, after] = [previous, current].map((invoice) => [...beforeTotal(invoice), ...afterTotal(invoice)]);
+  const [before, after] = [previous, current].map((invoice) =>
+    [...beforeTotal(makeUpOf(invoice)), ...afterTotal(invoice)].filter(({ key }) => key !== "tax"),
+  );
   return sideBySide(before, after, ({ what }) => what).map(([old, now]) => {
     const { key, what } = now[0] ?? old[0];
-    return comparison(key, what, old, now, currency);
+    const cause = key === "shipping" ? "shipping_changed" : "credit_changed";
+    const because = howItChanged(FOR_CUSTOMER[what], old, now, currency);
+    return comparison(key, what, old, now, currency, { cause, because });
   });
 }

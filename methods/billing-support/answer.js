@@ -1,9 +1,12 @@
-// Puts the answer together: the reconciled invoices, why they were chosen, and whose they are.
+// Puts the answer together: the reconciled invoices, what happened to the account, and why these were chosen.
 import { formatMoney } from "knack";
-import { balanceFacts, customerRemarks, recipientOf } from "./customer.js";
+import { addition } from "./arithmetic.js";
+import { balanceFacts } from "./balance.js";
+import { eventsOf, findingsOf } from "./causes.js";
 import { sumOf } from "./figures.js";
+import { restartBetween } from "./history.js";
 import { numberOf, subscriptionOf } from "./invoices.js";
-import reconcile from "./reconcile.js";
+import { explain } from "./reconcile.js";
 import { replyFor } from "./reply.js";
 
 /** Several subscriptions make one report, in which each figure names its invoice. */
@@ -19,6 +22,13 @@ function combine(reports, pairs) {
       label: `across ${reports.length} ${noun}`,
       amount: sumOf(totals),
       cites: totals.flatMap(({ cites }) => cites),
+      arithmetic: [
+        ...totals.flatMap(({ arithmetic }) => arithmetic),
+        addition(
+          totals.map(({ amount }) => amount),
+          totals[0].currency,
+        ),
+      ],
     },
     figures: reports.flatMap(({ figures }, index) =>
       figures.map((figure) => ({ ...figure, label: `${numberOf(pairs[index].current)}: ${figure.label}` })),
@@ -30,37 +40,36 @@ function combine(reports, pairs) {
   };
 }
 
-export default function answer({ choice, whole, transactions, contact, byEmail, account, timeZone }) {
-  const inFull = (invoice) => whole.find(({ id }) => id === invoice?.id) ?? invoice;
-  const pairs = choice.pairs.map(({ previous, current }) => ({ previous: inFull(previous), current: inFull(current) }));
+export default function answer({ choice, whole, transactions, subscriptions, who, timeZone }) {
+  const inFull = (invoice) =>
+    invoice && { ...invoice, lines: (whole.find((one) => one?.id === invoice.id) ?? invoice).lines };
+  const pairs = choice.pairs.map(({ background, ...pair }) => {
+    const [previous, current] = [inFull(pair.previous), inFull(pair.current)];
+    const subscription = subscriptions?.find(({ id }) => id === subscriptionOf(current));
+    const trialEnd = subscription && (subscription.trial_end ?? null);
+    const restart = restartBetween(previous, current, timeZone);
+    return { previous, current, restart, ...explain({ previous, current, background, trialEnd, timeZone }) };
+  });
   const report = combine(
-    pairs.map((pair) => reconcile({ ...pair, timeZone })),
+    pairs.map((pair) => pair.report),
     pairs,
   );
-  const { recipient, question } = recipientOf({ contact, byEmail, account });
-  const remarks = customerRemarks(recipient, account);
   const balances = pairs
     .flatMap(({ current, previous }) => (previous ? [current, previous] : [current]))
     .flatMap((invoice) => balanceFacts(invoice, transactions ?? [], timeZone));
-  const name = account.name ?? pairs[0].current.customer_name ?? recipient?.name ?? account.id;
+  const name = who.stripe.name ?? pairs[0].current.customer_name ?? who.name;
+  const events = pairs.flatMap((pair) => eventsOf(pair, timeZone));
   const remainder =
     report.unexplained && `${formatMoney(Math.abs(report.unexplained), report.total.currency)} is unexplained.`;
   return {
-    contactId: recipient?.contactId ?? null,
     report: {
       ...report,
-      summary: [`${name}: ${report.summary}`, ...choice.leads, remainder].filter(Boolean).join(" "),
-      facts: [...report.facts, ...new Set(balances), ...choice.facts, ...remarks.facts],
-      openQuestions: [...report.openQuestions, ...choice.openQuestions, ...remarks.openQuestions, question].filter(
-        Boolean,
-      ),
-      sources: recipient
-        ? [
-            ...report.sources,
-            { label: `Contact ${recipient.contactName}`, id: recipient.contactId, url: recipient.url },
-          ]
-        : report.sources,
-      reply: replyFor({ report, contactName: recipient?.personName ?? null }),
+      summary: [`${name}: ${report.summary}`, ...events, ...choice.leads, remainder].filter(Boolean).join(" "),
+      findings: findingsOf(pairs, timeZone),
+      facts: [...report.facts, ...new Set(balances), ...choice.facts, ...who.facts],
+      openQuestions: [...report.openQuestions, ...choice.openQuestions],
+      sources: [...report.sources, ...who.sources],
+      reply: replyFor({ report, pairs, focus: choice.focus, who, timeZone }),
     },
   };
 }

@@ -19,6 +19,13 @@ export const isBilled = ({ status }) => status !== "draft" && status !== "void";
 
 export const isMidCycle = (invoice) => subscriptionOf(invoice) !== null && MID_CYCLE.includes(invoice.billing_reason);
 
+/** A replacement that gives only the void invoice's total, in lines of its own, is made up as that one was. */
+export function makeUpOf(invoice) {
+  const { replaces, total, subtotal, lines } = invoice;
+  if (replaces?.total !== total) return invoice;
+  return replaces.subtotal === subtotal && replaces.lines.data.length === lines.data.length ? invoice : replaces;
+}
+
 export const numberOf = (invoice) => invoice.number || invoice.id;
 
 /** "AB12-0004 of 1 Nov 2026" */
@@ -28,8 +35,15 @@ export function nameOf(invoice, timeZone) {
 
 export const dueOn = (invoice) => formatMoney(invoice.amount_due, invoice.currency);
 
+function urlOf({ id, livemode }) {
+  return id?.startsWith("in_")
+    ? `https://dashboard.stripe.com/${livemode === false ? "test/" : ""}invoices/${id}`
+    : null;
+}
+
+/** Where an amount stands, for the arithmetic. */
+export const placeOf = (invoice) => ({ number: numberOf(invoice), url: urlOf(invoice), currency: invoice.currency });
+
 export function sourceOf(invoice, timeZone) {
-  const { id, livemode } = invoice;
-  const url = `https://dashboard.stripe.com/${livemode === false ? "test/" : ""}invoices/${id}`;
-  return { label: `Invoice ${nameOf(invoice, timeZone)}`, id, url: id.startsWith("in_") ? url : null };
+  return { label: `Invoice ${nameOf(invoice, timeZone)}`, id: invoice.id, url: urlOf(invoice) };
 }

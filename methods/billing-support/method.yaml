@@ -65,23 +65,26 @@ routing:
 
 scope:
   tools:
-    - intercom.contacts.find
+    - customers.find
     - intercom.contacts.addNote
-    - stripe.customers.search
     - stripe.invoices.list
     - stripe.invoices.get
     - stripe.balanceTransactions.list
+    - stripe.subscriptions.list
 
 inputs:
   customer:
-    description: The customer's name or e-mail address, or an Intercom or Stripe id or link.
+    description: The customer's name or e-mail address, an invoice number, or an Intercom or Stripe id or link.
     type: candidates
-    from: [name, email, id, link]
+    from: [name, email, id, link, code]
     required: true
     question: Which customer is this about? A name, an e-mail address, or an Intercom or Stripe link will do.
   month:
     description: The month in which the invoice was issued. With none, the latest invoice is meant.
     type: month
+  day:
+    description: The day on which the invoice was issued or charged, when the request names one.
+    type: day
   against:
     description: The month of the invoice to compare with, when the request names one. With none, the one before is meant.
     type: baseMonth
@@ -90,7 +93,7 @@ inputs:
     type: candidates
     from: [code]
   amount:
-    description: The size of the change, as the asker gave it.
+    description: The amount that the asker gave, be it the change, the invoice or one charge on it.
     type: amount
 
 figures:
@@ -104,81 +107,82 @@ figures:
   shipping: Shipping
   credits: Credits
 
+findings:
+  invoice: { name: Invoice, type: id }
+  compared_with: { name: Compared with, type: id }
+  replaces: { name: Replaces the void invoice, type: id }
+  billing_day_moved: { name: Billing day moved to, type: date }
+  # The causes, each with its share of the total.
+  seats_added: { name: Seats added, type: amount }
+  seats_removed: { name: Seats removed, type: amount }
+  tier_changed: { name: Another price tier, type: amount }
+  price_changed: { name: Price changed, type: amount }
+  plan_changed: { name: Plan changed, type: amount }
+  interval_changed: { name: Billing interval changed, type: amount }
+  item_added: { name: Item added, type: amount }
+  item_removed: { name: Item removed, type: amount }
+  own_interval: { name: Item that renews at its own interval, type: amount }
+  trial_ended: { name: Trial or free period ended, type: amount }
+  trial_started: { name: Free period began, type: amount }
+  short_first_period: { name: Short first period, type: amount }
+  subscription_started: { name: Subscription began, type: amount }
+  period_charge: { name: Charge for the period, type: amount }
+  mid_period_change: { name: Change in mid-period, type: amount }
+  unused_time: { name: Credit for unused time, type: amount }
+  earlier_proration: { name: Proration on the earlier invoice, type: amount }
+  usage_changed: { name: Usage changed, type: amount }
+  already_billed: { name: Usage already billed, type: amount }
+  threshold_reached: { name: Usage reached a threshold, type: amount }
+  one_off_changed: { name: One-off items changed, type: amount }
+  discount_started: { name: Discount began, type: amount }
+  discount_ended: { name: Discount ended, type: amount }
+  discount_changed: { name: Discount on another amount, type: amount }
+  tax_rate_changed: { name: Tax rate changed, type: amount }
+  tax_status_changed: { name: Tax began or stopped, type: amount }
+  tax_followed: { name: Tax on another amount, type: amount }
+  shipping_changed: { name: Shipping changed, type: amount }
+  credit_changed: { name: Credit or balance, type: amount }
+  not_shown: { name: Cause not in the records, type: amount }
+
+# The figures say the same to people.
+hide: [findings]
+
 guidance: >-
   The total is the change in the amount due. Seats are a change of quantity at the old price, and any other change to a
   subscription's items is plan. A discount that ends is a positive figure. Credits are the account balance, credit notes
-  and credit grants. What the records do not account for stays unexplained.
+  and credit grants. What the records do not account for stays unexplained. Each figure has a cause, which is a
+  finding, and arithmetic that ends in its amount.
 
 steps:
-  # Who is the customer?
-  - id: pasted
-    about: Pick out any Stripe ids and links in the request.
-    when: inputs.customer[?contains(@, 'cus_') || contains(@, 'in_')]
-    script: pasted.js
+  - id: who
+    about: Find the customer in Intercom and Stripe.
+    tool: customers.find
+    confirms: customer
     args:
       candidates: inputs.customer
 
+  # Which invoices?
   - id: linked
-    about: Read the invoices that were linked, which also say whose they are.
+    about: Read the invoices that the request names.
     tool: stripe.invoices.get
-    each: steps.pasted.invoiceIds
+    each: steps.who.named[?starts_with(@, 'in_')]
     args:
       id: item
 
-  - id: contacts
-    about: Look the customer up in Intercom.
-    tool: intercom.contacts.find
-    args:
-      candidates: "[steps.pasted.candidates || inputs.customer, steps.linked[].customer.id][]"
-
-  - id: contact
-    about: Settle on one contact, and read the Stripe id from it or from its company.
-    script: contact.js
-    confirms: customer
-    args:
-      matches: steps.contacts.matches
-      pasted: steps.pasted
-      linkedOwners: "map(&customer, steps.linked)"
-
-  - id: onFile
-    about: List the invoices under that id.
-    tool: stripe.invoices.list
-    each: steps.contact.stripeIds
-    args:
-      customer: item
-      mostLines: "`100`"
-
-  - id: search
-    about: Search Stripe only when the id is missing, unknown or belongs to a deleted customer.
-    when: "!(steps.contact.isPasted) && !(steps.onFile[?customer && !(customer.deleted)])"
-    tool: stripe.customers.search
-    args:
-      name: steps.contact.name
-      email: steps.contact.email
-
-  - id: account
-    about: Settle on one Stripe customer. Two that are possible get a question.
-    script: account.js
-    confirms: customer
-    args:
-      contact: steps.contact
-      onFile: "steps.onFile[].{customerExists: customerExists, customer: customer}"
-      found: steps.search.customers
-
-  # Which invoices?
-  - id: searched
-    about: List the invoices of a customer that the search found.
-    when: steps.account.foundBy == 'search'
+  - id: latest
+    about: List their latest invoices.
+    when: steps.who.stripe
     tool: stripe.invoices.list
     args:
-      customer: steps.account.id
+      customer: steps.who.stripe.id
       mostLines: "`100`"
 
   - id: recent
-    about: Choose the invoice that was asked about, and the comparable one before it.
+    about: Read them as a history, and choose the invoice that was asked about and what to compare it with.
     script: choose.js
     args:
-      pages: "[steps.searched || (steps.onFile[?customer.id == $.steps.account.id] | [0])]"
+      who: steps.who
+      pages: "[steps.latest]"
       linked: steps.linked[].invoice
       asked: inputs
       timeZone: task.timeZone
@@ -188,17 +192,18 @@ steps:
     when: steps.recent.olderThan
     tool: stripe.invoices.list
     args:
-      customer: steps.account.id
+      customer: steps.who.stripe.id
       startingAfter: steps.recent.olderThan
       limit: "`100`"
       mostLines: "`10`"
 
   - id: further
     about: Choose again with the older invoices.
-    when: steps.older
+    when: steps.recent.olderThan
     script: choose.js
     args:
-      pages: "[steps.searched || (steps.onFile[?customer.id == $.steps.account.id] | [0]), steps.older]"
+      who: steps.who
+      pages: "[steps.latest, steps.older]"
       linked: steps.linked[].invoice
       asked: inputs
       timeZone: task.timeZone
@@ -216,34 +221,34 @@ steps:
     when: (steps.further || steps.recent).usesBalance
     tool: stripe.balanceTransactions.list
     args:
-      customer: steps.account.id
+      customer: steps.who.stripe.id
 
-  - id: byEmail
-    about: Find a contact for the note when the request gave only a Stripe id that no contact holds.
-    when: "!(steps.contact.contactId) && steps.account.email"
-    tool: intercom.contacts.find
+  - id: subscriptions
+    about: Find whether a free period was a trial.
+    when: (steps.further || steps.recent).hasFreeItem
+    tool: stripe.subscriptions.list
     args:
-      candidates: "[steps.account.email]"
+      customer: steps.who.stripe.id
+      ifAllowed: "`true`"
 
-  # What changed?
+  # What changed, and why?
   - id: answer
-    about: Reconcile the invoices, and say what is confirmed and what is open.
+    about: Reconcile the invoices, name each cause, and write the reply.
     script: answer.js
     args:
       choice: steps.further || steps.recent
       whole: steps.whole[].invoice
       transactions: steps.balance.transactions
-      contact: steps.contact
-      byEmail: steps.byEmail.matches
-      account: steps.account
+      subscriptions: steps.subscriptions.subscriptions
+      who: steps.who
       timeZone: task.timeZone
 
   - id: note
     about: Leave the answer as an internal note on the contact.
-    when: steps.answer.contactId
+    when: steps.who.contact
     tool: intercom.contacts.addNote
     args:
-      contactId: steps.answer.contactId
+      contactId: steps.who.contact.id
       report: steps.answer.report
 
 report: steps.answer.report

@@ -2,16 +2,22 @@
 // do not account for is left as unexplained.
 import { formatMoney } from "knack";
 import { adjustmentFigures } from "./adjustments.js";
-import { oneOffFigures, prorationFigures, usageFigures } from "./charges.js";
+import { addition } from "./arithmetic.js";
+import { oneOffFigures, usageFigures, withEarlyUsage } from "./charges.js";
 import { discountFigures } from "./discounts.js";
 import { sumOf, tidy } from "./figures.js";
-import { dueOn, nameOf, numberOf, sourceOf } from "./invoices.js";
+import { isThreshold } from "./history.js";
+import { dueOn, issuedAt, makeUpOf, nameOf, numberOf, placeOf, sourceOf } from "./invoices.js";
 import { linesOf } from "./lines.js";
+import { prorationFigures } from "./prorations.js";
 import { factsAbout, questionsAbout } from "./remarks.js";
 import { subscriptionFigures } from "./subscription.js";
+import { taxFigures } from "./tax.js";
 
 const KEYS = ["seats", "plan", "usage", "proration", "one_off", "discounts", "tax", "shipping", "credits"];
 const NO_INVOICE = { lines: { data: [] }, total: 0, amount_due: 0 };
+/** Two saved invoices come with no history. */
+const NO_BACKGROUND = { lastBilled: [], isComplete: false, thresholds: [], earlierThresholds: [] };
 
 function summarise(previous, current, timeZone) {
   const now = `${nameOf(current, timeZone)} is ${dueOn(current)}`;
@@ -33,35 +39,62 @@ function inferenceQuestion(usageLines) {
   return [`Is "${inferred.name}" metered? Its price was not read, and it counts as usage as it is billed in arrears.`];
 }
 
-/** With no `previous`, it explains the whole of `current`. */
-export default function reconcile({ previous, current, timeZone = "UTC" }) {
+function totalArithmetic(invoices) {
+  const steps = invoices.map((invoice) => ({
+    text: `Amount due on ${numberOf(invoice)}: ${dueOn(invoice)}`,
+    url: placeOf(invoice).url,
+  }));
+  const [current, previous] = invoices;
+  return previous ? [...steps, addition([current.amount_due, -previous.amount_due], current.currency)] : steps;
+}
+
+/** The report, with every change and its story. `shown` are the changes that became its figures. */
+export function explain({ previous, current, background = NO_BACKGROUND, trialEnd, timeZone = "UTC" }) {
   const { currency } = current;
-  if (previous && previous.currency !== currency) {
-    const [from, to] = [previous.currency.toUpperCase(), currency.toUpperCase()];
-    return { stop: `The invoices are in two currencies, ${from} and ${to}, so their amounts cannot be compared.` };
-  }
   const baseline = previous ?? NO_INVOICE;
   const invoices = previous ? [current, previous] : [current];
-  const [before, after] = [linesOf(baseline), linesOf(current)];
+  const before = withEarlyUsage(linesOf(baseline), background.earlierThresholds);
+  const after = withEarlyUsage(linesOf(current), background.thresholds);
+  const context = {
+    ...background,
+    currency,
+    timeZone,
+    trialEnd,
+    issued: issuedAt(current),
+    isAlone: !previous,
+    isFirst: !previous && current.billing_reason === "subscription_create",
+    wasFirst: baseline.billing_reason === "subscription_create",
+    isThreshold: isThreshold(current),
+    lacksLines: invoices.some(({ lines }) => lines.has_more),
+  };
   const changes = [
-    ...subscriptionFigures(before.licensed, after.licensed, currency),
-    ...usageFigures(before.usage, after.usage),
-    ...prorationFigures(before.proration, after.proration, { currency, timeZone }),
+    ...subscriptionFigures(before, after, context),
+    ...usageFigures(before, after, context),
+    ...prorationFigures(before.proration, after.proration, context),
     ...oneOffFigures(before.one_off, after.one_off, currency),
-    ...discountFigures(baseline, current, { currency, timeZone }),
+    ...discountFigures(makeUpOf(baseline), makeUpOf(current), context),
+    ...taxFigures(makeUpOf(baseline), makeUpOf(current), context),
     ...adjustmentFigures(baseline, current, currency),
-  ];
-  const figures = tidy(changes)
-    .map(({ key, label, amount, cites }) => ({ key, label, amount, currency, cites }))
-    .sort((a, b) => KEYS.indexOf(a.key) - KEYS.indexOf(b.key));
+  ].filter(({ amount }) => amount !== 0);
+  const shown = tidy(changes, currency).sort((a, b) => KEYS.indexOf(a.key) - KEYS.indexOf(b.key));
+  const figures = shown.map(({ key, label, amount, cites, arithmetic }) => ({
+    key,
+    label,
+    amount,
+    currency,
+    cites,
+    arithmetic,
+  }));
+  const others = new Set([current.replaces, ...changes.flatMap((change) => change.invoices)].filter(Boolean));
   const amount = current.amount_due - baseline.amount_due;
-  return {
+  const report = {
     summary: summarise(previous, current, timeZone),
     total: {
       label: previous ? `from ${dueOn(previous)} to ${dueOn(current)}` : `due on ${numberOf(current)}`,
       amount,
       currency,
       cites: invoices.map(({ id }) => `${id}.amount_due`),
+      arithmetic: totalArithmetic(invoices),
     },
     figures,
     unexplained: amount - sumOf(figures),
@@ -76,6 +109,16 @@ export default function reconcile({ previous, current, timeZone = "UTC" }) {
       ...new Set(changes.flatMap(({ question }) => question ?? [])),
       ...inferenceQuestion([...after.usage, ...before.usage]),
     ],
-    sources: invoices.map((invoice) => sourceOf(invoice, timeZone)),
+    sources: [...invoices, ...others].map((invoice) => sourceOf(invoice, timeZone)),
   };
+  return { report, changes, shown };
+}
+
+/** With no `previous`, it explains the whole of `current`. */
+export default function reconcile({ previous, current, timeZone }) {
+  if (previous && previous.currency !== current.currency) {
+    const [from, to] = [previous.currency.toUpperCase(), current.currency.toUpperCase()];
+    return { stop: `The invoices are in two currencies, ${from} and ${to}, so their amounts cannot be compared.` };
+  }
+  return explain({ previous, current, timeZone }).report;
 }

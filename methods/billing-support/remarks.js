@@ -16,7 +16,7 @@ export function factsAbout(invoice) {
     included && `${name} has ${money(included)} of tax inside its prices, which adds nothing to the amount due.`,
     creditedLater &&
       `${name} was credited ${money(creditedLater)} after payment, which leaves its amount due as it was.`,
-    original && `${name} is a revision of ${idOf(original.invoice)}.`,
+    original && !invoice.replaces && `${name} is a revision of ${idOf(original.invoice)}.`,
     invoice.status === "uncollectible" && `${name} is marked as uncollectible.`,
   ].filter(Boolean);
 }

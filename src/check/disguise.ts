@@ -38,7 +38,7 @@ function disguiseInputs(inputs: JsonObject, recipe: Recipe, renaming: Renaming, 
     const type = recipe.inputs[name]?.type;
     if (type === "amount" && isObject(value) && typeof value.value === "number")
       return [name, { ...value, value: times(value.value, factor) }];
-    return [name, type === "month" || type === "baseMonth" ? value : renaming.inText(value)];
+    return [name, ["month", "baseMonth", "day"].includes(type ?? "") ? value : renaming.inText(value)];
   });
   return Object.fromEntries(entries);
 }

@@ -3,6 +3,7 @@ import { correctFigures, ownAnswer } from "../learn/correct.ts";
 import { loadEdition } from "../library/methods.ts";
 import { findingsByKey, formatFinding } from "../method/findings.ts";
 import { currencyDecimals } from "../method/format.ts";
+import type { Recipe } from "../method/recipe.ts";
 import { currencyFor, formatAmount, type Report, sumsByKey } from "../method/report.ts";
 import {
   type Declared,
@@ -21,7 +22,7 @@ import type { Arrival, CorrectionForm, FilledForm } from "./types.ts";
 
 interface Subject {
   report: Report;
-  declared: Declared;
+  declared: Declared & Pick<Recipe, "hide">;
 }
 
 /** The answer as it stands, and every key that its method declares. */
@@ -37,6 +38,8 @@ function asTyped(amount: number, currency: string | null): string {
 }
 
 function findingFields({ report, declared }: Subject): CorrectionForm["fields"] {
+  // People correct what they were shown.
+  if (declared.hide?.includes("findings")) return [];
   const found = findingsByKey(report);
   return Object.entries(declared.findings ?? {}).map(([key, { name, type, choices }]) => {
     const value = found[key] ?? null;

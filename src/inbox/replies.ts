@@ -148,7 +148,7 @@ async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeaning): Pro
     case "follow_up": {
       // The amount, and the month that was compared with, belong to the earlier question.
       const kept = Object.entries(run.inputs).filter(
-        ([name]) => !["amount", "baseMonth"].includes(edition?.version.recipe.inputs[name]?.type ?? ""),
+        ([name]) => !["amount", "baseMonth", "day"].includes(edition?.version.recipe.inputs[name]?.type ?? ""),
       );
       return void (await takeTask(knack, task, {
         methodId,

@@ -13,10 +13,10 @@ export const ScriptName = z.string().regex(/^\w[\w.-]*\.js$/, "Name a .js file i
 export const Input = z.strictObject({
   description: z.string(),
   /**
-   * `candidates` is a list of texts, best first, of the kinds in `from`. `month` and `baseMonth` are "2026-11".
+   * `candidates` is a list of texts, best first, of the kinds in `from`. `month` and `baseMonth` are "2026-11", and `day` is "2026-11-30".
    * `amount` is `{ value, currency }` in major units, as typed. `text` and `number` need a model, or an answer to a question.
    */
-  type: z.enum(["candidates", "month", "baseMonth", "amount", "text", "number"]),
+  type: z.enum(["candidates", "month", "baseMonth", "day", "amount", "text", "number"]),
   from: z.array(z.enum(["name", "email", "id", "link", "code"])).optional(),
   /** How a `text` or a `number` is worded, so that it needs no model. `{}` stands for the value, and `#` for digits. */
   phrases: z

@@ -64,7 +64,7 @@ export const METHOD_HELP: Record<string, string> = {
   inputs: "What is read from the request, by name. Mappings see each as inputs.NAME.",
   "inputs.description": "What the input is, for the model and for people.",
   "inputs.type":
-    'candidates is a list of guesses, month is "2026-11", baseMonth is the month to compare with, and amount is { value, currency }. text and number need a model, or an answer to a question.',
+    'candidates is a list of guesses, month is "2026-11", baseMonth is the month to compare with, day is "2026-11-30", and amount is { value, currency }. text and number need a model, or an answer to a question.',
   "inputs.from": "The kinds of candidate to look for.",
   "inputs.phrases":
     'How a text or a number is worded, so that it is read with no model: "{} more seats". {} stands for the value, and # for digits. A phrase with neither gives its own words. The first that fits counts.',

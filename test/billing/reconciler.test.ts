@@ -53,7 +53,11 @@ it("reads a very old invoice, which has a date, a plan, one tax amount and only 
     old("in_2", 3, { discount: { coupon: { id: "TENTH", percent_off: 10 } }, tax: 567, total: 3267 }),
   );
   expect(sumsByKey(report)).toEqual({ seats: 1000, discounts: 500 - 300, tax: 567 });
-  expect(report).toMatchObject({ unexplained: 0, openQuestions: [], summary: expect.stringContaining("1 Jan 2015") });
+  expect(report).toMatchObject({
+    unexplained: 0,
+    openQuestions: [expect.stringContaining("no tax on in_1")],
+    summary: expect.stringContaining("1 Jan 2015"),
+  });
 });
 
 it("does not call a coupon removed when the invoice holds only prorations", async () => {

@@ -11,7 +11,7 @@ afterAll(() => sandbox.close());
 it.each([
   ["Acme", { seats: 24_000, proration: 12_000, discounts: 12_000 }, ["stripe.invoices.list"]],
   ["Harbor", { plan: 30_000, credits: -7500 }, ["stripe.invoices.list", "stripe.balanceTransactions.list"]],
-  ["Juniper Labs", { seats: 36_000 }, ["stripe.customers.search", "stripe.invoices.list"]],
+  ["Juniper Labs", { seats: 36_000 }, ["stripe.invoices.list"]],
 ])("explains the demo's %s with nothing left open", async (name, figures, stripeCalls) => {
   const { report, calls, status } = await runBilling(sandbox, {
     stripe: demoStripeData(),
@@ -21,5 +21,5 @@ it.each([
   expect(status).toBe("answered");
   expect(sumsByKey(report)).toEqual(figures);
   expect(report).toMatchObject({ unexplained: 0, openQuestions: [] });
-  expect(calls.map(({ tool }) => tool)).toEqual(["intercom.contacts.find", ...stripeCalls]);
+  expect(calls.map(({ tool }) => tool)).toEqual(["customers.find", ...stripeCalls]);
 });

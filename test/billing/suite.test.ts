@@ -85,7 +85,9 @@ describe("the invariants", () => {
   });
 
   it("refuse the change in the total where the amount due changed by something else", async () => {
-    const ofTotals = ({ report }) => ({ report: { ...report, total: { ...report.total, amount: 30_000 } } });
+    const ofTotals = ({ report }) => ({
+      report: { ...report, total: { ...report.total, amount: 30_000, arithmetic: [] } },
+    });
     expect(await problemsWith("upgrade-and-credit", ofTotals)).toEqual([
       "the invoices show +$225.00 for the change in the amount due, not +$300.00",
     ]);
@@ -95,6 +97,67 @@ describe("the invariants", () => {
     const unsourced = ({ report }) => ({ report: { ...report, sources: report.sources.slice(1) } });
     expect(await problemsWith("coupon-expired", unsourced)).toEqual([
       "an invoice that was compared is not among the sources",
+    ]);
+  });
+
+  const reworded =
+    (find, replacement) =>
+    ({ report }) => {
+      const text = JSON.stringify(report);
+      expect(text).toContain(find);
+      return { report: JSON.parse(text.replaceAll(find, () => replacement)) };
+    };
+
+  it.each([
+    [
+      "coupon-expired",
+      "2 seats added",
+      "2 seats removed",
+      'it says "2 seats removed", but no quantity changed by that',
+    ],
+    ["coupon-expired", "2 seats were added", "13 seats were added", 'it says "13 seats were added", but no quantity'],
+    ["coupon-expired", "more than", "less than", 'it says "$36.00 less than", but the invoices show the opposite'],
+    ["coupon-expired", "$36.00 more than", "the same as", 'it says "the same as", but the amounts due differ'],
+    ["volume-tier", "Team went from 21 to 20 seats,", "1 seat removed,", "which does not explain +$80.00"],
+    [
+      "mixed-interval",
+      "Platform renews yearly, and was last billed on TN41PK-251101 of 1 Nov 2025 at $1,200.00",
+      "Platform added",
+      "that item was billed before",
+    ],
+    ["mixed-interval", "own_interval", "item_added", "an item that is called added was billed before"],
+    ["mixed-interval-month-after", "own_interval", "item_removed", 'do not show the cause "item_removed"'],
+    [
+      "mixed-interval-month-after",
+      "Platform is billed yearly, and the previous invoice covers it until 1 Oct 2027",
+      "Platform removed",
+      "that item is still billed or paid for",
+    ],
+    ["price-and-quantity", "price_changed", "trial_ended", 'do not show the cause "trial_ended"'],
+    ["price-and-quantity", "price_changed", "interval_changed", 'do not show the cause "interval_changed"'],
+    ["tax-exemption-ends", "tax_status_changed", "tax_rate_changed", 'do not show the cause "tax_rate_changed"'],
+    ["schedule-reset-credit", "unused_time", "mid_period_change", 'do not show the cause "mid_period_change"'],
+    ["reissued", '"replaces","value":"TN41PK-261101"', '"replaces","value":"TN41PK-261001"', "is not void"],
+    ["coupon-expired", "2 seats × $12.00", "3 seats × $12.00", '"3 seats × $12.00 = $24.00" is wrong'],
+    [
+      "coupon-expired",
+      "2 seats × $12.00 = $24.00",
+      "3 seats × $12.00 = $36.00",
+      "ends in $36.00, but its amount is $24.00",
+    ],
+  ])("refuse %s when %s becomes %s", async (name, find, replacement, problem) => {
+    expect(await problemsWith(name, reworded(find, replacement))).toContainEqual(expect.stringContaining(problem));
+  });
+
+  it('refuse "the same as" about two renewals, while a later invoice goes unmentioned', async () => {
+    const ofRenewals = ({ report, calls }) => {
+      const [, ...renewals] = calls[1].result.invoices;
+      const total = { label: "", amount: 0, currency: "usd", cites: renewals.map(({ id }) => `${id}.amount_due`) };
+      const summary = "It is $100.00, the same as the month before.";
+      return { report: { ...report, summary, total, figures: [], findings: [], reply: null, sources: renewals } };
+    };
+    expect(await problemsWith("monthly-to-annual", ofRenewals)).toEqual([
+      'it says "the same as", and leaves out the later invoice TN41PK-261102',
     ]);
   });
 

@@ -3,6 +3,7 @@ import { toJson } from "../../src/base/json.ts";
 import { demoIntercomData, startIntercom } from "../../src/demo/intercom/index.ts";
 import { startStripe } from "../../src/demo/stripe/index.ts";
 import { loadFolder } from "../../src/method/folder.ts";
+import { findCustomerTool } from "../../src/tools/customers/index.ts";
 import { connectIntercom, intercomTools } from "../../src/tools/intercom/index.ts";
 import { stripeTools } from "../../src/tools/stripe/index.ts";
 import { runFolder } from "../support/run-folder.ts";
@@ -16,10 +17,11 @@ export function reconcile(sandbox, previous, current) {
   return sandbox.run({ files: recipe.scripts, entry: "reconcile.js", input: toJson({ previous, current }), now: NOW });
 }
 
-export const toolsAt = (stripeUrl, intercomUrl) => [
-  ...stripeTools({ apiKey: "sk_test_stand_in", baseUrl: stripeUrl }),
-  ...intercomTools(connectIntercom({ token: "stand-in", baseUrl: intercomUrl })),
-];
+export function toolsAt(stripeUrl, intercomUrl) {
+  const stripe = { apiKey: "sk_test_stand_in", baseUrl: stripeUrl };
+  const intercom = connectIntercom({ token: "stand-in", baseUrl: intercomUrl });
+  return [findCustomerTool(intercom, stripe), ...stripeTools(stripe), ...intercomTools(intercom)];
+}
 
 /** Runs the whole method once, through the real tools, against stand-ins that hold these records. */
 export async function runBilling(sandbox, { stripe: stripeData, intercom: intercomData, inputs, timeZone }) {
@@ -27,7 +29,7 @@ export async function runBilling(sandbox, { stripe: stripeData, intercom: interc
   const intercom = await startIntercom({ ...demoIntercomData(), companies: [], conversations: [], ...intercomData });
   const tools = toolsAt(stripe.url, intercom.url);
   try {
-    const allInputs = { month: null, invoice: null, amount: null, ...inputs };
+    const allInputs = { month: null, day: null, invoice: null, amount: null, ...inputs };
     return await runFolder(METHOD_DIR, { tools, sandbox, inputs: allInputs, now: NOW, timeZone });
   } finally {
     await Promise.all([stripe.close(), intercom.close()]);

@@ -1,6 +1,7 @@
 // Holds a report against the invoices that the run read. It shares no code with the method, so that a fault there is not
 // repeated here. Seats, plan and usage are held only as a sum: which of them a price belongs to is the team's to teach.
 import { formatMoney } from "knack";
+import { comparedIn, isProration, isRecurring, sum } from "./records.js";
 
 const RECURRING = ["seats", "plan", "usage"];
 const NAMES = {
@@ -13,23 +14,11 @@ const NAMES = {
   credits: "credits",
 };
 
-const sum = (entries) => (entries ?? []).reduce((total, { amount }) => total + amount, 0);
 const bucketOf = (key) => (RECURRING.includes(key) ? "recurring" : key);
-const subscriptionOf = (invoice) => invoice.parent?.subscription_details?.subscription ?? invoice.subscription ?? null;
-
-function invoicesIn(calls) {
-  const read = calls.flatMap(({ tool, result }) =>
-    tool.startsWith("stripe.invoices.") ? (result?.invoices ?? result?.invoice ?? []) : [],
-  );
-  // An invoice that was read twice counts with the most lines.
-  read.sort((a, b) => a.lines.data.length - b.lines.data.length);
-  return new Map(read.map((invoice) => [invoice.id, invoice]));
-}
 
 function bucketOfLine(line, citedUnder) {
-  const details = line.parent?.subscription_item_details ?? line.parent?.invoice_item_details;
-  if (details?.proration || line.proration) return "proration";
-  if (line.parent?.subscription_item_details || line.type === "subscription") return "recurring";
+  if (isProration(line)) return "proration";
+  if (isRecurring(line)) return "recurring";
   // A plain item may really be tax or a discount, so it counts under the figure that cites it.
   return citedUnder.get(`${line.id}.amount`) ?? "one_off";
 }
@@ -81,14 +70,11 @@ function amountsByBucket(figures, changeIn) {
 export default function agreesWithInvoices({ report, calls }) {
   const { total, figures, sources } = report;
   if (!total) return ["the report gives no total"];
-  const read = invoicesIn(calls);
   const inSources = sources.map(({ id }) => id);
-  // Figures that a teammate proposes cite nothing, and are about the invoices of the answer that they correct.
-  const ids = total.cites.length > 0 ? total.cites.map((cite) => cite.replace(/\.amount_due$/, "")) : inSources;
-  const cited = [...new Set(ids)].flatMap((id) => read.get(id) ?? []).sort((a, b) => b.created - a.created);
+  const series = comparedIn(report, calls);
+  const cited = series.flat();
   if (cited.length === 0) return ["the total cites the amount due of no invoice that was read"];
 
-  const series = [...Map.groupBy(cited, subscriptionOf).values()];
   const signed = series.flatMap((invoices) => invoices.map((invoice, index) => ({ invoice, sign: index ? -1 : 1 })));
   const citedUnder = new Map(figures.flatMap(({ key, cites }) => cites.map((cite) => [cite, bucketOf(key)])));
   const buckets = signed.map(({ invoice }) => ({ ...bucketsOf(invoice, citedUnder), due: invoice.amount_due }));

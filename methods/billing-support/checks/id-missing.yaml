@@ -1,5 +1,5 @@
 kind: case
-title: With no id, a search finds the customer and passes over a similar name
+title: A customer who was matched by name is answered for, and the answer says how they were found
 fixture: fixtures/id-missing.json
 expect:
   figures:

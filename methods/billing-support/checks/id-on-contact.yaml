@@ -1,5 +1,5 @@
 kind: case
-title: The Stripe id is read from the contact before Stripe is asked, and nothing is searched
+title: One look-up finds the customer, and one list has their invoices
 fixture: fixtures/id-on-contact.json
 expect:
   figures:
@@ -8,10 +8,8 @@ expect:
   total: 5000
   unexplained: 0
   calls:
-    forbidden:
-      - stripe.customers.search
     inOrder:
-      - intercom.contacts.find
+      - customers.find
       - stripe.invoices.list
     atMost: 2
   writes:

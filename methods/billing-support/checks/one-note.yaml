@@ -5,5 +5,5 @@ expect:
     - that: length(writes) <= `1`
       otherwise: there is more than one write
     - that: >-
-        !(writes[?!contains($.calls[?tool == 'intercom.contacts.find'].result.matches[].contact.id, args.contactId)])
+        !(writes[?!contains($.calls[].result.matches[].contact.id, args.contactId)])
       otherwise: the note would go to a contact that no look-up found

@@ -11,5 +11,3 @@ expect:
   assert:
     - that: "!(report.figures[?amount != `0` && !cites])"
       otherwise: a figure cites no field
-    - that: report.openQuestions
-      otherwise: there is no open question

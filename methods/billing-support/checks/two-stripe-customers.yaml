@@ -4,3 +4,5 @@ fixture: fixtures/two-stripe-customers.json
 expect:
   status: asked
   writes: []
+  calls:
+    atMost: 1

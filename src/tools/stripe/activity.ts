@@ -84,7 +84,7 @@ interface Listing<Input extends z.ZodType, Item> {
   expand?: string[];
   request(sdk: Stripe, args: z.output<Input>, expand: string[]): Promise<unknown>;
   /** It only adds detail, so being unable to read it is a result. */
-  isOptional?: boolean;
+  isOptional?(args: z.output<Input>): boolean;
   complete?(records: Item[], stripe: StripeCall): Promise<void>;
 }
 
@@ -105,7 +105,7 @@ times are Unix seconds. ${list.notes}`,
         await list.complete?.(page?.data ?? [], stripe);
         return { [key]: page?.data ?? [], hasMore: page?.has_more ?? false };
       } catch (error) {
-        if (!list.isOptional || !isUnreadable(error)) throw error;
+        if (!list.isOptional?.(args) || !isUnreadable(error)) throw error;
         return { [key]: null, hasMore: false, unreadable: messageOf(error) };
       }
     },
@@ -132,11 +132,14 @@ export function activityTools(account: StripeAccount): Tool[] {
       description: "List a Stripe customer's subscriptions, cancelled ones too, with their prices and discounts.",
       key: "subscriptions",
       notes: `"active", "trialing" and "past_due" are live. Each of items.data has its price, its quantity and its own \
-current_period_end, which is the next renewal. A price that is metered or tiered has no fixed amount.`,
-      input: ByCustomer,
+current_period_end, which is the next renewal. A price that is metered or tiered has no fixed amount. With ifAllowed, \
+a key that may not read them gives null.`,
+      input: ByCustomer.extend({ ifAllowed: z.boolean().optional() }),
+      isOptional: ({ ifAllowed }) => ifAllowed === true,
       record: Subscription,
       expand: ["data.discounts.source.coupon"],
-      request: (sdk, args, expand) => sdk.subscriptions.list({ ...args, status: "all", expand }),
+      request: (sdk, args, expand) =>
+        sdk.subscriptions.list({ customer: args.customer, limit: args.limit, status: "all", expand }),
       complete: completeSubscriptions,
     }),
     listing(account, {
@@ -159,7 +162,7 @@ invoice: match its payment_intent with an invoice's payments.data[].payment.paym
 with an invoice's payments.data[].payment.payment_intent.`,
       input: ByCustomer,
       record: PaymentIntent,
-      isOptional: true,
+      isOptional: () => true,
       request: (sdk, args) => sdk.paymentIntents.list(args),
     }),
     listing(account, {
@@ -198,7 +201,7 @@ neither: it was refunded or went to the balance. A note whose status is "void" c
 or adding to it when its total was negative; "invoice_too_small" is an amount rolled forward; "adjustment" was made by hand.`,
       input: ByCustomer,
       record: BalanceTransaction,
-      isOptional: true,
+      isOptional: () => true,
       request: (sdk, { customer, ...page }) => sdk.customers.listBalanceTransactions(customer, page),
     }),
   ];

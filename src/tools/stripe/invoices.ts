@@ -17,7 +17,7 @@ total_discount_amounts[] has { amount, discount } for item and invoice discounts
 discount.source.coupon (older: discount.coupon); it runs out at discount.end, or after one invoice if its duration is "once".
 Credit grants are the total_pretax_credit_amounts whose type is not "discount".
 Tax is total_taxes[] with tax_behavior (older: total_tax_amounts[] with inclusive; never add both). Inclusive tax is \
-inside the lines.
+inside the lines. A rate is amount ÷ taxable_amount.
 subtotal = Σ lines − item discounts.
 total = Σ lines − Σ total_discount_amounts − credit grants + exclusive tax + shipping_cost.amount_subtotal.
 amount_due = total + starting_balance − ending_balance − pre_payment_credit_notes_amount, or max(0, total + \

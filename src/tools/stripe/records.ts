@@ -43,13 +43,20 @@ export const Price = z.object({
   nickname: text,
   product: idOr(z.object({ id: z.string(), name: text, unit_label: text })).nullish(),
   billing_scheme: text,
+  tiers_mode: text,
   unit_amount_decimal: text,
   recurring: some({ interval: text, interval_count: int, usage_type: text }),
   transform_quantity: some({ divide_by: int, round: text }),
 });
 export type Price = z.infer<typeof Price>;
 
-const Tax = z.object({ amount: z.int(), tax_behavior: text, inclusive: flag, taxability_reason: text });
+const Tax = z.object({
+  amount: z.int(),
+  taxable_amount: int,
+  tax_behavior: text,
+  inclusive: flag,
+  taxability_reason: text,
+});
 const lineParent = some({ proration: flag, subscription: text, subscription_item: text, invoice_item: text });
 
 export const Line = z.object({
@@ -120,6 +127,8 @@ export const Invoice = z.object({
   customer_name: text,
   customer_email: text,
   customer_tax_exempt: text,
+  customer_address: some({ country: text }),
+  automatic_tax: some({ enabled: flag }),
   livemode: flag,
   status: text,
   billing_reason: text,
@@ -171,7 +180,7 @@ export const STRIPE_FIELDS: FieldKinds = {
   personal: words("customer.name customers.name customer_name email customer_email last4 memo"),
   money: words(`
     amount amount_due amount_paid amount_remaining amount_requested amount_refunded amount_off amount_subtotal
-    amount_tax amount_total subtotal total tax unit_amount_decimal balance starting_balance ending_balance
+    amount_tax amount_total subtotal total tax taxable_amount unit_amount_decimal balance starting_balance ending_balance
     pre_payment_amount post_payment_amount pre_payment_credit_notes_amount post_payment_credit_notes_amount`),
   // Of the fields that are kept, a customer can write only the personal ones.
   team: ["*"],

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "../../base/json.ts";
 import type { Task } from "../../base/task.ts";
 import type { Input, Recipe } from "../../method/recipe.ts";
 import { findAmount, mentionsMoney, readAmountReply } from "./amount.ts";
-import { findBaseMonth, findMonth, type Today } from "./month.ts";
+import { findBaseMonth, findDay, findMonth, type Today } from "./month.ts";
 import { findNames, type Name, type Strength } from "./names.ts";
 import { findPhrase } from "./phrases.ts";
 import { findReferences } from "./references.ts";
@@ -178,6 +178,9 @@ function extractInput(input: Input, task: Request, texts: string[], options: Ext
         texts.find((text) => findMonth(text, options) ?? findBaseMonth(text, options)) ?? "",
         options,
       );
+    case "day":
+      // The day belongs to the month, so both come from one message.
+      return findDay(texts.find((text) => findMonth(text, options)) ?? "", options);
     case "amount":
       // An ambiguous amount stays open: an older message must not settle it.
       return findAmount(texts.find(mentionsMoney) ?? "");
@@ -205,6 +208,8 @@ export function parseInput(input: Input, replyText: string, options: ExtractOpti
       return findMonth(text, options);
     case "baseMonth":
       return findBaseMonth(text, options) ?? findMonth(text, options);
+    case "day":
+      return findDay(text, options);
     case "amount":
       return readAmountReply(tidy(replyText));
     case "number": {

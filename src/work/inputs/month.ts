@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { isoDate } from "../../method/format.ts";
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
@@ -113,4 +114,23 @@ export function findBaseMonth(text: string, today: Today): string | null {
   const other = mentions[mentions.indexOf(compared) - 1] ?? compared;
   const earlier = Math.min(compared.month, other.month);
   return mentions.some(({ month }) => month > earlier) ? written(earlier) : null;
+}
+
+const DAY_NUMBER = String.raw`(?<![\d.,$€£¥])(\d\d?)(?:st|nd|rd|th)?(?![\p{L}\d]|[.,]\d)`;
+
+/** The day that a text names in the month that it asks about, as "2026-10-20". Two days leave it open. */
+export function findDay(text: string, today: Today): string | null {
+  const month = findMonth(text, today);
+  if (!month) return null;
+  const full = MONTHS[Number(month.slice(5)) - 1] ?? "";
+  const name = String.raw`(?:${full}|${full.slice(0, 4)}|${full.slice(0, 3)})(?!\p{L})`;
+  const mention = new RegExp(
+    String.raw`${DAY_NUMBER} (?:of )?${name}|(?<!\p{L})${name}\.? (?:the )?${DAY_NUMBER}|${month}-(\d\d)`,
+    "giu",
+  );
+  const days = Array.from(text.matchAll(mention), ([, before, after, iso]) =>
+    (before ?? after ?? iso)?.padStart(2, "0"),
+  );
+  const [day, another] = new Set(days);
+  return day && !another && z.iso.date().safeParse(`${month}-${day}`).success ? `${month}-${day}` : null;
 }

@@ -1,5 +1,6 @@
 // Scenarios about which invoices are compared. Each month has its own number of seats, so a wrong choice shows.
-import { flat, invoiceOn, item, november, october, price, prorated, seats } from "./records.ts";
+import { CONTACT_ID } from "../world.ts";
+import { customer, flat, invoiceOn, item, november, october, price, prorated, seats } from "./records.ts";
 
 const dollars = (value) => ({ value, currency: "usd" });
 const history = [
@@ -124,7 +125,7 @@ export const choosingScenarios = {
     title: "A link to an invoice that does not exist gets no answer about another",
     invoices: history.slice(2),
     inputs: { customer: ["in_1Nowhere", "Northwind"] },
-    stops: "Stripe has no invoice in_1Nowhere",
+    choices: [`${CONTACT_ID} ${customer.id}`],
   },
   "month-without-invoice": {
     title: "A month that has only a draft gets no answer about another month",

@@ -116,7 +116,7 @@ export const lineScenarios = {
       november([seats(3), metered(24_104_515, "Events", 0.000381), metered(2500, "API calls", 3)]),
     ],
     figures: { seats: 5000, usage: 9184 + 7500 - 2000 - 500 },
-    says: ["API calls went from 1000 to 2500 units, and its price changed"],
+    says: ["API calls went from 1,000 to 2,500 units", "the price of API calls went from $0.02 to $0.03"],
   },
   "prices-unreadable": {
     title: "Without its price, a line that is billed in arrears counts as usage, with an open question",
@@ -171,6 +171,6 @@ export const lineScenarios = {
     ],
     inputs: { invoice: ["TN41PK-261016"] },
     figures: { plan: 22_500, proration: -1250 },
-    says: ["$25.00 a month to Basic at $250.00 a year"],
+    says: ["billed yearly instead of monthly, at $250.00 a year instead of $25.00 a month"],
   },
 };

@@ -1,0 +1,3 @@
+kind: invariant
+title: The causes and the words for them agree with the invoices
+script: words-match-records.js
