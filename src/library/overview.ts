@@ -95,6 +95,8 @@ export function provenanceOf(
 ): string {
   const by = author && visibility.canRead(audience) ? ` by ${author.name}` : "";
   const open = visibility.method(methodId)?.openChecks.includes(id) ? " · open: the current version fails it" : "";
-  const kind = definition.kind === "invariant" ? "Holds on every run" : "A replayed case";
+  const kind = { invariant: "Holds on every run", rule: "A rule for every answer", case: "A replayed case" }[
+    definition.kind
+  ];
   return `${kind} · ${ORIGINS[origin]}${by}${state === "active" ? open : ` · ${state}`}`;
 }

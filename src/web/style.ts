@@ -173,7 +173,7 @@ figcaption { font-weight: 600; font-size: 14px; }
   .top nav { order: 1; flex-basis: 100%; justify-content: space-between; gap: 8px; }
   .top nav a { padding: 7px 0 6px; font-size: 14px; }
   .brand { flex: 1; margin: 0; }
-  .card:not(.flush), .rows > li { padding-inline: 12px; }
+  .card:not(.flush, .steps), .rows > li { padding-inline: 12px; }
   .badge { white-space: normal; }
   .rows > li > header > .badge { flex: none; max-width: 45%; }
   .jumps .buttons { margin-left: 0; }
@@ -187,7 +187,8 @@ figcaption { font-weight: 600; font-size: 14px; }
   tr + tr { border-top: 1px solid var(--line); }
   td, .checks td, .checks td:has(.problem) { width: auto; min-width: 0; padding: 0; border: 0; }
   td:first-child { grid-column: 1 / -1; }
-  td::before { content: attr(data-label); display: block; font-size: 12px; font-weight: 600; color: var(--soft); }
+  tr:has(> :nth-child(2):last-child) { display: flex; justify-content: space-between; }
+  td:not(:nth-child(2):last-child)::before { content: attr(data-label); display: block; font-size: 12px; font-weight: 600; color: var(--soft); }
   .part { grid-template-columns: minmax(0, 1fr); padding-inline: 10px; }
   .heads + .part { border: 0; }
   .part:not(.same) > div::before { content: "Before"; display: block; margin-top: 4px; font-size: 12px; font-weight: 600; }

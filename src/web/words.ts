@@ -25,7 +25,7 @@ export const VERDICT_STATES: Record<Verdict["state"], Badge> = {
   promoted: ["Promoted", "good"],
   approved: ["Approved", "good"],
   rejected: ["Rejected", "bad"],
-  waiting: ["Waits for an owner", "warn"],
+  waiting: ["Waits for approval", "warn"],
   declined: ["Declined", "plain"],
   relearning: ["Being taught the lessons that did not merge", "plain"],
   stale: ["Out of date", "plain"],

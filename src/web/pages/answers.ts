@@ -60,7 +60,7 @@ function differencesHtml(visit: Visit, { differences, state, candidate }: Verdic
     // A rejected change is not compared, and an earlier release compared only figures.
     const isCompared = state !== "rejected" && candidate.parentId !== null;
     return html`<p class="empty">
-      ${isCompared ? "The replays on record show no difference in wording." : "Its answers were not compared word for word."}
+      ${isCompared ? "The gate recorded no answer that reads differently." : "Its answers were not compared word for word."}
     </p>`;
   }
   const readable = differences.answers.filter(({ audience }) => visit.visibility.canRead(audience));

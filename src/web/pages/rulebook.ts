@@ -3,6 +3,7 @@ import { html } from "hono/html";
 import type { Action } from "../../base/task.ts";
 import { plural, shorten } from "../../base/text.ts";
 import { waitingFor, type WaitingItem } from "../../library/waiting.ts";
+import { LONGEST_NARROWING } from "../../manage/lessons.ts";
 import { GIVE_LESSON, NARROW_LESSON, rulebook, type RulebookEntry } from "../../manage/rulebook.ts";
 import type { DifferingAnswer, Verdict } from "../../store/library-records.ts";
 import {
@@ -62,8 +63,14 @@ function fieldsFor({ visibility }: Visit, { methodId, words }: RulebookEntry, { 
   if (name === NARROW_LESSON)
     return html`${quoted}
       <label
-        >Where should it not apply? Say it as you would to a teammate.
-        <textarea name="words" rows="3" required maxlength="1000" placeholder="Not for invoices under $100."></textarea>
+        >Where should it apply from now on? Say it as you would to a teammate.
+        <textarea
+          name="words"
+          rows="3"
+          required
+          maxlength="${LONGEST_NARROWING}"
+          placeholder="Only for annual plans."
+        ></textarea>
       </label>`;
   if (name !== GIVE_LESSON) return undefined;
   const takers = visibility.methods

@@ -12,6 +12,7 @@ import type { Observation } from "../../store/library-records.ts";
 import type { Run, TraceEntry } from "../../store/run-records.ts";
 import { locateCitations } from "../../work/citations.ts";
 import { callsIn } from "../../work/expectations.ts";
+import { ruleWarnings } from "../../work/live-rules.ts";
 import { readKey } from "../../work/port.ts";
 import { recipeBehind } from "../../work/run-method.ts";
 import { requestOf } from "../../work/search.ts";
@@ -160,8 +161,9 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
     return html`<p class="hint">${isNote ? "The internal note" : write.tool}: ${outcome}.</p>`;
   });
   const answer = html`<div class="card">
-    ${run.remarks.map((remark) => html`<p>${remark}</p>`)} ${report && blocksHtml(layOutReport(report, recipe))}
-    ${question && html`<p>${question.text}</p>`} ${problems.length > 0 && bullets(problems)} ${writes}
+    ${blocksHtml(await ruleWarnings(store, run))} ${run.remarks.map((remark) => html`<p>${remark}</p>`)}
+    ${report && blocksHtml(layOutReport(report, recipe))} ${question && html`<p>${question.text}</p>`}
+    ${problems.length > 0 && bullets(problems)} ${writes}
   </div>`;
   const steps = trace?.length
     ? await timeLine(visit, run, recipe, trace)
