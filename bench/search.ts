@@ -19,7 +19,7 @@ const FEW = 1000;
 const REAL_RUNS = 5;
 const RUNS_A_CUSTOMER = 10;
 const STORED_AT_ONCE = 1000;
-const PAGES_A_ROUND = 15;
+const PAGES_A_ROUND = 11;
 const FIRST_HOUR = Date.parse("2015-01-01T12:00:00Z");
 
 /** Each with the number of runs that its page must show, which is the same in both stores. */

@@ -121,8 +121,8 @@ const createRunIndex: Migration = async (db, engine) => {
     earliest text not null, latest text not null, stamp text not null,
     primary key (workspace, block)) ${inKeyOrder}`.execute(db);
   await sql`create table run_terms (workspace text not null, block bigint not null, term text not null,
-    bits bigint not null, primary key (workspace, block, term)) ${inKeyOrder}`.execute(db);
-  await sql`create index run_terms_term on run_terms (workspace, term, block, bits)`.execute(db);
+    bits bigint not null, primary key (workspace, term, block)) ${inKeyOrder}`.execute(db);
+  await sql`create index run_terms_block on run_terms (workspace, block)`.execute(db);
 };
 
 /** A released migration is never changed: add another. */

@@ -25,6 +25,7 @@ it("shows a lesson with its proof, and lets an owner narrow it, give it on and w
   expect((await olive.press("Give to another", { methodId: "parcels" })).text).toContain(
     "parcels has no answer to learn on",
   );
+  expect(await shop.answerFor(LUCIA)).toContain("thanks");
   const exception = { applies: `${ORDER}.postage === 0`, holds: `!/thanks/.test(${SAID})`, isFollowed: true };
   shop.model.replies.write_rule = () => writtenRule("No thanks for free postage.", exception);
   shop.expectRevisions(remarking(`if (order.postage) ${THANKS}`));
@@ -39,5 +40,17 @@ it("shows a lesson with its proof, and lets an owner narrow it, give it on and w
   await olive.press("Withdraw");
   await shop.settle();
   expect((await olive.get("/")).text).toContain("0 in force");
+  expect(await shop.answerFor(INGRID)).not.toContain("thanks");
+});
+
+it("puts two lessons that cannot both stand to their decider, in both teachers' words", async () => {
+  const shop = await openRulebook();
+  await shop.teach(KWAME, "always say thanks", ruleFor("thanks"), [remarking(THANKS)]);
+  const never = writtenRule("Never say thanks.", { holds: `!/thanks/.test(${SAID})`, contradicts: [1] });
+  await shop.teach(LUCIA, "stop saying thanks", never, [remarking()], { user: SAM });
+  const olive = await signIn(shop, OLIVE);
+  expect(olive.page.text).toMatch(/Waiting for you.*New Sam.*stop saying thanks.*Earlier Maya.*always say thanks/);
+  await olive.press("Keep the new one");
+  await shop.settle();
   expect(await shop.answerFor(INGRID)).not.toContain("thanks");
 });

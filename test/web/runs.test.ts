@@ -34,6 +34,22 @@ it("finds a run by its customer, its words, its method and its standing, and lin
   expect(await found("method=(none)")).toEqual([]);
 });
 
+it("names the customer of a request from Intercom, and links to its conversation", async () => {
+  await using other = await startTeam();
+  const [{ id }] = other.intercom.data.conversations;
+  await other.intercom.deliver(
+    `${other.url}/intercom/webhook`,
+    other.intercom.webhookFor(
+      id,
+      other.intercom.addTeammateNote(id, "maya@team.example", "@Knack why did their invoice go up?"),
+    ),
+  );
+  await other.settle();
+  const browser = await signIn(other, MAYA);
+  expect(await found("customer=acme", browser)).toEqual(["Acme Inc"]);
+  expect(browser.page.markup).toContain(`https://app.intercom.com/a/inbox/kn4ckdem/inbox/conversation/${id}"`);
+});
+
 it("finds a private run for its own audience alone", async () => {
   expect(await found("customer=juniper")).toEqual([]);
   expect(await found("customer=juniper", await signIn(team, OLIVE))).toEqual(["Juniper Labs"]);

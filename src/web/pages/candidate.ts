@@ -1,13 +1,15 @@
 import { html } from "hono/html";
 import { shorten } from "../../base/text.ts";
+import { conflictActions, conflictBlocks, conflictOf } from "../../learn/rule-messages.ts";
 import { type HistoryLine, historyOf } from "../../library/history.ts";
 import { lineageOf, loadEdition, numberOf, versionIdOf } from "../../library/methods.ts";
 import { storyOf, wordsOf } from "../../library/overview.ts";
 import { profileChangesOf } from "../../library/promotion.ts";
-import { waitingFor } from "../../library/waiting.ts";
+import { verdictActions } from "../../library/waiting.ts";
 import type { Candidate, Verdict } from "../../store/library-records.ts";
 import {
   badge,
+  blocksHtml,
   bullets,
   buttons,
   diffHtml,
@@ -69,6 +71,13 @@ export async function stateBadge({ knack: { store } }: Visit, verdict: Verdict):
   return badge(isUndone ? ["Undone", "warn"] : VERDICT_STATES[state]);
 }
 
+/** Where two lessons cannot both stand, whoever decides reads both, and may keep either or both. */
+export async function decisionHtml(visit: Visit, verdict: Verdict): Promise<Html> {
+  const conflict = await conflictOf(visit.knack.store, verdict);
+  if (!conflict) return buttons(visit, verdictActions(verdict));
+  return html`${blocksHtml(conflictBlocks(conflict, visit.visibility.audiences))}${buttons(visit, conflictActions(conflict))}`;
+}
+
 export async function candidatePage(visit: Visit, id: string): Promise<Page | undefined> {
   const { visibility, knack } = visit;
   const verdict = await knack.store.verdicts.get(id);
@@ -86,8 +95,6 @@ export async function candidatePage(visit: Visit, id: string): Promise<Page | un
   const history = await Promise.all(
     subjects.map((subject) => historyOf(knack.store, visibility, { subject_id: subject })),
   );
-  const actions =
-    isTheirsToDecide && (await waitingFor(knack.store, visibility)).find((item) => item.id === id)?.actions;
   const title = `${CHANGE_KINDS[kind]} for ${method?.profile.title ?? methodId}`;
   const versions = [
     method && parentId && `from v${numberOf(method, parentId)}`,
@@ -103,7 +110,8 @@ export async function candidatePage(visit: Visit, id: string): Promise<Page | un
     </p>
     ${await originHtml(visit, candidate)}
     ${reasons.length > 0 && html`<div class="notice ${state === "rejected" ? "bad" : "warn"}">${bullets(reasons)}</div>`}
-    ${actions && buttons(visit, actions)} ${await answersSection(visit, verdict)}
+    ${isTheirsToDecide && !verdict.approvedBy && (await decisionHtml(visit, verdict))}
+    ${await answersSection(visit, verdict)}
     ${section("checks", "Checks, before and after", "Each is replayed on the old version and on this one. No check that passed may fail.", await gateTable(visit, verdict, MOST_UNFOLDED))}
     ${section("changes", "Steps and scripts", "For those who read code.", mayReadCode ? html`${settings.length > 0 && bullets(settings)}${diffHtml(parent?.recipe, recipe, false)}` : empty("It was taught in private."))}
     ${section("history", "History", "", historyList(visit, history.flat()))}`;

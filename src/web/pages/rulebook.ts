@@ -23,6 +23,7 @@ import {
 } from "../parts.ts";
 import { OBSERVATION_STATES } from "../words.ts";
 import { sideBySideHtml } from "./answers.ts";
+import { decisionHtml } from "./candidate.ts";
 
 const PAGE_SIZE = 20;
 const MOST_OPEN_EXAMPLES = 1;
@@ -53,7 +54,7 @@ async function waitingCard(visit: Visit, { id, title, words, why, runId, actions
       ${why.join(" ")} ${runId && link(visit, `/runs/${runId}`, "See the run")}
       ${verdict && link(visit, `/candidates/${id}`, "See all that it changes")}
     </p>
-    ${example && exampleHtml(example, true)} ${buttons(visit, actions)}
+    ${example && exampleHtml(example, true)} ${verdict ? await decisionHtml(visit, verdict) : buttons(visit, actions)}
   </article>`;
 }
 
