@@ -33,25 +33,20 @@ routing:
 
 scope:
   tools:
-    - intercom.contacts.find
+    - customers.find
     - intercom.conversations.list
     - intercom.contacts.addNote
-    - stripe.customers.get
-    - stripe.customers.search
     - stripe.invoices.list
     - stripe.charges.list
     - stripe.subscriptions.list
 
 inputs:
   customer:
-    description: The customer, by name, e-mail address, id or Intercom link.
+    description: The customer, by name, e-mail address, invoice number, or an Intercom or Stripe id or link.
     type: candidates
-    from: [name, email, id, link]
+    from: [name, email, id, link, code]
     required: true
-    question: Which customer is this about? A name, an e-mail address or an Intercom link will do.
-  account:
-    description: A Stripe customer id, only where a teammate has chosen between several.
-    type: text
+    question: Which customer is this about? A name, an e-mail address, an invoice number or a link will do.
 
 figures:
   spend: Paid in the last 12 months
@@ -61,68 +56,48 @@ figures:
   credit: Account credit
   debt: Owed on the balance
 
+findings:
+  overdue: { name: Overdue, type: amount }
+  overdue_since: { name: Overdue since, type: date }
+  renews: { name: Renews on, type: date }
+hide: [findings]
+
 steps:
   - id: who
-    about: Find the customer in Intercom.
-    tool: intercom.contacts.find
+    about: Find the customer in Intercom and Stripe, or ask who is meant.
+    tool: customers.find
     args: { candidates: inputs.customer }
     confirms: customer
 
-  - id: link
-    about: Read the Stripe id from the contact, its company or a colleague.
-    script: stripe-id.js
-    args:
-      contact: steps.who.contact
-      company: steps.who.company
-      colleagueStripeId: steps.who.colleagueStripeId
-
-  - id: linked
-    about: Make sure that Stripe knows that id.
-    tool: stripe.customers.get
-    when: steps.link.id
-    args: { id: steps.link.id }
-
-  - id: search
-    about: Search Stripe only when there is no id, or a stale one.
-    tool: stripe.customers.search
-    when: "!(steps.linked.customer)"
-    args: { name: steps.who.name, email: steps.who.contact.email }
-
-  - id: account
-    about: Settle on one Stripe customer, or ask which.
-    script: account.js
-    args:
-      linked: steps.linked.customer
-      searched: steps.search.customers
-      name: steps.who.name
-      email: steps.who.contact.email
-      chosen: inputs.account
-    confirms: account
-
   - id: conversations
+    about: List the contact's recent conversations.
+    when: steps.who.contact
     tool: intercom.conversations.list
     args: { contactId: steps.who.contact.id }
 
   - id: invoices
+    about: List their invoices, for what they paid and owe.
     tool: stripe.invoices.list
-    when: steps.account.customer
-    args: { customer: steps.account.customer.id, limit: "`100`" }
+    when: steps.who.stripe
+    args: { customer: steps.who.stripe.id, limit: "`100`" }
 
   - id: charges
+    about: List their payments, for refunds and disputes.
     tool: stripe.charges.list
-    when: steps.account.customer
-    args: { customer: steps.account.customer.id, limit: "`100`" }
+    when: steps.who.stripe
+    args: { customer: steps.who.stripe.id, limit: "`100`" }
 
   - id: subscriptions
+    about: List their subscriptions, for the plan and its renewal.
     tool: stripe.subscriptions.list
-    when: steps.account.customer
-    args: { customer: steps.account.customer.id, limit: "`100`" }
+    when: steps.who.stripe
+    args: { customer: steps.who.stripe.id, limit: "`100`" }
 
   - id: brief
+    about: Sum it all up.
     script: brief.js
     args:
       who: steps.who
-      account: steps.account
       conversations: steps.conversations
       invoices: steps.invoices
       charges: steps.charges
@@ -130,6 +105,8 @@ steps:
       timeZone: task.timeZone
 
   - id: note
+    about: Leave the brief as an internal note on the contact.
+    when: steps.who.contact
     tool: intercom.contacts.addNote
     args: { contactId: steps.who.contact.id, report: steps.brief }
 

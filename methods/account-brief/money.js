@@ -1,13 +1,27 @@
+import { formatMoney } from "knack";
+
 /** One figure for each currency, since amounts in different currencies do not add up. */
 function sums(key, noun, records, field) {
   const counted = records.filter((record) => record[field] > 0);
-  return [...Map.groupBy(counted, ({ currency }) => currency)].map(([currency, group]) => ({
-    key,
-    label: `${group.length} ${noun}${group.length === 1 ? "" : "s"}`,
-    amount: group.reduce((sum, record) => sum + record[field], 0),
-    currency,
-    cites: group.map(({ id }) => `${id}.${field}`),
-  }));
+  return [...Map.groupBy(counted, ({ currency }) => currency)].map(([currency, group]) => {
+    const amount = group.reduce((sum, record) => sum + record[field], 0);
+    const label = `${group.length} ${noun}${group.length === 1 ? "" : "s"}`;
+    const terms = group.map((record) => formatMoney(record[field], currency)).join(" + ");
+    const arithmetic = [{ text: `${label}: ${terms}${group.length > 1 ? ` = ${formatMoney(amount, currency)}` : ""}` }];
+    return { key, label, amount, currency, cites: group.map(({ id }) => `${id}.${field}`), arithmetic };
+  });
+}
+
+/** An invoice that is charged automatically has no due date. It is late once Stripe has planned another try. */
+function lateSince({ id, due_date, attempt_count, next_payment_attempt, created }) {
+  if (due_date) return due_date < Date.now() / 1000 && { at: due_date, cite: `${id}.due_date` };
+  return (attempt_count > 1 || (attempt_count > 0 && next_payment_attempt)) && { at: created, cite: `${id}.created` };
+}
+
+export function overdueOf(all) {
+  const invoices = all.filter((invoice) => invoice.status === "open" && lateSince(invoice));
+  const [oldest] = invoices.map(lateSince).sort((a, b) => a.at - b.at);
+  return { invoices, oldest, sums: sums("overdue", "invoice", invoices, "amount_remaining") };
 }
 
 function balanceOf({ id, balance, currency }) {

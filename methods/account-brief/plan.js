@@ -17,6 +17,15 @@ export function planOf(subscription) {
   return subscription.items.data.map(describeItem).join(" + ");
 }
 
+/** The earliest renewal of a subscription that is in good standing and not set to end. */
+export function renewalOf(subscriptions) {
+  const [item] = subscriptions
+    .filter(({ status, cancel_at, cancel_at_period_end }) => status === "active" && !cancel_at && !cancel_at_period_end)
+    .flatMap(({ items }) => items.data.slice(0, 1).filter(({ current_period_end }) => current_period_end))
+    .sort((a, b) => a.current_period_end - b.current_period_end);
+  return item && { at: item.current_period_end, cite: `${item.id}.current_period_end` };
+}
+
 function nextEvent(subscription, day) {
   const [item] = subscription.items.data;
   if (subscription.cancel_at || subscription.cancel_at_period_end)

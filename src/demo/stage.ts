@@ -4,10 +4,16 @@ import { loadSettings, type Settings } from "../app/settings.ts";
 import { HOUR_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
 import { closeWith, shippedPath, temporaryFolder } from "../base/resources.ts";
-import { demoIntercomData, type IntercomData, type IntercomStandIn, startIntercom } from "./intercom/index.ts";
+import {
+  demoIntercomData,
+  deskIntercomData,
+  type IntercomData,
+  type IntercomStandIn,
+  startIntercom,
+} from "./intercom/index.ts";
 import { type RecordedModel, startRecordedModel, startRecorder } from "./model/recorded-model.ts";
 import { demoSlackData, type SlackData, type SlackStandIn, startSlack } from "./slack/index.ts";
-import { demoStripeData, startStripe, type StripeData } from "./stripe/index.ts";
+import { demoStripeData, deskStripeData, startStripe, type StripeData } from "./stripe/index.ts";
 
 export const DEMO_NOW = "2026-11-05T10:00:00.000Z";
 export const FIRST_ATTEMPT = shippedPath("fixtures", "demo", "methods");
@@ -124,7 +130,8 @@ function prefaceFor({ live, isSelfReview }: DemoOptions, isStory: boolean): stri
 export async function startDemo(options: DemoOptions, isStory: boolean = true): Promise<Demo> {
   const { isSelfReview, live } = options;
   await using resources = new AsyncDisposableStack();
-  const standIns = resources.use(await startStandIns());
+  const data = isStory ? {} : { stripe: deskStripeData(), intercom: deskIntercomData() };
+  const standIns = resources.use(await startStandIns(data));
   const recorded = live || !isStory ? undefined : closeWith(resources, await playRecordings(options));
   const model = live ?? (recorded && { baseUrl: recorded.url, model: "recorded", timeoutMs: RECORDING_TIMEOUT_MS });
   const settings = { model, modelReview: isSelfReview, ...(isStory && { methodsDir: FIRST_ATTEMPT }) };

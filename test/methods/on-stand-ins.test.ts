@@ -2,6 +2,7 @@ import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { demoStripeData, startStripe } from "../../src/demo/stripe/index.ts";
 import { sumsByKey } from "../../src/method/report.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
+import { findCustomerTool } from "../../src/tools/customers/index.ts";
 import { stripeTools } from "../../src/tools/stripe/index.ts";
 import { startWorkspace } from "../intercom/support.ts";
 import { runFolder } from "../support/run-folder.ts";
@@ -10,12 +11,13 @@ const sandbox = createSandbox();
 afterAll(() => sandbox.close());
 
 async function start() {
-  const { data: intercom, tools } = await startWorkspace();
+  const { data: intercom, intercom: client, tools } = await startWorkspace();
   const stripe = await startStripe(demoStripeData());
   onTestFinished(() => stripe.close());
-  const everyTool = [...tools, ...stripeTools({ apiKey: "rk_test", baseUrl: stripe.url })];
-  const run = (id, customer, inputs) =>
-    runFolder(`methods/${id}`, { tools: everyTool, sandbox, inputs: { customer: [customer], ...inputs } });
+  const key = { apiKey: "rk_test", baseUrl: stripe.url };
+  const everyTool = [findCustomerTool(client, key), ...tools, ...stripeTools(key)];
+  const run = (id, customer) =>
+    runFolder(`methods/${id}`, { tools: everyTool, sandbox, inputs: { customer: [customer] } });
   return { intercom, stripe: stripe.data, run };
 }
 
@@ -36,10 +38,10 @@ describe("account-brief, through the real tools", () => {
     const { status, question } = await run("account-brief", "Juniper Labs");
     expect(status).toBe("asked");
     expect(question.choices.map(({ label }) => label)).toEqual([
-      "Juniper Labs, billing@juniperlabs.example, cus_JuniperTwin",
-      "Juniper Labs, billing@juniperlabs.example, cus_Sc39nVyJuni03",
+      "Juniper Labs (billing@juniperlabs.example, cus_JuniperTwin)",
+      "Juniper Labs (billing@juniperlabs.example, cus_Sc39nVyJuni03)",
     ]);
-    const { report } = await run("account-brief", "Juniper Labs", { [question.input]: question.choices[1].value });
+    const { report } = await run("account-brief", question.choices[1].value);
     expect(sumsByKey(report).spend).toBe(156_000);
   });
 });

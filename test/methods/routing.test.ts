@@ -15,6 +15,9 @@ it.each([
   ["which plan is Blue Fern on?", "account-brief"],
   ["account summary for Juniper Labs", "account-brief"],
   ["why did Harbor's invoice go up?", "billing-support"],
+  ["when is acme's invoice due", "amount-owed"],
+  ["Did Harbor pay the November invoice?", "amount-owed"],
+  ["what will Acme's next invoice be?", "next-invoice"],
 ])("sends %j to %s with no model", async (text, methodId) => {
   expect(await router.route(text, profiles)).toMatchObject({ kind: "routed", methodId });
 });

@@ -33,10 +33,7 @@ it.each([
 });
 
 it.each([
-  "when is acme's invoice due",
-  "Did Harbor pay the November invoice?",
   "show me Acme's invoices",
-  "what will Acme's next invoice be?",
   "what currency is Acme billed in",
   "what's Harbor's billing contact?",
   "Acme's invoice went up. What's their contract end date?",

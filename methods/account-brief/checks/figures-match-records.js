@@ -5,7 +5,9 @@ const IN_SUMMARY = ["spend", "refunded", "outstanding"];
 export default function figuresMatchRecords({ report, calls }) {
   const invoices = resultsOf(calls, "stripe.invoices.list").flatMap((result) => result.invoices);
   const charges = resultsOf(calls, "stripe.charges.list").flatMap((result) => result.charges);
-  const accounts = calls.flatMap(({ result }) => result?.customers ?? result?.customer ?? []);
+  const accounts = resultsOf(calls, "customers.find").flatMap(({ matches }) =>
+    matches.flatMap(({ stripe }) => stripe ?? []),
+  );
   const customer = accounts.filter(({ id }) => calls.some(({ args }) => args.customer === id));
   const billed = invoices.filter(({ status }) => status !== "draft" && status !== "void");
   return [

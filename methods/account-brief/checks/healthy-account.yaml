@@ -6,12 +6,13 @@ expect:
     spend: 102000
     latest: 54000
   noOtherFigures: true
+  findings:
+    renews: "2026-12-01"
+    overdue: null
   calls:
     inOrder:
-      - intercom.contacts.find
+      - customers.find
       - stripe.invoices.list
-    forbidden:
-      - stripe.customers.search
   writes:
     - tool: intercom.contacts.addNote
       args:

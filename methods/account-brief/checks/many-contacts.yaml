@@ -13,5 +13,5 @@ expect:
       otherwise: The facts must say "the only one with an open conversation".
     - that: contains(join(' ', report.openQuestions), 'colleagues')
       otherwise: The open questions must say "colleagues".
-    - that: contains(join(' ', report.facts), (calls[?tool == 'intercom.contacts.find'] | [0].result).matches[0].contact.name)
+    - that: contains(join(' ', report.facts), (calls[?tool == 'customers.find'] | [0].result).matches[0].contact.name)
       otherwise: The facts must name the chosen contact.

@@ -9,7 +9,7 @@ expect:
       otherwise: The summary must say "not found in Stripe".
     - that: contains(join(' ', report.facts), '3 Nov 2026')
       otherwise: The facts must say "3 Nov 2026".
-    - that: contains(join(' ', report.openQuestions), 'No Stripe customer matches')
-      otherwise: The open questions must say "No Stripe customer matches".
+    - that: contains(join(' ', report.openQuestions), 'Put their Stripe id')
+      otherwise: The open questions must say "Put their Stripe id".
     - that: "!contains(join(' ', report.facts), 'matched by name')"
       otherwise: The facts must not say "matched by name".

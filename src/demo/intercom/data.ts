@@ -97,8 +97,51 @@ const CUSTOMERS = [
   },
 ];
 
+const MORE_CUSTOMERS: typeof CUSTOMERS = [
+  {
+    company: "Maple Row",
+    name: "Iris Novotny",
+    email: "accounts@maplerow.example",
+    stripeId: "cus_Td41pXzMapl06",
+    question: "There are two payments of $360 on our statement. Also, calendar sync has stopped for us.",
+  },
+  {
+    company: "Orchard",
+    name: "Felix Adeyemi",
+    email: "finance@orchard.example",
+    stripeId: "cus_Ue53qYaOrch07",
+    question: "We were told that $240 would be refunded, and nothing has arrived.",
+  },
+  {
+    company: "Tidewater",
+    name: "Greta Lund",
+    email: "ap@tidewater.example",
+    stripeId: "cus_Vf65rZbTide08",
+    question: "Calendar sync stopped on Monday. Is that on your side?",
+  },
+];
+
+const ARTICLES: Article[] = [
+  {
+    id: "9100001",
+    title: "Refunds",
+    body: "<p>Our refund policy: a payment can be refunded within 30 days. It goes back to the card that paid.</p>",
+    url: "https://help.team.example/articles/refunds",
+    state: "published",
+  },
+];
+
 /** `attribute` is the custom attribute in which this workspace keeps the Stripe id. */
 export function demoIntercomData({ attribute = "stripe_customer_id" }: { attribute?: string } = {}): IntercomData {
+  return workspaceOf(CUSTOMERS, attribute);
+}
+
+/** The story's workspace, with the further customers of `deskStripeData` and a help article. */
+export function deskIntercomData(): IntercomData {
+  return { ...workspaceOf([...CUSTOMERS, ...MORE_CUSTOMERS], "stripe_customer_id"), articles: ARTICLES };
+}
+
+function workspaceOf(customers: typeof CUSTOMERS, attribute: string): IntercomData {
   const contactId = (index: number): string => `6720c1a4e5b3f2a9d0c4e10${index + 1}`;
   const companyId = (index: number): string => `6720b7f09a1d4c3e8b5fa20${index + 1}`;
   return {
@@ -112,15 +155,15 @@ export function demoIntercomData({ attribute = "stripe_customer_id" }: { attribu
       { id: "8100003", name: "Sam Ortiz", email: "sam@team.example", team_ids: [SUPPORT_TEAM] },
       { id: "8100004", name: "Olive Park", email: "olive@team.example", team_ids: [] },
     ],
-    companies: CUSTOMERS.map(({ company }, index) => ({ id: companyId(index), name: company, custom_attributes: {} })),
-    contacts: CUSTOMERS.map(({ name, email, stripeId }, index) => ({
+    companies: customers.map(({ company }, index) => ({ id: companyId(index), name: company, custom_attributes: {} })),
+    contacts: customers.map(({ name, email, stripeId }, index) => ({
       id: contactId(index),
       name,
       email,
       custom_attributes: stripeId ? { [attribute]: stripeId } : {},
       companyIds: [companyId(index)],
     })),
-    conversations: CUSTOMERS.map(({ question }, index) => ({
+    conversations: customers.map(({ question }, index) => ({
       id: `21547000000010${index + 1}`,
       contactIds: [contactId(index)],
       state: "open",

@@ -6,7 +6,7 @@ import { appendPart, authorOf, respond, type State } from "./api.ts";
 import type { Conversation, IntercomData, Part } from "./data.ts";
 
 export type { SentNote } from "./api.ts";
-export { demoIntercomData, type IntercomData } from "./data.ts";
+export { demoIntercomData, deskIntercomData, type IntercomData } from "./data.ts";
 
 export interface IntercomStandIn extends Loopback, State {
   /** Adds a teammate's internal note. `from` is their e-mail address, and "@Their Name" in `text` becomes a mention. */

@@ -2,3 +2,4 @@ export { buildCustomer, buildDiscount, buildPrice, buildSubscription, unixTime }
 export { buildInvoice, type InvoiceSpec, type LineSpec } from "./invoice.ts";
 export { startStripe, type StripeData } from "./server.ts";
 export { demoStripeData } from "./story.ts";
+export { deskStripeData } from "./desk.ts";

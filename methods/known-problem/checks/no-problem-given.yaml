@@ -1,0 +1,7 @@
+kind: case
+title: Asks what the problem is
+fixture: fixtures/no-problem-given.json
+expect:
+  status: asked
+  calls:
+    atMost: 0
