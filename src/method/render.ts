@@ -46,10 +46,11 @@ export function toText(blocks: Block[]): string {
   return stripControls(blocks.flatMap(linesOf).join("\n"));
 }
 
+/** Replaced in this order, so "&" comes first. */
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
 
 export function escapeHtml(text: string): string {
-  return text.replaceAll(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
+  return Object.entries(ENTITIES).reduce((escaped, [mark, entity]) => escaped.replaceAll(mark, entity), text);
 }
 
 function htmlOf(block: Block): string {
