@@ -1,11 +1,9 @@
-import { hash } from "node:crypto";
-import { LRUCache } from "lru-cache";
-import { canonical, type Json, type JsonObject } from "../../src/base/json.ts";
+import { canonical, type JsonObject } from "../../src/base/json.ts";
 import { Task, TEAM } from "../../src/base/task.ts";
 import { DEMO_NOW } from "../../src/demo/stage.ts";
 import { OPERATOR } from "../../src/library/scope.ts";
 import { TaskFacts } from "../../src/method/checks.ts";
-import { type Recipe, scriptsUsedBy } from "../../src/method/recipe.ts";
+import { type Recipe } from "../../src/method/recipe.ts";
 import type { Toolbox } from "../../src/method/tool.ts";
 import type { Sandbox } from "../../src/sandbox/types.ts";
 import { targetOf } from "../../src/work/expectations.ts";
@@ -17,24 +15,6 @@ export const FACTS = TaskFacts.parse({ now: DEMO_NOW });
 const A_YEAR_LATER = TaskFacts.parse({ now: "2027-11-05T10:00:00.000Z" });
 /** Words differ for most customers, so they are compared on this many now, and on a third as many a year later. */
 const READ_IN_FULL = 24;
-const MOST_REMEMBERED = 20_000;
-
-/** Scripts are pure, and hundreds of revisions share most of theirs, so each distinct call is evaluated once. */
-export function remembering(sandbox: Sandbox): Sandbox {
-  const results = new LRUCache<string, Promise<Json>>({ max: MOST_REMEMBERED });
-  return {
-    async run(call) {
-      const key = hash(
-        "sha1",
-        JSON.stringify([scriptsUsedBy([call.entry], call.files), call.entry, call.input, call.now]),
-      );
-      const result = results.get(key) ?? sandbox.run(call);
-      results.set(key, result);
-      return result;
-    },
-    close: () => sandbox.close(),
-  };
-}
 
 /** How the run ended, each figure's sum and currency, the total, the remainder and the targets of writes. No wording. */
 function behaviourOf({ ending }: Execution): string {

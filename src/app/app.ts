@@ -19,6 +19,7 @@ import { createBudget } from "../ops/budget.ts";
 import { createTokenWatch, type TokenWatch } from "../ops/health.ts";
 import { createMetrics, type Metrics } from "../ops/metrics.ts";
 import { scheduleRetention } from "../ops/retention.ts";
+import { remembering } from "../sandbox/remembering.ts";
 import { createSandbox } from "../sandbox/sandbox.ts";
 import { createSlackDirectory, type SlackDirectory } from "../slack/directory.ts";
 import { createSlackSurface } from "../slack/surface.ts";
@@ -73,7 +74,10 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
 
   const sandbox = closeWith(resources, createSandbox({ isLazy: true }));
   // Replays get a process of their own, so that an answer's scripts never wait behind them.
-  const learningSandbox = closeWith(resources, createSandbox({ isLazy: true, restAfterMs: SANDBOX_RESTS_AFTER_MS }));
+  const learningSandbox = closeWith(
+    resources,
+    remembering(createSandbox({ isLazy: true, restAfterMs: SANDBOX_RESTS_AFTER_MS })),
+  );
   const metrics = createMetrics();
   const tokens = createTokenWatch(log);
   const onJob = (ending: JobEnding): void => {
