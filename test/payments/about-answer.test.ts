@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { translate, translationFaults } from "../../src/work/translate.ts";
+import { supportWeek } from "../support/support-week/index.ts";
 import { ACME, SAM, startTeam } from "../support/team.ts";
 
 const NO_PATHS = /[{}[\]]|\w_\w+\.\w|stripe\.\w+\.\w+ |amount_due/;
@@ -124,6 +125,23 @@ it("says that translating needs a model, and gives the draft as it is", async ()
   const thread = await team.ask("Why did Harbor's invoice change?");
   await thread.reply("draft a reply to theo in brazilian portuguese please");
   expect(thread.lastReply()).toMatch(/^Translating needs a model, and none is set[^]*\$300\.00/);
+});
+
+it("gives Müller's reply in German, with the same figures", async () => {
+  const text = `Guten Tag Jörg,
+
+Ihre Rechnung vom 1 Nov 2026 beträgt €542.64, also €162.64 mehr als die vom 1 Oct 2026, weil nun 19 % Steuer anfallen und 2 Plätze hinzukamen.
+
+Gegenüber den €380.00 vom 1 Oct 2026:
+- €76.00 mehr: 2 Plätze zu je €38.00 kamen hinzu, sodass Team seat von 10 auf 12 stieg.
+- €86.64 mehr: Auf €456.00 fallen nun 19 % Steuer an.`;
+  const replies = { translate: [{ locale: "de", text }] };
+  await using team = await startTeam({ methods: "shipped", data: supportWeek(), replies });
+  const thread = await team.ask("why did mueller's invoice go up");
+  await thread.reply("draft a reply in german");
+  expect(thread.lastReply()).toMatch(
+    /into German by a model[^]*vom 1\. November 2026 beträgt 542,64\s€[^]*86,64\s€ mehr/,
+  );
 });
 
 describe("a translation", () => {
