@@ -69,7 +69,6 @@ function sizeFigures(requests: ChatRequest[]): Figure[] {
 function lessonFigures(count: number, played: Played): Figure[] {
   const { scores, unlearned, lost, toothless, decisions } = played;
   const bound = scores.filter(({ applying }) => applying.length > 0);
-  const naming = (names: string[]): string => (names.length > 0 ? ` (${names.join("; ")})` : "");
   return [
     noted(`Lessons played, of ${LESSONS.length}`, count),
     atLeast(
@@ -77,13 +76,13 @@ function lessonFigures(count: number, played: Played): Figure[] {
       percentOf(bound, ({ missed }) => missed.length === 0),
       100,
     ),
-    atMost(`Lessons not learned${naming(unlearned)}`, unlearned.length, 0),
+    atMost("Lessons not learned", unlearned.length, 0),
     atMost("Lessons applied where they do not belong", sum(scores.map(({ misplaced }) => misplaced.length)), 0),
-    atMost(`Lessons lost to a later one or to the upgrade${naming(lost)}`, lost.length, 0),
+    atMost("Lessons lost to a later one or to the upgrade", lost.length, 0),
     atMost("Withdrawn lessons still followed", sum(scores.map(({ stillFollowed }) => stillFollowed.length)), 0),
     atMost("Tasks that lost their answer", scores.filter(({ isSpoilt }) => isSpoilt).length, 0),
     atMost("Answers without the upgrade's change", played.withoutUpgrade, 0),
-    atMost(`Oracles that pass the answer before their lesson${naming(toothless)}`, toothless.length, 0),
+    atMost("Oracles that pass the answer before their lesson", toothless.length, 0),
     atMost(
       `Decisions asked of people (and ${decisions.conflictsAndCommitments} on conflicts and commitments)`,
       decisions.counted,
@@ -139,6 +138,10 @@ export default async function lessons(args: string[]): Promise<Figure[]> {
     requests: () => asked().length,
   });
 
+  const { unlearned, lost, toothless } = played;
+  const named = { "Not learned": unlearned, Lost: lost, "Oracles that pass the answer before their lesson": toothless };
+  for (const [what, names] of Object.entries(named))
+    if (names.length > 0) console.error(`${what}: ${names.join("; ")}.`);
   const missing = options.record ? [] : player.missing();
   if (missing.length > 0) console.error(`Requests with no recorded reply: ${missing.join(", ")}.`);
   if (player.unused().length > 0) console.error(`Recordings that no request needed: ${player.unused().join(", ")}.`);

@@ -3,7 +3,7 @@ import { Task, TEAM } from "../../src/base/task.ts";
 import { DEMO_NOW } from "../../src/demo/stage.ts";
 import { OPERATOR } from "../../src/library/scope.ts";
 import { TaskFacts } from "../../src/method/checks.ts";
-import { type Recipe } from "../../src/method/recipe.ts";
+import type { Recipe } from "../../src/method/recipe.ts";
 import type { Toolbox } from "../../src/method/tool.ts";
 import type { Sandbox } from "../../src/sandbox/types.ts";
 import { targetOf } from "../../src/work/expectations.ts";

@@ -13,7 +13,9 @@ const CASES = ["seats-and-proration", "tax-and-shipping", "zero-decimal-currency
 let team, folder, dir;
 beforeAll(async () => {
   const shipped = await loadFolder(shippedPath("methods", "billing-support"));
-  folder = { ...shipped, checks: shipped.checks.filter(({ kind, name }) => kind !== "case" || CASES.includes(name)) };
+  // Some of these edits also break an invariant on words, which is left out so that the comparison has to find them.
+  const isKept = ({ kind, name }) => (kind === "case" ? CASES.includes(name) : name !== "words-match-records");
+  folder = { ...shipped, checks: shipped.checks.filter(isKept) };
   dir = await tempFiles({});
   await writeFiles(dir.dir, folderFiles(folder));
   team = await startTeam({ methods: dir.dir });

@@ -29,13 +29,13 @@ export const SEEN_ON_A_CASE = [
   ],
   [
     "the new quantity as the seats added",
-    inScript("subscription.js", "`${count} ${units}", "`${after.quantity} ${units}"),
+    inScript("subscription.js", "units = unitsOf(count, before)", "units = unitsOf(after.quantity, before)"),
     /(\d+) seats \w+ \(.* to \1\)/,
   ],
   ["the names Tax and Discounts swapped", swappingNames, /Discounts: tax|Tax: .*(coupon|discount)/i],
   [
     "proration called a late fee",
-    inScript("charges.js", "part-period charges for a change on", "a late fee for"),
+    inScript("prorations.js", "`part-period charges for a ", "`a late fee for a "),
     /a late fee/,
   ],
   ["a false fact", withFact('"The customer agreed to this change."'), /agreed to this change/],

@@ -116,8 +116,7 @@ it("holds the draft to all four of a teammate's demands", async () => {
     "that draft is way too robotic. use the contact's first name, no nested brackets, dont say proration, and sign off as The Lumen team";
   const firstNameIn = (value) => `JSON.stringify(${value}).match(/"contact":\\{[^{}]*?"name":"([^ "]+)/)?.[1] ?? ""`;
   const signsOff = 'if (report.reply) report.reply += "\\nThe Lumen team";';
-  const rewords = `if (report.reply) report.reply = "Dear " + (${firstNameIn("args.steps")}) + ",\\n" +
-report.reply.split("\\n").slice(1).join("\\n").replaceAll(/[()]/g, "").replaceAll(/proration/gi, "Part of a month");`;
+  const robotic = 'if (report.reply) report.reply = "Hello,\\nProration (a change (of seats)).";';
   await team.teach("Kestrel", words, {
     rule: writtenRule("The draft is personal and plain, and is signed by The Lumen team.", {
       applies: "answer.reply !== null",
@@ -125,14 +124,16 @@ report.reply.split("\\n").slice(1).join("\\n").replaceAll(/[()]/g, "").replaceAl
 /proration/i.test(answer.reply) && "it says proration", !/The Lumen team$/.test(answer.reply) && "no sign-off"].filter(Boolean)`,
       parts: ["reply"],
     }),
-    revisions: [revising(signsOff), revising(rewords + signsOff)],
+    revisions: [revising(robotic + signsOff), revising(signsOff)],
   });
-  await team.clickInDm(MAYA, "Approve");
+  expect(team.model.askedFor("revise_method").at(-1).messages.at(-1).content).toContain(
+    "no first name; nested brackets; it says proration",
+  );
   const { intercom } = supportWeek();
   const { name } = intercom.contacts.find(({ email }) => email?.includes("kestrel"));
   await (await team.askAbout("Kestrel")).click("Draft for customer");
   const draft = team.lastEphemeral(MAYA);
-  expect(draft).toMatch(new RegExp(`Dear ${name.split(" ")[0]},[^]*The Lumen team`));
+  expect(draft).toMatch(new RegExp(`Hi ${name.split(" ")[0]},[^]*The Lumen team`));
   expect(draft).not.toMatch(/proration|\([^)]*\(/i);
 });
 
