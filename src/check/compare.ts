@@ -121,6 +121,8 @@ function differenceOn(plan: ComparisonPlan, subject: Subject, neighbour?: Neighb
   const { before: was, after: now } = neighbour ?? subject;
   // A run that fails for want of a read has given no answer to compare.
   if (!was || (now.ending.kind === "failed" && now.unavailable.length > was.unavailable.length)) return [];
+  // Nor has the parent, on the cases that a release brings for its new reads.
+  if (candidate.kind === "shipped" && was.ending.kind === "failed" && was.unavailable.length > 0) return [];
   const [before, after] = [
     shownOf(was, parent, { customerDraft: parentDrafts }),
     shownOf(now, recipe, { customerDraft: drafts }),

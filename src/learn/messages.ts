@@ -197,7 +197,9 @@ export async function messageToThread(
 async function askForApproval(knack: Workplace, verdict: Verdict): Promise<void> {
   const { id, candidate, reasons, rows, differences, teacher } = verdict;
   const { methodId, parentId, recipe, author, reason, audience } = candidate;
-  const diff = diffRecipes(parentId ? (await knack.store.versions.require(parentId)).recipe : undefined, recipe);
+  const parent = parentId ? (await knack.store.versions.require(parentId)).recipe : undefined;
+  // A release's diff can run to thousands of lines, and its owner decides on answers and tools.
+  const diff = candidate.upgrade ? "" : diffRecipes(parent, recipe);
   const settings = profileChangesOf(verdict);
   const passed = rows.filter(({ after }) => after === "pass").length;
   const conflict = await conflictOf(knack.store, verdict);
