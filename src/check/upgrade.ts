@@ -6,6 +6,10 @@ import type { Candidate, Row, StoredCheck } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 
 const LONGEST_QUOTE = 200;
+const PROMISE = "Before it is used, I will teach it";
+
+/** An owner who hears that a lesson will be learned again has not agreed to lose it. */
+export const allowedAmong = (asks: string[]): string[] => asks.filter((ask) => !ask.startsWith(PROMISE));
 
 interface Losses {
   /** The team's checks that the release fails. */
@@ -65,7 +69,7 @@ export async function upgradeAsks(store: Tables, candidate: Candidate, lost: Row
   const fateOf = (check: StoredCheck): string => {
     const name = nameOfCheck(check);
     if (!isLearnable(check)) return `It would lose ${name}.`;
-    if (upgrade?.relearning === "ahead") return `Before it is used, I will teach it ${name}, which did not merge.`;
+    if (upgrade?.relearning === "ahead") return `${PROMISE} ${name}, which did not merge.`;
     const why = upgrade?.relearning === "done" ? "I could not learn it again" : "learning it again needs a model";
     return `It would lose ${name}: it does not merge, and ${why}.`;
   };

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { canonical } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
 import { judge, submit } from "../check/gate.ts";
-import { isLearnable, lossesAmong } from "../check/upgrade.ts";
+import { allowedAmong, isLearnable, lossesAmong } from "../check/upgrade.ts";
 import { mergeRecipes } from "../improve/merge.ts";
 import { applyToVerdict, changeLibrary } from "../library/change.ts";
 import { lessonServedBy } from "../library/footprint.ts";
@@ -157,7 +157,7 @@ export async function carryOnApproved(
   { candidate, reasons }: Verdict,
   upgrade: Upgrade,
 ): Promise<void> {
-  const approved = [...(upgrade.approved ?? []), ...reasons];
+  const approved = [...(upgrade.approved ?? []), ...allowedAmong(reasons)];
   await advance(knack, await judge(knack, { ...candidate, upgrade: { ...upgrade, approved } }));
 }
 

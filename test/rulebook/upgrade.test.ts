@@ -8,6 +8,7 @@ import {
   LUCIA,
   LUMPED,
   MATEO,
+  NOOR,
   openShop,
   readingParcel,
   RIGHT,
@@ -120,8 +121,15 @@ it("takes one approval for new tools, fetches old cases' reads, and names the ca
   const script = release.recipe.scripts["parts.js"].replace("unexplained };", 'unexplained, facts: ["Say thanks."] };');
   shop.expectRevisions({ recipe: { ...release.recipe, scripts: { "parts.js": script } } });
 
-  await shop.release(release);
-  expect(shop.ownersDm()).toMatch(/new tools: shop.parcels.get[^]*retires 1 check that only the earlier release/);
+  const { fixture, ...shipped } = caseFor(NOOR);
+  const read = { tool: "shop.parcels.get", args: { order: "ord_Ex1005" }, result: { id: "par_Ex1005", postage: 1700 } };
+  await shop.release({
+    ...release,
+    checks: [{ ...shipped, fixture: { ...fixture, reads: [...fixture.reads, read] } }],
+  });
+  expect(shop.ownersDm()).toMatch(
+    /new tools: shop.parcels.get[^]*I will teach it Maya's lesson[^]*retires 1 check that only the earlier release/,
+  );
   expect(shop.callsOf("shop.parcels.get")).toBe(0);
   await shop.approve();
   const told = shop.slack
@@ -131,7 +139,7 @@ it("takes one approval for new tools, fetches old cases' reads, and names the ca
   expect(told).toMatch(/learned them again[^]*say thanks[^]*could not fetch[^]*Confirmed: goods \+?\$41/);
   expect(await shop.answerFor(LUCIA)).toMatch(/has paid[^]*Say thanks/);
   expect(await shop.decisions()).toBe(1);
-  expect(Object.values(await shop.checks())).toEqual(["retired", "active", "retired", "active"]);
+  expect(Object.values(await shop.checks())).toEqual(["retired", "active", "retired", "active", "active"]);
 });
 
 it("merges a waiting release anew when a lesson overtakes it, and brings no withdrawn lesson back", async () => {
