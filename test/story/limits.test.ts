@@ -62,7 +62,7 @@ describe("a large company", () => {
   it("has its one open conversation found among 500 contacts", async () => {
     await using team = await shipped(withContacts(500));
     expect((await team.ask(HARBOR)).lastReply()).toContain(
-      "Of 500 contacts, this is about Theo Marsh: the only one with an open conversation",
+      "Of 500 contacts, Knack chose Theo Marsh: the only one with an open conversation",
     );
   });
 

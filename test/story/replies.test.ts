@@ -140,7 +140,7 @@ it.each([
 it("drafts for the customer from the figures alone, for the presser's eyes, and not while anything is unexplained", async () => {
   await using team = await startTeam({ methods: "shipped" });
   await (await team.ask(ACME)).click("Draft for customer");
-  expect(team.lastEphemeral()).toMatch(/\+\$240\.00.*\+\$120\.00.*\+\$120\.00.*\+\$480\.00/s);
+  expect(team.lastEphemeral()).toMatch(/\$480\.00 more.*\$240\.00 more.*\$120\.00 more.*\$120\.00 more/s);
   expect(team.lastEphemeral()).not.toMatch(/https?:|cus_|Open questions/);
   expect(team.intercom.customerReplies).toEqual([]);
 

@@ -61,7 +61,7 @@ it("takes a new request under its question as a new request, with no note", asyn
 it.each([
   [["Acme Inc thanks"], 1],
   [["the inc one, but don't leave a note"], 0],
-  [["Acmee", "2nd"], 1],
+  [["Acmee", "1st"], 1],
 ])("reads the choice in %j", async (replies, notes) => {
   await using own = await withTwoAcmes();
   const thread = await own.ask(WHICH_ACME);
@@ -76,7 +76,7 @@ it.each([
   ["@Knack no, October", /^Corrected answer\s+Harbor: Invoice RB27MW-0010/],
   ["plan 300, credits -75", /like this: seats=/],
   ["plan=300 credits=-75. Please always check the balance.", /plan \+\$300\.00, credits −\$75\.00/],
-  ["@Knack draft a reply for the customer", /A draft to paste.*\+\$300\.00/s],
+  ["@Knack draft a reply for the customer", /A draft to paste.*\$300\.00 more/s],
 ])("acts on %j", async (reply, expected) => {
   const thread = await team.ask(HARBOR);
   await thread.reply(reply);
@@ -141,7 +141,7 @@ it("takes an answer and a correction in a DM, outside their thread", async () =>
 it("does not settle on a first name when the company beside it is unknown", async () => {
   const notes = team.notes().length;
   const thread = await team.ask("Theo from Initech is asking why their invoice went up. Leave a note.");
-  expect(thread.lastReply()).toContain("could not find that customer");
+  expect(thread.lastReply()).toContain('I found nobody in Intercom or Stripe for "Initech"');
   expect(team.notes()).toHaveLength(notes);
   expect((await team.ask("Theo is asking why their invoice went up")).lastReply()).toMatch(/^Harbor: /);
 });

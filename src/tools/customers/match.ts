@@ -2,7 +2,7 @@
 import { type JsonObject, thoseThatHold } from "../../base/json.ts";
 import type { Intercom } from "../intercom/client.ts";
 import { findCustomers, type Match as InIntercom } from "../intercom/find.ts";
-import { isSameName } from "../intercom/guesses.ts";
+import { mayBeOneCompany } from "../intercom/guesses.ts";
 import { stripeIdsOf } from "../intercom/records.ts";
 import type { StripeCall } from "../stripe/call.ts";
 import { type Account, readAccount, searchAccounts, withoutLegalForm } from "./stripe.ts";
@@ -112,7 +112,7 @@ export async function withAccounts(search: Search, person: InIntercom): Promise<
   const { name, contact } = person;
   // A search also gives names that merely contain this one, and those are other customers.
   const alike = (await searchAccounts(stripe, [withoutLegalForm(name)], contact.email ? [contact.email] : [])).filter(
-    (account) => isSameName(name, account.name ?? null) || isSameAddress(account.email, contact.email),
+    (account) => mayBeOneCompany(name, account.name ?? null) || isSameAddress(account.email, contact.email),
   );
   const searched = "Intercom holds no working Stripe id, so the customer was matched by name or address.";
   const matches = [

@@ -48,6 +48,15 @@ export function isExactName(phrase: string, name: string | null): boolean {
   return name !== null && wordsOf(phrase).join("") === wordsOf(name).join("");
 }
 
+/** "Acme" may be either "Acme GmbH" or "Acme Inc", but those two are different companies. */
+export function mayBeOneCompany(name: string, other: string | null): boolean {
+  // By its initial, since "Ltd" is also written "Limited".
+  const formOf = (one: string): string | undefined =>
+    wordsOf(one).findLast((word) => !coreOf(one).includes(word) && LEGAL_FORMS.has(word))?.[0];
+  const [form, otherForm] = [formOf(name), formOf(other ?? "")];
+  return isSameName(name, other) && (!form || !otherForm || form === otherForm);
+}
+
 export function startsName(phrase: string, name: string | null): boolean {
   return name !== null && `${coreOf(name).join(" ")} `.startsWith(`${coreOf(phrase).join(" ")} `);
 }
