@@ -91,8 +91,8 @@ async function showGate(stage: Telling, lineage: Version[], rows: Row[]): Promis
   transcript.narrate(`The checks behind v${lineage.length}, replayed on it and on its parent:`);
   transcript.block(describeRows(rows));
 
-  const [base, current] = [lineage.findLast(({ kind }) => kind !== "fix"), lineage.at(-1)];
-  if (!base || !current || base === current) return [];
+  const base = lineage.find((_, at) => lineage[at + 1]?.kind === "fix");
+  if (!base) return [];
   const badEdits = [];
   for (const [name, fault] of Object.entries(BAD_EDITS)) {
     const { state, reasons, rows: theirs } = await submitBadEdit(app.knack, name, base);
@@ -153,7 +153,8 @@ async function playLastChapter(stage: Telling): Promise<LessonOutcome> {
   const edit = (await lastChapterOf(stage))?.edit;
   transcript.narrate(`The gate's verdict: ${edit?.state}. ${edit?.reasons.join(" ")}`);
   transcript.block(describeRows(edit?.rows.filter(isFailing) ?? []));
-  transcript.narrate(`${labelOf(await loadEdition(stage.app.knack.store, METHOD))} stays, and Sam's lesson with it.`);
+  if (edit?.state !== "promoted")
+    transcript.narrate(`${labelOf(await loadEdition(stage.app.knack.store, METHOD))} stays, and Sam's lesson with it.`);
   return { ...outcome, edit: edit?.state ?? null };
 }
 

@@ -86,6 +86,13 @@ describe("on replies that the terminal's story was given", () => {
       expect(await press("Send", { text: `Give me a brief on ${name}` })).not.toContain("could not find");
   });
 
+  it("keeps the page of the Home tab that a click leads to", async () => {
+    await browser.get("/try/chat");
+    await press("Olive");
+    expect(await press("Home tab")).not.toContain("came with the method");
+    expect(await press("Checks")).toContain("came with the method");
+  });
+
   it("starts over", async () => {
     expect(await press("Start over")).toContain("1. Ask, as Maya");
     expect((await browser.get("/runs")).text).toContain("There are no runs yet");

@@ -89,7 +89,12 @@ function composer({ visit, pane, isBusy }: Chat, thread: string, prompt: string,
 
 /** The rule and the later edit leave no message in Slack, so the demo tells of them. */
 async function lastChapterHtml({ demo, visit }: Chat): Promise<Html> {
-  const { rule, row, promotion, edit } = (await lastChapterOf(demo)) ?? {};
+  const { lesson, rule, row, promotion, edit } = (await lastChapterOf(demo)) ?? {};
+  if (lesson?.state === "waiting")
+    return aside(
+      html`The revision waits for a person, who sees both answers side by side in the <a href="/">rulebook</a>. The next
+        step first approves it in their name.`,
+    );
   const rowsOf = (verdict: Verdict): Promise<Html> => gateTable(visit, verdict, 0);
   const learned =
     rule &&

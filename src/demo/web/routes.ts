@@ -85,7 +85,8 @@ export function demoRoutes(demo: Demo, tour: Tour, show: Show): Hono<Env> {
   const say = doing(async (c, pane) => {
     const [typed, thread] = [(await fieldOf(c, "text")).trim(), (await fieldOf(c, "thread")) || undefined];
     if (!typed) return leaveReceipt(c, "Type something first.");
-    const text = pane === "channel" && !typed.includes("@Knack") ? `@Knack ${typed}` : typed;
+    // In Slack, Knack acts on most replies only if it is mentioned. A visitor cannot know that.
+    const text = pane === "channel" && !/(?<!\S)@(?:Knack|Maya|Sam|Olive)\b/.test(typed) ? `@Knack ${typed}` : typed;
     stray(c);
     const { ts } = await slack.say({ user: tour.user, channel: channelOf(pane, tour.user), thread, text });
     await untilIdle(demo);
@@ -132,10 +133,11 @@ export function demoRoutes(demo: Demo, tour: Tour, show: Show): Hono<Env> {
     return outcomeOf(c, pane, news);
   });
 
-  const open = doing(async (c) => {
+  const open = doing(async (c, pane) => {
     slack.closeForm(tour.user);
     const user = await fieldOf(c, "user");
     if (Object.hasOwn(CAST, user)) tour.user = user;
+    if (pane === "home") await slack.openHome(tour.user);
   });
 
   return new Hono<Env>()
@@ -146,7 +148,7 @@ export function demoRoutes(demo: Demo, tour: Tour, show: Show): Hono<Env> {
       const { visit } = c.var;
       const isBusy = (await visit.knack.store.jobs.backlog()).some(({ lane }) => lane !== "schedule");
       const pane = PaneName.parse(c.req.query("pane"));
-      if (pane === "home") await slack.openHome(tour.user);
+      if (pane === "home" && !slack.home(tour.user)) await slack.openHome(tour.user);
       return show(c, await chatPage({ demo, tour, visit, pane, isBusy, at: Anchor.parse(c.req.query("at")) }));
     })
     .post("/chat/say", say)
