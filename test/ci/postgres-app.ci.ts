@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { delimiter, join } from "node:path";
-import { ensurePostgres } from "scripts/postgres.mjs";
+import { ensurePostgres } from "../../scripts/postgres.mjs";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { FIRST_ATTEMPT, startStandIns } from "../../src/demo/stage.ts";
 import { runKnack, spawnServe, untilIdle } from "../ops/served.ts";
