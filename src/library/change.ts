@@ -80,7 +80,7 @@ async function stateOf({ tables, methodId }: Change, check: StoredCheck): Promis
   return (await tables.methods.get(methodId))?.openChecks.includes(check.id) ? "open" : check.state;
 }
 
-/** Answers warn of a method's open checks, unless they are confirmed, so a change to either has an effect on them. */
+/** An answer warns of its method's open checks unless it is confirmed, so a change to either shows there. */
 async function setCheck({ tables, methodId }: Change, check: StoredCheck, state: CheckState): Promise<Effect[]> {
   await tables.checks.put(check.id, { ...check, state: state === "open" ? "active" : state });
   const changed = await tables.methods.update(methodId, (method) => {

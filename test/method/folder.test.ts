@@ -66,7 +66,7 @@ describe("a broken folder is refused with file, line and cause", () => {
     [{ "method.yaml": `format: 2\n${HEAD}${GET}` }, "method.yaml:1: format: This release reads format 1"],
     [{ "method.yaml": HEAD.replace("orders", "My Orders") + GET }, "method.yaml:1: id: Use lower-case letters"],
     [{ "method.yaml": HEAD.replace("title: Orders\n", "") + GET }, "method.yaml:1: title: is missing"],
-    [{ "checks/a.yaml": "kind: rule\ntitle: A" }, "checks/a.yaml:1: kind: "],
+    [{ "checks/a.yaml": "kind: wish\ntitle: A" }, "checks/a.yaml:1: kind: "],
     [{ "checks/a.yaml": "kind: invariant\ntitle: A" }, "checks/a.yaml:1: expect: a check has to be able to fail"],
     [{ "checks/a.yaml": "kind: invariant\ntitle: A\nscript: a.js" }, "checks/a.yaml:3: script: there is no file"],
     [{ "checks/a.yaml": `${CASE}expect: { total: 1.5 }` }, "checks/a.yaml:4: expect.total: "],

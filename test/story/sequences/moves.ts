@@ -7,8 +7,7 @@ import { ACME, FIRST_ATTEMPT, HARBOR, JUNIPER, MAYA, OLIVE, SAM } from "../../su
 import { METHOD } from "../../web/support.ts";
 
 const PEOPLE = [MAYA, SAM, OLIVE];
-/** Olive is the owner. One try in four is by someone who may not decide. */
-const DECIDERS = [OLIVE, OLIVE, OLIVE, SAM];
+const OWNERS = [OLIVE];
 const CORRECTIONS = { right: AS_PAIRS, rival: "seats=240 proration=120 credits=120", contradicted: "seats=777" };
 
 const EDITS = {
@@ -70,16 +69,24 @@ export function movesFor({ team, threads, model }, { lessons, checks, verdicts, 
     share: clicking("Share with the owners"),
     withdraw: corrections.flatMap((lesson) => pressing("withdraw", [lesson.by.id, MAYA], [lesson])),
     undo: clicking("Undo"),
-    "roll back": pressing("undo", DECIDERS, lineage.slice(0, -1).slice(0, 1)),
-    retire: pressing("retire-check", DECIDERS, withState(cases, "active")),
-    "bring back": pressing("restore-check", DECIDERS, withState(cases, "suspended", "retired")),
+    "roll back": pressing("undo", OWNERS, lineage.slice(0, -1).slice(0, 1)),
+    retire: pressing("retire-check", OWNERS, withState(cases, "active")),
+    "bring back": pressing("restore-check", OWNERS, withState(cases, "suspended", "retired")),
     propose: Object.entries(EDITS).flatMap(([target, edit]) =>
       [OLIVE, SAM].map((by) => ({ by, target, play: () => propose(team, by, edit) })),
     ),
-    approve: pressing("approve", DECIDERS, withState(verdicts, "waiting", "stale")),
-    decline: pressing("decline", DECIDERS, withState(verdicts, "waiting")),
-    agree: pressing("agree", DECIDERS, withState(lessons, "held")),
-    dismiss: pressing("dismiss", DECIDERS, withState(lessons, "held")),
+    approve: pressing("approve", OWNERS, withState(verdicts, "waiting", "stale")),
+    decline: pressing("decline", OWNERS, withState(verdicts, "waiting")),
+    agree: pressing("agree", OWNERS, withState(lessons, "held")),
+    dismiss: pressing("dismiss", OWNERS, withState(lessons, "held")),
+    "approve without the right": pressing(
+      "approve",
+      [SAM],
+      withState(verdicts, "waiting").filter(({ teacher }) => teacher?.id !== SAM),
+    ),
+    "agree without the right": pressing("agree", [SAM], withState(lessons, "held")),
+    "retire without the right": pressing("retire-check", [SAM], withState(cases, "active")),
+    "bring back without the right": pressing("restore-check", [SAM], withState(cases, "suspended", "retired")),
     restart: [{ play: () => team.restart().then(team.settle) }],
     "change what the model can do": [{ play: () => (model.canRevise = !model.canRevise) }],
   };

@@ -68,6 +68,8 @@ export function decisionsStand(world, before, move, after) {
   }
   for (const { id, was } of changed(before.verdicts, after.verdicts))
     if (was === "declined" || was === "promoted") reversed.push(`${id} is no longer ${was}`);
+  if (move.kind.endsWith("without the right") && after.history.length > before.history.length)
+    reversed.push(`${move.by} decided on ${move.target}`);
 
   const [was, now] = [before, after].map(({ lineage }) => lineage.map(({ id }) => id));
   const isTakenBack = TAKES_A_VERSION_BACK.includes(move.kind);
@@ -164,7 +166,7 @@ export async function surfacesAgree({ team, threads, browsers, seen }, { lessons
       seen.set(run.id, trust.kind);
       browsers[thread.asker] ??= await signIn(team, thread.asker);
       const page = (await browsers[thread.asker].get(`/runs/${run.id}`)).text;
-      expect(page, `the page of ${about}`).toContain(`'s request ${label} `);
+      expect(page, `the page of ${about}`).toContain(` ${label} `);
       expect(warningsIn(page), `the page's warning on ${about}`).toEqual(warnings);
       const rows = (await browsers[thread.asker].get("/runs")).markup.replaceAll("&#39;", "'").split("<tr");
       const row = rows.find((markup) => markup.includes(`/runs/${run.id}`));

@@ -6,7 +6,7 @@ import { startTeam } from "../../support/team.ts";
 import { movesFor, requireApproval } from "./moves.ts";
 import { changesAreInHistory, decisionsStand, failingChecksAreOpen, snapshotOf, surfacesAgree } from "./promises.ts";
 
-const { SEQUENCES = 4, SEED = 1 } = process.env;
+const { SEQUENCES = 5, SEED = 1 } = process.env;
 const MOVES = 24;
 
 const dice = fc.noBias(fc.nat(9999));
