@@ -42,7 +42,7 @@ export function nextStepHtml(visit: Visit, demo: Demo, { played, hasStrayed }: T
   const detour =
     hasStrayed && demo.recorded && "You have left the script, so this first plays the story again up to here.";
   const button = html`<button class="suggestion">
-    <b>${played + 1}. ${step.title}</b> <span class="hint">${played + 1} of ${steps.length}</span>
+    <b>${played + 1}. ${step.title}</b> <span class="hint whole">${played + 1} of ${steps.length}</span>
     <small>${detour || step.text}</small>
   </button>`;
   return chatForm(visit, "suggestion", { step: String(played) }, button, "");
