@@ -7,32 +7,155 @@ description: >-
 
 routing:
   examples:
-    - Has Acme paid?
-    - Did they pay it?
     - Did they pay the last invoice?
+    - Has this invoice been paid?
+    - When is their invoice due?
+    - Has Contoso paid?
+    - Did they pay it?
+    - Is it paid?
+    - Has it been paid yet?
+    - Was that one paid?
+    - Have they settled it?
+    - Is that still outstanding?
+    - Is the invoice still open?
+    - Did we get the money for it?
+    - Has the payment come in?
+    - Did we receive their payment?
+    - Has that been collected?
+    - Is it paid or unpaid?
+    - And has it cleared?
+    - What's the payment status?
+    - Do they still owe it?
+    - Were we paid for that?
+    - Has CON-0042 been paid?
+    - What does Contoso owe?
+    - How much does Contoso still owe us?
+    - Is Contoso paid up?
+    - Is Contoso up to date with payments?
+    - Is Contoso behind on their bills?
+    - Is anything overdue for Contoso?
+    - Any unpaid invoices for Contoso?
+    - Contoso amount due
+    - What's the balance on Contoso's account?
+    - What is outstanding for Contoso?
+    - Contoso asks if they have anything left to pay.
+    - Contoso believes that they are all square. Are they?
+    - What is the total of Contoso's open invoices?
+    - How much money are we waiting for from Contoso?
+    - Is Contoso in arrears, and since when?
+    - Does Contoso have any debt with us?
+    - Contoso's finance team wants to know how much remains to be settled.
+    - Are all of Contoso's invoices paid?
+    - How late is Contoso's invoice?
+    - Get me the link where Contoso can pay.
+    - Payment link for Contoso's open invoice
+    - Send me the invoice PDF for Contoso.
+    - Contoso invoice pdf
+    - PDF of Contoso's latest invoice, please.
+    - Can I have a copy of Contoso's most recent invoice?
+    - Contoso needs a copy of their bill.
+    - Contoso lost the last invoice and is asking for the file.
+    - Get me the download link for Contoso's invoice.
+    - How do I download the latest invoice for Contoso?
+    - Contoso's accountant needs the invoice itself for their records.
+    - Contoso wants a version of the invoice that they can print.
+    - Find the document for Contoso's October invoice.
+    - Grab Contoso's current invoice so I can attach it.
+    - Link to Contoso's newest invoice?
+    - I need Contoso's last bill to forward to their accounts payable team.
+    - Where is the pdf for CON-0042?
+    - Can you fetch the receipt for Contoso's last invoice?
+    - Pull up the invoice that we sent Contoso this month.
+    - paid yet?
+    - And did they pay?
+    - Ok, has it actually been paid?
+    - Thanks. Have they paid that invoice?
+    - Got it, is that one settled?
+    - Have we been paid for it?
+    - Did we collect that one?
+    - Has the money arrived?
+    - Did it get paid in the end?
+    - Makes sense. Is it still unpaid?
+    - Is anything left to pay on it?
+    - Did the payment for it come through?
+    - Great, and is that bill covered or still due?
+    - How much is still unpaid on Contoso's account?
+    - I need to know what Contoso has left to pay before I reply.
+    - What is the unpaid total for Contoso?
+    - Contoso balance due?
+    - Is there money owing from Contoso?
+    - Is Contoso's account clear?
+    - Is Contoso current on their invoices?
+    - Contoso asks how much they need to pay to be caught up.
+    - Does Contoso have a bill that they haven't paid?
+    - What's still open for Contoso, invoice wise?
+    - Are we square with Contoso?
+    - Is Contoso overdue?
+    - Dig up a printable version of Contoso's invoice.
+    - Can you get me the last bill that we sent to Contoso?
+    - Contoso's bookkeeper wants this month's invoice as a file.
+    - Contoso never got the invoice email and wants the document.
+    - "I need something that I can attach: Contoso's latest invoice."
+    - Where do I find a downloadable invoice for Contoso?
+    - latest invoice link for Contoso pls
+    - Contoso is asking for their invoice for an expense claim.
+    - Contoso says "can we have the invoice for our books?"
+    - A duplicate copy of Contoso's last invoice, please.
+    - Has Acme paid?
     - Has the October invoice been paid yet?
     - Is this invoice still open?
     - How much does Acme owe us?
     - What is their outstanding balance?
     - Does Acme have any unpaid invoices?
     - Is anything overdue on their account?
-    - When is their invoice due?
     - How late is their invoice?
     - Get me the PDF of their latest invoice
     - Can you send me a copy of their invoice?
     - I need the payment link for their open invoice
     - Where can they download or pay the invoice?
   declines:
-    - Mark the invoice as paid
-    - Void their open invoice
-    - Send the invoice to the customer
-    - Send them a payment reminder
-    - Extend the due date of their invoice
-    - Write off what they owe
-    - Why did their payment fail?
-    - What changed on their invoice?
-    - Why do they owe more than last month?
-    - Which customers have overdue invoices?
+    - Mark Contoso's invoice as paid.
+    - Write off what Contoso owes.
+    - Waive Contoso's outstanding balance.
+    - Send Contoso a reminder to pay.
+    - Chase Contoso for the overdue invoice.
+    - Email the invoice to Contoso.
+    - Resend Contoso's latest invoice.
+    - Send Contoso their November invoice.
+    - Extend the due date on Contoso's invoice.
+    - Put a PO number on Contoso's invoice.
+    - Pay Contoso's invoice.
+    - Do we owe Contoso a reply?
+    - Does Contoso still owe us the signed contract?
+    - Do we owe Contoso any documents after the demo?
+    - Any outstanding action items for Contoso?
+    - Does Contoso have open tickets?
+    - Are there open bugs for Contoso?
+    - Send me the pdf of Contoso's contract.
+    - I need a copy of Contoso's security questionnaire.
+    - Where can I download the slides from Contoso's training?
+    - Is Contoso's project overdue?
+    - Has Contoso settled on a launch date?
+    - What are our payment terms?
+    - Can customers pay by bank transfer?
+    - What do we owe Contoso from the kickoff call?
+    - Does Contoso owe us feedback on the beta?
+    - Is Contoso's support request still open?
+    - Get me a copy of Contoso's onboarding deck.
+    - Where is the pdf of the user guide?
+    - Can I download Contoso's audit log?
+    - Has Contoso paid attention to the migration notice?
+    - Is Contoso's security review outstanding?
+    - Forgive Contoso's last invoice.
+    - Why did Contoso's bill go up?
+    - Why did Contoso's invoice change?
+    - Why is Contoso's invoice higher this month?
+    - What changed in Contoso's bill?
+    - Compare the October and November invoices
+    - How come Contoso's total is bigger than it normally is?
+    - Why the sudden spike in what Contoso pays?
+    - Explain Contoso's bill increase.
+    - Break down the difference between their last two invoices
 
 scope:
   tools: [customers.find, stripe.invoices.summaries, intercom.contacts.addNote]

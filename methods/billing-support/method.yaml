@@ -34,6 +34,122 @@ routing:
     - What happened with their invoice?
     - Why is their invoice $200 more?
     - Why did the invoice for this customer drop?
+    - What made the bill for Contoso go up?
+    - What is driving the rise for Contoso?
+    - Reason for the increase at Contoso?
+    - Contoso's invoice is up, what's the cause?
+    - Contoso invoice lower, why
+    - bill changed for Contoso, what happened
+    - Why is Contoso being charged a different amount?
+    - Contoso says it costs more this month. Why?
+    - How come Contoso's total is bigger than it normally is?
+    - Contoso is surprised by the size of the latest bill.
+    - Contoso is questioning this month's amount.
+    - Contoso disputes the higher total and wants it explained.
+    - Contoso got a shock when the invoice arrived. What is different about it?
+    - The accountant at Contoso spotted that we billed less than before and wants the reason.
+    - Their CFO noticed that the amount moved since the last cycle. What caused that?
+    - Help me understand why Contoso's charges went up.
+    - I need an explanation of Contoso's invoice increase.
+    - Why did we invoice Contoso more this time?
+    - Contoso's bill isn't what they expected.
+    - The amount on Contoso's latest invoice doesn't look like the usual one.
+    - Contoso's monthly cost crept up and nobody there knows why.
+    - Which line items made Contoso's invoice more expensive?
+    - What pushed Contoso's bill up?
+    - Where does the difference on Contoso's statement come from?
+    - Contoso wrote "we didn't change anything, so why the new price?"
+    - Contoso is unhappy about a price hike.
+    - Contoso's bill doubled, what is going on?
+    - Contoso's renewal is much higher than last year.
+    - Explain the new total for Contoso.
+    - Contoso was billed differently from the month before.
+    - Give me the breakdown of what changed for Contoso, month over month.
+    - Contoso invoice diff
+    - Why did the bills of Contoso and Fabrikam change?
+    - Contoso and Fabrikam both saw their invoices increase. Explain each one.
+    - Two customers are complaining about higher bills, Contoso and Fabrikam.
+    - Why did CON-0042 go up?
+    - Explain CON-0042.
+    - Why is CON-0042 more than the one before it?
+    - CON-0042 is bigger than usual.
+    - Compare CON-0042 with the prior invoice.
+    - What is different about CON-0042?
+    - The total on CON-0042 is not the same as last time, what's the reason?
+    - They sent over CON-0042 and say that the amount is off.
+    - The customer is querying CON-0042, can you break it down?
+    - Why is Contoso being charged VAT now?
+    - Why is there tax on their invoice all of a sudden?
+    - What is the $300 on Contoso's invoice?
+    - What is this line on their bill for?
+    - Why did the discount disappear from Contoso's invoice?
+    - Why is there a proration on Contoso's bill?
+    - I have them on the phone now, why has their bill risen?
+    - Before I close this ticket, why was their invoice so high?
+    - y did their bill go up
+    - what bumped Contoso's invoice
+    - wat happened to Contoso's total
+    - Why are we billing Contoso more than we used to?
+    - Contoso is being billed less now, how come?
+    - Contoso was charged more this cycle and is annoyed.
+    - A colleague says Contoso's invoice looks odd next to the previous one.
+    - Their bookkeeper is confused by the jump between the two bills.
+    - Their finance lead wants to know what accounts for the gap between this invoice and the last.
+    - Contoso's total is suspiciously low this time. Did something come off?
+    - Contoso expected the usual figure and got a larger one.
+    - The latest bill for Contoso came out different and I can't tell why.
+    - I can't see what is making Contoso's invoice higher.
+    - Any idea why Contoso's amount is not what it was in October?
+    - Could you look into the change on Contoso's most recent invoice?
+    - What's the reason for Contoso's price change?
+    - "Contoso: price increase, needs explaining"
+    - Contoso's subscription got pricier, what was added?
+    - Contoso's costs shot up out of nowhere.
+    - Why the sudden spike in what Contoso pays?
+    - Contoso asks "why am I paying extra this month?"
+    - 'The customer is cross: "this is way more than we normally pay"'
+    - Something changed in Contoso's billing this month. What was it?
+    - Contoso wants the higher amount justified.
+    - Contoso doesn't get why the bill is different.
+    - Why is the total not the same as before for Contoso?
+    - Can you account for the variance on Contoso's invoice?
+    - Contoso's last two bills don't match.
+    - Contoso's invoice decreased, was that intended?
+    - You have charged us more this month.
+    - someone on live chat rn asking abt a bigger bill
+    - Got a ticket about an unexpectedly large invoice, why is it so much?
+    - "Same question from Contoso and Fabrikam: why is the amount different this month?"
+    - What changed on the invoices for Contoso and for Fabrikam?
+    - CON-0042 vs the previous one
+    - what changed in CON-0042
+    - CON-0042 looks too high, where does the extra come from?
+    - Why isn't CON-0042 their normal amount?
+    - Invoice CON-0042 jumped and the customer wants a reason.
+    - CON-0042 is lower than I expected.
+    - Can you tell me what caused the difference on CON-0042?
+    - Someone forwarded CON-0042 asking "why so much?"
+    - y was Contoso billed so much
+    - Why is Contoso getting billed extra?
+    - Contoso is being charged more than before.
+    - Contoso is now billed a higher amount, what for?
+    - Why did Contoso's bill go up?
+    - Why did Contoso's invoice change?
+    - Why has Contoso's bill changed?
+    - Why is Contoso's invoice higher this month?
+    - Why did Contoso's total increase?
+    - Why did Contoso's bill drop?
+    - Why is Contoso's bill so high?
+    - Why did Contoso's charge jump?
+    - Why is Contoso's invoice different?
+    - Why did Contoso's price change?
+    - Why is Contoso's renewal more expensive?
+    - Explain Contoso's bill increase.
+    - What changed in Contoso's bill?
+    - The customer wrote "our bill went up a lot", can you look?
+    - 'Got a message from Dana at Contoso: "why are we suddenly paying more?"'
+    - 'Contoso emailed: "our invoice is higher and we don''t know why"'
+    - Dana says "our charges increased quite a bit".
+    - y is their invoice more than before
   declines:
     - Refund their invoice
     - Void the November invoice
@@ -46,6 +162,10 @@ routing:
     - Create a new invoice
     - Mark the invoice as paid
     - Change the billing address on their invoice
+    - Lower Contoso's bill to what it was.
+    - Put Contoso back on the old price.
+    - Give Contoso 20% off from now on.
+    - Tell Contoso why their bill changed.
     - Why did their payment fail?
     - Why was their card declined?
     - Brief me on this account before my call
@@ -57,11 +177,44 @@ routing:
     - List their invoices
     - What is their invoice number?
     - Which address are they billed at?
+    - What currency are they billed in?
     - Which customers had their bill go up?
     - Why can't they open their invoice?
     - What is the sum of all invoices this year?
     - Why did their usage go up?
     - Why did our hosting bill go up?
+    - Why did Contoso's API traffic jump?
+    - Why did the number of tickets from Contoso increase?
+    - Why did Contoso's satisfaction score drop?
+    - Why is Contoso's response time higher than usual?
+    - Why did Contoso change their admin?
+    - What changed in Contoso's settings?
+    - What changed in the latest release?
+    - Contoso's headcount went down, any idea why?
+    - Why is the app slower for Contoso this month?
+    - Why did Contoso's active users go down?
+    - How does our pricing compare with the competition?
+    - Should we raise prices for Contoso?
+    - Contoso wants a discount, what can we offer?
+    - How does proration work in general?
+    - Why did Contoso's error rate spike?
+    - Why is Contoso's storage use so high?
+    - Why did Contoso's logo change?
+    - Why did Contoso's health score go down?
+    - Why are Contoso's page load times higher this week?
+    - Explain Contoso's permissions setup.
+    - Explain the difference between the two plans.
+    - What is the difference between Contoso's two workspaces?
+    - Why did Contoso's ticket volume double?
+    - Why did our own office bill go up?
+    - Is Contoso going to complain about the price?
+    - Change Contoso's invoice to the old amount.
+    - Correct the total on CON-0042.
+    - Who is the billing contact for Contoso?
+    - What is Contoso's billing email?
+    - What's the total of all our invoices for the month?
+    - How much did we invoice in all last month?
+    - Contoso wants a credit for the increase.
 
 scope:
   tools:

@@ -27,7 +27,7 @@ import type { JobEnding } from "../store/jobs/workers.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { McpServers } from "../tools/mcp/index.ts";
 import { createOutbox } from "../work/outbox.ts";
-import { createRecollection } from "../work/recollection.ts";
+import { createRecollection, memoryTool } from "../work/recollection.ts";
 import { createRouter } from "../work/routing/router.ts";
 import { scheduleIndexing } from "../work/search.ts";
 import { handleSetAside } from "../work/set-aside.ts";
@@ -115,7 +115,7 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
   const knack: Workplace = {
     store,
     tools: new Map(
-      [...services.tools, ...(mcp?.tools ?? []), ...(options.tools ?? [])].map((tool) => [
+      [...services.tools, memoryTool(memory), ...(mcp?.tools ?? []), ...(options.tools ?? [])].map((tool) => [
         tool.name,
         metrics.timed({ ...tool, run: (args, context) => tokens.watch(tool.name, tool.run(args, context)) }),
       ]),

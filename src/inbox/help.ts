@@ -29,6 +29,8 @@ const DAYS_BACK = { today: 1, week: 7, month: 31 };
 const LESSONS = whole(
   "(?:what(?: have|['’]ve| did) you learn(?:ed|t)?|(?:(?:show|list)(?: me)? )?(?:your |the |all )*(?:lessons|rulebook))(?: (?:today|(?:this|in the (?:last|past)) (?:week|month)|lately|recently|so far))?",
 );
+/** A method's first examples are its plainest. */
+const EXAMPLES_TO_CHOOSE_FROM = 3;
 const MOST_LESSONS = 10;
 const DIGEST = "(?:the |my )?(?:weekly )?digests?";
 const digestSwitch = (state: string, verbs: string): RegExp =>
@@ -51,7 +53,7 @@ async function help(knack: Workplace, task: Task): Promise<Message> {
   if (methods.length === 0 && !worksHere(knack, task)) return notice("I do not work in this channel.");
   const isSlack = task.place.surface === "slack";
   const items = methods.map(({ profile: { title, description, routing } }) => {
-    const [example] = routing.examples.toSorted((a, b) => a.length - b.length);
+    const [example] = routing.examples.slice(0, EXAMPLES_TO_CHOOSE_FROM).toSorted((a, b) => a.length - b.length);
     return `${title}: ${description.trim()}${example ? ` For example: “${example}”` : ""}`;
   });
   const ways = [

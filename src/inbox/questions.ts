@@ -3,14 +3,16 @@ import { placeKey, type Task } from "../base/task.ts";
 import { wordsIn } from "../base/text.ts";
 import { loadEdition } from "../library/methods.ts";
 import { isVisible, requesterOf } from "../library/scope.ts";
-import { gistOf, isHoldingOn, saysOnly } from "../observe/read-reply.ts";
+import { gistOf, isHoldingOn, readWithoutModel, type Reply, saysOnly } from "../observe/read-reply.ts";
 import type { Choice, Question, Run } from "../store/run-records.ts";
 import { MORE_DETAIL } from "../work/agent/loop.ts";
 import { readingOptions, routingProfile, WHICH_METHOD } from "../work/route.ts";
 import { parseInput } from "../work/inputs/extract.ts";
 import { noteWishIn } from "../work/inputs/note.ts";
 import { findReferences } from "../work/inputs/references.ts";
-import { inputFromChoice, type Lead, takeTask } from "../work/take-task.ts";
+import { openDocket, plainPlan } from "../work/assign.ts";
+import { inputFromChoice } from "../work/carry-out.ts";
+import { type Lead, takeTask } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
@@ -80,6 +82,24 @@ async function lastOffer({ store }: Workplace, run: Run): Promise<Run> {
 async function isNewRequest({ store, router }: Workplace, reply: Task): Promise<boolean> {
   const visible = (await store.methods.list()).filter((method) => isVisible(method, requesterOf(reply)));
   return (await router.route(reply.text, visible.map(routingProfile))).kind === "routed";
+}
+
+/**
+ * "Did they pay it?" under an answer is another method's job, and no remark on that answer. With a model, only a plain
+ * request is taken so. Without a mention, only the asker's own question or order is.
+ */
+export async function asksForOtherWork(knack: Workplace, reply: Reply): Promise<boolean> {
+  const { task, run, isAddressed } = reply;
+  const { kind } = readWithoutModel(reply);
+  if (!["new_task", "follow_up", "not_for_me", "needs_model"].includes(kind)) return false;
+  if (!isAddressed && task.asker.id !== run.asker.id) return false;
+  // "Plan: refund" is a note to the team.
+  if (!isAddressed && task.text.includes(":")) return false;
+  const docket = await openDocket(knack, task);
+  const { jobs, isAsking, isOrder } = docket.reading;
+  if (kind === "needs_model" ? !isAsking || isOrder || /\d/.test(task.text) : !isAsking && !isAddressed) return false;
+  const isOther = jobs.some(({ methodId }) => methodId !== run.method?.id);
+  return knack.model ? isOther && (await plainPlan(docket)) !== undefined : isOther || isOrder;
 }
 
 /** An address, id or link is there to be used, but a name can turn up in any sentence. Null if none is meant. */

@@ -36,7 +36,7 @@ import { predecessorsOf } from "../work/run-method.ts";
 import { takeTask } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { whyShutOut } from "./arrivals.ts";
-import { answerQuestion, askAgain, continueRun } from "./questions.ts";
+import { answerQuestion, askAgain, asksForOtherWork, continueRun } from "./questions.ts";
 import type { Incoming } from "./types.ts";
 
 const MOST_LOOKED_BACK = 20;
@@ -144,7 +144,7 @@ async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeaning): Pro
     case "not_for_me":
       return;
     case "new_task":
-      return void (await takeTask(knack, task));
+      return void (await takeTask(knack, task, meaning.routed));
     case "follow_up": {
       // The amount, and the month that was compared with, belong to the earlier question.
       const kept = Object.entries(run.inputs).filter(
@@ -210,7 +210,7 @@ export async function replyTo(knack: Workplace, task: Task, run: Run, isAddresse
 
 /** Throws the model's outage where the reply could be a lesson, which is then read later. */
 async function readReply(knack: Workplace, reply: Reply): Promise<ReplyMeaning> {
-  const fixed = readFixedForm(reply);
+  const fixed = readFixedForm(reply) ?? ((await asksForOtherWork(knack, reply)) ? { kind: "new_task" } : undefined);
   if (fixed || !knack.model) return fixed ?? readWithoutModel(reply);
   const request = await knack.store.tasks.require(reply.run.taskId);
   const mask = await maskForRun(knack, reply.run, `${request.text}\n${reply.task.text}`);

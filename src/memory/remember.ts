@@ -15,6 +15,7 @@ import { assertFact } from "./facts/write.ts";
 import { grantedScopes, type Guard, guarded, type Memory, sourceOf, type Viewer } from "./guard.ts";
 import { factsLeftStanding, keepEnding, keepFact, keepNote, type Kept, type Labels, receiptFor } from "./keep.ts";
 import type { Source } from "./records.ts";
+import { readRemembering } from "./requests.ts";
 import { fullName, namedEntity, sentencesOf, termsOf } from "./words.ts";
 
 /** What has no type and matters only in its thread is kept as a session fact, so that it expires like one. */
@@ -58,7 +59,8 @@ function clausesOf(sentence: string, read: (text: string) => Statement | undefin
 export function remember(memory: Memory, viewer: Viewer, words: string, labels: Labels = {}): Promise<Kept> {
   const read = (sentence: string) => readStatement(sentence, memory.vocabulary, memory.clock());
   return guarded(memory, viewer, { action: "remember" }, async (guard) => {
-    const text = await withSubject(memory, viewer, words.trim());
+    // The "not" of "do not forget that …" is no part of what is stated, and would seem to deny it.
+    const text = await withSubject(memory, viewer, withoutReminder(words));
     if (termsOf(text).length === 0) throw new KnackError("usage", "Say what I should remember.");
     requireNoteSize(text);
     const zone = read(text) ? undefined : NAMES_TIME_ZONE.exec(text)?.[1];
@@ -159,4 +161,9 @@ export async function keepStatement(
     for (const proposal of proposals) kept.push(await keepProposal(guard, proposal));
     return together(kept);
   });
+}
+
+function withoutReminder(words: string): string {
+  const request = readRemembering(words);
+  return request?.statement && !request.hasWork ? request.statement : words.trim();
 }

@@ -18,7 +18,8 @@ Say what the reply is. Choose one kind:
 - explain: it asks how a figure or a finding of this answer came about. Give its declared key as the subject.
 - draft: it asks for this answer as a reply to the customer, or for that reply in another language, and for nothing to be \
 added to it. Give the language, if it names one, as the subject.
-- new_task: it asks Knack for something else.
+- new_task: it asks Knack for something else. If one of otherMethods does exactly all of that, for one customer, give its \
+methodId and the inputs that the reply itself names. Knack keeps the customer and the invoice of the answer.
 - confirmation: it says outright that the answer is right. Thanks alone is not_for_me.
 - withdraw: the teammate takes back their own correction.
 - unclear: it says that the answer is wrong, but not what is right.
@@ -93,7 +94,11 @@ export async function readByModel(model: Model, reply: Reply, request: string, m
     method: edition ? describeMethod(edition) : null,
     figureKeys: declared.figures,
     findings: declared.findings,
-    otherMethods: others.map(({ method: { profile } }) => ({ id: profile.id, description: profile.description })),
+    otherMethods: others.map(({ method: { profile }, version }) => ({
+      id: profile.id,
+      description: profile.description,
+      inputs: Object.keys(version.recipe.inputs).join(", "),
+    })),
     answer: mask.hide(answer),
     draftForCustomer: mask.hide(run.report?.reply ?? null) ?? undefined,
     reply: { addressesKnack: isAddressed, text: mask.hide(task.text) },
@@ -108,6 +113,10 @@ export async function readByModel(model: Model, reply: Reply, request: string, m
       return { kind: value.kind, keys: value.subject ? [value.subject] : [] };
     case "draft":
       return hasDraft(reply) ? { kind: value.kind, language: value.subject || undefined } : { kind: "new_task" };
+    case "new_task": {
+      const methodId = others.find(({ method }) => method.profile.id === value.methodId)?.method.profile.id;
+      return { kind: value.kind, ...(methodId && { routed: { methodId, inputTexts: value.inputs } }) };
+    }
     case "way_of_working":
       return { kind: value.kind, lesson: value.lesson ?? task.text };
     case "wrong_method":

@@ -18,7 +18,9 @@ export type ReplyMeaning =
   | { kind: "wrong_input" | "follow_up"; inputs: JsonObject }
   | { kind: "wrong_method"; methodId: string }
   | AboutAnswer
-  | { kind: "new_task" | "fact" | "confirmation" | "withdraw" | "not_for_me" }
+  /** The model that read the reply may have routed it as well, which saves a second call. */
+  | { kind: "new_task"; routed?: { methodId: string; inputTexts: { name: string; value: string }[] } }
+  | { kind: "fact" | "confirmation" | "withdraw" | "not_for_me" }
   /** Something is wrong, but the reply does not say what. */
   | { kind: "unclear" }
   /** It looks like a correction, in words that only a model can read. */

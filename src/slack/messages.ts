@@ -12,7 +12,8 @@ import { type Identity, isDm, type Slack } from "../tools/slack/client.ts";
 import { isOwn, readRemarks, type Remark } from "../tools/slack/index.ts";
 import {
   isSpoken,
-  markupWithin,
+  relayedIn,
+  tablesIn,
   mentionedUsers,
   SlackMessage,
   toPlainText,
@@ -36,6 +37,8 @@ const Incoming = z.object({
   ts: z.string(),
   markup: z.string(),
   forwarded: z.string(),
+  /** Tables, which are the writer's own words but no part of what they ask. */
+  pasted: z.string().optional(),
   isAddressed: z.boolean(),
   /** Posted through the API: by an app, by a workflow, or by a person with a token of their own. */
   isThroughApp: z.boolean().optional(),
@@ -54,7 +57,7 @@ const BRIEFLY: Backoff = { retries: 2, firstDelayMs: 100, longestWaitMs: 2000 };
 function readEvent(body: unknown, self: Identity): Incoming | undefined {
   const envelope = Envelope.safeParse(body).data;
   if (!envelope || !isSpoken(envelope.event) || isOwn(envelope.event, self)) return undefined;
-  const { type, user_team, channel, channel_type, ts, thread_ts = ts, text, attachments } = envelope.event;
+  const { type, user_team, channel, channel_type, ts, thread_ts = ts, text } = envelope.event;
   const { user = NOBODY, bot_id } = envelope.event;
   const isAddressed = type === "app_mention" || isDm(channel) || mentionedUsers(text).includes(self.user_id);
   const isInThread = thread_ts !== ts;
@@ -71,7 +74,15 @@ function readEvent(body: unknown, self: Identity): Incoming | undefined {
     isPrivate: channel_type === "group" || channel_type === "mpim",
   };
   const isThroughApp = Boolean(bot_id) || user === NOBODY;
-  return { origin, ts, markup: text, forwarded: markupWithin(attachments), isAddressed, isThroughApp };
+  return {
+    origin,
+    ts,
+    markup: text,
+    forwarded: relayedIn(envelope.event),
+    pasted: tablesIn(envelope.event),
+    isAddressed,
+    isThroughApp,
+  };
 }
 
 export function listenForMessages(app: App, reception: Reception, self: Identity, reaction: WorkingReaction): void {
@@ -89,7 +100,7 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
   }
 
   /** A thread that cannot be read costs the context, not the task: Knack then asks for what it lacks. */
-  async function readEarlier({ origin, ts, forwarded }: Incoming): Promise<EarlierMessage[]> {
+  async function readEarlier({ origin, ts, forwarded, pasted }: Incoming): Promise<EarlierMessage[]> {
     const { key, channel, thread, isInThread } = origin;
     const remarks: Remark[] = [];
     try {
@@ -99,6 +110,7 @@ export function listenForMessages(app: App, reception: Reception, self: Identity
       if (isRevoked(error)) throw error;
       log.warn({ key, cause: causeOf(error) }, "going on without the thread's earlier messages");
     }
+    if (pasted) remarks.push({ author: origin.user, markup: pasted });
     if (forwarded !== "") remarks.push({ author: null, markup: forwarded });
     return (await Promise.all(remarks.map(toEarlier))).filter(
       ({ text, skippedBefore }) => text !== "" || skippedBefore,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Json, JsonObject } from "../base/json.ts";
-import { Audience, Message, Person, Place } from "../base/task.ts";
+import { Audience, Block, Message, Person, Place } from "../base/task.ts";
 import { Fixture } from "../method/checks.ts";
 import { RunStatus } from "../method/parts.ts";
 import { Recipe } from "../method/recipe.ts";
@@ -43,6 +43,10 @@ export const Run = z.object({
   status: RunStatus,
   report: Report.nullable(),
   question: Question.nullable(),
+  /** The whole message of a run that has no report, and only quotes the team's notes or points to a page. */
+  said: z.array(Block).optional(),
+  /** The runs for the request's other customers or questions, which are delivered first. */
+  after: z.array(z.string()).optional(),
   /** Why it failed, or the invariants that it broke. */
   problems: z.array(z.string()),
   rules: z.array(RuleOutcome).optional(),

@@ -79,6 +79,8 @@ function questionMessage(run: Run, { text: question, choices }: Question): Messa
 /** What a run's message says now. It follows from the store alone, so that it can be brought up to date. */
 export async function messageFor(knack: Workplace, run: Run, standing: Standing): Promise<Message> {
   if (run.question) return questionMessage(run, run.question);
+  if (run.said)
+    return { kind: run.status === "answered" ? "notice" : "failure", runId: run.id, blocks: run.said, actions: [] };
   const noNote = run.wantsNote && run.writes.length === 0 ? [textBlock("No note was written.")] : [];
   const unkept = await ruleWarnings(knack.store, run);
   if (!run.report) {

@@ -23,6 +23,7 @@ export const STANDING_LABELS = {
   superseded: "Superseded",
   asked: "Asked back",
   failed: "No answer",
+  quoted: "Quoted",
   disputed: "Disputed",
   wrong: "Shown wrong",
   unconfirmed: "Unconfirmed",
@@ -81,6 +82,7 @@ export async function standingOf(store: Tables, run: Run): Promise<Standing> {
     const warning = report && `Superseded: a newer answer replaces this one. ${KEEP_BACK}`;
     return unusable("superseded", warning, "A newer answer replaces that one.");
   }
+  if (!report && run.status === "answered") return unusable("quoted", null, "That answer only quotes what I was told.");
   if (!report) return unusable(run.question ? "asked" : "failed", null, "That run has no answer.");
   if (run.standing === "disputed") {
     const why = "That answer is disputed. Its correction has to be withdrawn or dismissed first.";

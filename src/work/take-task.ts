@@ -1,18 +1,16 @@
 import { z } from "zod";
 import { HOUR_MS } from "../base/clock.ts";
 import { KnackError } from "../base/errors.ts";
-import { canonical, idFor, type Json, type JsonObject } from "../base/json.ts";
+import { idFor, type JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import { plural } from "../base/text.ts";
-import type { Edition } from "../library/methods.ts";
-import { requesterOf, requireTools } from "../library/scope.ts";
-import { toolsOf } from "../method/recipe.ts";
 import type { JobKind } from "../store/queue.ts";
-import type { Choice, Run } from "../store/run-records.ts";
-import { attemptByAgent } from "./agent/loop.ts";
+import type { Run } from "../store/run-records.ts";
 import { messageFor, refreshAnswer } from "./answer.ts";
-import { type Assignment, chooseByModel, inputsIn, routeTask } from "./route.ts";
-import { type Attempt, attemptMethod, blankAttempt, precededBy, saveAttempt } from "./run-method.ts";
+import { assignTo, type Docket, modelFor, openDocket, type Plan, plainPlan, planByModel, planTask } from "./assign.ts";
+import { carryOut } from "./carry-out.ts";
+import type { ChosenJob } from "./routing/by-model.ts";
+import { type Attempt, blankAttempt, precededBy, saveAttempt } from "./run-method.ts";
 import { type Standing, standingOf } from "./standing.ts";
 import type { Workplace } from "./workplace.ts";
 import { isDue, plannedWrites, retractStrayNotes, sendWrites } from "./writes.ts";
@@ -24,14 +22,12 @@ export const REVIEW: JobKind<string> = { name: "review", lane: "learn", payload:
 export interface Lead {
   methodId?: string;
   inputs?: JsonObject;
+  /** The inputs as a model has read them, in the call that also chose the method. */
+  inputTexts?: ChosenJob["inputs"];
   fields?: Partial<Pick<Run, "wantsNote" | "supersedes">>;
 }
 
 export const runIdOf = (task: Task): string => idFor("run", task.id);
-
-export function inputFromChoice(edition: Edition, input: string, { value }: Choice): Record<string, Json> {
-  return { [input]: edition.version.recipe.inputs[input]?.type === "candidates" ? [value] : value };
-}
 
 /** Stops a runaway automation before it spends the services' own limits. The task itself is stored already. */
 async function assertWithinQuota({ store, policy, clock }: Workplace, { asker }: Task): Promise<void> {
@@ -41,56 +37,6 @@ async function assertWithinQuota({ store, policy, clock }: Workplace, { asker }:
   if (!oneTooMany || clock().getTime() - Date.parse(oneTooMany.createdAt) >= HOUR_MS) return;
   const limit = `${plural(most, "task")} an hour from one person (KNACK_TASKS_PER_HOUR)`;
   throw new KnackError("limit", `I take at most ${limit}. Please try again later.`);
-}
-
-/** Runs a method, and runs it again for each question that memory can answer, such as the contact and then the account. */
-async function attemptWith(
-  knack: Workplace,
-  task: Task,
-  edition: Edition,
-  inputs: JsonObject,
-  recalled: Choice[] = [],
-): Promise<Attempt> {
-  requireTools(toolsOf(edition.version.recipe), knack.tools, requesterOf(task));
-  const attempt = await attemptMethod(knack, { id: runIdOf(task), task, edition, inputs });
-  const { question, remarks } = attempt.run;
-  const choice = question?.choices.length ? await knack.memory.recallChoice(task, question) : undefined;
-  if (!question || !choice || recalled.some(({ value }) => value === choice.value)) {
-    remarks.push(...recalled.map(({ label }) => `I took this to mean ${label}, as I was told before.`));
-    return attempt;
-  }
-  const chosen = { ...inputs, ...inputFromChoice(edition, question.input, choice) };
-  return precededBy(attempt.trace, await attemptWith(knack, task, edition, chosen, [...recalled, choice]));
-}
-
-/** Reads the inputs with no model, and asks one only when that leaves the method without a value that it needs. */
-async function attemptRouted(knack: Workplace, task: Task, edition: Edition): Promise<Attempt> {
-  const plain = await attemptWith(knack, task, edition, inputsIn(task, edition));
-  if (!knack.model || plain.run.question?.choices.length !== 0) return plain;
-  const chosen = await chooseByModel(knack.model, task, [edition]).catch((error: unknown) => {
-    if (error instanceof KnackError) return undefined;
-    throw error;
-  });
-  if (!chosen) return plain;
-  const isNews = chosen.edition && canonical(chosen.inputs) !== canonical(plain.run.inputs);
-  if (!isNews) return precededBy([chosen.entry], plain);
-  return precededBy([...plain.trace, chosen.entry], await attemptWith(knack, task, edition, chosen.inputs));
-}
-
-async function runAssignment(knack: Workplace, task: Task, assigned: Assignment): Promise<Attempt> {
-  const id = runIdOf(task);
-  switch (assigned.kind) {
-    case "method": {
-      const { edition, inputs } = assigned;
-      return inputs ? attemptWith(knack, task, edition, inputs) : attemptRouted(knack, task, edition);
-    }
-    case "agent":
-      return attemptByAgent(knack, assigned.model, id, task);
-    case "question":
-      return blankAttempt(knack, id, task, { status: "asked", question: assigned.question });
-    case "refusal":
-      return blankAttempt(knack, id, task, { problems: [assigned.reason] });
-  }
 }
 
 /** Writes come first, so that the answer can say truly what became of them. */
@@ -112,6 +58,7 @@ async function deliver(knack: Workplace, run: Run, standing: Standing): Promise<
 
 /** Judges and delivers a stored run, and queues its review. Safe to repeat. */
 export async function finishRun(knack: Workplace, run: Run): Promise<Run> {
+  for (const earlier of run.after ?? []) await finishRun(knack, await knack.store.runs.require(earlier));
   await deliver(knack, run, await standingOf(knack.store, run));
   const { id, method, status, cost, durationMs } = run;
   knack.log.info(
@@ -124,22 +71,69 @@ export async function finishRun(knack: Workplace, run: Run): Promise<Run> {
   return run;
 }
 
-async function routeAndRun(knack: Workplace, task: Task, lead: Lead): Promise<Attempt> {
-  try {
-    await assertWithinQuota(knack, task);
-    const assigned = await routeTask(knack, task, lead);
-    return precededBy(assigned.trace ?? [], await runAssignment(knack, task, assigned));
-  } catch (error) {
+function failing(knack: Workplace, id: string, task: Task): (error: unknown) => Attempt {
+  return (error) => {
     if (!(error instanceof KnackError)) throw error;
-    return runAssignment(knack, task, { kind: "refusal", reason: error.message });
-  }
+    return blankAttempt(knack, id, task, { problems: [error.message] });
+  };
+}
+
+/** One run for each job. The last has the task's own id, so a task counts as begun only when all are stored. */
+async function follow(docket: Docket, { assignments, trace }: Plan): Promise<Attempt[]> {
+  const { knack, task } = docket;
+  const done = await Promise.all(
+    assignments.map((assigned, at) => {
+      const id = idFor("run", task.id, at);
+      return carryOut(docket, id, assigned).catch(failing(knack, id, task));
+    }),
+  );
+  const attempts = done.filter((attempt) => attempt !== undefined);
+  return attempts.map((attempt, at) => {
+    const after = attempts.slice(0, -1).map(({ run }) => run.id);
+    const own = at === after.length ? { id: runIdOf(task), ...(at > 0 && { after }) } : {};
+    return precededBy(at === 0 ? trace : [], { ...attempt, run: { ...attempt.run, ...own } });
+  });
+}
+
+/** Whether it found no value for an input, where a model might. */
+const isStuck = ({ run }: Attempt): boolean => run.question?.choices.length === 0;
+
+async function routeAndRun(knack: Workplace, task: Task, lead: Lead): Promise<Attempt[]> {
+  await assertWithinQuota(knack, task);
+  const docket = await openDocket(knack, task);
+  const { methodId, inputs, inputTexts } = lead;
+  const plain = methodId
+    ? { assignments: [await assignTo(docket, methodId, inputs ?? inputTexts)], trace: [] }
+    : modelFor(docket) && (await plainPlan(docket));
+  if (!plain) return follow(docket, await planTask(docket));
+  const attempts = await follow(docket, plain);
+  const model = modelFor(docket);
+  if (!model || inputs || inputTexts || !attempts.some(isStuck)) return attempts;
+  // A method that a person has chosen stays chosen, and the model only fills its inputs.
+  const open = methodId
+    ? { ...docket, methods: docket.methods.filter(({ profile }) => profile.id === methodId) }
+    : docket;
+  const plan = await planByModel(open, model).catch((error: unknown) => {
+    if (!(error instanceof KnackError)) throw error;
+  });
+  if (!plan) return attempts;
+  if (methodId && plan.assignments.some(({ kind }) => kind !== "method"))
+    return attempts.map((attempt) => precededBy(plan.trace, attempt));
+  return follow(docket, { ...plan, trace: [...attempts.flatMap(({ trace }) => trace), ...plan.trace] });
 }
 
 /** The whole of one task: route, run, judge, deliver. A task that was cut short goes on from its stored run. */
 export async function takeTask(knack: Workplace, task: Task, lead: Lead = {}): Promise<Run> {
+  const id = runIdOf(task);
   const isNew = await knack.store.tasks.add(task.id, task);
-  const stored = isNew ? undefined : await knack.store.runs.get(runIdOf(task));
+  const stored = isNew ? undefined : await knack.store.runs.get(id);
   if (stored) return finishRun(knack, stored);
-  const attempt = await routeAndRun(knack, task, lead);
-  return finishRun(knack, await saveAttempt(knack.store, { ...attempt, run: { ...attempt.run, ...lead.fields } }));
+  const attempts = await routeAndRun(knack, task, lead).catch((error: unknown) => [failing(knack, id, task)(error)]);
+  const { supersedes, ...shared } = lead.fields ?? {};
+  for (const attempt of attempts) {
+    const fields = { ...shared, ...(attempt.run.id === id && supersedes !== undefined && { supersedes }) };
+    const run = await saveAttempt(knack.store, { ...attempt, run: { ...attempt.run, ...fields } });
+    if (run.id === id) return finishRun(knack, run);
+  }
+  throw new Error(`The task ${task.id} came to no run.`);
 }

@@ -67,6 +67,7 @@ it("asks, and never guesses, when the next name matches two accounts or none", a
   expect(two.lastReply()).toContain("I found 2 matches");
   await two.click("Juniper Foods");
   expect(two.lastReply()).toContain("Juniper Foods has 0 late");
+  team.model.replies.route = () => ({ methodId: "late-parcels", inputs: [{ name: "customer", value: "Globex" }] });
   expect((await team.ask("How many of Globex's parcels are late?")).lastReply()).toContain(
     "could not find that customer",
   );
@@ -99,16 +100,23 @@ it("keeps a method where it was taught until an owner opens it, and keeps the pr
   expect(JSON.stringify(exposed)).not.toMatch(/dropped|Acme|33\.50|3350/);
 });
 
-it("refuses the task in another channel, and does not hand it to the agent loop", async () => {
+it("still answers, by the agent loop, wherever the taught method is not open", async () => {
+  await using team = await startCarrierTeam({ turns: [...lookUps(), answer(), ...lookUps(), answer()] });
+  await taught(team);
+  const inDm = await team.dm(LATE);
+  expect(inDm.lastReply()).toMatch(/Unchecked[^]*Acme Inc has 2 late/);
+  expect((await inDm.run()).method).toBeNull();
+});
+
+it("leaves to the agent loop what only resembles a taught method, once the model has chosen none", async () => {
   await using team = await startCarrierTeam();
   await taught(team);
-  const called = team.carrier.calls().length;
-  expect((await team.ask(HARBOR_LATE, { channel: "C0GENERAL" })).lastReply()).toContain("not open to you here");
-  team.model.replies.route = () => ({ methodId: "late-parcels", inputs: [] });
-  expect((await team.ask("harbor: anything stuck in the post", { channel: "C0GENERAL" })).lastReply()).toContain(
-    "not open to you here",
-  );
-  expect(team.carrier.calls()).toHaveLength(called);
+  team.model.replies.tools = () => call("knack.decline", { reason: "The carrier cannot do that." });
+  for (const text of ["How many of Harbor's late parcels were insured?", "How many of their parcels are late?"]) {
+    const routed = team.model.askedFor("route").length;
+    expect((await team.ask(text)).lastReply()).toContain("The carrier cannot do that.");
+    expect(team.model.askedFor("route")).toHaveLength(routed + 1);
+  }
 });
 
 it("makes a method of a corrected answer, turns down one that memorises it, and retires it on withdrawal", async () => {

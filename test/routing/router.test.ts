@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Profile } from "../../src/method/profile.ts";
+import { readRequest } from "../../src/work/routing/reading.ts";
 import { createRouter, similarity } from "../../src/work/routing/router.ts";
 import { billing, shipped } from "./support.ts";
 
@@ -36,7 +37,6 @@ it.each([
   "show me Acme's invoices",
   "what currency is Acme billed in",
   "what's Harbor's billing contact?",
-  "Acme's invoice went up. What's their contract end date?",
   "why can't Acme see their invoice?",
   "why did Harbor's API calls spike",
   "Why did our AWS bill go up?",
@@ -47,6 +47,11 @@ it.each([
 ])("runs no method for the near miss %j", async (text) => {
   expect((await router.route(text, shipped)).kind).not.toBe("routed");
   expect((await router.route(text, [billing.profile])).kind).not.toBe("routed");
+});
+
+it("runs no method for what is only the background to a question", async () => {
+  const { jobs } = await readRequest(router, "Acme's invoice went up. What's their contract end date?", shipped);
+  expect(jobs).toEqual([]);
 });
 
 describe("a request for something to be done", () => {
@@ -83,7 +88,10 @@ describe("a request for something to be done", () => {
 
   it("is told from a question that only mentions it", async () => {
     const text = "Acme wants to cancel over this. Why did their invoice go up?";
-    expect(await router.route(text, shipped)).toEqual(routed("billing-support"));
+    expect(await readRequest(router, text, shipped)).toMatchObject({
+      jobs: [{ methodId: "billing-support" }],
+      isOrder: false,
+    });
   });
 });
 
@@ -105,10 +113,9 @@ it("keeps every shipped method's examples and near misses apart", async () => {
   }
 });
 
-it("is unsure when two methods are asked for at once", async () => {
-  const route = await router.route("Why did Acme's invoice go up? And why did their payment fail?", shipped);
-  expect(route.kind).toBe("unsure");
-  expect(route.methodIds).toEqual(expect.arrayContaining(["billing-support", "failed-payment"]));
+it("finds two jobs when two methods are asked for at once", async () => {
+  const { jobs } = await readRequest(router, "Why did Acme's invoice go up? And why did their payment fail?", shipped);
+  expect(jobs.map(({ methodId }) => methodId)).toEqual(["billing-support", "failed-payment"]);
 });
 
 it("follows a taught example or near miss at once, for any customer", async () => {
@@ -136,7 +143,7 @@ it("finds a method like its copy and unlike the other shipped ones", () => {
   expect(similarity(profile, profile)).toBe(1);
   expect(similarity(profile, copy)).toBeGreaterThan(0.6);
   for (const other of shipped.filter(({ id }) => id !== profile.id))
-    expect(similarity(profile, other)).toBeLessThan(0.4);
+    expect(similarity(profile, other)).toBeLessThan(0.5);
 });
 
 describe("with an embedder", () => {

@@ -26,8 +26,8 @@ describe("under a customer's message that an app has relayed", () => {
   ])("asks who is meant, rather than follow %s", async (_what, relayed) => {
     await using team = await startTeam({ methods: "shipped" });
     const thread = await askUnderRelay(team, relayed);
-    expect(thread.lastReply()).toContain("Which customer is this about?");
-    expect(team.stripe.requests).toEqual([]);
+    expect(thread.lastReply()).toMatch(/Is it this one\?[^]*Harbor/);
+    expect(team.stripe.requests.filter(({ url }) => url.pathname.includes("invoices"))).toEqual([]);
   });
 
   it("goes by the app's own link to the conversation", async () => {
@@ -42,8 +42,8 @@ describe("under a customer's message that an app has relayed", () => {
     const route = () => ({ methodId: "billing-support", inputs: [{ name: "customer", value }] });
     await using team = await startTeam({ methods: "shipped", replies: { route } });
     const thread = await askUnderRelay(team, { text: `We are Harbor: <${HARBOR_IN_STRIPE}>` });
-    expect(thread.lastReply()).toContain("Which customer is this about?");
-    expect(team.stripe.requests).toEqual([]);
+    expect(thread.lastReply()).toMatch(/Is it this one\?[^]*Harbor/);
+    expect(team.stripe.requests.filter(({ url }) => url.pathname.includes("invoices"))).toEqual([]);
   });
 
   it("does not let the agent loop look up whom the customer names", async () => {

@@ -42,6 +42,7 @@ import { isCustomersPointer } from "../../src/work/inputs/customer-text.ts";
 import { extractInputs, parseInput } from "../../src/work/inputs/extract.ts";
 import { asksForNote, withoutNoteRequest } from "../../src/work/inputs/note.ts";
 import { findReferences } from "../../src/work/inputs/references.ts";
+import { readRequest } from "../../src/work/routing/reading.ts";
 import { createRouter } from "../../src/work/routing/router.ts";
 import { translationFaults } from "../../src/work/translate.ts";
 
@@ -95,7 +96,7 @@ export const TEXT_READERS: Record<string, TextReader> = {
     read: (text) => notesForKnack(conversationWith(text), { adminId: "1", appId: "a", hasOwnSeat: true }, () => false),
     openings: ["<p>@Knack "],
   },
-  Routing: { read: (text) => router.route(text, [profile]), openings: ["why did "] },
+  Routing: { read: (text) => readRequest(router, text, [profile]), openings: ["why did "] },
   "A request's inputs": {
     read: (text) => extractInputs(recipe.inputs, { text, earlier: [{ from: "teammate", text }], links: [] }, options),
   },

@@ -68,6 +68,19 @@ function fillSameBlank(a: string, b: string): boolean {
   return isShort && isSpecific && /^(is|are|on|at|by|prefers?)$/.test(opening.at(-1) ?? "");
 }
 
+/** "Northwind likes calls" and "Northwind hates calls": one subject and one object, with another verb between them. */
+function differInVerb(a: string, b: string): boolean {
+  const [first, second] = [wordsOf(a), wordsOf(b)];
+  const [at = 0, another] = first.flatMap((word, index) => (word === second[index] ? [] : index));
+  const subject = a.split(/\s+/).slice(0, at);
+  const isVerb = [first[at], second[at]].every(
+    (word) => word?.endsWith("s") && !STOP_WORDS.has(word) && a.concat(b).includes(word),
+  );
+  const isBetween =
+    at > 0 && at < first.length - 1 && subject.every((word, index) => index === 0 || /^\p{Lu}/u.test(word));
+  return first.length === second.length && another === undefined && isVerb && isBetween;
+}
+
 function relate(a: Note, b: Note): Relation {
   const [claimA, claimB] = [claimOf(a.text), claimOf(b.text)];
   const shared = overlap(claimA, claimB);
@@ -75,7 +88,7 @@ function relate(a: Note, b: Note): Relation {
   const speakerOf = ({ text, source }: Note): string => (/\b(I|[Mm]y|me)\b/.test(text) && source.by?.id) || "";
   const [headingA, headingB] = [fullName(headingOf(a)), fullName(headingOf(b))];
   const isSameSetting = speakerOf(a) === speakerOf(b) && (headingA === headingB || !headingA || !headingB);
-  if (isSameSetting && fillSameBlank(a.text, b.text)) return "contradicts";
+  if (isSameSetting && (fillSameBlank(a.text, b.text) || differInVerb(a.text, b.text))) return "contradicts";
   const isSameSubject = isSameSetting && namesOf(a.text).isSubsetOf(claimB) && namesOf(b.text).isSubsetOf(claimA);
   if (isSameSubject && plainly(a.text) === plainly(b.text)) return headingA === headingB ? "duplicate" : "similar";
   if (isSameSubject && shared >= SAME_CLAIM) {

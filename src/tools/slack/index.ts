@@ -3,7 +3,7 @@ import { ServiceError } from "../../base/errors.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
 import { describeSkipped, openingAndNewest } from "../abridge.ts";
 import { type Identity, Paged, pagesOf, type Slack } from "./client.ts";
-import { appLinksWithin, isSpoken, markupWithin, SlackMessage, toPlainText } from "./markup.ts";
+import { appLinksWithin, isSpoken, markupWithin, relayedIn, SlackMessage, tablesIn, toPlainText } from "./markup.ts";
 
 const PastMessage = SlackMessage.extend({
   metadata: z
@@ -58,12 +58,18 @@ function remarksIn(message: SlackMessage): Remark[] {
   // A person's blocks only repeat their text.
   if (message.bot_id || message.subtype === "bot_message") {
     const parts = [{ text: message.text }, message.blocks, message.attachments];
-    return [{ author: null, markup: markupWithin(parts), appLinks: appLinksWithin(parts) }];
+    return [
+      {
+        author: null,
+        markup: [markupWithin(parts), relayedIn({ ...message, attachments: [] })].filter(Boolean).join("\n"),
+        appLinks: appLinksWithin(parts),
+      },
+    ];
   }
   if (!isSpoken(message)) return [];
   return [
-    { author: message.user ?? null, markup: message.text },
-    { author: null, markup: markupWithin(message.attachments) },
+    { author: message.user ?? null, markup: [message.text, tablesIn(message)].filter(Boolean).join("\n") },
+    { author: null, markup: relayedIn(message) },
   ];
 }
 

@@ -55,6 +55,44 @@ export function markupWithin(parts: unknown): string {
   return [...found].join("\n");
 }
 
+const Table = z.object({ type: z.literal("table"), rows: z.array(z.array(z.unknown())) });
+const Attachment = z.looseObject({ blocks: z.array(z.unknown()).default([]) });
+const Email = z.object({
+  subject: z.string().optional(),
+  from: z.array(z.object({ name: z.string().optional(), address: z.string().optional() })),
+});
+const listOf = (parts: unknown): unknown[] => (Array.isArray(parts) ? parts : []);
+
+/** Slack puts a pasted table among a message's blocks, or in an attachment that holds nothing else. */
+function isPastedTable(attachment: unknown): boolean {
+  const { blocks = [], ...rest } = Attachment.safeParse(attachment).data ?? {};
+  const isRelayed = ["is_share", "is_msg_unfurl", "from_url", "original_url", "app_unfurl_url"].some(
+    (key) => key in rest,
+  );
+  return (
+    !isRelayed &&
+    blocks.length > 0 &&
+    blocks.every((block) => Table.safeParse(block).success) &&
+    markupWithin(rest) === ""
+  );
+}
+
+/** The tables that a person pasted, which their message's text leaves out. Each cell is a line. */
+export function tablesIn({ blocks, attachments }: SlackMessage): string {
+  const attached = listOf(attachments).filter(isPastedTable);
+  const all = [...listOf(blocks), ...attached.flatMap((attachment) => Attachment.parse(attachment).blocks)];
+  const cells = all.flatMap((block) => Table.safeParse(block).data?.rows.flat() ?? []);
+  return cells.map(markupWithin).filter(Boolean).join("\n");
+}
+
+/** What a person passes on and did not write: forwarded messages, previews, and the sender and subject of an e-mail. */
+export function relayedIn({ attachments, files }: SlackMessage): string {
+  const emails = listOf(files).flatMap((file) => Email.safeParse(file).data ?? []);
+  const headers = emails.flatMap(({ from, subject }) => [...from.map(({ name, address }) => address ?? name), subject]);
+  const attached = markupWithin(listOf(attachments).filter((attachment) => !isPastedTable(attachment)));
+  return [attached, ...headers].filter(Boolean).join("\n");
+}
+
 /**
  * The links of an app's own making: those of an attachment's title and author, and of buttons. A link in any text may
  * be one that the app only relays, and so may one that Slack has unfurled.
@@ -76,6 +114,7 @@ export const SlackMessage = z.object({
   text: z.string().default(""),
   blocks: z.unknown().optional(),
   attachments: z.unknown().optional(),
+  files: z.unknown().optional(),
 });
 export type SlackMessage = z.infer<typeof SlackMessage>;
 

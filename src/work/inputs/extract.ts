@@ -69,8 +69,11 @@ function mentionsIn(text: string, kinds: Kind[], ordinary: Set<string>): Mention
   const spelled = (strength: Strength): string[] =>
     meant.filter((name) => name.strength === strength).flatMap((name) => [name.text, ...name.alternatives]);
   const identifying = kinds.filter((kind) => kind === "email" || kind === "id");
+  const spellings = [...spelled("firm"), ...spelled("loose")];
+  // A long list of people in copy must leave room for the name.
+  const room = MOST_CANDIDATES - Math.min(spellings.length, MOST_CANDIDATES / 2);
   return {
-    clear: [...references, ...spelled("firm"), ...spelled("loose")],
+    clear: [...references.slice(0, room), ...spellings],
     faint: spelled("faint"),
     hasOwner,
     isUnclear,
@@ -94,9 +97,14 @@ function fromThread({ earlier, links }: Request, input: Input, ordinary: Set<str
 }
 
 /** The values that could fill an input, best first. */
-export function findCandidates(input: Input, task: Request, vocabulary: string[]): string[] {
+export function findCandidates(
+  input: Input,
+  task: Request,
+  vocabulary: string[],
+  known: ReadonlySet<string> = new Set(),
+): string[] {
   const kinds = input.from ?? EVERY_KIND;
-  const ordinary = vocabularies.memo(vocabulary.join("\n"), { context: vocabulary });
+  const ordinary = vocabularies.memo(vocabulary.join("\n"), { context: vocabulary }).union(known);
   const own = mentionsIn(task.text, kinds, ordinary);
   if (own.isUnclear) return bounded(own.clear);
   // A look-up trusts a link over a name, so "Harbor's invoice" in Acme's conversation must go without that link.
@@ -152,6 +160,8 @@ function likensCases(text: string, names: Name[]): boolean {
 export interface ExtractOptions extends Today {
   /** The method's description and examples. Their ordinary words are unlikely to be names. */
   vocabulary: string[];
+  /** Further words that are unlikely to be names. */
+  ordinary?: ReadonlySet<string>;
 }
 
 const nullIfEmpty = (values: string[]): Json => (values.length > 0 ? values : null);
@@ -169,7 +179,7 @@ function textsBearingOn({ text, earlier }: Request): string[] {
 function extractInput(input: Input, task: Request, texts: string[], options: ExtractOptions): Json {
   switch (input.type) {
     case "candidates":
-      return nullIfEmpty(findCandidates(input, task, options.vocabulary));
+      return nullIfEmpty(findCandidates(input, task, options.vocabulary, options.ordinary));
     case "month":
       return texts.map((text) => findMonth(text, options)).find((month) => month !== null) ?? null;
     case "baseMonth":

@@ -103,6 +103,8 @@ function capitalised(words: Words): Find[] {
   if (tokens.length >= 5 && tokens.every((token) => isCapitalised(token) || isNumber(token))) return [];
   const isWrittenAsName = (token: Token, index: number): boolean => {
     if (!isCapitalised(token) || token.text === "I" || isNumber(token)) return false;
+    // "PDF" and "VAT" have their capitals wherever they stand.
+    if (/^[A-Z]{3,}$/.test(token.text) && isCommon(token)) return false;
     const next = tokens[index + 1];
     const leadsName = follows(next) && isCapitalised(next) && !isPlace(next) && !isMonthName(next.lower);
     if (isMonthName(token.lower) || isPlace(token)) return leadsName && !token.isPossessive && !isPlain(next);
@@ -164,7 +166,7 @@ function unfamiliar(words: Words): Find[] {
 
 /** A name can be made of everyday words, and then only its place gives it away: "good work's invoice". */
 function placed(words: Words): Find[] {
-  const { tokens } = words;
+  const { tokens, isCommon } = words;
   const isRole = (token: Token): boolean =>
     /^(?:customer|client|user|contact|month|year|week|let)s?$/.test(token.lower);
   const isLeft = (token: Token): boolean =>
@@ -176,9 +178,9 @@ function placed(words: Words): Find[] {
     if (run.some(isRole) || tokens[span[0] - 1]?.lower.startsWith("th")) return [];
     if (role === "owner" || (role === "subject" && !isEveryday)) {
       const readings = run.map((_, offset): Span => [span[0] + offset, span[1]]).slice(0, -1);
-      return [
-        { span, strength: (run.length > 1 && run.at(-1)?.isPossessive) || !isEveryday ? "firm" : "faint", readings },
-      ];
+      const isFirm =
+        (run.length > 1 && run.at(-1)?.isPossessive) || (role === "owner" ? !isEveryday : !run.every(isCommon));
+      return [{ span, strength: isFirm ? "firm" : "faint", readings }];
     }
     // A word that a method's examples use may still be a customer's name.
     return role === "object" && !run.some((token) => isPlain(token) || isPlace(token))

@@ -49,7 +49,7 @@ const PHRASES: [verb: string, RegExp][] = [
   ["refund", /\b(?:give (?!me\b|us\b)(?:\S+ ){1,3})?money back\b/g],
 ];
 const SOFTENERS =
-  "(?:(?:please|pls|plz|kindly|just|also|now|then|quickly|maybe|go ahead and|try to|try and|help me|go) )*";
+  "(?:(?:ok|please|pls|plz|kindly|just|also|now|then|quickly|maybe|go ahead and|try to|try and|help me|go) )*";
 const ORDER = String.raw`^|[,;:(–—] ?|- |\b(?:and|then|so|or|please|pls|plz|let's|(?<!(?:when|why) )(?:can|could|would|will|should|shall|do) (?:you|u|we|i|someone)|(?:i|we|you)(?:'d)? (?:should|must|(?:need|want|have|like)(?: you)? to)|how to) `;
 const WISH = String.raw`\b(?:(?:want|need|lik|ask|try|request|demand)(?:e|s|ed|ing)?(?: us| me)? (?:to|for an?|an?|their(?= refund))|(?:can|could|if) they(?: can)?(?: get an?)?) (?:full |partial )?`;
 /** "Change in their total?" and "charge failed" start with a noun. "Update me" asks only for an answer. */
@@ -60,7 +60,10 @@ const patternAfter = (lead: string, guard: string): RegExp =>
 const ORDERED = patternAfter(ORDER, NOT_A_VERB);
 const WISHED = patternAfter(WISH, "");
 
-function verbsIn(sentence: string, pattern: RegExp): string[] {
+/** "I need to close this ticket" and "how to add seats" tell Knack to do nothing. */
+const OWN_ACT = /\b(?:i|how)\b/;
+
+function verbsIn(sentence: string, pattern: RegExp, isStrict: boolean = false): string[] {
   const lower = sentence.toLowerCase().replaceAll(/\b(re|e)-(?=\w)/g, "$1");
   const plain = PHRASES.reduce((rest, [verb, phrase]) => rest.replaceAll(phrase, verb), lower);
   return [...plain.matchAll(pattern)].flatMap(({ 0: whole, groups: { verb = "", next = "" } = {} }) => {
@@ -68,13 +71,20 @@ function verbsIn(sentence: string, pattern: RegExp): string[] {
     const isListed =
       /^(?:,|and|or) (?:change|charge|credit|discount|upgrade|increase|decrease)$/.test(whole) &&
       /^(?:and|or)?$/.test(next);
-    return isListed ? [] : (KINDS.get(verb) ?? []);
+    return isListed || (isStrict && OWN_ACT.test(whole)) ? [] : (KINDS.get(verb) ?? []);
   });
 }
 
-/** What the sentence tells Knack to do: "please refund it". */
-export function orderedActions(sentence: string): string[] {
-  return verbsIn(sentence, ORDERED);
+/** What the sentence says is to be done: "please refund it". If `isStrict`, without what the writer will do. */
+export function orderedActions(sentence: string, { isStrict = false } = {}): string[] {
+  return verbsIn(sentence, ORDERED, isStrict);
+}
+
+const ACTION_STEMS = new Set([...KINDS.keys()].map((verb) => stemmer(verb)));
+
+/** Whether it has such a verb in any form and place: "their plan needs changing". */
+export function mentionsAction(text: string): boolean {
+  return tokenize(text).some(({ lower }) => ACTION_STEMS.has(stemmer(lower)));
 }
 
 /** What the sentence says that someone would like: "they want a refund". */
@@ -98,6 +108,8 @@ export interface Passage {
   /** It is a question or an instruction, and not the background to one. */
   isAsking: boolean;
   actions: string[];
+  /** Those of the actions that Knack itself is told to take. */
+  orders: string[];
 }
 
 export interface ParsedRequest {
@@ -113,9 +125,9 @@ interface Sentence {
 }
 
 const MOST_SENTENCES = 12;
-const SENTENCE_END = /(?<=[!?;:]|[.!?]"|(?<!\b(?:vs|inc|ltd|co|corp|mr|mrs|ms|dr|e\.g|i\.e))\.)\s+|\n/i;
-const ASKING =
-  /\?|\b(?:please|pls|(?:can|could|would) (?:you|someone))\b|^(?:why|what|when|where|who|which|how|tell|show|give|list|find|explain|check|get|pull|look)\b/i;
+export const SENTENCE_END = /(?<=[!?;:]|[.!?]"|(?<!\b(?:vs|inc|ltd|co|corp|mr|mrs|ms|dr|e\.g|i\.e))\.)\s+|\n/i;
+export const ASKING =
+  /\?|\b(?:please|pls|(?:can|could|would) (?:you|someone))\b|^(?:why|what|when|where|who|which|how|is|did|has|does|tell|show|give|list|find|explain|check|get|pull|look)\b/i;
 /** Words for the people nearby: "thanks Sam". */
 const COURTESY = /\b(?:[Hh]i|[Hh]ey|[Tt]hanks|[Cc]heers|cc),? \p{Lu}\p{Ll}+(?=[,.!]|$)/gu;
 const SOMEONE = /\b(?:(?:the|this|that) (?:customer|client)|their)\b/gi;
@@ -175,6 +187,7 @@ function passageOf(sentences: Sentence[], ordered: string[]): Passage {
     nameless: wordingOf(sentences.map((sentence) => sentence.nameless).join(" ")),
     isAboutSomeone: sentences.some((sentence) => sentence.isAboutSomeone),
     isAsking: ASKING.test(literal),
+    orders: sentences.flatMap((sentence) => orderedActions(sentence.literal, { isStrict: true })),
     actions: [...ordered, ...sentences.flatMap((sentence) => wishedActions(sentence.literal))],
   };
 }
@@ -194,7 +207,7 @@ export function parseRequest(text: string): ParsedRequest {
 /** Words that pass a request on, whatever it is about: "could you take a quick look in Stripe". */
 const FRAMING = wordSet(`
   ask asks asked asking say says said saying wrote wonder wonders wondering want wants wanted need needs know tell let
-  check checking look looking take see dig find figure help get got give pull quick quickly sec chance able possible
+  check checking look looking take see dig find figure help handle get got give pull quick quickly sec chance able possible
   customer client thread conversation ticket message team guys folks curious thing things one bit
   emailed pinged reached complaining complained confused upset unhappy angry think thinks seems question
   idea ideas far work understand suddenly keep keeps last latest month week looks going happened happening exactly right mind`);
@@ -233,7 +246,7 @@ const BROADER = new Map(["increase", "decrease", "different"].map((word) => [ste
 export type TermKind = "minor" | "asking" | "content" | "pair";
 type Terms = ReadonlyMap<string, TermKind>;
 
-function termOf(word: string): [string, TermKind] {
+export function termOf(word: string): [string, TermKind] {
   if (word === "our") return [word, "content"];
   if (/^\d/.test(word)) return ["0", "minor"];
   if (isMonthName(word)) return ["~month", "minor"];
@@ -242,7 +255,7 @@ function termOf(word: string): [string, TermKind] {
   return [stemmer(word), "content"];
 }
 
-function termsOf(text: string): Terms {
+export function termsOf(text: string): Terms {
   const plain = SAME_MEANING.reduce((rest, [term, ways]) => rest.replaceAll(ways, term), text.toLowerCase());
   const words = tokenize(plain.replaceAll("-", " ")).map(({ lower }) => termOf(lower));
   const terms = new Map(words);

@@ -3,13 +3,29 @@ import { messageOf } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
 import type { Profile } from "../../method/profile.ts";
 import type { Embedder } from "../../model/types.ts";
-import { type ParsedRequest, type Passage, parseRequest, type Wording } from "./parse-request.ts";
+import { DETERMINERS, proseOf, tidy, tokenize } from "../inputs/english.ts";
+import { type Contrast, ENOUGH_EXAMPLES, learnContrast, type Odds } from "./contrast.ts";
+import {
+  type ParsedRequest,
+  type Passage,
+  parseRequest,
+  termOf,
+  termsOf,
+  wishedActions,
+  type Wording,
+} from "./parse-request.ts";
 import { createMeaning, indexMethod, type IndexedMethod, scoreByWords, type Scorer, wordingFor } from "./scores.ts";
+import { joinVocabularies, knows, spell, type Spelled, type Vocabulary } from "./vocabulary.ts";
 
 export type Route =
   | { kind: "routed"; methodId: string }
   | { kind: "unsure"; methodIds: string[] }
   | { kind: "declined" };
+
+export function methodIdsOf(route: Route): string[] {
+  if (route.kind === "declined") return [];
+  return route.kind === "routed" ? [route.methodId] : route.methodIds;
+}
 
 /** None of these depends on how many methods there are. */
 interface Thresholds {
@@ -93,6 +109,72 @@ function decide(
   return methodIds.length > 0 ? { kind: "unsure", methodIds: methodIds.slice(0, MOST_OFFERED) } : { kind: "declined" };
 }
 
+/**
+ * The least probability that is routed. `familiar`: the method's examples have every word. `named`: the request names a thing
+ * that they never do, as in "the laptop". `suspect`: it holds
+ * a word of command, or asks about something of the customer's that they never mention, as in "Contoso's login".
+ */
+const SURE = { familiar: 0.62, usual: 0.75, named: 0.85, suspect: 0.95 };
+const PLAUSIBLE = 0.2;
+/** How many times likelier than the next method the chosen one is. */
+const LEAST_RATIO = 3;
+
+function leastOddsFor({ own }: IndexedMethod, { text, names }: Spelled, { orders }: Passage): number {
+  const tokens = tokenize(proseOf(text));
+  const isName = (at: number): boolean => names.slice(0, 1).some(({ span }) => span[0] <= at && at < span[1]);
+  const strange = tokens.flatMap((token, at) =>
+    termOf(token.lower)[1] === "content" && !isName(at) && !knows(own, token) ? at : [],
+  );
+  const isOwned = (at: number): boolean => isName(at - 1) && Boolean(tokens[at - 1]?.isPossessive);
+  if (orders.length > 0 || strange.some(isOwned)) return SURE.suspect;
+  if (strange.some((at) => DETERMINERS.has(tokens[at - 1]?.lower ?? ""))) return SURE.named;
+  return strange.length > 0 ? SURE.usual : SURE.familiar;
+}
+
+/** The contrast has the last word on methods with examples enough, and likeness on the others. */
+function settle(byLikeness: Route, odds: Odds, spelled: Spelled, whole: Passage, methods: IndexedMethod[]): Route {
+  const chanceOf = ({ id }: IndexedMethod): number => odds.get(id) ?? 0;
+  // "They want a refund" is a wish to be met, unless a question comes with it.
+  const wanted = [...whole.orders, ...(whole.isAsking ? [] : wishedActions(whole.literal.text))];
+  const topics = [...termsOf(proseOf(spelled.text))].flatMap(([term, kind]) => (kind === "content" ? term : []));
+  const able = methods.filter(
+    ({ actions, own, terms }) =>
+      wanted.every((action) => actions.has(action)) && topics.some((topic) => own.stems.has(topic) || terms.has(topic)),
+  );
+  const ranked = able.filter((method) => chanceOf(method) >= PLAUSIBLE).sort((a, b) => chanceOf(b) - chanceOf(a));
+  const [best] = ranked;
+  const rival = Math.max(0, ...methods.filter((method) => method !== best).map(chanceOf));
+  const isSure =
+    best !== undefined && chanceOf(best) >= Math.max(leastOddsFor(best, spelled, whole), LEAST_RATIO * rival);
+  const isSmall = (id: string): boolean =>
+    methods.some((method) => method.id === id && method.examples.length < ENOUGH_EXAMPLES);
+  const liked = methodIdsOf(byLikeness).filter(isSmall);
+  const small = byLikeness.kind === "routed" ? liked[0] : undefined;
+  if (small && (!isSure || best.id === small)) return byLikeness;
+  if (isSure && !small && !isSmall(best.id)) return { kind: "routed", methodId: best.id };
+  const methodIds = [...new Set([...liked, ...ranked.map(({ id }) => id)])];
+  return methodIds.length > 0 ? { kind: "unsure", methodIds: methodIds.slice(0, MOST_OFFERED) } : { kind: "declined" };
+}
+
+/** All that depends on the methods in scope together, and so on who asks where. */
+interface Library {
+  byWords: Scorer;
+  vocabulary: Vocabulary;
+  contrast: Contrast | null;
+}
+
+const libraries = new LRUCache<string, Library, IndexedMethod[]>({
+  max: 50,
+  memoMethod(_key, _old, { context: methods }) {
+    const vocabulary = joinVocabularies(methods.flatMap(({ own, near }) => [own, near]));
+    return { byWords: scoreByWords(methods), vocabulary, contrast: learnContrast(methods, vocabulary) };
+  },
+});
+
+export function libraryOf(methods: IndexedMethod[]): Library {
+  return libraries.memo(methods.map(({ key }) => key).join(), { context: methods });
+}
+
 export interface Router {
   route(text: string, methods: Profile[]): Promise<Route>;
 }
@@ -146,15 +228,7 @@ export function similarity(a: Profile, b: Profile): number {
 
 export function createRouter({ embedder, log, patienceMs = PATIENCE_MS }: RouterOptions = {}): Router {
   const meaning = embedder && createMeaning(embedder);
-  // Word weights depend on all the methods in scope, and the scope on who asks where.
-  const wordScorers = new LRUCache<string, Scorer, IndexedMethod[]>({
-    max: 50,
-    memoMethod: (_key, _old, { context }) => scoreByWords(context),
-  });
   let restsUntil = 0;
-
-  const byWords = (methods: IndexedMethod[]): Scorer =>
-    wordScorers.memo(methods.map(({ key }) => key).join(), { context: methods });
 
   async function byMeaning({ whole, sentences }: ParsedRequest, methods: IndexedMethod[]): Promise<Scorer | null> {
     if (!meaning || Date.now() < restsUntil) return null;
@@ -176,10 +250,14 @@ export function createRouter({ embedder, log, patienceMs = PATIENCE_MS }: Router
       const listed = listedBy(request, methods);
       if (listed) return { kind: "routed", methodId: listed.id };
 
+      const { byWords, vocabulary, contrast } = libraryOf(methods);
       const embedded = await byMeaning(request, methods);
-      return embedded
-        ? decide(request, methods, blend(byWords(methods), embedded), WITH_MEANING)
-        : decide(request, methods, byWords(methods), BY_WORDS);
+      const byLikeness = embedded
+        ? decide(request, methods, blend(byWords, embedded), WITH_MEANING)
+        : decide(request, methods, byWords, BY_WORDS);
+      if (!contrast) return byLikeness;
+      const spelled = spell(vocabulary, tidy(text));
+      return settle(byLikeness, contrast(spelled), spelled, request.whole, methods);
     },
   };
 }

@@ -2,7 +2,14 @@ import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Profile } from "../../method/profile.ts";
 import type { Embedder } from "../../model/types.ts";
+import { proseOf, type Token, tokenize } from "../inputs/english.ts";
 import { type Passage, parseRequest, type TermKind, type Wording } from "./parse-request.ts";
+import { namesAmong, type Vocabulary, vocabularyOf } from "./vocabulary.ts";
+
+interface Written {
+  text: string;
+  tokens: Token[];
+}
 
 /** What routing knows of one method. It is built once for each state of the profile. */
 export interface IndexedMethod {
@@ -18,6 +25,11 @@ export interface IndexedMethod {
   terms: ReadonlySet<string>;
   examples: Wording[];
   declines: Wording[];
+  /** Both as they stand, with the words that they use as names. */
+  written: { examples: Written[]; declines: Written[]; names: ReadonlySet<string> };
+  /** The words that it accounts for, and those of its near misses. */
+  own: Vocabulary;
+  near: Vocabulary;
 }
 
 /** How well a wording fits a method's examples, and each of its near misses. All reach 1 at most. */
@@ -50,9 +62,17 @@ function build({ id, title, description, routing }: Profile, key: string): Index
   const declines = passagesOf(routing.declines).filter((near) => near.actions.every((action) => actions.has(action)));
   const keysOf = (passages: Passage[]): Set<string> => new Set(passages.map((passage) => wordingOf(passage).key));
   const wordings = [...examples, ...passagesOf([description])].map(wordingOf);
+  const [served = [], missed = []] = [routing.examples, routing.declines].map((texts) =>
+    texts.map((text) => ({ text, tokens: tokenize(proseOf(text)) })),
+  );
+  const tokensOf = (texts: Written[]): Token[][] => texts.map(({ tokens }) => tokens);
+  const names = namesAmong(tokensOf([...served, ...missed]));
   return {
     id,
     key,
+    written: { examples: served, declines: missed, names },
+    own: vocabularyOf(tokensOf(served), names),
+    near: vocabularyOf(tokensOf(missed), names),
     takesNames,
     actions,
     listed: keysOf(examples).difference(keysOf(declines)),
