@@ -113,6 +113,7 @@ routing:
     - Can you send me a copy of their invoice?
     - I need the payment link for their open invoice
     - Where can they download or pay the invoice?
+    - How much does Contoso owe?
   declines:
     - Mark Contoso's invoice as paid.
     - Write off what Contoso owes.

@@ -150,6 +150,9 @@ routing:
     - 'Contoso emailed: "our invoice is higher and we don''t know why"'
     - Dana says "our charges increased quite a bit".
     - y is their invoice more than before
+    - Reconcile the latest invoice for Contoso.
+    - Reconcile Contoso's bill.
+    - Why did the invoice for Contoso change this month?
   declines:
     - Refund their invoice
     - Void the November invoice

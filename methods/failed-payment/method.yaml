@@ -85,6 +85,7 @@ routing:
     - Why did Contoso's renewal fail?
     - Why was Contoso's payment rejected?
     - Why didn't Contoso's payment go through?
+    - Why did the payment for Contoso fail?
   declines:
     - Retry Contoso's failed payment now.
     - Charge their card again.

@@ -27,12 +27,13 @@ export interface Finder {
   step: Step;
 }
 
+export const takesNames = ({ type, from }: Input): boolean => type === "candidates" && (from?.includes("name") ?? true);
+
 /** The input that says whose records a method reads, and the step that confirms it. */
 export function finderOf({ inputs, steps }: Recipe): Finder | undefined {
   for (const step of steps) {
     const input = inputs[step.confirms ?? ""];
-    if (step.confirms && input?.type === "candidates" && (input.from?.includes("name") ?? true))
-      return { name: step.confirms, input, step };
+    if (step.confirms && input && takesNames(input)) return { name: step.confirms, input, step };
   }
   return undefined;
 }

@@ -86,6 +86,7 @@ it("reads an invoice number, and takes a month and an amount from the thread", (
     customer: null,
     month: "2026-10",
     against: null,
+    day: null,
     invoice: ["A1B2C3D4-0007"],
     amount: { value: 90, currency: "usd" },
   });

@@ -26,7 +26,7 @@ describe("under a customer's message that an app has relayed", () => {
   ])("asks who is meant, rather than follow %s", async (_what, relayed) => {
     await using team = await startTeam({ methods: "shipped" });
     const thread = await askUnderRelay(team, relayed);
-    expect(thread.lastReply()).toMatch(/Is it this one\?[^]*Harbor/);
+    expect(thread.lastReply()).toMatch(/Is it (this one|one of these)\?[^]*Harbor/);
     expect(team.stripe.requests.filter(({ url }) => url.pathname.includes("invoices"))).toEqual([]);
   });
 

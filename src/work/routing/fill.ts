@@ -12,7 +12,7 @@ import { findPhrase } from "../inputs/phrases.ts";
 import { findReferences } from "../inputs/references.ts";
 import { parseInputTexts, readingOptions, routingProfile } from "../route.ts";
 import { questionFor } from "../runner.ts";
-import { answersTo, finderOf, inputsFrom, type Subject } from "../subject.ts";
+import { answersTo, finderOf, inputsFrom, type Subject, takesNames } from "../subject.ts";
 import type { ChosenJob } from "./by-model.ts";
 import { type Reading, topicOf, unreadIn } from "./reading.ts";
 
@@ -99,7 +99,7 @@ export function fillByWords(situation: Situation, edition: Edition, text: string
     [];
   const guess = topic && mayGuess ? topicOf(reading, routingProfile(edition.method)) : undefined;
   if (topic && guess) phrases.push((inputs[topic] = guess));
-  const names = finderOf(edition.version.recipe)
+  const names = declared.some(([, input]) => takesNames(input))
     ? reading.names.flatMap((name) => [name.text, ...name.alternatives])
     : [];
   const profile = routingProfile(edition.method);
