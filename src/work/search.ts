@@ -5,6 +5,7 @@ import { KnackError } from "../base/errors.ts";
 import { Json } from "../base/json.ts";
 import { wordsIn } from "../base/text.ts";
 import type { Visibility } from "../library/scope.ts";
+import { toText } from "../method/render.ts";
 import { currencyOf, formatAmount } from "../method/report.ts";
 import type { IndexEntry } from "../store/run-index.ts";
 import type { Run } from "../store/run-records.ts";
@@ -51,8 +52,14 @@ export async function requestOf(store: Store, run: Run): Promise<string> {
   return (await store.tasks.get(run.taskId))?.text ?? "";
 }
 
-function answerTextOf({ report, question, problems }: Run): string {
-  if (!report) return [question?.text, ...problems].join(" ");
+/** What Knack said, in short. */
+export function summaryOf({ report, said, question, problems }: Run): string {
+  return report?.summary ?? (said && toText(said)) ?? question?.text ?? problems.join(" ");
+}
+
+function answerTextOf(run: Run): string {
+  const { report } = run;
+  if (!report) return summaryOf(run);
   const { summary, figures, facts, openQuestions, sources } = report;
   const parts = figures.map(({ key, label, amount }) => `${key} ${label} ${formatAmount(amount, currencyOf(report))}`);
   return [

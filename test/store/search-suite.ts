@@ -90,7 +90,11 @@ export function testSearch(newDatabase: NewDatabase) {
   it("reads words as people type them, and follows a run that changes or goes", async () => {
     const store = await (await newSite(newDatabase)).open();
     await addRun(store, "zoe", { subject: "Zoë Ångström (zoe@fjord.example)", text: "Two invoices, 100% wrong" });
-    await addRun(store, "yamada", { subject: "株式会社山田", report: null, status: "failed" });
+    await addRun(store, "yamada", {
+      subject: "株式会社山田",
+      report: null,
+      said: [{ kind: "text", text: "See the handbook." }],
+    });
     for (const search of [
       { customer: "ZOE angstrom's" },
       { customer: "zoe@fjord.example" },
@@ -98,7 +102,7 @@ export function testSearch(newDatabase: NewDatabase) {
       { words: "'100%\" --" },
     ])
       expect(await idsFound(store, search)).toEqual(["zoe"]);
-    expect(await idsFound(store, { customer: "山田" })).toEqual(["yamada"]);
+    expect(await idsFound(store, { customer: "山田", words: "handbook" })).toEqual(["yamada"]);
     expect(await idsFound(store, { customer: "invoices" })).toEqual([]);
     await expect(idsFound(store, { words: "%" })).rejects.toThrow("needs a letter or a digit");
     await expect(idsFound(store, { words: "a b c d e f g h i j k l m" })).rejects.toThrow("12 words at most");

@@ -163,7 +163,7 @@ export async function runPage(visit: Visit, id: string): Promise<Page | undefine
   const answer = html`<div class="card">
     ${blocksHtml(await ruleWarnings(store, run))} ${run.remarks.map((remark) => html`<p>${remark}</p>`)}
     ${report && blocksHtml(layOutReport(report, recipe))} ${question && html`<p>${question.text}</p>`}
-    ${problems.length > 0 && bullets(problems)} ${writes}
+    ${run.said ? blocksHtml(run.said) : problems.length > 0 && bullets(problems)} ${writes}
   </div>`;
   const steps = trace?.length
     ? await timeLine(visit, run, recipe, trace)

@@ -12,6 +12,7 @@ import {
   requestOf,
   type RunSearch,
   searchRuns,
+  summaryOf,
 } from "../../work/search.ts";
 import { STANDING_LABELS, type StandingKind } from "../../work/standing.ts";
 import { badge, empty, type Html, link, moment, type Page, select, type Visit } from "../parts.ts";
@@ -95,14 +96,13 @@ export async function threadLink(visit: Visit, { place }: Run): Promise<Html | u
 async function runCard(visit: Visit, { run, standing }: FoundRun): Promise<Html> {
   const request = (await requestOf(visit.knack.store, run)) || "A request with no words";
   const customer = await customerName(visit, run);
-  const answer = run.report?.summary ?? run.question?.text ?? run.problems.join(" ");
   return html`<li>
     <header>
       <h3>${link(visit, `/runs/${run.id}`, customer ?? shorten(request, 80))}</h3>
       ${badge(standingBadge(standing))}
     </header>
     <p class="asked">${run.asker.name}: ${shorten(request, 160)}</p>
-    <p>${shorten(answer, 240)}</p>
+    <p>${shorten(summaryOf(run), 240)}</p>
     <small>${moment(visit, run.startedAt)} · ${methodLink(visit, run)}${await threadLink(visit, run)}</small>
   </li>`;
 }
