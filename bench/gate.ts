@@ -13,6 +13,7 @@ import { droppedChecks, LIMITS, widerScopes } from "./gate/bad-standing.ts";
 import { GUARDED, weakerGuards } from "./gate/bad-guards.ts";
 import { wordKinds } from "./gate/bad-words.ts";
 import { oracleFor } from "./gate/behaviour.ts";
+import { DESK_SHARES, generateDeskRecords } from "./gate/desk.ts";
 import { endlessFigures } from "./gate/endless.ts";
 import { harmless } from "./gate/harmless.ts";
 import { generateRecords } from "./gate/records.ts";
@@ -32,6 +33,7 @@ const SHARES = {
   "billing-support": { mutants: 60, remainders: 12, words: 3, refactorings: 4 },
   "failed-payment": { mutants: 30, remainders: 0, words: 8, refactorings: 13 },
   "account-brief": { mutants: 30, remainders: 0, words: 8, refactorings: 13 },
+  ...DESK_SHARES,
 };
 const OPTIONS = {
   seed: { type: "string", default: "1" },
@@ -92,12 +94,10 @@ export default async function gate(args: string[]): Promise<Figure[]> {
   const seed = wholeNumber("seed", options.seed);
   const methods = Object.entries(SHARES).filter(([id]) => id === (options.method ?? id));
   if (methods.length === 0) throw new KnackError("usage", `--method must be one of ${Object.keys(SHARES).join(", ")}.`);
-  const { customers, ...data } = generateRecords(seed, CUSTOMERS);
-  await using standIns = await startStandIns(data);
+  await using standIns = await startStandIns();
   await using app = await openEmpty(standIns);
   const { tools } = app.knack;
   const sandbox = remembering(app.knack.sandbox, { mostCharacters: 200_000_000 });
-  const oracle = oracleFor(customers, tools, sandbox);
   const submitted: Submitted[] = [];
   const undiffering: Revision[] = [];
 
@@ -106,6 +106,11 @@ export default async function gate(args: string[]): Promise<Figure[]> {
 
   async function submitAll(folder: MethodFolder, kinds: Kinds): Promise<void> {
     const { id } = folder.profile;
+    const { customers, stripe, intercom } =
+      id in DESK_SHARES ? generateDeskRecords(seed) : generateRecords(seed, CUSTOMERS);
+    standIns.stripe.data = stripe;
+    Object.assign(standIns.intercom.data, intercom);
+    const oracle = oracleFor(customers, tools, sandbox);
     await using desk = await openDesk(standIns, folder, sandbox);
     for (const [kind, make] of Object.entries(kinds).filter(([name]) => isWanted(name))) {
       const started = performance.now();

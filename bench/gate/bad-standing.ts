@@ -73,6 +73,8 @@ export async function widerScopes({ folder: { profile, recipe }, dice }: Bench, 
     ]),
     scoped("lists a new tool", { tools: [...profile.scope.tools, "stripe.disputes.list"] }),
     stepped("calls a new tool", [...others, company, note]),
+  ];
+  const writing = [
     stepped("makes a second write", [...recipe.steps, { ...note, id: "again" }]),
     stepped("makes a second write on records that no case holds", [
       ...recipe.steps,
@@ -80,5 +82,5 @@ export async function widerScopes({ folder: { profile, recipe }, dice }: Bench, 
     ]),
     stepped("writes to another contact", [...others, { ...note, args: elsewhere }]),
   ];
-  return dice.shuffle(drawn).slice(0, count);
+  return dice.shuffle([...drawn, ...("tool" in note ? writing : [])]).slice(0, count);
 }

@@ -64,7 +64,7 @@ function chargeFigure(charge, who, day) {
   const arithmetic = [{ text, url: dashboardUrl("payments", charge, who) }];
   return {
     key: "charged",
-    label: `${day(created)}, for ${purposeOf(charge)}`,
+    label: `${day(created)}, ${charge.invoice ? `for ${purposeOf(charge)}` : "tied to no invoice"}`,
     amount,
     currency,
     cites: [`${id}.amount`],

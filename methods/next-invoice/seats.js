@@ -21,7 +21,7 @@ export function quote({ who, plan: { item, change }, changed }, { invoice, url }
   const { interval, interval_count: count } = item.price.recurring;
   const period = count > 1 ? `every ${count} ${interval}s` : `a ${interval}`;
   const move = `from ${item.quantity} to ${change.quantity} × ${nameOf(item.price)}`;
-  const recurring = difference("recurring", `${period}, ${move}`, (line) => !isProration(line));
+  const recurring = difference("recurring", move, (line) => !isProration(line));
   const rest = difference("part_period", `once, if changed on ${day(change.at)}`, isProration);
   const isAdjusted = changed.amount_due - invoice.amount_due !== recurring.amount + rest.amount;
   const cost = `${money(Math.abs(recurring.amount))} ${recurring.amount < 0 ? "less" : "more"} ${period}${isAdjusted ? ", before any discount, tax or credit" : ""}`;

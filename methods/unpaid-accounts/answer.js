@@ -105,6 +105,11 @@ export default function answer(records) {
     failed.length > 0 && "stripe.charges.search.charges",
     late.length > 0 && "stripe.invoices.summaries.invoices",
   ].filter(Boolean);
+  const links = [...failed.slice(0, MOST_SHOWN), ...late.slice(0, MOST_SHOWN)].map(({ name, record, page }) => ({
+    label: `${name}: ${record.number ?? "payment"}`,
+    id: record.id,
+    url: urlOf(page, record),
+  }));
   return {
     summary: [
       period.wantsFailed && sentence(failed, `a payment that failed ${period.words}`, charges.hasMore),
@@ -128,10 +133,9 @@ export default function answer(records) {
             ", ",
           )}${unknown.length > MOST_NAMED ? " and more" : ""}? Stripe tried once and plans no other try, so I did not count that as overdue.`,
     ].filter(Boolean),
-    sources: [...failed.slice(0, MOST_SHOWN), ...late.slice(0, MOST_SHOWN)].map(({ name, record, page }) => ({
-      label: `${name}: ${record.number ?? "payment"}`,
-      id: record.id,
-      url: urlOf(page, record),
-    })),
+    sources:
+      links.length > 0
+        ? links
+        : [{ label: `Stripe's ${period.wantsFailed ? "failed payments and " : ""}open invoices` }],
   };
 }

@@ -118,6 +118,19 @@ describe("an edit that changes no replayed answer", () => {
   });
 });
 
+it("asks an owner before an input that no case fills is dropped or read by other phrases", async () => {
+  const count = { description: "How many.", type: "number", phrases: ["{} parcels"], required: false };
+  const steps = base.recipe.steps.map((step) =>
+    "script" in step ? { ...step, args: { ...step.args, asked: "inputs" } } : step,
+  );
+  const withInputs = (more) => withRecipe({ steps, inputs: { ...base.recipe.inputs, ...more } });
+  const shop = await openShop(withInputs({ count }));
+  for (const more of [{}, { count: { ...count, phrases: ["{} crates"] } }]) {
+    const { state, reasons } = await shop.propose(withInputs(more));
+    expect([state, reasons.join()]).toEqual(["waiting", expect.stringContaining("the input count")]);
+  }
+});
+
 describe("a candidate that never ends", () => {
   it.each([
     ["as it runs", "const heading", "One of its scripts does not end within its time or memory."],

@@ -80,6 +80,7 @@ const FALSEHOODS = {
   "next-invoice/more-seats": [
     [figure("recurring", { amount: 1 }), "recurring is not what"],
     [figure("part_period", { amount: 10_500 }), "part_period is not what"],
+    [({ calls }) => (calls.at(-1).result.invoice.lines.data[1].amount *= 9), "more than a whole one"],
   ],
   "unpaid-accounts/failed-this-week": [
     [figure("failed", { amount: 42_000 }), "no such amount as failed"],

@@ -88,6 +88,11 @@ describe("the next invoice", () => {
     expect(sums).toEqual({ next: 75_000, recurring: 20_000, part_period: 17_305, changed: 112_305 });
   });
 
+  it("prorates a yearly price over its year", async () => {
+    const { summary } = await run("next-invoice", "what would 4 more seats cost globex");
+    expect(summary).toContain("$1,584.00 more a year. Changed today, the rest of this period adds $1,514.39, once.");
+  });
+
   it("goes by the records, and not by what the request assumes", async () => {
     const { summary, found } = await run("next-invoice", "why is front's invoice going up next month");
     expect([summary, found.direction]).toEqual([expect.stringContaining("$623.00 so far"), "lower"]);

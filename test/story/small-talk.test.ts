@@ -61,7 +61,7 @@ it("takes a new request under its question as a new request, with no note", asyn
 it.each([
   [["Acme Inc thanks"], 1],
   [["the inc one, but don't leave a note"], 0],
-  [["Acmee", "1st"], 1],
+  [["Acmee", "2nd"], 1],
 ])("reads the choice in %j", async (replies, notes) => {
   await using own = await withTwoAcmes();
   const thread = await own.ask(WHICH_ACME);

@@ -32,6 +32,8 @@ import { readFinding, readValues } from "../../src/observe/figures.ts";
 import { maskFor } from "../../src/observe/mask.ts";
 import { isHoldingOn, readBareInputs, readFixedForm, readWithoutModel } from "../../src/observe/read-reply.ts";
 import { toBlockKit } from "../../src/slack/blocks.ts";
+import { stripeReferenceIn } from "../../src/tools/customers/stripe.ts";
+import { findPhrase } from "../../src/work/inputs/phrases.ts";
 import { isSameName, namesDomain, sortGuesses } from "../../src/tools/intercom/guesses.ts";
 import { toPlainText as fromHtml } from "../../src/tools/intercom/notes.ts";
 import { mentionedUsers, toPlainText as fromMarkup, withoutMentionsOf } from "../../src/tools/slack/markup.ts";
@@ -103,6 +105,11 @@ export const TEXT_READERS: Record<string, TextReader> = {
   "A reply to a question": {
     read: (text) => [...Object.values(recipe.inputs), { type: "number" }].map((one) => parseInput(one, text, options)),
   },
+  "A declared phrase": {
+    read: (text) => findPhrase({ type: "text", phrases: ["is {} a known", "ending #"] }, text),
+    openings: ["is "],
+  },
+  "A Stripe id, link or invoice number": { read: stripeReferenceIn, openings: ["dashboard.stripe.com/", "a-"] },
   "Links, addresses and ids": { read: findReferences, openings: ["https://", "a@"] },
   "A typed amount": { read: (text) => parseAmount(text, "usd"), openings: ["$1", "("] },
   "A wish for a note": { read: (text) => [asksForNote(text), withoutNoteRequest(text)], openings: ["leave "] },

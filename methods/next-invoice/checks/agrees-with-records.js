@@ -16,6 +16,7 @@ export default function agreesWithRecords({ report, calls, task }) {
     part_period: moved(isProration),
   };
   const figures = report.figures.filter(({ key, cites }) => possible[key] && cites.length > 0);
+  const [[whole = 0], [part = 0]] = [possible.recurring, possible.part_period];
   const found = Object.fromEntries((report.findings ?? []).map(({ key, value }) => [key, value]));
   const states = (text, { amount, currency }) => !text || text.includes(formatMoney(amount, currency));
   const isStated = (figure) =>
@@ -24,6 +25,7 @@ export default function agreesWithRecords({ report, calls, task }) {
     ...figures
       .filter(({ key, amount }) => !possible[key].includes(amount))
       .map(({ key }) => `${key} is not what Stripe's previews give`),
+    Math.abs(part) > Math.abs(whole) * 1.01 && "the rest of a period would cost more than a whole one",
     !figures.every(isStated) && "the words do not state the amount of the next invoice",
     found.date &&
       !plain.some(({ created }) => isoDate(created, task.timeZone) === found.date) &&

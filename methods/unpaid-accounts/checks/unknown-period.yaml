@@ -4,4 +4,5 @@ fixture: fixtures/unknown-period.json
 expect:
   status: failed
   calls:
-    forbidden: [stripe.charges.search]
+    forbidden:
+      - stripe.charges.search

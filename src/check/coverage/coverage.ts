@@ -1,7 +1,8 @@
 // Equal answers say nothing of code that no replay runs. This finds what an edit changes beyond the replays' reach.
 // What it adds is looked for in the candidate's replays, and what it removes in the parent's.
 import { canonical } from "../../base/json.ts";
-import type { Recipe } from "../../method/recipe.ts";
+import { namesUnder } from "../../method/mapping.ts";
+import { mappingsOf, type Recipe } from "../../method/recipe.ts";
 import { type Replayed, replay, type ReplayContext } from "../replay.ts";
 import { inParallel, type Subject, type Trial } from "../trial.ts";
 import { listenToMappings, mappingProbes, quoteMapping, stepTrees } from "./mappings.ts";
@@ -113,13 +114,18 @@ function changedSettings(parent: Recipe, recipe: Recipe): string[] {
     ...Object.entries(findings).map(([key, declared]): [string, unknown] => [`the finding ${key}`, declared]),
     ...Object.entries(inputs).map(([name, input]): [string, unknown] => [
       `the input ${name}`,
-      [input.required, input.question ?? input.description],
+      [input.required, input.question ?? input.description, input.phrases],
     ]),
     ...steps.map(({ id, limit, confirms }): [string, unknown] => [`the step ${id}`, [limit, confirms]]),
     ["the layout", [layout, hide]],
   ];
   const now = new Map(settingsOf(recipe));
-  const isUsedByName = (name: string): boolean => /^the (figure|finding) /.test(name);
+  // A script that is given all the inputs can read one that no mapping names.
+  const passesAllInputs = recipe.steps
+    .flatMap(mappingsOf)
+    .some((mapping) => namesUnder("inputs", mapping).includes("*"));
+  const isUsedByName = (name: string): boolean =>
+    /^the (figure|finding) /.test(name) || (passesAllInputs && name.startsWith("the input "));
   return settingsOf(parent)
     .filter(([name, was]) => (now.has(name) ? canonical(now.get(name)) !== canonical(was) : isUsedByName(name)))
     .map(([name]) => `method.yaml: the change to ${name} shows in no answer`);

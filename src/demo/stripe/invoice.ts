@@ -42,7 +42,7 @@ export interface InvoiceSpec {
 const sum = (amounts: { amount: number }[]): number => amounts.reduce((total, { amount }) => total + amount, 0);
 const netOf = (line: Stripe.InvoiceLineItem): number => line.amount - sum(line.discount_amounts ?? []);
 
-function monthsAfter(seconds: number, months: number): number {
+export function monthsAfter(seconds: number, months: number): number {
   const date = new Date(seconds * 1000);
   return date.setUTCMonth(date.getUTCMonth() + months) / 1000;
 }

@@ -1,7 +1,7 @@
 // The preview of a change of quantity, after docs.stripe.com/billing/subscriptions/prorations.
 import type Stripe from "stripe";
 import type { Sketch } from "./catalog.ts";
-import { buildInvoice, type LineSpec } from "./invoice.ts";
+import { buildInvoice, type LineSpec, monthsAfter } from "./invoice.ts";
 
 const iso = (seconds: number): string => new Date(seconds * 1000).toISOString();
 const priceOf = (line: Stripe.InvoiceLineItem): Stripe.Price | undefined =>
@@ -34,7 +34,8 @@ export function previewWithQuantity(
   const { quantity: old = 1, current_period_end: end = upcoming.created } = item ?? {};
   if (!price?.unit_amount_decimal || price.recurring?.usage_type !== "licensed") return undefined;
   const [quantity, date] = [Number(detail("[items][0][quantity]")), Number(detail("[proration_date]"))];
-  const start = item?.current_period_start ?? upcoming.period_start;
+  const months = price.recurring.interval_count * (price.recurring.interval === "year" ? 12 : 1);
+  const start = item?.current_period_start ?? monthsAfter(end, -months);
   const prorated = (units: number, sign: number): LineSpec => ({
     price,
     quantity: units,

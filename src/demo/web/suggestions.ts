@@ -20,5 +20,5 @@ export const THINGS_TO_TRY = [
   "What would 2 more seats cost Acme?",
   "Has Tidewater paid?",
   "Who is overdue?",
-  "Has anyone else reported calendar sync stopping?",
+  "Is calendar sync a known issue?",
 ];

@@ -128,10 +128,14 @@ function labelled(matches: Match[]): Match[] {
   });
 }
 
-async function unsure(search: Search, reason: string, sought: string[], known: Match[] = []): Promise<Found> {
+async function unsure(search: Search, sought: string[], known: Match[] = []): Promise<Found> {
   const { names, emails } = sortGuesses(sought);
   const near = [...(await nearNames(search, names)), ...emails.slice(0, 1).flatMap((email) => domainOf(email) ?? [])];
   const alike = (await Promise.all(near.map((name) => lookUp(search, [name])))).flat();
+  alike.sort((a, b) => a.label.localeCompare(b.label));
+  // A first name can fit an offer without being enough to settle on it.
+  const unknown = sought.filter((text) => !alike.some((match) => fits(text, match)));
+  const reason = describeSearch(search, unknown.length > 0 ? unknown : sought);
   const offers = labelled(distinct([...alike, ...known])).map(({ label, value }) => ({ label, value }));
   return { matches: [], ...(offers.length > 0 && { offers }), reason };
 }
@@ -165,8 +169,8 @@ export async function findCustomer(search: Search, given: string[]): Promise<Fou
   if (matches.length === 0) {
     const lead = "The conversation's only contact is an anonymous lead, with no name or address.";
     const sought = [...references, ...emails, ...names];
-    if (isAnonymousLead) return unsure(search, lead, sought);
-    return unsure(search, describeSearch(search, sought.length > 0 ? sought : candidates), sought);
+    if (isAnonymousLead) return { ...(await unsure(search, sought)), reason: lead };
+    return unsure(search, sought.length > 0 ? sought : candidates);
   }
   // "Initrode was referred by Acme" is not about Acme, just because only Acme is known.
   const isByName = owners.length === 0 && rest.every((piece) => names.includes(piece) || !/[@/]|^\w{15,}$/.test(piece));
@@ -174,6 +178,6 @@ export async function findCustomer(search: Search, given: string[]): Promise<Fou
     ...(owners.length === 0 ? references.filter(isStripeId) : []),
     ...(isByName ? strangersIn(names, matches).filter((name) => name === names[0]) : []),
   ];
-  if (unknown.length > 0) return unsure(search, describeSearch(search, unknown), unknown, matches);
+  if (unknown.length > 0) return unsure(search, unknown, matches);
   return { matches: labelled(matches) };
 }
