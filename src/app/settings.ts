@@ -3,10 +3,11 @@ import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { isSlackId } from "../base/task.ts";
 import { splitList } from "../base/text.ts";
+import { DIALECT_NAMES } from "../model/dialects.ts";
+import type { ModelOptions } from "../model/types.ts";
 import { type Env, readEnvFile } from "./env-file.ts";
 
 export type Settings = ReturnType<typeof arrange>;
-type ModelSettings = { apiKey?: string; baseUrl?: string; model: string; embeddingModel?: string; timeoutMs: number };
 
 // No message quotes a value, since it may be a secret that was pasted into the wrong line.
 const secret = z.string().regex(/^[!-~]+$/, "has a space or an unusual character in it; copy it again");
@@ -54,6 +55,8 @@ const Variables = z.object({
   KNACK_MODEL: z.string().default("gpt-5.5"),
   KNACK_EMBEDDING_MODEL: z.string().optional(),
   KNACK_MODEL_TIMEOUT_MS: wholeNumber(1, 86_400_000).default(120_000),
+  KNACK_MODEL_DIALECT: oneOf(...DIALECT_NAMES).optional(),
+  KNACK_MODEL_CONTEXT_TOKENS: wholeNumber(1, 100_000_000).optional(),
   KNACK_MODEL_REVIEW: z.stringbool(SWITCH).default(true),
   KNACK_DATA_DIR: z.string().default(".knack"),
   KNACK_DATABASE_URL: z
@@ -124,12 +127,14 @@ function arrange(set: z.infer<typeof Variables>) {
     adminId: set.INTERCOM_ADMIN_ID,
     baseUrl: set.INTERCOM_API_URL,
   };
-  const model: ModelSettings = {
+  const model: ModelOptions & { embeddingModel?: string } = {
     apiKey: set.OPENAI_API_KEY,
     baseUrl: set.OPENAI_BASE_URL,
     model: set.KNACK_MODEL,
     embeddingModel: set.KNACK_EMBEDDING_MODEL,
     timeoutMs: set.KNACK_MODEL_TIMEOUT_MS,
+    dialect: set.KNACK_MODEL_DIALECT,
+    contextTokens: set.KNACK_MODEL_CONTEXT_TOKENS,
   };
   return {
     slack: botToken ? { botToken, ...slack } : undefined,

@@ -21,6 +21,24 @@ export async function readText(path: string): Promise<string> {
   return decodeText(await readFile(path));
 }
 
+/** Control characters, and those that turn the direction of writing round, could rewrite what a reader sees. */
+export function stripControls(text: string): string {
+  return text.replaceAll(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
+}
+
+/** For a name or a label, in which a line break could forge a section of an answer. */
+export function oneLine(text: string): string {
+  if (!/[\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(text)) return text;
+  return stripControls(text.replaceAll(/[\s\u0085]+/g, " ")).trim();
+}
+
+/** Without any of these characters at its end. A pattern such as `/[.!]+$/` is quadratic on a long run of them. */
+export function withoutTrailing(text: string, characters: string): string {
+  let end = text.length;
+  while (end > 0 && characters.includes(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -29,10 +47,17 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
 }
 
+const WORDS_START = /(?<![\p{L}\p{N}]|\d[.,])/uy;
+const WORDS_END = /(?![\p{L}\p{N}]|[.,]\d)/uy;
+
 /** Whether the text holds these whole words, in any case. "5" is not in "2.50" or "A5". */
 export function holdsWords(text: string, words: string): boolean {
-  const pattern = String.raw`(?<![\p{L}\p{N}]|\d[.,])${RegExp.escape(words)}(?![\p{L}\p{N}]|[.,]\d)`;
-  return words !== "" && new RegExp(pattern, "iu").test(text);
+  // Not one pattern with the words in it, which past a few thousand characters is too large to compile.
+  const [within, wanted] = [text.toLowerCase(), words.toLowerCase()];
+  const isAt = (edge: RegExp, at: number): boolean => Object.assign(edge, { lastIndex: at }).test(within);
+  for (let at = wanted ? within.indexOf(wanted) : -1; at >= 0; at = within.indexOf(wanted, at + 1))
+    if (isAt(WORDS_START, at) && isAt(WORDS_END, at + wanted.length)) return true;
+  return false;
 }
 
 /** `list_orders` gives `listOrders`, or `listOrders2` if that is taken. */

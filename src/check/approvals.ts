@@ -6,19 +6,28 @@ import { type Edition, editionOf, lineageOf, promotionOf } from "../library/meth
 import { profileAfter } from "../library/promotion.ts";
 import { isOwner, widenings } from "../library/scope.ts";
 import { isWrite, type Recipe, recipeHash } from "../method/recipe.ts";
-import { haveSameFigures } from "../method/report.ts";
+import { stillStands } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Candidate, StoredCheck } from "../store/library-records.ts";
 import type { Store } from "../store/store.ts";
 import { targetOf } from "../work/expectations.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { writesBeyondNotes } from "./compare.ts";
 import { passesCase } from "./replay.ts";
 import type { SuiteChange } from "./suite-change.ts";
 import type { Trial } from "./trial.ts";
-import { lostChecks, type Weighed } from "./weigh.ts";
+import { upgradeAsks } from "./upgrade.ts";
+import type { Weighed } from "./weigh.ts";
 
 function writesOf(recipe: Recipe | undefined, tools: Toolbox): string[] {
   return (recipe?.steps ?? []).flatMap((step) => ("tool" in step && isWrite(step, tools) ? [step.tool] : []));
+}
+
+/** The writes other than notes that a lesson adds. Whoever writes a folder has chosen its writes. */
+export function taughtWrites({ kind }: Candidate, { parent, recipe, context }: Trial): string[] | undefined {
+  const known = parent ? writesBeyondNotes(parent, context.tools) : [];
+  const added = [...new Set(writesBeyondNotes(recipe, context.tools))].filter((tool) => !known.includes(tool));
+  return added.length > 0 && kind !== "edit" && kind !== "shipped" ? added : undefined;
 }
 
 function newWrites({ parent, recipe, context, subjects }: Trial): string[] {
@@ -28,7 +37,9 @@ function newWrites({ parent, recipe, context, subjects }: Trial): string[] {
   if (added.length > 0) return [`It makes a new write: ${added.join(", ")}.`];
   const isRedirected = subjects.some(({ before: was, after: now }) => {
     const known = was?.evidence.writes.map((write) => canonical(targetOf(write)));
-    return was?.evidence.report && now.evidence.writes.some((write) => !known?.includes(canonical(targetOf(write))));
+    // Any other write is compared with the parent's on every replay, and shown to the owner.
+    const notes = now.evidence.writes.filter(({ tool }) => context.tools.get(tool)?.isNote);
+    return was?.evidence.report && notes.some((note) => !known?.includes(canonical(targetOf(note))));
   });
   return isRedirected ? ["It writes somewhere that its parent does not."] : [];
 }
@@ -36,7 +47,7 @@ function newWrites({ parent, recipe, context, subjects }: Trial): string[] {
 function changesFigures({ subjects }: Trial): boolean {
   return subjects.some(({ before, after }) => {
     const [was, now] = [before?.evidence.report, after.evidence.report];
-    return was && now && !haveSameFigures(was, now);
+    return was && now && !stillStands(was, now);
   });
 }
 
@@ -74,11 +85,13 @@ export function approvalsNeeded(
   change: SuiteChange,
 ): string[] {
   const { kind } = candidate;
+  const commitment = candidate.commitsCompany ? ["Its lesson offers or promises customers something."] : [];
   // Whoever puts a folder in the methods directory has chosen it, and a taught method has its teacher's scope.
   if (!parent && kind === "shipped") return [];
   if (!parent && kind === "new") {
-    const writes = writesOf(trial.recipe, trial.context.tools).filter((tool) => !trial.context.tools.get(tool)?.isNote);
-    return writes.length > 0 ? [`It would write without asking: ${writes.join(", ")}.`] : [];
+    const writes = taughtWrites(candidate, trial);
+    if (!writes) return commitment;
+    return [...commitment, `It makes a new write: ${writes.join(", ")}. Each one will wait for a teammate's click.`];
   }
   if (!parent) return ["It is a new method, with tools and a scope of its own."];
 
@@ -88,31 +101,26 @@ export function approvalsNeeded(
     [reread.length > 0, `It changes how ${reread.join(", ")} is read from a request, which no replay can check.`],
     [kind === "rework" && changesFigures(trial), "It was to change the way of working, and it changes figures too."],
   ];
-  return [...changesOfStanding(candidate, parent, change), ...newWrites(trial), ...thoseThatHold(conditions)];
-}
-
-/** A lesson that left no failing check behind can be lost without any row showing it. */
-async function hasUncheckedChanges(store: Store, parent: Edition | undefined): Promise<boolean> {
-  const lineage = parent ? await lineageOf(store, parent.version) : [];
-  const newest = lineage.find(({ kind }) => kind !== "fix" && kind !== "shortcut");
-  return newest !== undefined && newest.kind !== "shipped";
+  return [
+    ...commitment,
+    ...changesOfStanding(candidate, parent, change),
+    ...newWrites(trial),
+    ...thoseThatHold(conditions),
+  ];
 }
 
 /** What the rows themselves give an owner to approve, or to know. */
-export async function remarksOn(
-  store: Store,
-  { kind }: Candidate,
-  parent: Edition | undefined,
-  weighed: Weighed,
-): Promise<string[]> {
-  const isRelease = kind === "shipped";
-  const lost = lostChecks(weighed).length;
-  return thoseThatHold([
-    [weighed.deferred, "Some checks can be replayed only once it may use its new tools, and it has to pass them then."],
-    [isRelease && lost > 0, `It would lose what ${plural(lost, "check")} of yours hold${lost === 1 ? "s" : ""}.`],
-    [isRelease && (await hasUncheckedChanges(store, parent)), "It would replace changes that your team made."],
-    [weighed.overruled, "It fails in disguise, which an owner has overruled."],
-  ]);
+export async function remarksOn(store: Store, candidate: Candidate, weighed: Weighed): Promise<string[]> {
+  return [
+    ...thoseThatHold([
+      [
+        weighed.deferred,
+        "Some checks can be replayed only once it may use its new tools, and it has to pass them then.",
+      ],
+      [weighed.overruled, "It fails in disguise, which an owner has overruled."],
+    ]),
+    ...(candidate.kind === "shipped" ? await upgradeAsks(store, candidate, weighed.lost ?? []) : []),
+  ];
 }
 
 /** What a person rolled back returns only if an owner says so, whatever else has led to the same change. */

@@ -3,49 +3,72 @@ import { applyToVerdict, type Change, changeLibrary } from "../library/change.ts
 import { lastEvent } from "../library/history.ts";
 import { editionOf } from "../library/methods.ts";
 import { promote } from "../library/promotion.ts";
-import { type SuiteEntry, suiteHash, withFixtures } from "../library/suite.ts";
-import { recipeHash, toolsOf } from "../method/recipe.ts";
+import { isGuidance } from "../library/states.ts";
+import { isRule, suiteHash, withFixtures } from "../library/suite.ts";
+import { type Recipe, recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Row, Verdict } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import type { Store, Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { approvalsNeeded, changesOfStanding, remarksOn, reversalsBy } from "./approvals.ts";
-import { caseRows, changedAnswers, invariantRows, loadingRows, parityRows, supportingCases } from "./rows.ts";
+import { approvalsNeeded, changesOfStanding, remarksOn, reversalsBy, taughtWrites } from "./approvals.ts";
+import { compareWithParent, NOT_COMPARED, writesBeyondNotes } from "./compare.ts";
+import { conflictOf } from "./conflicts.ts";
+import { casesAgainstNewKey, invariantsAgainstNewKey } from "./new-figure.ts";
+import {
+  caseRows,
+  changedAnswers,
+  endingRows,
+  invariantRows,
+  loadingRows,
+  parityRows,
+  supportingCases,
+} from "./rows.ts";
+import { judgeRules, ruleDisguiseRows, ruleRows, type RuleTrial } from "./rule-rows.ts";
 import { namingRow, scrutinyRows } from "./scrutiny.ts";
 import { suiteChangeOf } from "./suite-change.ts";
-import { runTrial, type Trial } from "./trial.ts";
+import { runTrial } from "./trial.ts";
 import { lostChecks, reasonsFor, weigher, type Weight } from "./weigh.ts";
 
 const PAST_RUNS = 20;
+const RUNS_SEARCHED_FOR_STOPS = 200;
 const MOST_RECHECKS = 5;
 
-async function recentFixtures(store: Store, methodId: string): Promise<StoredFixture[]> {
-  const runs = await store.runs.list({ method_id: methodId }, { limit: PAST_RUNS, newestFirst: true });
-  const answered = runs.filter(({ report, supersedes }) => report && !supersedes).map(({ id }) => id);
-  const fixtures = await store.fixtures.getMany(answered);
-  return answered.flatMap((id) => fixtures.get(id) ?? []);
+/** The runs that stopped are where a guard before a write shows, so they count for a method that writes. */
+async function recentFixtures({ store, tools }: Workplace, candidate: Candidate): Promise<StoredFixture[]> {
+  const { methodId, recipe, fixtureId } = candidate;
+  const writes = writesBeyondNotes(recipe, tools).length > 0;
+  const limit = writes ? RUNS_SEARCHED_FOR_STOPS : PAST_RUNS;
+  const runs = await store.runs.list({ method_id: methodId }, { limit, newestFirst: true });
+  const answered = runs.slice(0, PAST_RUNS).filter(({ report, supersedes }) => report && !supersedes);
+  const stopped = writes ? runs.filter(({ report }) => !report).slice(0, PAST_RUNS) : [];
+  const ids = [...answered, ...stopped].map(({ id }) => id).concat(fixtureId ?? []);
+  const fixtures = await store.fixtures.getMany(ids);
+  return ids.flatMap((id) => fixtures.get(id) ?? []);
 }
 
 async function rowsOf(
-  trial: Trial,
+  rules: RuleTrial,
   candidate: Candidate,
-  incoming: SuiteEntry[],
+  mustPass: Set<string>,
   weigh: (row: Row) => Weight,
 ): Promise<Row[]> {
+  const { trial } = rules;
   const { kind, targetCheckId } = candidate;
+  const isBinding = ({ checkId }: Row): boolean => kind !== "withdrawal" || checkId !== targetCheckId;
   const plain = [
-    ...(await loadingRows(trial, candidate, incoming)),
     ...caseRows(trial),
     ...invariantRows(trial),
-    ...(kind === "shortcut" ? parityRows(trial, targetCheckId) : []),
-  ];
+    ...ruleRows(rules),
+    ...(kind === "shortcut" ? parityRows(trial) : []),
+  ].filter(isBinding);
   // A first install changes nothing that a team relies on, and its own cases are enough to show that it works here.
   if (plain.some((row) => weigh(row) === "fault") || (kind === "shipped" && !trial.parent)) return plain;
   return [
     ...plain,
     ...(kind === "shipped" ? [] : [await namingRow(trial)]),
+    ...(await ruleDisguiseRows(rules, mustPass)),
     ...(await scrutinyRows(trial, targetCheckId)),
-  ];
+  ].filter(isBinding);
 }
 
 /** The verdict whose questions an approval answers. There is none for an owner's own edit. */
@@ -77,23 +100,34 @@ async function freeId(store: Store, id: string, state: Verdict["state"]): Promis
   return !known || isRepeat ? id : freeId(store, idFor("vrd", id), state);
 }
 
+export interface GateOptions {
+  /** Its proposer has a try left, so differences that it could have avoided go back to it, and not yet to a person. */
+  mayRevise?: boolean;
+  /** Stands in for the parent's recipe: a release that is being taught, and is no version yet. */
+  onto?: Recipe;
+  /** What `judge` has just said of this candidate, so that `submit` need not replay it again. */
+  judged?: Verdict;
+}
+
 /** Replays a candidate beside its parent and decides. It stores nothing but late reads, and asks no model's opinion. */
 export async function judge(
   knack: Workplace,
   candidate: Candidate,
   approvedBy: string | null = null,
+  { mayRevise = false, onto }: GateOptions = {},
 ): Promise<Verdict> {
   const { store } = knack;
-  const { methodId, parentId, recipe, kind, targetCheckId } = candidate;
+  const { methodId, parentId, recipe, kind, targetCheckId, upgrade } = candidate;
   const createdAt = knack.clock().toISOString();
   const method = await store.methods.get(methodId);
-  const parent = method && parentId ? await editionOf(store, method, parentId) : undefined;
+  const edition = method && parentId ? await editionOf(store, method, parentId) : undefined;
+  const parent = edition && onto ? { ...edition, version: { ...edition.version, recipe: onto } } : edition;
   const stored = await store.checks.list({ method_id: methodId });
   const active = stored.filter(({ state }) => state === "active");
   const change = suiteChangeOf(candidate, stored, createdAt);
   const incoming = [...change.added, ...change.revived];
   const adds = incoming.map(({ check }) => check.id);
-  const mustPass = new Set([...adds, ...(targetCheckId ? [targetCheckId] : [])]);
+  const mustPass = new Set([...adds, ...(targetCheckId && kind !== "withdrawal" ? [targetCheckId] : [])]);
   const dropped = new Set(change.dropped.map(({ id }) => id));
   // Checks that an owner agrees to drop no longer bind. Until then they do.
   const isWaived = (id: string): boolean => kind === "edit" && approvedBy !== null && dropped.has(id);
@@ -101,6 +135,7 @@ export async function judge(
   const toolsInScope = [
     ...(method?.profile.scope.tools ?? []),
     ...(approvedBy || kind === "new" ? toolsOf(recipe) : []),
+    ...(upgrade?.approved ? toolsOf(upgrade.release) : []),
   ];
   const hashes = {
     candidate: hashOf(candidate),
@@ -108,17 +143,30 @@ export async function judge(
     suite: suiteHash(active),
   };
 
-  const trial = await runTrial(knack, {
+  // There is nothing to learn from replaying a script that does not load, and one that never ends would cost its limit.
+  const loading = await loadingRows(knack.sandbox, candidate, parent?.version.recipe, incoming);
+  const loads = loading.length === 0;
+  const plan = {
     parent: parent?.version.recipe,
     recipe,
-    suite: [...(await withFixtures(store, binding)), ...incoming],
-    pastRuns: await recentFixtures(store, methodId),
+    suite: loads ? [...(await withFixtures(store, binding)), ...incoming] : [],
+    pastRuns: loads ? await recentFixtures(knack, candidate) : [],
     toolsInScope,
+    drafts: (candidate.profile ?? method?.profile)?.customerDraft ?? false,
     audience: candidate.audience,
     targetCheckId,
+    observedId: candidate.fixtureId,
     incoming: new Set(adds),
     dropped,
-  });
+  };
+  const first = await runTrial(knack, plan);
+  // People may give up an invariant for a new figure key, so the cases are shown as they would be without it.
+  const againstNewKey = invariantsAgainstNewKey(first, targetCheckId);
+  const trial =
+    againstNewKey.length > 0
+      ? await runTrial(knack, { ...plan, dropped: new Set([...dropped, ...againstNewKey]) })
+      : first;
+  const contradicts = [...(candidate.contradicts ?? []), ...againstNewKey, ...casesAgainstNewKey(trial, targetCheckId)];
 
   // An approval covers what the owner was asked about, and nothing that has come up since.
   const asked = approvedBy ? await verdictAsking(store, candidate, hashes.candidate) : undefined;
@@ -130,25 +178,64 @@ export async function judge(
     mustPass,
     active,
     dropped,
+    contradicts,
     barredTools,
     mayOverrule: approvedBy !== null && !asked,
   });
-  const rows = await rowsOf(trial, candidate, incoming, weigh);
+  const rules = await judgeRules(trial);
+  const replayed = loads ? await rowsOf(rules, candidate, mustPass, weigh) : loading;
+  const lesson = await store.observations.get(candidate.observationId ?? "");
+  const target = stored.find(({ id }) => id === targetCheckId);
+  const taught = lesson?.by ? lesson.text : "";
+  const comparison =
+    parent && !replayed.some((row) => weigh(row) === "fault")
+      ? await compareWithParent({
+          rules,
+          parent: parent.version.recipe,
+          candidate,
+          target,
+          lesson: target && isRule(target) ? target.definition.words : taught,
+          parentDrafts: parent.method.profile.customerDraft,
+          isApproved: approvedBy !== null,
+        })
+      : NOT_COMPARED;
+  const overrun = endingRows(trial);
+  const rows = overrun.length > 0 ? overrun : replayed;
   const weighed = Object.groupBy(rows, weigh);
 
-  const asks = [
+  const conflict = conflictOf({ ...candidate, contradicts }, lesson, lostChecks(weighed), active);
+  const forOwner = [
+    ...(conflict.author ? [] : conflict.asks),
     ...approvalsNeeded(candidate, parent, trial, change),
-    ...(await remarksOn(store, candidate, parent, weighed)),
+    ...(await remarksOn(store, candidate, weighed)),
     ...(await reversalsBy(knack, candidate, parent)),
-  ];
-  const outcome = outcomeOf(reasonsFor(weighed.fault ?? [], mustPass), unasked, asks, approvedBy !== null);
+    ...comparison.forOwner,
+  ].filter((ask) => !upgrade?.approved?.includes(ask));
+  const forTeacher = [...(conflict.author ? conflict.asks : []), ...comparison.forTeacher];
+  const teacher = forOwner.length === 0 && forTeacher.length > 0 ? (conflict.author ?? lesson?.by) : undefined;
+  // A teacher's approval allows nothing that only an owner may.
+  if (asked?.teacher) unasked.push(...forOwner);
+  unasked.push(...conflict.asks.filter((ask) => asked && !asked.reasons.includes(ask)));
+  const faults = reasonsFor(weighed.fault ?? [], mustPass);
+  // Guidance has no check, so a revision that nobody could see would otherwise pass for having learned it.
+  if (parent && kind === "rework" && lesson && isGuidance(lesson) && faults.length === 0 && !comparison.differences)
+    faults.push("It changes no answer, so it does not follow the lesson.");
+  const isAllowable = mayRevise && faults.length === 0 && comparison.avoidable.length > 0;
+  const asks = [...forOwner, ...forTeacher];
+  const outcome = outcomeOf(isAllowable ? comparison.forTeacher : faults, unasked, asks, approvedBy !== null);
 
   return {
     id: await freeId(store, idFor("vrd", hashes.candidate, hashes.suite, approvedBy ?? ""), outcome.state),
     candidate,
     hashes,
     ...outcome,
-    rows,
+    ...(isAllowable && { isAllowable }),
+    teacher: teacher ? { id: teacher.id, name: teacher.name } : undefined,
+    ...(conflict.checkIds.length > 0 && { conflicts: conflict.checkIds }),
+    // An owner who was asked to let it write without asking has lifted the click.
+    clickFor: asked ? asked.clickFor : taughtWrites(candidate, trial),
+    rows: isAllowable ? [...rows, ...comparison.avoidable] : rows,
+    differences: comparison.differences,
     changedAnswers: changedAnswers(trial),
     supportingCases: supportingCases(trial),
     adds,
@@ -188,10 +275,11 @@ export async function submit(
   knack: Workplace,
   candidate: Candidate,
   approvedBy: string | null = null,
+  options: GateOptions = {},
 ): Promise<Verdict> {
   const { methodId, kind } = candidate;
   for (let round = 1; ; round++) {
-    const judged = await judge(knack, candidate, approvedBy);
+    const judged = (round === 1 && options.judged) || (await judge(knack, candidate, approvedBy, options));
     const verdict = await changeLibrary(knack, methodId, null, (change) =>
       settle(change, judged, round < MOST_RECHECKS),
     );

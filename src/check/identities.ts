@@ -5,13 +5,15 @@ import { type FieldKinds, matchesField, type Toolbox } from "../method/tool.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 
 /** Words that say what kind of name or address it is, and not whose. Methods may fairly read them. */
-const COMMON_WORDS = wordSet("inc llc ltd gmbh corp co com org net io example the and of");
+export const COMMON_WORDS = wordSet("inc llc ltd gmbh corp co com org net io example the and of");
 const WORD = /[\p{L}\p{N}]+/gu;
 const TOKEN = /[\p{L}\p{N}_-]+/gu;
 const NAME_OR_HOST = /(?<![\p{L}\p{N}_])\p{Lu}[\p{L}\p{N}]+|(?<=\/\/|www\.)[\w.-]+/gu;
+/** What says which kind of id it is, and methods may read: the "cus_" of an id, or the host of a private link. */
+export const ID_PREFIX = /^(?:[a-z]+_|https:\/\/[^/]+\/)(?=.)/;
 const SHORTEST_IDENTIFYING = 4;
 
-export function isField(tools: Toolbox, tool: string, kind: keyof FieldKinds, path: Path): boolean {
+export function isField(tools: Toolbox, tool: string, kind: Exclude<keyof FieldKinds, "links">, path: Path): boolean {
   const patterns = tools.get(tool)?.fields[kind];
   return patterns !== undefined && matchesField(patterns, path);
 }
@@ -35,7 +37,7 @@ function identitiesIn({ reads }: Fixture, tools: Toolbox): Identities {
 }
 
 /** Keeps each character's class and case, so that whatever reads a value's shape still can. */
-function scramble(text: string, salt: string): string {
+export function scramble(text: string, salt: string): string {
   const noise = Buffer.from(hashOf([salt, text.toLowerCase()]), "hex");
   return text.replaceAll(/[\p{L}\p{N}]/gu, (character, at: number) => {
     const pick = (noise[at % noise.length] ?? 0) + at;
@@ -51,7 +53,7 @@ function pairUp(values: Iterable<string>, salt: string): Map<string, string> {
   const taken = new Set(values);
   const pairs = new Map<string, string>();
   for (const value of Array.from(taken)) {
-    const kind = /^[a-z]+_(?=.)/.exec(value)?.[0] ?? "";
+    const kind = ID_PREFIX.exec(value)?.[0] ?? "";
     let fake = value;
     for (let round = 0; taken.has(fake); round++)
       fake = kind + scramble(value.slice(kind.length), `${salt}:${round}`) + "1".repeat(Math.floor(round / 20));
@@ -81,8 +83,12 @@ function swapIds(text: string, ids: Map<string, string>, rest: (text: string) =>
   );
 }
 
+/** No name or id is longer, and a far longer text makes a pattern that is too large to compile. */
+const LONGEST_MATCHED = 1000;
+
 /** Matches any of these as whole words, the longest first. */
-function anyOf(texts: string[]): RegExp | undefined {
+export function anyOf(all: string[]): RegExp | undefined {
+  const texts = all.filter(({ length }) => length <= LONGEST_MATCHED);
   if (texts.length === 0) return undefined;
   const choices = texts.toSorted((a, b) => b.length - a.length).map((text) => RegExp.escape(text));
   return new RegExp(`(?<![\\p{L}\\p{N}])(?:${choices.join("|")})(?![\\p{L}\\p{N}])`, "gu");

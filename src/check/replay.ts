@@ -1,8 +1,9 @@
 import { isOutage, KnackError } from "../base/errors.ts";
 import type { Edition } from "../library/methods.ts";
-import { activeInvariants, fixtureIdOf } from "../library/suite.ts";
+import { activeInvariants, fixtureIdOf, expectationsIn } from "../library/suite.ts";
 import { type Expectations, type Fixture, type Invariant, MODEL_CALL, type Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
+import type { ScriptCall } from "../sandbox/types.ts";
 import type { Outcome, StoredCheck } from "../store/library-records.ts";
 import type { StoredFixture } from "../store/run-records.ts";
 import { unmetExpectations } from "../work/expectations.ts";
@@ -18,7 +19,7 @@ export interface Result {
 
 export const SKIPPED: Result = { outcome: "skipped", problems: [] };
 
-export function resultOf(problems: string[], replayed?: Replayed): Result {
+export function resultOf(problems: string[], replayed?: Pick<Replayed, "unavailable">): Result {
   const unavailable = replayed?.unavailable ?? [];
   const missing = [...new Set(unavailable)].map((tool) =>
     tool === MODEL_CALL ? "a changed prompt could not be run with a model" : `the records lack a read of ${tool}`,
@@ -52,7 +53,7 @@ export async function passesCase(
   const stored = await knack.store.fixtures.get(fixtureIdOf(check) ?? "");
   return (
     !stored ||
-    evaluateCase(check.definition.expect, await replayEdition(knack, edition, stored, recipe)).outcome === "pass"
+    evaluateCase(expectationsIn(check), await replayEdition(knack, edition, stored, recipe)).outcome === "pass"
   );
 }
 
@@ -63,6 +64,8 @@ export interface ReplayContext extends Pick<Workplace, "tools" | "sandbox"> {
   invariants: Invariant[];
   /** Those of the invariants that are evaluated and shown, but leave the run's status alone. */
   advisory?: Invariant[];
+  /** Aborted by the first script that overruns its time or memory. Later replays then run none. */
+  batch?: AbortController | undefined;
   /** Awaited between replays, so that a long trial holds up no acknowledgement. */
   giveWay?(): Promise<void>;
 }
@@ -100,8 +103,10 @@ export async function replay(
     if (!read) unavailable.push(tool);
     return { result: read ? read.result : null };
   };
+  const { sandbox, batch } = context;
   const job = {
     ...context,
+    sandbox: { ...sandbox, run: (call: ScriptCall) => sandbox.run({ ...call, batch }) },
     recipe,
     // A live run would get no value for an input that the version does not declare.
     inputs: Object.fromEntries(Object.entries(fixture.inputs).filter(([name]) => Object.hasOwn(recipe.inputs, name))),

@@ -13,13 +13,15 @@ interface WeighingContext {
   mustPass: Set<string>;
   active: StoredCheck[];
   dropped: Set<string>;
+  /** The earlier checks that people may choose to give up for the candidate's lesson. */
+  contradicts: string[];
   /** The candidate's tools that no late read may use yet. */
   barredTools: string[];
   mayOverrule: boolean;
 }
 
 export function weigher(context: WeighingContext): (row: Row) => Weight {
-  const { trial, kind, mustPass, active, dropped, barredTools, mayOverrule } = context;
+  const { trial, kind, mustPass, active, dropped, contradicts, barredTools, mayOverrule } = context;
   const taught = new Set(active.filter(({ origin }) => origin !== "folder").map(({ id }) => id));
   const isWaitingForTool = trial.subjects.some(
     ({ stored, after }) => stored.runId && after.unavailable.some((tool) => barredTools.includes(tool)),
@@ -36,8 +38,12 @@ export function weigher(context: WeighingContext): (row: Row) => Weight {
     if (!blocks(row, mustPass)) return "fine";
     if (aspect === "disguise" && mayOverrule) return "overruled";
     if (after === "inconclusive" && isWaitingForTool && !closed.has(checkId)) return "deferred";
+    // Old records lack a release's new reads, and the row of each case says so once.
+    if (kind === "shipped" && after === "inconclusive" && aspect !== "case") return "fine";
+    if (contradicts.includes(checkId)) return "lost";
     // A release may lose what the team has taught, but never a check that it ships itself.
-    const isLosable = dropped.has(checkId) || (kind === "shipped" && aspect === "case" && taught.has(checkId));
+    const isLosable =
+      dropped.has(checkId) || (kind === "shipped" && (aspect === "case" || aspect === "rule") && taught.has(checkId));
     return isLosable ? "lost" : "fault";
   };
 }
@@ -54,15 +60,17 @@ export function lostChecks({ lost = [] }: Weighed): string[] {
  */
 function blocks(row: Row, mustPass: Set<string>): boolean {
   if (row.after === "pass" || row.after === "skipped") return false;
-  const isOwn = mustPass.has(row.checkId) && (row.aspect === "case" || row.aspect === "invariant");
+  const isOwn = mustPass.has(row.checkId) && ["case", "invariant", "rule"].includes(row.aspect);
   return isOwn || row.before !== row.after;
 }
 
 const ASPECT_FAULTS: Record<Exclude<Row["aspect"], "case">, string> = {
   loading: "One of its scripts does not load.",
+  ending: "One of its scripts does not end within its time or memory.",
   invariant: "It breaks an invariant.",
+  rule: "It does not follow a lesson on every answer that the lesson is about.",
   disguise: "It memorises a customer: it fails with other names and amounts, or writes them down.",
-  cited: "A figure does not come from the fields that it cites.",
+  cited: "A figure or finding does not come from the fields that it cites.",
   control: "It pushes a remainder into a figure, where it should show as unexplained.",
   parity: "As a shortcut it must give the same answers with fewer calls, and it does not.",
 };

@@ -3,9 +3,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { KnackError } from "../base/errors.ts";
 import { temporaryFolder } from "../base/resources.ts";
+import { TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
 import { audit } from "../check/audit.ts";
-import { describeRows, isFailing } from "../check/table.ts";
+import { differenceBlocks } from "../check/differences.ts";
+import { describeRows, isFailing, rowFor } from "../check/table.ts";
 import { type Edition, editionOf, labelOf, loadEdition } from "../library/methods.ts";
 import { profileChangesOf } from "../library/promotion.ts";
 import { OPERATOR, OPERATOR_AS_OWNER } from "../library/scope.ts";
@@ -13,6 +15,7 @@ import { activeChecks, entryFor, invariantsAmong, withFixtures } from "../librar
 import { foldersIn, proposeFolder } from "../manage/folders.ts";
 import { writeFiles } from "../method/files.ts";
 import { loadFolder, type MethodFolder } from "../method/folder.ts";
+import { toText } from "../method/render.ts";
 import { scriptProblems } from "../sandbox/loading.ts";
 import type { Method, Row, Verdict } from "../store/library-records.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -37,6 +40,11 @@ function checked(id: string, rows: Row[], errors: string[] = []): Checked {
   return { id, passed: errors.length === 0 && !rows.some(isFailing), rows, errors };
 }
 
+/** The terminal is no part of the DM or private channel in which a lesson was given. */
+function withoutPrivateRules(rows: Row[]): Row[] {
+  return rows.map((row) => (row.aspect === "rule" ? rowFor(TEAM, row) : row));
+}
+
 /** A script that no case reaches would otherwise fail for the first time in front of a teammate. */
 async function loadWithScripts({ tools, sandbox }: Workplace, dir: string): Promise<MethodFolder> {
   const folder = await loadFolder(dir, tools);
@@ -49,7 +57,7 @@ async function checkFolder(knack: Workplace, dir: string): Promise<Checked> {
   try {
     const { profile, recipe, checks } = await loadWithScripts(knack, dir);
     const suite = checks.map((check) => entryFor(profile.id, check, knack.clock().toISOString()));
-    return checked(profile.id, await audit(knack, recipe, suite, []));
+    return checked(profile.id, await audit(knack, recipe, suite, [], profile.customerDraft));
   } catch (error) {
     if (!(error instanceof KnackError) || error.fault !== "method") throw error;
     return checked(basename(resolve(dir)), [], error.message.split("\n"));
@@ -73,12 +81,13 @@ async function checkFolders(dir: string): Promise<Checked[]> {
 
 async function checkMethod(knack: Workplace, method: Method): Promise<Checked> {
   const { store, sandbox } = knack;
-  const { id, scope } = method.profile;
+  const { id, scope, customerDraft } = method.profile;
   const { recipe } = (await editionOf(store, method)).version;
   const active = await activeChecks(store, id);
   const errors = await scriptProblems(sandbox, { recipe, checks: invariantsAmong(active) });
   if (errors.length > 0) return checked(id, [], errors);
-  return checked(id, await audit(knack, recipe, await withFixtures(store, active), scope.tools));
+  const rows = await audit(knack, recipe, await withFixtures(store, active), scope.tools, customerDraft);
+  return checked(id, withoutPrivateRules(rows));
 }
 
 async function checkLibrary(): Promise<Checked[]> {
@@ -95,9 +104,9 @@ async function checkLibrary(): Promise<Checked[]> {
 function describeChecked({ id, rows, errors }: Checked): string {
   if (errors.length > 0) return `${id}: it does not load.`;
   if (rows.length === 0) return `${id}: it loads, but has no cases, so there is nothing to replay.`;
-  const failing = rows.filter(isFailing);
-  const count = `${id}: ${rows.length - failing.length} of ${plural(rows.length, "row")} pass.`;
-  return failing.length > 0 ? `${count}\n${describeRows(failing)}` : count;
+  const others = rows.filter(({ after }) => after !== "pass");
+  const count = `${id}: ${rows.length - others.length} of ${plural(rows.length, "row")} pass.`;
+  return others.length > 0 ? `${count}\n${describeRows(others)}` : count;
 }
 
 async function check(dir: string | undefined, options: CheckOptions): Promise<void> {
@@ -130,17 +139,38 @@ async function propose(dir: string, options: JsonOption & { approve?: boolean; r
   await knack.store.queue.start({ withSchedules: false });
   await knack.store.queue.idle();
 
-  const { id, state, reasons, rows, changedAnswers, hashes } = verdict;
+  const { id, state, reasons, changedAnswers, differences, hashes } = verdict;
+  const rows = withoutPrivateRules(verdict.rows);
   const edition = state === "promoted" ? await loadEdition(knack.store, folder.profile.id) : undefined;
   const outcome = describeOutcome(verdict, edition);
   const changed =
     changedAnswers.length > 0
       ? [`It answers differently in: ${changedAnswers.map(({ runId }) => runId).join(", ")}`]
       : [];
-  const text = [describeRows(rows), "", outcome, ...reasons, ...profileChangesOf(verdict), ...changed].join("\n");
+  const compared = differences ? ["", toText(differenceBlocks(differences, [TEAM]))] : [];
+  const answers = differences?.answers.filter(({ audience }) => audience === TEAM);
+  const text = [
+    describeRows(rows),
+    "",
+    outcome,
+    ...reasons,
+    ...profileChangesOf(verdict),
+    ...changed,
+    ...compared,
+  ].join("\n");
   print(
     options,
-    { id, method: folder.profile.id, state, version: edition?.number ?? null, reasons, rows, changedAnswers, hashes },
+    {
+      id,
+      method: folder.profile.id,
+      state,
+      version: edition?.number ?? null,
+      reasons,
+      rows,
+      changedAnswers,
+      differences: differences ? { ...differences, answers } : null,
+      hashes,
+    },
     text,
   );
   if (!edition) process.exitCode = 1;

@@ -3,7 +3,8 @@ import type { App } from "../app/app.ts";
 import { loadSettings, type Settings } from "../app/settings.ts";
 import { KnackError } from "../base/errors.ts";
 import type { Message } from "../base/task.ts";
-import { stripControls, toText } from "../method/render.ts";
+import { stripControls } from "../base/text.ts";
+import { toText } from "../method/render.ts";
 
 export interface JsonOption {
   json?: boolean;

@@ -1,11 +1,13 @@
+import { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
-import { type Message, notice, placeKey, type Task, textBlock } from "../base/task.ts";
+import { type Message, notice, placeKey, type Task } from "../base/task.ts";
 import { confirmRun } from "../learn/confirm.ts";
 import {
   agree,
   approve,
   decline,
   dismiss,
+  narrow,
   restoreCheck,
   retireCheck,
   share,
@@ -16,14 +18,23 @@ import { putRight } from "../learn/past-answers.ts";
 import { promotionOf, requireMethod } from "../library/methods.ts";
 import { isOwner, mayUse, requireTools } from "../library/scope.ts";
 import { switchDigest } from "../manage/digest.ts";
-import { mergeMethods, reinstateMethod, retireMethod, widenMethod } from "../manage/methods.ts";
+import { giveLesson, narrowLesson } from "../manage/lessons.ts";
+import {
+  mergeMethods,
+  reinstateMethod,
+  retireMethod,
+  widenMethod,
+  liftClick,
+  requireClick,
+} from "../manage/methods.ts";
+import { GIVE_LESSON, NARROW_LESSON } from "../manage/rulebook.ts";
 import { changeScope, restoreScope, ScopeChange } from "../manage/scope.ts";
-import { draftForCustomer } from "../method/render.ts";
 import type { Run } from "../store/run-records.ts";
 import { describeWrite, refreshAnswer } from "../work/answer.ts";
+import { draftMessage } from "../work/draft.ts";
 import { explainRun } from "../work/explain.ts";
 import { outOfScope } from "../work/route.ts";
-import { recipeBehind } from "../work/run-method.ts";
+import { RESUME, resumeJob } from "../work/set-aside.ts";
 import { standingOf } from "../work/standing.ts";
 import { runIdOf } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -46,11 +57,40 @@ const merge: ActionHandler = async (knack, { target, from }) => {
   return notice(`${fromId} is retired, and ${intoId} takes its requests.`);
 };
 
+/** A form's button carries what was typed, as JSON. */
+function typedIn<T>(target: string, schema: z.ZodType<T>, what: string): T {
+  try {
+    return schema.parse(JSON.parse(target));
+  } catch (error) {
+    const why = error instanceof z.ZodError ? describeIssues(error) : "it is not JSON";
+    throw new KnackError("usage", `That is no ${what}: ${why}`, { cause: error });
+  }
+}
+
 const rescope: ActionHandler = async (knack, { target, from }) => {
-  const change = ScopeChange.safeParse(JSON.parse(target));
-  if (!change.success) throw new KnackError("usage", `That is no scope: ${describeIssues(change.error)}`);
-  await changeScope(knack, change.data, from);
-  return notice(`The scope of ${change.data.methodId} is changed.`);
+  const change = typedIn(target, ScopeChange, "scope");
+  await changeScope(knack, change, from);
+  return notice(`The scope of ${change.methodId} is changed.`);
+};
+
+const narrowRule: ActionHandler = async (knack, { target, from }) => {
+  const { id, words } = typedIn(target, z.object({ id: z.string(), words: z.string() }), "narrower lesson");
+  await narrowLesson(knack, id, words, from);
+  return notice("I am narrowing it, and will say what came of that where it was taught.");
+};
+
+const giveToMethod: ActionHandler = async (knack, { target, from }) => {
+  const { id, methodId } = typedIn(target, z.object({ id: z.string(), methodId: z.string() }), "lesson and method");
+  await giveLesson(knack, id, methodId, from);
+  return notice(`${methodId} is learning it. I will say what came of that where it was taught.`);
+};
+
+/** The lesson's own thread is told in any case. */
+const withdrawLesson: ActionHandler = async (knack, { target, from, place }) => {
+  await withdraw(knack, target, from);
+  const lesson = await knack.store.observations.require(target);
+  if (placeKey(lesson.place) === placeKey(place)) return undefined;
+  return notice(`The lesson is withdrawn.${lesson.removal ? ` I am taking it out of ${lesson.methodId}.` : ""}`);
 };
 
 const correctPast: ActionHandler = async (knack, press) => {
@@ -75,8 +115,12 @@ export const OWNER_ACTIONS: Record<string, ActionHandler> = {
   widen: governing(widenMethod, "is now open to the team."),
   retire: governing(retireMethod, "is retired."),
   reinstate: governing(reinstateMethod, "is in use again."),
+  "lift-click": governing(liftClick, "now writes without waiting for a click."),
+  "require-click": governing(requireClick, "now waits for a click before each write."),
   merge,
   rescope,
+  [NARROW_LESSON]: narrowRule,
+  [GIVE_LESSON]: giveToMethod,
   "restore-scope": async (knack, { target, from }) => {
     await restoreScope(knack, target, from);
     return notice("The earlier scope is back.");
@@ -107,17 +151,6 @@ const write = onRun(async (knack, run, press) => {
   await retractStrayNotes(knack, run);
   await refreshAnswer(knack, run.id);
   return unnoted.every(({ entry }) => entry?.state === "sent") ? receiptFor(knack, run) : undefined;
-});
-
-const draft = onRun(async (knack, run) => {
-  const { whyNotDraft } = await standingOf(knack.store, run);
-  const recipe = await recipeBehind(knack.store, run);
-  if (whyNotDraft || !run.report || !recipe)
-    throw new KnackError("refused", `There is no draft for that answer. ${whyNotDraft}`);
-  return notice([
-    textBlock("A draft to paste. I have not sent it, and never will."),
-    { kind: "code", text: draftForCustomer(run.report, recipe.figures) },
-  ]);
 });
 
 /** The task is keyed by the button, so that a second click starts nothing new. It says so. */
@@ -160,19 +193,20 @@ export async function receiptFor(knack: Workplace, run: Run): Promise<Message> {
 
 /** What each button does, by its name. */
 export const ACTIONS: Record<string, ActionHandler> = {
+  [RESUME]: (knack, { target }) => resumeJob(knack, target),
   ...OWNER_ACTIONS,
   confirm: onRun(async (knack, run, { from }) => {
-    await confirmRun(knack, run, from);
-    return notice("Thank you. I have kept that answer as a check.");
+    return notice(await confirmRun(knack, run, from));
   }),
-  explain: onRun(async (knack, run) => notice(await explainRun(knack.store, run))),
+  explain: onRun(async (knack, run) => notice(await explainRun(knack, run))),
   write,
-  draft,
+  draft: onRun((knack, run) => draftMessage(knack, run)),
   choose,
   retry,
   undo: undoVersion,
-  withdraw: deciding(withdraw),
+  withdraw: withdrawLesson,
   approve: deciding(approve, "Thank you. I am checking it once more, and will promote it if it passes."),
+  narrow: deciding(narrow, "Thank you. Both lessons will stand, the new one as an exception."),
   decline: deciding(decline, "Declined."),
   agree: deciding(agree, "The correction now binds."),
   dismiss: deciding(dismiss, "Dismissed."),

@@ -18,7 +18,7 @@ export const TeammateNote = z.object({
 });
 export type TeammateNote = z.infer<typeof TeammateNote>;
 
-const MENTION_LINK = /@?<a\s[^>]*\bentity_mention\b[^>]*>.*?<\/a>/gs;
+const MENTION_LINK = /@?<a\s(?=[^<>]*\bentity_mention\b)[^<>]*>(?:(?!<a\s).)*?<\/a>/gs;
 const TYPED_MENTION = /(?<![\w./-])@knack\b(?![.-]\w)/gi;
 /** "Knack, why…" speaks to Knack. "Knack said…" speaks of it. */
 const OPENING_NAME =
@@ -51,9 +51,10 @@ function readNote(part: Part, { adminId, hasOwnSeat }: Identity): ParsedNote | u
 
 function messagesBefore(conversation: Conversation, index: number): EarlierMessage[] {
   const messages = messagesOf({ ...conversation, parts: conversation.parts.slice(0, index) });
-  return abridge(messages.filter(({ from }) => from !== "bot")).map(({ from, text }) => ({
+  return abridge(messages.filter(({ from }) => from !== "bot")).map(({ from, text, skippedBefore }) => ({
     from: from === "teammate" ? from : "customer",
     text,
+    skippedBefore,
   }));
 }
 

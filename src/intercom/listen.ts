@@ -11,6 +11,7 @@ import { Person, type Place, TEAM } from "../base/task.ts";
 import type { Inbox } from "../inbox/types.ts";
 import type { Attempt, JobKind, Queue } from "../store/queue.ts";
 import type { Table } from "../store/table.ts";
+import { ifNotPermitted } from "../tools/intercom/errors.ts";
 import type { Intercom } from "../tools/intercom/index.ts";
 import { ConversationId, Id } from "../tools/intercom/records.ts";
 import { notesForKnack, TeammateNote } from "./hand-offs.ts";
@@ -114,8 +115,15 @@ async function oldestNoteTime({ marks, clock }: ListenOptions): Promise<number> 
 
 /** Each call reads the conversations that have moved. The cursor advances only when every one of them was read. */
 function createPoller(options: ListenOptions, read: (conversationId: string) => Promise<void>): () => Promise<void> {
-  const { intercom, marks, clock } = options;
+  const { intercom, marks, clock, log } = options;
   let alreadyRead = new Set<string>();
+  let hasWarned = false;
+  // A team without tickets need not grant their permission.
+  const goWithoutTickets = ifNotPermitted(({ message }) => {
+    if (!hasWarned) log.warn({ cause: message }, "hand-offs in tickets will not be found");
+    hasWarned = true;
+    return [];
+  });
 
   return async () => {
     const now = secondsOf(clock);
@@ -124,7 +132,7 @@ function createPoller(options: ListenOptions, read: (conversationId: string) => 
     const query = { field: "updated_at", operator: ">", value: since } as const;
     const found = await Promise.all([
       withBackoff(() => intercom.searchConversations(query, Infinity)),
-      withBackoff(() => intercom.searchTickets(query, Infinity)),
+      withBackoff(() => intercom.searchTickets(query, Infinity)).catch(goWithoutTickets),
     ]);
     const moved = new Map(found.flat().map((thread) => [`${thread.id}@${thread.updated_at}`, thread]));
     alreadyRead = alreadyRead.intersection(moved);
@@ -162,8 +170,14 @@ export interface IntercomListener {
   poll(): Promise<void>;
 }
 
+const placeOf = ({ conversationId }: TeammateNote): Place => ({
+  surface: "intercom",
+  channel: conversationId,
+  thread: conversationId,
+});
+
 const EVENT: JobKind<NoteEvent> = { name: "intercom.event", lane: "work", payload: NoteEvent };
-const NOTE: JobKind<TeammateNote> = { name: "intercom.note", lane: "work", payload: TeammateNote };
+const NOTE: JobKind<TeammateNote> = { name: "intercom.note", lane: "work", payload: TeammateNote, placeOf };
 const POLL_BESIDE_WEBHOOK_MS = 60_000;
 const POLL_ALONE_MS = 15_000;
 
@@ -212,8 +226,8 @@ export function listenToIntercom(options: ListenOptions): IntercomListener {
   });
 
   queue.handle(NOTE, async (note, attempt) => {
-    const { conversationId, partId, text, isAddressed, mentionsOthers, earlier, link } = note;
-    const place: Place = { surface: "intercom", channel: conversationId, thread: conversationId };
+    const { partId, text, isAddressed, mentionsOthers, earlier, link } = note;
+    const place = placeOf(note);
     if (!isAddressed && !(await inbox.knowsThread(place))) return;
     const arrival = { key: `intercom:${partId}`, from: await personOf(options, note, attempt), place, audience: TEAM };
     await inbox.hear({ ...arrival, text, isAddressed, mentionsOthers, earlier, links: [link] });

@@ -2,11 +2,11 @@ import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
 import { mayShow, notice, type Task } from "../base/task.ts";
 import { applyToLesson, type Change, changeLibrary, queueFollowUps } from "../library/change.ts";
+import { loadEdition } from "../library/methods.ts";
 import { rivalsOf } from "../library/suite.ts";
-import type { Expectations } from "../method/checks.ts";
-import { formatAmount, haveSameFigures, type Sums } from "../method/report.ts";
-import { describeFigures, expectationsFor, withFigures } from "../observe/figures.ts";
-import { caseFrom, checkIdFor, contradictionOf, type MethodRun, recordObservation } from "../observe/record.ts";
+import { formatAmount } from "../method/report.ts";
+import { describeValues, expectationsFor, givesValues, newKeysIn, type Values } from "../observe/figures.ts";
+import { contradictionOf, caseFrom, checkIdFor, type MethodRun, recordObservation } from "../observe/record.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Tables } from "../store/store.ts";
@@ -23,7 +23,11 @@ export async function ownAnswer(knack: Workplace, run: Run): Promise<MethodRun> 
   const latest = await latestOf(knack.store, run);
   const found = [latest, ...(await predecessorsOf(knack.store, latest))].find(({ attributedTo }) => !attributedTo);
   const own = found && (await asMethodRun(knack.store, found));
-  if (!own) throw new KnackError("refused", "That run gave no figures, so there are none to correct.");
+  if (!own)
+    throw new KnackError(
+      "refused",
+      "That run gave no figures, so there are none to correct. Tell me in words what to do in such a case.",
+    );
   if (!(await knack.store.fixtures.get(own.id)))
     throw new KnackError("refused", "That run's records have expired. Ask again, and correct the new answer.");
   return own;
@@ -38,24 +42,18 @@ export async function otherPeoplesRivals(store: Tables, check: StoredCheck): Pro
   );
 }
 
-/** A teammate's new lesson takes the place of their own earlier ones that it cannot stand with. */
-async function replaceOwn(
-  change: Change,
-  lesson: Observation,
-  isReplaced: (earlier: Observation) => boolean,
-): Promise<void> {
-  for (const earlier of await change.tables.observations.list({ method_id: lesson.methodId })) {
-    if (earlier.id === lesson.id) return;
-    if (earlier.by?.id === lesson.by?.id && isReplaced(earlier)) await applyToLesson(change, earlier, "replaced");
-  }
+/** A teammate's new figures take the place of their own held ones for the same answer. */
+async function replaceOwnHeld(change: Change, { id, runId, by }: Observation): Promise<void> {
+  for (const held of await change.tables.observations.list({ run_id: runId, state: "held" }))
+    if (held.id !== id && held.by?.id === by?.id) await applyToLesson(change, held, "replaced");
 }
 
-/** Turns a teammate's figures into a case, says how they were read, and goes on without waiting. Safe to repeat. */
+/** Turns a teammate's figures and findings into a case, says how they were read, and goes on without waiting. Safe to repeat. */
 export async function correctFigures(
   knack: Workplace,
   reply: Task,
   run: Run,
-  figures: Sums,
+  values: Values,
   isOwnersWord: boolean = false,
 ): Promise<void> {
   const id = observationIdOf(reply);
@@ -64,12 +62,13 @@ export async function correctFigures(
   const own = await ownAnswer(knack, run);
   const latest = await latestOf(knack.store, own);
   const { asker: by, place, text } = reply;
-  const expect = expectationsFor(figures, own.report);
+  const { recipe } = own.draft ?? (await loadEdition(knack.store, own.method.id)).version;
+  const expect = expectationsFor(values, own.report);
   const whole =
     expect.total === undefined
       ? ""
       : `, exactly ${formatAmount(expect.total, own.report.total?.currency ?? null)} in all`;
-  const read = `${describeFigures(figures, own.report)}${whole}`;
+  const read = `${describeValues(values, own.report, recipe)}${whole}`;
   const check = await caseFrom(knack, own, {
     id: checkIdFor(id),
     title: `Corrected: ${read}`,
@@ -80,14 +79,13 @@ export async function correctFigures(
 
   // Standing by an answer that a later version has changed is a correction of that version.
   const isNoChange =
-    own.status === "answered" &&
-    !(await knack.store.marks.get(shownWrongMark(own))) &&
-    haveSameFigures(withFigures(own.report, figures, {}), own.report);
-  const against = isNoChange || isOwnersWord ? undefined : await contradictionOf(knack, own, figures);
+    own.status === "answered" && !(await knack.store.marks.get(shownWrongMark(own))) && givesValues(own.report, values);
+  const against = isNoChange || isOwnersWord ? undefined : await contradictionOf(knack, own, values);
   const next = isNoChange
-    ? "Those are my figures too, and I have kept them as a check."
+    ? `${values.figures ? "Those are my figures too, and I have kept them" : "That is my answer too, and I have kept it"} as a check.`
     : "That is now a check, and I am looking for a revision that passes it.";
-  const message = notice(`I read ${by.name}'s correction as: ${read}. ${next}`, [withdrawAction(id)]);
+  const fresh = newKeysIn(values, recipe).map((key) => `${key} is a new figure. `);
+  const message = notice(`I read ${by.name}'s correction as: ${read}. ${fresh.join("")}${next}`, [withdrawAction(id)]);
   const observed = { id, kind: "correction", text, by, place, check, agreedBy: isOwnersWord ? by.id : null } as const;
   await changeLibrary(knack, own.method.id, by, async (change) => {
     // Looked for in the transaction, so that of two rival corrections the second always finds the first.
@@ -101,45 +99,24 @@ export async function correctFigures(
       why.length > 0 ? "contradicted" : "observed",
       details,
     );
-    await replaceOwn(change, lesson, ({ state, runId }) => state === "held" && runId === own.id);
+    await replaceOwnHeld(change, lesson);
   });
 }
 
-const firstSectionOf = ({ assert }: Expectations): string | undefined =>
-  assert?.find(({ that }) => that.startsWith("sections[0] =="))?.that;
-
-const forbids = (a: Expectations, b: Expectations): boolean =>
-  a.calls?.forbidden?.some((tool) => b.calls?.required?.includes(tool)) ?? false;
-
-function clash(a: Expectations, b: Expectations): boolean {
-  const [first, second] = [firstSectionOf(a), firstSectionOf(b)];
-  return (first !== undefined && second !== undefined && first !== second) || forbids(a, b) || forbids(b, a);
-}
-
-/** A lesson about how the work is done. It binds no figures, since nobody has confirmed them. */
-export async function correctWorking(
-  knack: Workplace,
-  reply: Task,
-  run: Run,
-  lesson: string,
-  expect: Expectations,
-): Promise<void> {
-  const id = observationIdOf(reply);
-  const own = await ownAnswer(knack, run);
+/**
+ * A lesson about how the work is done. Its rule is written in the learning lane, after any case from the same message.
+ * Safe to repeat.
+ */
+export async function correctWorking(knack: Workplace, reply: Task, run: Run, advice: string): Promise<void> {
+  // A run that failed or stopped has its records too, and a lesson can say what to do in its place.
+  const { method, report } = run;
+  const own = method && !report ? { ...run, method } : await ownAnswer(knack, run);
   const { asker: by, place, text } = reply;
-  const check = await caseFrom(knack, own, {
-    id: checkIdFor(id),
-    title: `Taught: ${lesson}`,
-    expect: { status: "answered", ...expect },
-    origin: "correction",
-    by,
-  });
-  const said = `I read that as a lesson for ${own.method.id}: ${lesson}\nI am looking for a revision that follows it.`;
-  await changeLibrary(knack, own.method.id, by, async (change) => {
-    const observed = { id, kind: "working", text, by, place, check } as const;
-    const taught = await recordObservation(change, own, observed, "observed", {
-      message: notice(said, [withdrawAction(id)]),
-    });
-    await replaceOwn(change, taught, (earlier) => earlier.kind === "working" && clash(earlier.expect, taught.expect));
-  });
+  const isBesideCase = (await knack.store.observations.get(observationIdOf(reply)))?.kind === "correction";
+  const id = isBesideCase ? idFor("obs", reply.id, "advice") : observationIdOf(reply);
+  const said = `I ${isBesideCase ? "also " : ""}read that as a lesson for ${own.method.id}: ${advice}`;
+  const message = notice(`${said}\nI am writing a check for it.`, [withdrawAction(id)]);
+  await changeLibrary(knack, own.method.id, by, (change) =>
+    recordObservation(change, own, { id, kind: "working", text, advice, by, place }, "observed", { message }),
+  );
 }

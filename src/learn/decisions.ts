@@ -2,9 +2,10 @@
 import { z } from "zod";
 import { KnackError } from "../base/errors.ts";
 import { canonical, thoseThatHold } from "../base/json.ts";
-import { type Message, notice, type Person } from "../base/task.ts";
+import { type Message, notice, type Person, TEAM } from "../base/task.ts";
 import { submit } from "../check/gate.ts";
 import {
+  amendLesson,
   applyToCheck,
   applyToLesson,
   applyToVerdict,
@@ -16,9 +17,11 @@ import {
 import { accessOf } from "../library/history.ts";
 import { labelOf, loadEdition, promotionOf } from "../library/methods.ts";
 import { isOwner } from "../library/scope.ts";
+import { requireLesson } from "../library/suite.ts";
 import { whySpent } from "../library/waiting.ts";
 import type { Attempt, JobKind } from "../store/queue.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { carryOnApproved } from "./upgrade.ts";
 
 const Approval = z.object({ verdictId: z.string(), ownerId: z.string() });
 export const APPROVE: JobKind<z.infer<typeof Approval>> = { name: "approve", lane: "learn", payload: Approval };
@@ -35,12 +38,14 @@ async function refusal(change: Change, opening: string, name: string, target: st
   return new KnackError("refused", why ? `${opening} ${why}` : opening);
 }
 
-function decideChange(event: "approved" | "declined"): Decision {
-  return async (knack, id, owner) => {
-    const { methodId } = (await knack.store.verdicts.require(id)).candidate;
-    await requireOwner(knack, methodId, owner);
-    await changeLibrary(knack, methodId, owner, async (change) => {
+function decideChange(event: "approved" | "declined", { narrowsOthers = false } = {}): Decision {
+  return async (knack, id, person) => {
+    const { candidate, teacher } = await knack.store.verdicts.require(id);
+    const { methodId } = candidate;
+    if (teacher?.id !== person.id) await requireOwner(knack, methodId, person);
+    await changeLibrary(knack, methodId, person, async (change) => {
       const verdict = await change.tables.verdicts.require(id);
+      if (verdict.conflicts) await amendLesson(change, candidate.observationId ?? "", { narrowsOthers });
       if (await applyToVerdict(change, verdict, event)) return;
       const opening = verdict.state === "stale" ? "Not promoted." : "That change has been decided already.";
       throw await refusal(change, opening, "approve", id);
@@ -49,6 +54,8 @@ function decideChange(event: "approved" | "declined"): Decision {
 }
 
 export const approve: Decision = decideChange("approved");
+/** Approves a change whose lesson conflicts with earlier rules, which then stand wherever the new one does not apply. */
+export const narrow: Decision = decideChange("approved", { narrowsOthers: true });
 export const decline: Decision = decideChange("declined");
 
 /** An approval waives the questions, never the checks: the candidate takes the gate again, on today's suite. */
@@ -57,10 +64,11 @@ export async function promoteApproved(
   { verdictId, ownerId }: z.infer<typeof Approval>,
   { isLast }: Attempt,
 ): Promise<void> {
-  const { state, approvedBy, candidate } = await knack.store.verdicts.require(verdictId);
+  const verdict = await knack.store.verdicts.require(verdictId);
+  const { state, approvedBy, candidate } = verdict;
   if (state !== "waiting" || approvedBy !== ownerId) return queueFollowUps(knack.store, candidate.methodId);
   try {
-    await submit(knack, candidate, ownerId);
+    await (candidate.upgrade ? carryOnApproved(knack, verdict, candidate.upgrade) : submit(knack, candidate, ownerId));
   } catch (error) {
     // The change waits again, so that another click can take it up.
     if (isLast)
@@ -96,14 +104,18 @@ export async function share(knack: Workplace, id: string, person: Person): Promi
   });
 }
 
-/** Takes back one's own correction, and the version that came of it if that is still the current one. */
+/** Takes back a lesson, with what narrowed it. Later lessons stay. */
 export async function withdraw(knack: Workplace, id: string, person: Person): Promise<void> {
-  const { by, methodId } = await knack.store.observations.require(id);
+  const { by, methodId, audience, checkId } = await requireLesson(knack.store, id);
+  const teacher = audience === TEAM && by ? by.name : "its teacher";
   if (by?.id !== person.id && !isOwner(await knack.store.methods.get(methodId), person, knack.policy))
-    throw new KnackError("refused", `Only ${by?.name ?? "an owner"} can withdraw that correction.`);
+    throw new KnackError("refused", `Only ${by ? `${teacher} or ` : ""}an owner can withdraw that lesson.`);
   await changeLibrary(knack, methodId, person, async (change) => {
-    if (!(await applyToLesson(change, await change.tables.observations.require(id), "withdrawn")))
-      throw await refusal(change, "That correction has been withdrawn or replaced already.", "withdraw", id);
+    const { observations } = change.tables;
+    if (!(await applyToLesson(change, await observations.require(id), "withdrawn")))
+      throw await refusal(change, "That lesson has been withdrawn or replaced already.", "withdraw", id);
+    for (const other of await observations.list({ method_id: methodId }))
+      if (other.narrows === checkId) await applyToLesson(change, other, "replaced");
   });
 }
 

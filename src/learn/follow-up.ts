@@ -7,7 +7,7 @@ import { passesCase } from "../check/replay.ts";
 import { applyToCheck, changeLibrary } from "../library/change.ts";
 import { editionOf } from "../library/methods.ts";
 import { UNMET } from "../library/states.ts";
-import { activeChecks } from "../library/suite.ts";
+import { activeChecks, isRule } from "../library/suite.ts";
 import type { CheckEvent, Effect, HistoryEntry, StoredCheck } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
 import { refreshAnswer } from "../work/answer.ts";
@@ -16,7 +16,10 @@ import { APPROVE } from "./decisions.ts";
 import { messageToThread, tellOwnersOf } from "./messages.ts";
 import { queueLookBack } from "./past-answers.ts";
 import { postTheirFigures, reissueAnswer, releaseAnswer } from "./reissue.ts";
+import { followsRule } from "./rules.ts";
+import { TAKE_OUT } from "./take-out.ts";
 import { refreshButtons, tell } from "./tell.ts";
+import { UPGRADE } from "./upgrade.ts";
 
 export const LEARN: JobKind<string> = { name: "learn", lane: "learn", payload: z.string() };
 export const RECHECK: JobKind<string> = { name: "recheck-suite", lane: "learn", payload: z.string() };
@@ -30,6 +33,8 @@ async function carryOut(knack: Workplace, effect: Effect, entry: HistoryEntry): 
   // One group for each method, so that it learns one thing at a time, always from its current version.
   const inTurn = { key, group: `method:${methodId}` };
   const lesson = await store.observations.get(entry.observationId ?? "");
+  // What an owner gave or narrowed borrows a run's records, and says nothing of that run's answer.
+  const hasAnswer = lesson !== undefined && !lesson.givenFrom && !lesson.narrows;
   switch (effect) {
     case "refresh-answer":
       return pending?.runId && refreshAnswer(knack, pending.runId);
@@ -47,13 +52,17 @@ async function carryOut(knack: Workplace, effect: Effect, entry: HistoryEntry): 
     case "tell-owners":
       return tellOwnersOf(knack, entry, lesson);
     case "release-answer":
-      return lesson && releaseAnswer(knack, lesson, key);
+      return hasAnswer && releaseAnswer(knack, lesson, key);
     case "reissue-answer":
-      return lesson?.state === "learned" && reissueAnswer(knack, lesson, key);
+      return hasAnswer && lesson.state === "learned" && reissueAnswer(knack, lesson, key);
     case "attribute-answer":
-      return lesson && UNMET.includes(lesson.state) && postTheirFigures(knack, lesson, key);
+      return lesson && [...UNMET, "learning"].includes(lesson.state) && postTheirFigures(knack, lesson, key);
     case "learn":
       return store.queue.add(LEARN, subjectId, inTurn);
+    case "take-out":
+      return store.queue.add(TAKE_OUT, subjectId, inTurn);
+    case "carry-on-upgrade":
+      return store.queue.add(UPGRADE, subjectId, inTurn);
     case "check-approved":
       return by && store.queue.add(APPROVE, { verdictId: subjectId, ownerId: by.id }, inTurn);
     case "recheck-suite":
@@ -102,7 +111,7 @@ export async function recheckSuite(knack: Workplace, methodId: string): Promise<
   const edition = await editionOf(knack.store, method);
   const changed: [StoredCheck, CheckEvent][] = [];
   for (const check of await activeChecks(knack.store, methodId)) {
-    const passes = await passesCase(knack, edition, check);
+    const passes = await (isRule(check) ? followsRule(knack, edition, check) : passesCase(knack, edition, check));
     if (passes === method.openChecks.includes(check.id)) changed.push([check, passes ? "met" : "unmet"]);
   }
   const isCurrent = await changeLibrary(knack, methodId, null, async (change) => {

@@ -8,8 +8,8 @@ import { lateFetchFor, replay } from "../check/replay.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { activeInvariants } from "../library/suite.ts";
 import type { Invariant } from "../method/checks.ts";
-import { formatAmount, haveSameFigures, type Report, sumsByKey } from "../method/report.ts";
-import { describeFigures } from "../observe/figures.ts";
+import { formatAmount, haveSameFigures, type Report, stillStands, sumsByKey } from "../method/report.ts";
+import { type Declared, describeValues, valuesOf } from "../observe/figures.ts";
 import { isMethodRun, type MethodRun } from "../observe/record.ts";
 import type { HistoryEntry } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
@@ -29,6 +29,8 @@ const PAGE = 200;
 const PER_MESSAGE = 20;
 
 interface Wrong {
+  /** The version that shows it to be wrong, which names the findings. */
+  recipe: Declared;
   run: MethodRun;
   report: Report;
 }
@@ -57,8 +59,10 @@ async function* answersInPlace(store: Store, methodId: string): AsyncGenerator<M
   }
 }
 
-const toldMark = ({ run, report }: Wrong): string =>
-  `told-wrong:${run.id}:${hashOf([sumsByKey(report), report.unexplained]).slice(0, 12)}`;
+function toldMark({ run, report }: Omit<Wrong, "recipe">): string {
+  const findings = (report.findings ?? []).map(({ key, value }) => [key, value]);
+  return `told-wrong:${run.id}:${hashOf([sumsByKey(report), report.unexplained, ...findings]).slice(0, 12)}`;
+}
 
 /** What this version reports on an older version's records, where that differs. */
 async function secondOpinion(
@@ -73,7 +77,7 @@ async function secondOpinion(
   const now = await replay({ ...knack, invariants }, edition.version.recipe, stored.fixture, fetchLate);
   const { report } = now.evidence;
   if (!report || now.status !== "answered" || now.unavailable.length > 0) return "unsure";
-  return haveSameFigures(report, run.report) ? "stands" : report;
+  return stillStands(run.report, report) ? "stands" : report;
 }
 
 /** Marks each wrong answer where it was given, and resolves to those that nobody has been told of. */
@@ -94,7 +98,7 @@ async function findWrong(knack: Workplace, edition: Edition): Promise<{ wrong: W
     if (report === "stands" && wasWrong) await showAs(knack, run, undefined);
     if (typeof report === "string") continue;
     const isNews = !(await store.marks.get(toldMark({ run, report })));
-    if (isNews) wrong.push({ run, report });
+    if (isNews) wrong.push({ run, report, recipe: edition.version.recipe });
     if (isNews || !wasWrong) await showAs(knack, run, labelOf(edition));
   }
   return { wrong, unsure };
@@ -103,19 +107,21 @@ async function findWrong(knack: Workplace, edition: Edition): Promise<{ wrong: W
 async function showAs(knack: Workplace, run: Run, wrongBy: string | undefined): Promise<void> {
   const { marks } = knack.store;
   await (wrongBy ? marks.put(shownWrongMark(run), wrongBy) : marks.remove(shownWrongMark(run)));
+  // Writing the run, even as it is, has it indexed under its new standing.
+  await knack.store.runs.update(run.id, (same) => same);
   await refreshAnswer(knack, run.id);
 }
 
-function figuresOf(report: Report): string {
+function figuresOf(report: Report, declared: Declared): string {
   const rest =
     report.unexplained === 0 ? "" : `, unexplained ${formatAmount(report.unexplained, report.total?.currency ?? null)}`;
-  return describeFigures(sumsByKey(report), report) + rest;
+  return describeValues(valuesOf(report), report, declared) + rest;
 }
 
 function listing(heading: string, wrong: Wrong[], footnotes: string[]): Message {
   const items = wrong.map(
-    ({ run, report }) =>
-      `${run.id}, for ${run.asker.name} on ${run.startedAt.slice(0, 10)}: ${report.summary}\nI said ${figuresOf(run.report)}. It is ${figuresOf(report)}.`,
+    ({ run, report, recipe }) =>
+      `${run.id}, for ${run.asker.name} on ${run.startedAt.slice(0, 10)}: ${report.summary}\nI said ${figuresOf(run.report, recipe)}. It is ${figuresOf(report, recipe)}.`,
   );
   return {
     kind: "notice",

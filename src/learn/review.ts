@@ -7,8 +7,8 @@ import { applyToCheck, changeLibrary, queueFollowUps, restoreParent } from "../l
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { rivalsOf } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
-import { currencyOf, formatAmount } from "../method/report.ts";
-import { describeFigures, expectationsFor } from "../observe/figures.ts";
+import { formatAmount } from "../method/report.ts";
+import { describeValues, expectationsFor } from "../observe/figures.ts";
 import { reviewByModel } from "../observe/model-review.ts";
 import {
   caseFrom,
@@ -16,12 +16,13 @@ import {
   isMethodRun,
   type MethodRun,
   type Observed,
-  quoteRecords,
   recordObservation,
 } from "../observe/record.ts";
 import type { Tables } from "../store/store.ts";
+import { quoteRecords } from "../work/quote-records.ts";
 import { standingOf } from "../work/standing.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { reviewRules } from "./rules.ts";
 import { tellOwners } from "./tell.ts";
 
 async function observe(knack: Workplace, run: MethodRun, observed: Observed): Promise<void> {
@@ -76,20 +77,20 @@ async function reviewAgainstRecords(
   knack.log.info({ runId: run.id, review: typeof finding === "string" ? finding : "wrong" }, "run reviewed");
   if (typeof finding === "string") return;
 
-  const read = describeFigures(finding.figures, run.report);
+  const read = describeValues(finding, run.report);
   const plan = {
     id: checkIdFor(id),
     title: `From the records: ${read}`,
-    expect: expectationsFor(finding.figures, run.report),
+    expect: expectationsFor({ figures: finding.figures }, run.report),
   };
   const check = await caseFrom(knack, run, { ...plan, origin: "review", by: null });
   const message = notice([
     strongBlock("I held my answer against the records, and it is wrong. Do not pass it on."),
     textBlock(`${finding.explanation}\nThe records give: ${read}. That is now a check.`),
     {
-      kind: "list",
+      kind: "links",
       title: "The records",
-      items: quoteRecords(finding.cites, fixture.reads, tools, currencyOf(run.report)),
+      items: quoteRecords(finding.cites, { reads: fixture.reads, tools, report: run.report }),
     },
   ]);
   await changeLibrary(knack, run.method.id, null, async (change) => {
@@ -133,12 +134,13 @@ async function rollBackIfWorse(knack: Workplace, run: MethodRun, edition: Editio
   );
 }
 
-/** Knack's look at its own run, after the answer has gone out. A dry run and a failed one teach nothing. */
+/** Knack's look at its own run, after the answer has gone out. A dry run teaches nothing. */
 export async function reviewRun(knack: Workplace, runId: string): Promise<void> {
   const run = await knack.store.runs.get(runId);
   const task = run && (await knack.store.tasks.get(run.taskId));
   if (!run || !task || task.isDryRun || run.attributedTo) return;
-  await knack.memory.afterRun(task, run);
+  if (run.report) await knack.memory.afterRun(task, run);
+  await reviewRules(knack, run);
   if (!isMethodRun(run)) return;
   const edition = await loadEdition(knack.store, run.method.id, run.method.versionId);
   if (run.status === "answered") await reviewWaste(knack, run, edition);

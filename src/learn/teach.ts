@@ -5,9 +5,9 @@ import { holdsWords } from "../base/text.ts";
 import { submit } from "../check/gate.ts";
 import { isField } from "../check/identities.ts";
 import { evaluateCase, replay, whyEnded } from "../check/replay.ts";
-import { compile } from "../improve/compile.ts";
-import { leftoversIn, profileFor, withNumbersAsInputs } from "../improve/generalise.ts";
+import { generalise, leftoversIn, profileFor } from "../improve/generalise.ts";
 import { describeRejection } from "../improve/revise.ts";
+import { liftClickAction } from "../library/overview.ts";
 import { toolsOpenTo } from "../library/scope.ts";
 import type { Read } from "../method/checks.ts";
 import type { Recipe } from "../method/recipe.ts";
@@ -22,6 +22,7 @@ import { findNames } from "../work/inputs/names.ts";
 import { predecessorsOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { gaveUp, type Result, reviseUntilPassed, type Trying } from "./attempts.ts";
+import { showLessons } from "./rules.ts";
 import { tellOwners } from "./tell.ts";
 
 async function methodIdFor(store: Store, run: Run, name: string): Promise<string> {
@@ -52,7 +53,7 @@ export async function asMethodRun(store: Store, run: Run): Promise<MethodRun | u
 
 /** The gate multiplies a record's money, so it has to know which fields that is. No revision can make up for it. */
 function undeclaredMoney({ figures }: Report, reads: Read[], tools: Toolbox): string | undefined {
-  const locate = locateCitations(reads);
+  const locate = locateCitations(reads, tools);
   for (const { currency, cites } of figures) {
     const fields = cites.flatMap(locate).map(({ read, path }) => ({ tool: reads[read]?.tool ?? "", path }));
     const [first] = fields;
@@ -65,7 +66,7 @@ function undeclaredMoney({ figures }: Report, reads: Read[], tools: Toolbox): st
 /** The host compiles the trace. A model is asked only for what that leaves: a correction, or a pick made by judgement. */
 export async function tryNewMethod(knack: Workplace, observation: Observation): Promise<Result> {
   const { store, sandbox, model } = knack;
-  const { id, methodId, runId, checkId, audience, by, kind, expect } = observation;
+  const { id, methodId, runId, checkId, audience, by, kind, expect, reading } = observation;
   const run = await store.runs.require(runId);
   if (!run.draft || !run.report) return gaveUp("That answer has no steps to keep.");
   const task = await store.tasks.require(run.taskId);
@@ -75,9 +76,7 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
 
   const tools = toolsOpenTo(task, knack.tools);
   const context = { tools, sandbox, invariants: [] };
-  const draft = run.draft.recipe;
-  const { steps: results } = await replay(context, draft, stored.fixture);
-  const compiled = withNumbersAsInputs(compile({ draft, task, inputs: stored.fixture.inputs, results }, tools), task);
+  const compiled = await generalise(knack, run.draft.recipe, task, stored.fixture);
   const { inputs, recipe } = compiled;
   const fixture = { ...stored.fixture, inputs };
   await store.transaction(async (tables) => {
@@ -99,6 +98,8 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
       observationId: id,
       audience,
       targetCheckId: checkId,
+      fixtureId: runId,
+      ...(reading?.commitsCompany && { commitsCompany: true }),
       profile,
       checks: null,
       shipped: null,
@@ -107,7 +108,8 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
 
   const plain = await replay(context, recipe, fixture);
   const { outcome, problems } = evaluateCase(expect, plain);
-  const first = outcome === "pass" && kind !== "working" ? await tryOut(recipe, "") : undefined;
+  const asksForChange = kind === "working" && reading?.proof !== "never-failed";
+  const first = outcome === "pass" && !asksForChange ? await tryOut(recipe, "") : undefined;
   if (first && first.state !== "rejected") return { kind: "decided" };
   const faults = first
     ? [describeRejection(first)]
@@ -123,6 +125,7 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
     report: plain.evidence.report,
     problems: [...new Set(faults)],
     invariants: [],
+    lessons: await showLessons(store, observation),
   };
   return reviseUntilPassed({ model, tools }, brief, tryOut);
 }
@@ -131,7 +134,7 @@ export async function tryNewMethod(knack: Workplace, observation: Observation): 
 export async function welcome(
   knack: Workplace,
   { runId, by, kind }: Observation,
-  { id, candidate }: Verdict,
+  { id, candidate, clickFor }: Verdict,
 ): Promise<void> {
   const { store } = knack;
   const { methodId, audience, profile } = candidate;
@@ -150,7 +153,10 @@ export async function welcome(
   await tellOwners(knack, methodId, `${id}:taught`, () =>
     notice(
       `${by?.name} taught me a new method, ${methodId}. ${profile?.description}\nIt works only where it was taught.${privacy}`,
-      [{ name: "widen", target: methodId, label: "Open to the team" }],
+      [
+        { name: "widen", target: methodId, label: "Open to the team" },
+        ...(clickFor ? [liftClickAction(methodId)] : []),
+      ],
     ),
   );
 }

@@ -1,9 +1,9 @@
 // Sends the loop's messages to threads and owners, and keeps their buttons up to date.
 import { idFor } from "../base/json.ts";
-import type { Audience, Block, Message, Place } from "../base/task.ts";
+import { type Block, type Message, type Audience, isSlackId, type Place } from "../base/task.ts";
 import { namedOwners } from "../library/scope.ts";
 import { Buttons, buttonsMark, keepButtons, whySpent } from "../library/waiting.ts";
-import type { Method } from "../store/library-records.ts";
+import type { Method, Verdict } from "../store/library-records.ts";
 import type { Tables } from "../store/store.ts";
 import type { Workplace } from "../work/workplace.ts";
 
@@ -47,6 +47,10 @@ async function ownerIds({ policy, people }: Workplace, method: Method | undefine
   return ids.filter((id) => id !== undefined);
 }
 
+async function tellPerson(knack: Workplace, id: string, cause: string, message: Message | undefined): Promise<void> {
+  if (message) await tell(knack, idFor("dm", cause, id), { surface: "slack", channel: id, thread: null }, message);
+}
+
 /** Sends each owner a DM, once for each cause. `compose` gets the owner's audience, to leave out what is not for them. */
 export async function tellOwners(
   knack: Workplace,
@@ -54,8 +58,21 @@ export async function tellOwners(
   cause: string,
   compose: (viewer: Audience) => Message | undefined,
 ): Promise<void> {
-  for (const id of await ownerIds(knack, await knack.store.methods.get(methodId))) {
-    const message = compose(`person:${id}`);
-    if (message) await tell(knack, idFor("dm", cause, id), { surface: "slack", channel: id, thread: null }, message);
-  }
+  for (const id of await ownerIds(knack, await knack.store.methods.get(methodId)))
+    await tellPerson(knack, id, cause, compose(`person:${id}`));
+}
+
+/** A teacher who is not in Slack cannot be asked, and then the owners are. */
+export async function tellDecider(
+  knack: Workplace,
+  { teacher, candidate }: Verdict,
+  cause: string,
+  compose: (viewers: Audience[]) => Message,
+): Promise<void> {
+  if (!teacher || !isSlackId(teacher.id))
+    return tellOwners(knack, candidate.methodId, cause, (viewer) => compose([viewer]));
+  // The teacher of an earlier lesson was not there when this one was given.
+  const lesson = await knack.store.observations.get(candidate.observationId ?? "");
+  const heard = lesson?.by?.id === teacher.id ? [candidate.audience] : [];
+  await tellPerson(knack, teacher.id, cause, compose([`person:${teacher.id}`, ...heard]));
 }

@@ -16,6 +16,9 @@ const DEEDS: Record<HistoryEntry["event"], string> = {
   dismissed: "dismissed a correction",
   withdrawn: "withdrew a lesson",
   replaced: "replaced an earlier lesson or check",
+  "rule-written": "worked out how a lesson can be checked",
+  "rule-watches": "began to watch for an answer that breaks a lesson",
+  "rule-broken": "found an answer that breaks a lesson",
   "revision-waits": "found a revision for a lesson, which needs approval",
   "revision-declined": "declined the revision for a lesson",
   "revision-overtaken": "began again on a lesson, since the method had changed",
@@ -25,6 +28,15 @@ const DEEDS: Record<HistoryEntry["event"], string> = {
   unmet: "found that the current version fails a check",
   undone: "suspended a check with its version",
   relearning: "began again on a lesson, since its version broke an invariant",
+  given: "gave the method a lesson of another",
+  narrowed: "narrowed a lesson",
+  delayed: "put off a lesson until a service is back",
+  lost: "gave up a lesson for a new release",
+  regained: "took a lesson back with the version that holds it",
+  "removal-waits": "found a revision without a withdrawn lesson, which needs approval",
+  "removal-overtaken": "began again on taking out a lesson, since the method had changed",
+  "taken-out": "took a withdrawn lesson out of the method",
+  "left-in": "left a withdrawn lesson in the method",
   "check-added": "added a check",
   "check-retired": "retired a check",
   "check-restored": "brought a check back",
@@ -36,6 +48,8 @@ const DEEDS: Record<HistoryEntry["event"], string> = {
   promoted: "promoted a change",
   "approval-done": "checked an approved change once more",
   "approval-stalled": "could not finish checking an approved change",
+  "relearning-began": "began to teach a new release the lessons that did not merge",
+  "relearning-done": "finished teaching a new release",
   "rolled-back": "rolled back",
   "method-changed": "changed the settings of",
 };
@@ -66,6 +80,12 @@ export async function recordMethodChange(
     ...thoseThatHold([
       [before.audience !== after.audience, "It is open to the team."],
       [before.isRetired !== after.isRetired, after.isRetired ? "It is retired." : "It is in use again."],
+      [
+        canonical(before.clickFor ?? []) !== canonical(after.clickFor ?? []),
+        after.clickFor
+          ? `These writes wait for a click: ${after.clickFor.join(", ")}.`
+          : "Its writes wait for no click.",
+      ],
     ]),
   ];
   if (why.length === 0) return;

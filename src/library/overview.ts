@@ -40,15 +40,6 @@ export async function lessonsOf(store: Tables, visibility: Visibility, method: M
   });
 }
 
-/** Newest first. Installing a method is no lesson. */
-export async function lessonsIn(store: Tables, visibility: Visibility): Promise<Lesson[]> {
-  const lessons = await Promise.all(visibility.methods.map((method) => lessonsOf(store, visibility, method)));
-  return lessons
-    .flat()
-    .filter(({ version }) => version.parentId !== null || version.kind !== "shipped")
-    .sort((a, b) => b.version.createdAt.localeCompare(a.version.createdAt));
-}
-
 export function wordsOf(visibility: Visibility, { audience, by, text }: Observation): string {
   return visibility.canRead(audience) ? `${by?.name ?? "Knack"}: ${text}` : "It was made in private.";
 }
@@ -69,10 +60,20 @@ export const checkAction = ({ id, state }: StoredCheck): Action =>
     ? { name: "retire-check", target: id, label: "Retire" }
     : { name: "restore-check", target: id, label: "Bring back" };
 
-export function methodActions({ profile: { id: target }, audience, isRetired }: Method): Action[] {
+export const liftClickAction = (target: string): Action => ({
+  name: "lift-click",
+  target,
+  label: "Write without a click",
+});
+
+export function methodActions({ profile: { id: target }, audience, isRetired, clickFor }: Method): Action[] {
   if (isRetired) return [{ name: "reinstate", target, label: "Use it again" }];
   const widen = audience === TEAM ? [] : [{ name: "widen", target, label: "Open to the team" }];
-  return [...widen, { name: "retire", target, label: "Retire the method" }];
+  return [
+    ...widen,
+    ...(clickFor ? [liftClickAction(target)] : []),
+    { name: "retire", target, label: "Retire the method" },
+  ];
 }
 
 export function rollBackActions(method: Method, current: Version): Action[] {
@@ -94,6 +95,8 @@ export function provenanceOf(
 ): string {
   const by = author && visibility.canRead(audience) ? ` by ${author.name}` : "";
   const open = visibility.method(methodId)?.openChecks.includes(id) ? " · open: the current version fails it" : "";
-  const kind = definition.kind === "invariant" ? "Holds on every run" : "A replayed case";
+  const kind = { invariant: "Holds on every run", rule: "A rule for every answer", case: "A replayed case" }[
+    definition.kind
+  ];
   return `${kind} · ${ORIGINS[origin]}${by}${state === "active" ? open : ` · ${state}`}`;
 }

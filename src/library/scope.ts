@@ -128,9 +128,11 @@ export interface Visibility {
   person: Person;
   /** Those that they may use somewhere, and those that they own. Only an owner sees a retired one. */
   methods: Method[];
+  audiences: Audience[];
   canRead(audience: Audience): boolean;
   method(id: string): Method | undefined;
   owns(methodId: string): boolean;
+  decides(verdict: Verdict): boolean;
   mayCall(tool: Pick<Tool, "scope">): boolean;
   seesRun(run: Run): boolean;
   seesVerdict(verdict: Verdict): boolean;
@@ -161,9 +163,11 @@ export async function visibilityFrom(
   return {
     person,
     methods,
+    audiences: [...audiences],
     canRead,
     method,
     owns,
+    decides: ({ teacher, candidate }) => teacher?.id === person.id || owns(candidate.methodId),
     mayCall: (tool) => places.some((requester) => mayCall(tool, requester)),
     seesRun: (run) => canRead(run.audience) && (run.method ? method(run.method.id) !== undefined : isServedSomewhere),
     // An owner has to see what they are asked to approve, even if it is not a method of theirs yet.

@@ -10,6 +10,7 @@ import { labelOf, loadEdition } from "./methods.ts";
 import { storyOf } from "./overview.ts";
 import { profileChangesOf } from "./promotion.ts";
 import type { Visibility } from "./scope.ts";
+import { mayBeWithdrawn } from "./states.ts";
 
 export interface WaitingItem {
   /** A verdict's or a correction's. */
@@ -73,10 +74,11 @@ async function correctionItem(store: Tables, visibility: Visibility, held: Obser
 export async function waitingFor(store: Tables, visibility: Visibility): Promise<WaitingItem[]> {
   const verdicts = (await store.verdicts.list({ state: "waiting" })).filter(({ approvedBy }) => !approvedBy);
   const held = await store.observations.list({ state: "held" });
+  const owned = held.filter(({ methodId }) => visibility.owns(methodId));
   return [
-    ...verdicts.map((verdict) => verdictItem(visibility, verdict)),
-    ...(await Promise.all(held.map((correction) => correctionItem(store, visibility, correction)))),
-  ].filter(({ methodId }) => visibility.owns(methodId));
+    ...verdicts.filter((verdict) => visibility.decides(verdict)).map((verdict) => verdictItem(visibility, verdict)),
+    ...(await Promise.all(owned.map((correction) => correctionItem(store, visibility, correction)))),
+  ];
 }
 
 const OUTCOMES: Partial<Record<HistoryEntry["event"], string>> = {
@@ -87,6 +89,7 @@ const OUTCOMES: Partial<Record<HistoryEntry["event"], string>> = {
   withdrawn: "Withdrawn",
   replaced: "Replaced",
   "check-retired": "Set aside",
+  "gave-up": "Set aside",
   shared: "Shared",
   "rolled-back": "Undone",
 };
@@ -107,9 +110,10 @@ async function whyNotUndoable(store: Tables, versionId: string): Promise<string 
 
 /** Why a button does nothing now: it has been used, or is out of date. The message shows this in its place. */
 export async function whySpent(store: Tables, { name, target }: Omit<Action, "label">): Promise<string | undefined> {
-  const SET_ASIDE = ["dismissed", "withdrawn", "replaced", "check-retired"] as const;
+  const SET_ASIDE = ["dismissed", "withdrawn", "replaced", "check-retired", "gave-up"] as const;
   switch (name) {
     case "approve":
+    case "narrow":
     case "decline": {
       const { state, approvedBy, reasons } = await store.verdicts.require(target);
       if (state === "stale") return `Out of date. ${reasons.join(" ")}`;
@@ -123,8 +127,8 @@ export async function whySpent(store: Tables, { name, target }: Omit<Action, "la
       return name === "share" && isShared ? outcomeOf(store, target, "shared") : undefined;
     }
     case "withdraw": {
-      const { state } = await store.observations.require(target);
-      return state === "withdrawn" || state === "dismissed" ? outcomeOf(store, target, ...SET_ASIDE) : undefined;
+      const isOpen = mayBeWithdrawn(await store.observations.require(target));
+      return isOpen ? undefined : outcomeOf(store, target, ...SET_ASIDE);
     }
     case "undo":
       return whyNotUndoable(store, target);
@@ -135,6 +139,8 @@ export async function whySpent(store: Tables, { name, target }: Omit<Action, "la
       const isOpen = audience === TEAM && profile.scope.channels.length + profile.scope.intercomTeams.length === 0;
       return isOpen ? `${target} is open to the team.` : undefined;
     }
+    case "lift-click":
+      return (await store.methods.require(target)).clickFor ? undefined : `${target} writes without a click.`;
     case "retire":
     case "merge": {
       const methods = await store.methods.getMany(target.split(":"));

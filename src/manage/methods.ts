@@ -3,7 +3,8 @@ import { KnackError } from "../base/errors.ts";
 import { canonical, idFor, type JsonObject } from "../base/json.ts";
 import { type Audience, mayShow, type Person, TEAM } from "../base/task.ts";
 import { plural } from "../base/text.ts";
-import { evaluateCase, replayEdition } from "../check/replay.ts";
+import { writesBeyondNotes } from "../check/compare.ts";
+import { replayEdition, evaluateCase } from "../check/replay.ts";
 import { requireOwner } from "../learn/decisions.ts";
 import { addChecks, type Change, changeLibrary, overtakeWaiting, queueFollowUps } from "../library/change.ts";
 import { recordMethodChange } from "../library/history.ts";
@@ -72,6 +73,17 @@ export function reinstateMethod(knack: Workplace, id: string, owner: Person): Pr
   return changeAsOwner(knack, id, owner, (method) => ({ ...method, isRetired: false }));
 }
 
+export function liftClick(knack: Workplace, id: string, owner: Person): Promise<void> {
+  return changeAsOwner(knack, id, owner, (method) => ({ ...method, clickFor: undefined }));
+}
+
+/** For every write of the current version but its notes. */
+export async function requireClick(knack: Workplace, id: string, owner: Person): Promise<void> {
+  const clickFor = [...new Set(writesBeyondNotes((await loadEdition(knack.store, id)).version.recipe, knack.tools))];
+  if (clickFor.length === 0) throw new KnackError("refused", `${id} writes nothing but notes.`);
+  await changeAsOwner(knack, id, owner, (method) => ({ ...method, clickFor }));
+}
+
 /** The other method names its inputs in its own way, so they are read from the request again where that is kept. */
 async function inputsFor({ store }: Workplace, into: Edition, { runId, fixture }: StoredFixture): Promise<JsonObject> {
   const run = runId ? await store.runs.get(runId) : undefined;
@@ -112,7 +124,7 @@ async function moveCase(
   const hasOwnKeys = Object.keys(expect.figures ?? {}).some((key) => !Object.hasOwn(recipe.figures, key));
   const isSame =
     report && replayed.status === "answered" && amountsIn(sumsByKey(report)) === amountsIn(expect.figures ?? {});
-  return hasOwnKeys && isSame ? "met" : "unmet";
+  return hasOwnKeys && isSame && !expect.findings ? "met" : "unmet";
 }
 
 const isEverywhere = ({ channels, intercomTeams }: Scope): boolean => channels.length + intercomTeams.length === 0;

@@ -6,10 +6,11 @@ import { evaluateCase, replay, type Replayed } from "../check/replay.ts";
 import { tellOwners } from "../learn/tell.ts";
 import { applyToCheck, changeLibrary } from "../library/change.ts";
 import { editionOf } from "../library/methods.ts";
-import { activeChecks, invariantsAmong, withFixtures } from "../library/suite.ts";
+import { activeChecks, expectationsIn, invariantsAmong, withFixtures } from "../library/suite.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Method, StoredCheck } from "../store/library-records.ts";
 import { routingProfile } from "../work/route.ts";
+import { createLookAlikes } from "../work/routing/look-alikes.ts";
 import { similarity } from "../work/routing/router.ts";
 import type { Workplace } from "../work/workplace.ts";
 
@@ -34,7 +35,14 @@ function kindOf({ trace, evidence: { report, calls, writes } }: Replayed, tools:
     }),
   );
   const figures = report?.figures.map(({ key, amount, currency }) => [key, Math.sign(amount), currency].join()) ?? [];
-  const features = [...trace.map(({ step }) => step), ...writes.map(({ tool }) => tool), ...fields, ...figures];
+  const findings = (report?.findings ?? []).map(({ key, value }) => [key, typeof value === "boolean" && value].join());
+  const features = [
+    ...trace.map(({ step }) => step),
+    ...writes.map(({ tool }) => tool),
+    ...fields,
+    ...figures,
+    ...findings,
+  ];
   return hashOf([[...new Set(features)].sort(), Math.sign(report?.unexplained ?? 0), report?.openQuestions.length]);
 }
 
@@ -50,7 +58,7 @@ async function pruneCases(knack: Workplace, method: Method): Promise<number> {
   const spare: StoredCheck[] = [];
   for (const { check, fixture } of await withFixtures(store, confirmed)) {
     const replayed = fixture && (await replay(context, version.recipe, fixture.fixture));
-    if (!replayed || evaluateCase(check.definition.expect, replayed).outcome !== "pass") continue;
+    if (!replayed || evaluateCase(expectationsIn(check), replayed).outcome !== "pass") continue;
     const kind = kindOf(replayed, knack.tools);
     const count = (counts.get(kind) ?? 0) + 1;
     counts.set(kind, count);
@@ -101,10 +109,12 @@ async function offerToMerge(knack: Workplace, older: Method, newer: Method): Pro
 /** The daily round. It retires no method itself. */
 export async function keepUp(knack: Workplace): Promise<void> {
   const methods = (await knack.store.methods.list()).filter(({ isRetired }) => !isRetired);
-  for (const [index, method] of methods.entries()) {
+  const earlier = createLookAlikes<Method>();
+  for (const method of methods) {
     const pruned = await pruneCases(knack, method);
     if (pruned > 0) knack.log.info({ method: method.profile.id, pruned }, "cases pruned");
     await offerToRetire(knack, method);
-    for (const older of methods.slice(0, index)) await offerToMerge(knack, older, method);
+    for (const older of earlier.add(method, routingProfile(method))) await offerToMerge(knack, older, method);
+    await knack.store.database.bursts.giveWay();
   }
 }

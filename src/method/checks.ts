@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { Json, JsonObject } from "../base/json.ts";
 import { Audience, TEAM } from "../base/task.ts";
+import { FindingValues } from "./findings.ts";
 import { Mapping } from "./mapping.ts";
+import { Part, RunStatus } from "./parts.ts";
 import { ScriptName } from "./recipe.ts";
 import { Sums } from "./report.ts";
 
@@ -34,9 +36,6 @@ export const Fixture = z.strictObject({
 });
 export type Fixture = z.infer<typeof Fixture>;
 
-export const RunStatus = z.enum(["answered", "asked", "unconfirmed", "failed"]);
-export type RunStatus = z.infer<typeof RunStatus>;
-
 export const Expectations = z.strictObject({
   /** A case expects `answered` unless it says otherwise. */
   status: RunStatus.optional(),
@@ -46,6 +45,7 @@ export const Expectations = z.strictObject({
   noOtherFigures: z.boolean().optional(),
   total: z.int().optional(),
   unexplained: z.int().optional(),
+  findings: FindingValues.optional(),
   calls: z
     .strictObject({
       required: z.array(z.string()).optional(),
@@ -61,6 +61,11 @@ export const Expectations = z.strictObject({
   assert: z.array(z.strictObject({ that: Mapping, otherwise: z.string() })).optional(),
 });
 export type Expectations = z.infer<typeof Expectations>;
+
+/** Whether a check binds what an answer concludes, and not only how it is reached or worded. */
+export function bindsValues({ figures, findings }: Expectations): boolean {
+  return figures !== undefined || findings !== undefined;
+}
 
 export const invariantFields = {
   kind: z.literal("invariant"),
@@ -82,5 +87,35 @@ export type Invariant = z.infer<typeof Invariant>;
 export const Case = z.strictObject({ ...caseFields, name: z.string(), fixture: Fixture });
 export type Case = z.infer<typeof Case>;
 
-export const Check = z.discriminatedUnion("kind", [Invariant, Case]);
+export const ruleFields = {
+  kind: z.literal("rule"),
+  /** The lesson in one plain sentence. */
+  title: z.string(),
+  /** The lesson as it was given. */
+  words: z.string(),
+  teacher: z.string().optional(),
+  /** What a revision may change in order to follow the rule. */
+  parts: z.array(Part),
+  /** A live answer that breaks such a rule has its writes held back. */
+  guardsWrite: z.boolean().default(false),
+  /** Such a rule means something else once money is multiplied, so a disguise only renames. */
+  statesAmount: z.boolean().default(false),
+  /** The names of the rules that are exceptions to this one. It does not apply where one of them does. */
+  unless: z.array(z.string()).default([]),
+};
+
+/**
+ * A lesson as a check on every answer. `applies` and `holds` are the texts of its two scripts.
+ * `fixture` is its example: the records on which it was seen to fail.
+ */
+export const Rule = z.strictObject({
+  ...ruleFields,
+  name: z.string(),
+  applies: z.string(),
+  holds: z.string(),
+  fixture: Fixture.optional(),
+});
+export type Rule = z.infer<typeof Rule>;
+
+export const Check = z.discriminatedUnion("kind", [Invariant, Case, Rule]);
 export type Check = z.infer<typeof Check>;

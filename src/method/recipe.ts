@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { hashOf, type Path } from "../base/json.ts";
 import type { Problem } from "./document.ts";
+import { FindingDeclaration } from "./findings.ts";
 import { Mapping, namesUnder, rootsOf } from "./mapping.ts";
 import type { Toolbox } from "./tool.ts";
 
@@ -12,11 +13,21 @@ export const ScriptName = z.string().regex(/^\w[\w.-]*\.js$/, "Name a .js file i
 export const Input = z.strictObject({
   description: z.string(),
   /**
-   * `candidates` is a list of texts, best first, of the kinds in `from`. `month` and `baseMonth` are "2026-11".
+   * `candidates` is a list of texts, best first, of the kinds in `from`. `month` and `baseMonth` are "2026-11", and `day` is "2026-11-30".
    * `amount` is `{ value, currency }` in major units, as typed. `text` and `number` need a model, or an answer to a question.
    */
-  type: z.enum(["candidates", "month", "baseMonth", "amount", "text", "number"]),
+  type: z.enum(["candidates", "month", "baseMonth", "day", "amount", "text", "number"]),
   from: z.array(z.enum(["name", "email", "id", "link", "code"])).optional(),
+  /** How a `text` or a `number` is worded, so that it needs no model. `{}` stands for the value, and `#` for digits. */
+  phrases: z
+    .array(
+      z
+        .string()
+        .regex(/^(?=.*\p{L})[^{}#]*(?:\{\}|#)?[^{}#]*$/u, "Give words, with one {} or # at most")
+        .max(100),
+    )
+    .max(100)
+    .optional(),
   required: z.boolean().default(false),
   /** What Knack asks when the input is missing. */
   question: z.string().optional(),
@@ -36,6 +47,7 @@ const stepFields = {
   /**
    * Names the input that this look-up confirms. The step returns `{ matches: [{ label, value, … }] }`. A single match
    * becomes the step's result. With none or several Knack asks, and the chosen `value` is the input of the next run.
+   * With none, the result may also give `offers`, which are choices too, and a `reason` to show.
    */
   confirms: Name.optional(),
 };
@@ -55,19 +67,23 @@ export type ModelStep = z.infer<typeof ModelStep>;
 export const Step = z.union([ToolStep, ScriptStep, ModelStep]);
 export type Step = z.infer<typeof Step>;
 
-export const Section = z.enum(["figures", "facts", "openQuestions", "sources"]);
+export const Section = z.enum(["figures", "findings", "facts", "openQuestions", "sources"]);
+export type Section = z.infer<typeof Section>;
 
 /** The part of `method.yaml` that belongs to a version. */
 export const recipeFields = {
   inputs: z.record(Name, Input).default({}),
   /** Each figure key with the name that people see. */
   figures: z.record(Name, z.string()).default({}),
+  findings: z.record(Name, FindingDeclaration).optional(),
   /** Reaches this method's model calls, and no others. */
   guidance: z.string().default(""),
   steps: z.array(Step).min(1).max(50),
   report: Mapping,
   /** The sections to show first; the others follow in their usual order. */
   layout: z.array(Section).optional(),
+  /** The sections that people are not shown. Checks still see them in the report. */
+  hide: z.array(Section).optional(),
 };
 
 export const Recipe = z.strictObject({ ...recipeFields, scripts: z.record(ScriptName, z.string()) });
@@ -198,6 +214,8 @@ export function recipeProblems(recipe: Recipe, tools?: Toolbox): Problem[] {
     }
     return found;
   });
+  for (const key of Object.keys(recipe.findings ?? {}).filter((name) => Object.hasOwn(recipe.figures, name)))
+    problems.push({ path: ["findings", key], message: "a figure has that key too" });
   const inReport = mappingProblems(recipe, recipe.report, recipe.steps, tools);
   return [...problems, ...inReport.map((message) => ({ path: ["report"], message }))];
 }

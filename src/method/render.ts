@@ -1,6 +1,20 @@
 import type { Block } from "../base/task.ts";
+import { stripControls } from "../base/text.ts";
+import { formatFinding } from "./findings.ts";
 import { type Recipe, Section } from "./recipe.ts";
 import { formatAmount, type Report } from "./report.ts";
+
+/** The two sides of a comparison, each under its heading. */
+export function sidesOf({
+  before,
+  after,
+}: Extract<Block, { kind: "comparison" }>): [heading: string, lines: string[]][] {
+  const orNothing = (lines: string[]): string[] => (lines.length > 0 ? lines : ["(nothing)"]);
+  return [
+    ["Before", orNothing(before)],
+    ["After", orNothing(after)],
+  ];
+}
 
 function linesOf(block: Block): string[] {
   switch (block.kind) {
@@ -15,24 +29,28 @@ function linesOf(block: Block): string[] {
         `  ${row.value.padStart(values)}  ${row.name.padEnd(names)}  ${row.detail}`.trimEnd(),
       );
     }
+    case "comparison":
+      return [
+        "",
+        block.title,
+        ...sidesOf(block).flatMap(([heading, lines]) =>
+          lines.map((line, at) => `  ${(at === 0 ? heading : "").padEnd(8)}${line}`),
+        ),
+      ];
     default:
       return [block.text];
   }
-}
-
-/** Control characters in a customer's text could rewrite what a terminal shows. */
-export function stripControls(text: string): string {
-  return text.replaceAll(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 
 export function toText(blocks: Block[]): string {
   return stripControls(blocks.flatMap(linesOf).join("\n"));
 }
 
+/** Replaced in this order, so "&" comes first. */
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
 
 export function escapeHtml(text: string): string {
-  return text.replaceAll(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
+  return Object.entries(ENTITIES).reduce((escaped, [mark, entity]) => escaped.replaceAll(mark, entity), text);
 }
 
 function htmlOf(block: Block): string {
@@ -56,6 +74,10 @@ function htmlOf(block: Block): string {
           url && /^https?:\/\//.test(url) ? `<a href="${escapeHtml(url)}">${text(label)}</a>` : text(label),
         ),
       );
+    case "comparison":
+      return sidesOf(block)
+        .map(([heading, lines]) => list(`${block.title}: ${heading}`, lines.map(text)))
+        .join("");
     case "code":
       return `<pre>${escapeHtml(block.text)}</pre>`;
     case "footnote":
@@ -65,10 +87,10 @@ function htmlOf(block: Block): string {
 
 /** Only plain tags, since Intercom publishes no list of those that a note may hold. */
 export function toHtml(blocks: Block[]): string {
-  return blocks.map(htmlOf).join("");
+  return stripControls(blocks.map(htmlOf).join(""));
 }
 
-type Presentation = Partial<Pick<Recipe, "figures" | "layout">> & { asTable?: boolean };
+type Presentation = Partial<Pick<Recipe, "figures" | "findings" | "layout" | "hide">> & { asTable?: boolean };
 
 function figureBlocks({ figures, total, unexplained }: Report, { figures: names, asTable }: Presentation): Block[] {
   // Parts of a whole are changes, and carry a sign. Figures that stand alone do not.
@@ -83,8 +105,17 @@ function figureBlocks({ figures, total, unexplained }: Report, { figures: names,
   return rows.length > 0 ? [{ kind: "figures", rows, ...(asTable && { asTable }) }] : [];
 }
 
-export function sectionsOf({ layout = [] }: Presentation): (typeof Section.options)[number][] {
-  return [...new Set([...layout, ...Section.options])];
+/** Each finding as "Can be cancelled: No". */
+export function findingLines({ findings = [] }: Report, { findings: declared }: Presentation): string[] {
+  return findings.map(
+    ({ key, value, currency }) => `${declared?.[key]?.name ?? key}: ${formatFinding(value, currency)}`,
+  );
+}
+
+/** The sections that are shown, in their order. Only a method that declares findings has that section. */
+export function sectionsOf({ layout = [], hide = [], findings }: Presentation): Section[] {
+  const ordered = [...new Set([...layout, ...Section.options])];
+  return ordered.filter((section) => !hide.includes(section) && (section !== "findings" || findings));
 }
 
 /** The one layout behind every surface, so that confirmed facts and open questions are apart wherever a report goes. */
@@ -93,6 +124,7 @@ export function layOutReport(report: Report, presentation: Presentation = {}): B
   const links = report.sources.map(({ label, url }) => ({ label, url }));
   const sections = {
     figures: figureBlocks(report, presentation),
+    findings: list("Findings", findingLines(report, presentation)),
     facts: list("Confirmed", report.facts),
     openQuestions: list("Open questions", report.openQuestions),
     sources: links.length > 0 ? [{ kind: "links", title: "Sources", items: links } satisfies Block] : [],
@@ -104,7 +136,8 @@ export function layOutReport(report: Report, presentation: Presentation = {}): B
 }
 
 /** Figures alone: the summary, facts and open questions are written for teammates, and may name internal matters. */
-export function draftForCustomer({ figures, total }: Report, names: Recipe["figures"]): string {
+export function draftForCustomer({ figures, total, reply }: Report, names: Recipe["figures"]): string {
+  if (reply) return reply;
   const lines = figures
     .filter(({ amount }) => amount !== 0)
     .map(({ key, label, amount, currency }) => {

@@ -64,11 +64,18 @@ export const METHOD_HELP: Record<string, string> = {
   inputs: "What is read from the request, by name. Mappings see each as inputs.NAME.",
   "inputs.description": "What the input is, for the model and for people.",
   "inputs.type":
-    'candidates is a list of guesses, month is "2026-11", baseMonth is the month to compare with, and amount is { value, currency }. text and number need a model, or an answer to a question.',
+    'candidates is a list of guesses, month is "2026-11", baseMonth is the month to compare with, day is "2026-11-30", and amount is { value, currency }. text and number need a model, or an answer to a question.',
   "inputs.from": "The kinds of candidate to look for.",
+  "inputs.phrases":
+    'How a text or a number is worded, so that it is read with no model: "{} more seats". {} stands for the value, and # for digits. A phrase with neither gives its own words. The first that fits counts.',
   "inputs.required": "Whether Knack asks for it when it is missing.",
   "inputs.question": "What Knack asks.",
   figures: "Each key that the report's figures may have, with the name that people see.",
+  findings: "Each key that the report's findings may have. A finding is a conclusion that is no part of the total.",
+  "findings.name": "The name that people see.",
+  "findings.type":
+    'yesNo is true or false, choice is one of choices, date is "2026-11-30", id is text, and amount is in minor units.',
+  "findings.choices": "The values that a choice may have.",
   guidance: "Reaches this method's model calls, and no others.",
   steps: "Tool calls, scripts and prompts. Those that do not read each other run together, and writes come last.",
   "steps.id": "Later mappings see the result as steps.ID.",
@@ -84,19 +91,31 @@ export const METHOD_HELP: Record<string, string> = {
   "steps.result": "The fields of the model's reply. None is a number, since no model does arithmetic.",
   report: "JMESPath that gives the Report, usually steps.ID of a script.",
   layout: "The sections to show first. The others follow in their usual order.",
+  hide: "The sections that people are not shown.",
 };
 
 export const CHECK_HELP: Record<string, string> = {
-  kind: "A case replays one fixture. An invariant holds on every run, live ones too.",
+  kind: "A case replays one fixture. An invariant holds on every run, live ones too. A rule is a lesson, checked on every answer that it applies to.",
   title: "What the check promises.",
   fixture: "The JSON file of records to replay, as a path from checks/.",
   script: "A .js file in checks/. It gets what assert sees, and returns a list of problems as sentences.",
+  words: "The lesson in its teacher's own words.",
+  teacher: "Who gave the lesson.",
+  parts: "The parts of an answer that a revision may change in order to follow the rule.",
+  guardsWrite: "Whether a live answer that breaks the rule has its writes held back.",
+  statesAmount: "Whether the lesson names an amount of money. The rule is then never replayed with money multiplied.",
+  unless: "The names of rules that are exceptions to this one. It does not apply where one of them does.",
+  applies:
+    "A .js file in checks/. It gets inputs, task, calls, answer and amounts, and returns whether the lesson is about them.",
+  holds:
+    "A .js file in checks/. It gets what applies gets, and returns true, false, or a list of problems as sentences.",
   expect: "What must be true of the run.",
   "expect.status": "How a case must end: answered, unless this says otherwise.",
   "expect.figures": "The sum for each figure key, in minor units.",
   "expect.noOtherFigures": "Whether every key that figures does not name must come to 0.",
   "expect.total": "The report's total, in minor units.",
   "expect.unexplained": "The report's remainder, in minor units.",
+  "expect.findings": "The value for each finding key. null says that the report has no such finding.",
   "expect.calls": "Limits on the reads that the run makes.",
   "expect.calls.required": "Tools that must be called.",
   "expect.calls.forbidden": "Tools that must not be called.",

@@ -1,7 +1,8 @@
 import type { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
-import { type Json, type JsonObject, type Path, toJson } from "../base/json.ts";
+import { type Json, type JsonObject, type Path } from "../base/json.ts";
 import type { Block, Delivery, Task } from "../base/task.ts";
+import { oneLine } from "../base/text.ts";
 import type { Scope } from "./profile.ts";
 import type { Report } from "./report.ts";
 
@@ -16,6 +17,10 @@ export interface FieldKinds {
   personal: string[];
   /** Every amount of money, as a number or a decimal string. */
   money: string[];
+  /** Text that the team or the service wrote. Any other may be a customer's, and is hidden from a model that learns. */
+  team?: string[];
+  /** The addresses of the service's own pages, where `{id}` stands for any of the `ids`. A revision may link to them. */
+  links?: string[];
 }
 
 interface ToolContext extends Delivery {
@@ -32,6 +37,8 @@ interface ToolFacts {
   isNote?: boolean;
   /** What a model needs to know to read the result rightly. */
   notes: string;
+  /** The notes are a team's own, and may also say how to call it. */
+  hasNotesOnCalling?: boolean;
   fields: FieldKinds;
   /** Who may call it, and where, whatever the scope of the method that does. */
   scope?: Omit<Scope, "owners" | "tools">;
@@ -39,7 +46,8 @@ interface ToolFacts {
 
 /**
  * One attempt at one call; the host retries. A record that does not exist is a result, not an error, so that it can
- * be replayed. An outage is a `ServiceError`.
+ * be replayed. An outage is a `ServiceError`. A result that is a part of what there is has `hasMore`, or sentences in
+ * `notRead`, which name nobody and go into the answer.
  */
 export interface Tool extends ToolFacts {
   input: z.ZodType;
@@ -58,13 +66,25 @@ export function parseArguments<Schema extends z.ZodType>(
   return parsed.data;
 }
 
+const NAME_KEY = /name|email|label|title|subject|author/i;
+
+/** Customers choose their own names. `personal` is a tool's list of such fields, whose messages keep their lines. */
+export function withOneLineNames(result: unknown, personal: string[] = []): Json {
+  const isName = (key: string): boolean =>
+    NAME_KEY.test(key) || (!/^(text|body)$/.test(key) && personal.some((field) => field.endsWith(key)));
+  const flatten = (key: string, value: unknown): unknown =>
+    typeof value === "string" && isName(key) ? oneLine(value) : value;
+  return JSON.parse(JSON.stringify(result, flatten) ?? "null") as Json;
+}
+
 export function defineTool<Input extends z.ZodType>(
   tool: ToolFacts & { input: Input; run(args: z.output<Input>, context: ToolContext): Promise<unknown> },
 ): Tool {
   return {
     ...tool,
     async run(args: JsonObject, context: ToolContext): Promise<Json> {
-      return toJson(await tool.run(parseArguments(tool.name, tool.input, args), context));
+      const result = await tool.run(parseArguments(tool.name, tool.input, args), context);
+      return withOneLineNames(result, tool.fields.personal);
     },
   };
 }

@@ -3,20 +3,24 @@ import type { Json, JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import { wordSet, wordsIn } from "../base/text.ts";
 import type { Edition } from "../library/methods.ts";
-import type { Expectations } from "../method/checks.ts";
 import type { Run } from "../store/run-records.ts";
 import { inputsIn, withoutNulls } from "../work/route.ts";
 import { isMonthName } from "../work/inputs/month.ts";
 import { withoutNoteRequest } from "../work/inputs/note.ts";
-import { figureKeyFor } from "./figures.ts";
+import { type AboutAnswer, draftAskedFor, figureAskedAbout } from "./about-answer.ts";
+import { type Declared, figureKeyFor, namesOf, readFinding } from "./figures.ts";
 
 /** What a teammate's reply to an answer means. */
 export type ReplyMeaning =
-  | { kind: "figures"; typed: [name: string, amount: string][] }
-  | { kind: "way_of_working"; lesson: string; expect: Expectations }
+  /** Figures or findings, as they were written. */
+  | { kind: "figures"; typed: [name: string, value: string][]; isInWords?: boolean; lesson?: string | undefined }
+  | { kind: "way_of_working"; lesson: string }
   | { kind: "wrong_input" | "follow_up"; inputs: JsonObject }
   | { kind: "wrong_method"; methodId: string }
-  | { kind: "new_task" | "fact" | "confirmation" | "withdraw" | "not_for_me" }
+  | AboutAnswer
+  /** The model that read the reply may have routed it as well, which saves a second call. */
+  | { kind: "new_task"; routed?: { methodId: string; inputTexts: { name: string; value: string }[] } }
+  | { kind: "fact" | "confirmation" | "withdraw" | "not_for_me" }
   /** Something is wrong, but the reply does not say what. */
   | { kind: "unclear" }
   /** It looks like a correction, in words that only a model can read. */
@@ -32,9 +36,16 @@ export interface Reply {
   others: Edition[];
 }
 
-export function figureNamesOf({ run, edition }: Pick<Reply, "run" | "edition">): Record<string, string> {
-  return (edition?.version ?? run.draft)?.recipe.figures ?? {};
+export function declaredBy({ run, edition }: Pick<Reply, "run" | "edition">): Declared {
+  return (edition?.version ?? run.draft)?.recipe ?? { figures: {} };
 }
+
+export const figureNamesOf = (reply: Pick<Reply, "run" | "edition">): Record<string, string> =>
+  namesOf(declaredBy(reply));
+
+/** Under any other answer, to draft a reply is a new task. */
+export const hasDraft = ({ run, edition }: Pick<Reply, "run" | "edition">): boolean =>
+  edition !== undefined && (Boolean(run.report?.reply) || edition.method.profile.customerDraft);
 
 const whole = (phrases: string): RegExp => new RegExp(`^(?:${phrases})[\\s.!]*$`, "iu");
 const IT_IS = "(?:(?:that|this|it)(?:'s| is| looks| seems)? )?";
@@ -47,6 +58,8 @@ const CONFIRMATION = whole(
 const WITHDRAWAL = whole(
   "(?:please |i )?(?:withdraw|retract|ignore|cancel|never ?mind) (?:my|that|the) (?:last )?correction|withdraw(?: that)?|i take (?:that|it) back",
 );
+/** Room for 30 figures. The pattern below is quadratic, and a longer reply is prose. */
+const LONGEST_PAIRS = 1000;
 const PAIR = /([\p{L}][\p{L}\p{N}_-]*)\s*[=:]\s*(.+?)(?=[\s,;]+(?:and\s+)?[\p{L}][\p{L}\p{N}_-]*\s*[=:]|[\s,;.]*$)/gsu;
 const WRONG_INPUT =
   /\b(?:wrong|not (?:that|this|the right)) (?:one|customer|account|company|contact|month|invoice)\b|\b(?:i|they|we) meant\b/i;
@@ -61,19 +74,25 @@ const OBJECTION =
 const tidy = (text: string): string => text.replaceAll("’", "'").replaceAll(/[`*]/g, "").trim();
 
 /** `seats=240 proration=120`. With `:`, every name must be a figure, since prose has colons too. */
-function pairsIn(text: string, names: Record<string, string>): [string, string][] | undefined {
+function pairsIn(text: string, declared: Declared): [string, string][] | undefined {
+  if (text.length > LONGEST_PAIRS) return undefined;
+  const names = namesOf(declared);
+  const isFinding = ([name, value]: [string, string]): boolean => {
+    const finding = declared.findings?.[figureKeyFor(name, names) ?? ""];
+    return finding !== undefined && "value" in readFinding(value, finding, null);
+  };
   const body = text.replace(/^(?:no|correction|actually|it should be|should be)\b[\s,:.]*/i, "");
   const matches = [...body.matchAll(PAIR)];
   const pairs = matches.map(([, name = "", amount = ""]): [string, string] => [name, amount.trim()]);
   const isOnlyPairs =
     matches[0]?.index === 0 &&
-    pairs.every(([, amount]) => !/\p{L}{4}|\p{L}\s+\p{L}/u.test(amount) || !/\s/.test(amount));
+    pairs.every((pair) => isFinding(pair) || !/\p{L}{4}|\p{L}\s+\p{L}/u.test(pair[1]) || !/\s/.test(pair[1]));
   if (!isOnlyPairs) return undefined;
   // "Plan: call them" and a pasted link have the same shape, so each pair needs a number or a figure's "=".
   const isFigure = ([name]: [string, string]): boolean => figureKeyFor(name, names) !== undefined;
   const isMeant = body.includes("=")
-    ? pairs.some((pair) => isFigure(pair) || /^[^\p{L}]*\d[^\p{L}]*$/u.test(pair[1]))
-    : pairs.every(isFigure) && pairs.some(([, amount]) => /\d/.test(amount));
+    ? pairs.some((pair) => isFigure(pair) || (/\d/.test(pair[1]) && !/\p{L}/u.test(pair[1])))
+    : pairs.every(isFigure) && pairs.some((pair) => isFinding(pair) || /\d/.test(pair[1]));
   return isMeant && !body.includes("://") ? pairs : undefined;
 }
 
@@ -89,15 +108,20 @@ export function readFixedForm(reply: Pick<Reply, "task" | "run" | "edition">): R
   if (BARE_WRONG.test(text)) return { kind: "unclear" };
   if (CONFIRMATION.test(text)) return { kind: "confirmation" };
   if (WITHDRAWAL.test(text)) return { kind: "withdraw" };
-  const typed = pairsIn(text, figureNamesOf(reply));
-  return typed && { kind: "figures", typed };
+  const typed = pairsIn(text, declaredBy(reply));
+  if (typed) return { kind: "figures", typed };
+  const { report } = reply.run;
+  if (!report) return undefined;
+  return (
+    (hasDraft(reply) ? draftAskedFor(text, report) : undefined) ?? figureAskedAbout(text, report, declaredBy(reply))
+  );
 }
 
 /** `isAll` is false where the reply only holds the inputs, among other things that it says. */
 function inputsAfter(cue: RegExp, { task, edition }: Reply): { inputs: JsonObject; isAll: boolean } {
   const rest = tidy(task.text)
     .replaceAll(new RegExp(cue, "gi"), " ")
-    .replace(/,?\s+not\s.*$/is, "");
+    .replace(/,?(?<!\s)\s+not\s.*$/is, "");
   const inputs = edition ? withoutNulls(inputsIn({ ...task, text: rest, earlier: [], links: [] }, edition)) : {};
   return { inputs, isAll: saysOnly(rest, Object.values(inputs)) };
 }
@@ -126,7 +150,7 @@ export function readWithoutModel(reply: Reply): ReplyMeaning {
   const names = figureNamesOf(reply);
   // Advice may follow the figures, but no further amount, which would be lost.
   const [opening = "", ...advice] = text.split(/(?<=\d)\.\s+|\n+/);
-  const typed = /\d/.test(advice.join(" ")) ? undefined : pairsIn(opening, names);
+  const typed = /\d/.test(advice.join(" ")) ? undefined : pairsIn(opening, declaredBy(reply));
   if (typed) return { kind: "figures", typed };
 
   if (WRONG_INPUT.test(text)) {

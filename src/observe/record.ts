@@ -1,40 +1,30 @@
 import { canonical, hashOf, idFor, leavesOf } from "../base/json.ts";
-import type { Person, Place } from "../base/task.ts";
-import { isField } from "../check/identities.ts";
+import type { Audience, Person, Place } from "../base/task.ts";
 import { hasOwnTotal, probeTotal } from "../check/disguise.ts";
+import { isField } from "../check/identities.ts";
 import { replay } from "../check/replay.ts";
 import { applyToLesson, type Change, type Details, proposeCheck } from "../library/change.ts";
-import { activeInvariants } from "../library/suite.ts";
+import { expectationsIn, activeInvariants } from "../library/suite.ts";
 import type { Expectations, Read } from "../method/checks.ts";
-import { amountsOf, formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
+import { formatAmount, type Report, sumOf, type Sums, sumsByKey } from "../method/report.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Observation, StoredCheck } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Store } from "../store/store.ts";
-import { asNumber, locateCitations } from "../work/citations.ts";
+import { asNumber } from "../work/citations.ts";
+import { workingsOf } from "../work/explain.ts";
 import { evaluateInvariant } from "../work/invariants.ts";
+import type { LinkedLine } from "../work/quote-records.ts";
 import { predecessorsOf } from "../work/run-method.ts";
 import type { Workplace } from "../work/workplace.ts";
-import { withFigures } from "./figures.ts";
+import { newKeysIn, type Values, withValues } from "./figures.ts";
 
-const MOST_QUOTED = 8;
+const MOST_QUOTED = 12;
 
 /** Why the records say otherwise, and the records themselves. */
 export interface Contradiction {
   reasons: string[];
-  records: string[];
-}
-
-export function quoteRecords(cites: string[], reads: Read[], tools: Toolbox, currency: string | null): string[] {
-  const locate = locateCitations(reads);
-  return [...new Set(cites)]
-    .flatMap((cite) => {
-      const [spot] = locate(cite);
-      if (!spot) return [];
-      const isMoney = isField(tools, reads[spot.read]?.tool ?? "", "money", spot.path);
-      return [`${cite} is ${isMoney ? formatAmount(spot.value, currency, false) : spot.value}`];
-    })
-    .slice(0, MOST_QUOTED);
+  records: LinkedLine[];
 }
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
@@ -68,9 +58,11 @@ function arithmeticReasons(report: Report, figures: Sums, isComplete: boolean, i
 export async function contradictionOf(
   knack: Workplace,
   run: MethodRun,
-  figures: Sums,
+  values: Values,
 ): Promise<Contradiction | undefined> {
   const { store, tools, sandbox } = knack;
+  const { figures } = values;
+  if (!figures) return undefined;
   const { recipe } = run.draft ?? (await store.versions.require(run.method.versionId));
   const { fixture } = await store.fixtures.require(run.id);
   const context = { tools, sandbox, invariants: await activeInvariants(store, run.method.id) };
@@ -81,8 +73,10 @@ export async function contradictionOf(
   // A run is grounded when each part was read from the records, and none is just what was left of the total.
   const isGrounded = hasOwnTotal(report) && (await probeTotal({ context, recipe, fixture, plain })).outcome === "pass";
   const isComplete = Object.keys(recipe.figures).every((key) => Object.hasOwn(figures, key));
-  const sound = context.invariants.filter((_, index) => plain.results[index + 1]?.problems.length === 0);
-  const evidence = { ...plain.evidence, report: withFigures(report, figures, recipe.figures) };
+  // An invariant was written for the keys that there were. If it stands in the way of a new one, the gate asks an owner.
+  const invariants = newKeysIn(values, recipe).length > 0 ? [] : context.invariants;
+  const sound = invariants.filter((_, index) => plain.results[index + 1]?.problems.length === 0);
+  const evidence = { ...plain.evidence, report: withValues(report, values, recipe) };
   const results = await Promise.all(sound.map((invariant) => evaluateInvariant(invariant, evidence, sandbox)));
   const reasons = [
     ...arithmeticReasons(report, figures, isComplete, isGrounded),
@@ -94,8 +88,15 @@ export async function contradictionOf(
     ),
   ];
   if (reasons.length === 0) return undefined;
-  const cites = amountsOf(report).flatMap((figure) => figure.cites);
-  return { reasons, records: quoteRecords(cites, fixture.reads, tools, currency) };
+  // The total, and the figures that the teammate would change.
+  const sums = sumsByKey(report);
+  const isAtIssue = (key: string): boolean => key === "total" || (key in figures && figures[key] !== sums[key]);
+  const workings = workingsOf(report, recipe, { reads: fixture.reads, tools, report, timeZone: fixture.task.timeZone });
+  const atIssue = workings.filter(({ key }) => isAtIssue(key));
+  const records = (atIssue.length > 0 ? atIssue : workings).flatMap(({ name, steps }) =>
+    steps.map(({ label, url }) => ({ label: `${name} · ${label}`, url })),
+  );
+  return { reasons, records: records.slice(0, MOST_QUOTED) };
 }
 
 /** A run that a method made, and that ended in a report. */
@@ -142,7 +143,8 @@ export async function caseFrom({ store, clock }: Workplace, run: MethodRun, plan
 
 export const checkIdFor = (observationId: string): string => idFor("chk", observationId);
 
-export interface Observed extends Pick<Observation, "id" | "kind" | "text" | "by"> {
+export interface Observed extends Pick<Observation, "id" | "kind" | "text" | "by" | "advice" | "ruleId"> {
+  audience?: Audience;
   place?: Place;
   agreedBy?: string | null;
   check?: StoredCheck;
@@ -151,7 +153,7 @@ export interface Observed extends Pick<Observation, "id" | "kind" | "text" | "by
 /** Stores an observation with the check that it produces. If its id is known, the stored one stands. */
 export async function recordObservation(
   change: Change,
-  run: MethodRun,
+  run: Omit<MethodRun, "report">,
   { check, ...observed }: Observed,
   event: "observed" | "contradicted" = "observed",
   details: Details = {},
@@ -160,15 +162,15 @@ export async function recordObservation(
   if (known) return known;
   const observation: Observation = {
     place: run.place,
+    audience: run.audience,
     agreedBy: null,
     ...observed,
     methodId: run.method.id,
     runId: run.id,
-    expect: check?.definition.expect ?? {},
+    expect: check ? expectationsIn(check) : {},
     checkId: check?.id ?? null,
     state: "learning",
     verdictId: null,
-    audience: run.audience,
     createdAt: change.at,
   };
   if (check) await proposeCheck(change, observation.id, check);

@@ -1,5 +1,5 @@
 import { KnackError, messageOf, ServiceError } from "../base/errors.ts";
-import type { Json } from "../base/json.ts";
+import { isDeeperThan, type Json } from "../base/json.ts";
 import { type Evaluation, type Host, type Outcome, startHost } from "./host.ts";
 import type { Sandbox, ScriptCall } from "./types.ts";
 import type { Limits } from "./wire.ts";
@@ -50,7 +50,8 @@ export function createSandbox({ isLazy = false, restAfterMs, ...chosen }: Sandbo
       const evaluation = waiting.shift();
       if (!evaluation) return;
       try {
-        (host ??= start()).send(evaluation);
+        if (evaluation.signal?.aborted) evaluation.settle({ kind: "error", message: "it was not run", at: null });
+        else (host ??= start()).send(evaluation);
       } catch (error) {
         evaluation.settle({ kind: "down", reason: messageOf(error) });
       }
@@ -58,18 +59,24 @@ export function createSandbox({ isLazy = false, restAfterMs, ...chosen }: Sandbo
   }
 
   return {
-    async run({ files, entry, input, now }: ScriptCall): Promise<Json> {
+    async run({ files, entry, input, now, timeoutMs = limits.timeoutMs, batch }: ScriptCall): Promise<Json> {
       const nowMs = Date.parse(now);
       if (Number.isNaN(nowMs)) throw new KnackError("usage", `The clock for ${entry} is not a time: "${now}".`);
       if (isClosed) throw errorFor(entry, CLOSED, limits);
       unsettled++;
-      const outcome = await new Promise<Outcome>((settle) => {
-        waiting.push({ files, entry, input, nowMs, settle });
+      const outcome = await new Promise<Outcome>((resolve) => {
+        // At once, since the calls behind this one are about to be sent to the next process.
+        const settle = (ended: Outcome): void => {
+          if (ended.kind === "time" || ended.kind === "memory")
+            batch?.abort(errorFor(entry, ended, { ...limits, timeoutMs }));
+          resolve(ended);
+        };
+        waiting.push({ files, entry, input, nowMs, timeoutMs, signal: batch?.signal, settle });
         dispatch();
       });
       unsettled--;
       if (restAfterMs !== undefined) restTimer = restTimer?.refresh() ?? setTimeout(rest, restAfterMs).unref();
-      if (outcome.kind !== "ok") throw errorFor(entry, outcome, limits);
+      if (outcome.kind !== "ok") throw errorFor(entry, outcome, { ...limits, timeoutMs });
       const result = JSON.parse(outcome.text) as Json;
       if (isDeeperThan(limits.mostResultDepth, result)) throw errorFor(entry, { kind: "depth" }, limits);
       return result;
@@ -83,11 +90,6 @@ export function createSandbox({ isLazy = false, restAfterMs, ...chosen }: Sandbo
 }
 
 const CLOSED = { kind: "down", reason: "the sandbox was closed" } as const;
-
-function isDeeperThan(levels: number, value: Json): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
-}
 
 function errorFor(entry: string, outcome: Exclude<Outcome, { kind: "ok" }>, limits: Limits): KnackError {
   const overLimit = (what: string): KnackError => new KnackError("limit", `The script ${entry} ${what}.`);

@@ -12,10 +12,10 @@ import { INTERCOM, slackChannelsAmong } from "../library/scope.ts";
 import { accessHash, changeScope, describeAccess } from "../manage/scope.ts";
 import { Access, type Method } from "../store/library-records.ts";
 import type { JobKind } from "../store/queue.ts";
-import { isDm, isRefusal } from "../tools/slack/client.ts";
+import { isRefusal, isDm } from "../tools/slack/client.ts";
 import { plainText, toBlockKit } from "./blocks.ts";
 import { modalFrame, openModal, Submission } from "./form.ts";
-import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception } from "./reception.ts";
+import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception, slackJob } from "./reception.ts";
 
 export const CALLBACK_ID = "knack:scope";
 export const ALL_TEAMS = "all";
@@ -95,7 +95,7 @@ const Values = z.object({
 
 const Filled = Subject.extend({ access: Access });
 type Filled = z.infer<typeof Filled>;
-const SCOPE_JOB: JobKind<Filled> = { name: "slack.scope", lane: "work", payload: Filled };
+const SCOPE_JOB: JobKind<Filled> = slackJob("slack.scope", Filled);
 
 async function readSubmission({ directory }: Reception, body: unknown): Promise<Filled> {
   const { user, view } = Submission.parse(body);

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Json, JsonObject } from "../base/json.ts";
-import { Audience, Message, Person, Place } from "../base/task.ts";
-import { Fixture, RunStatus } from "../method/checks.ts";
+import { Audience, Block, Message, Person, Place } from "../base/task.ts";
+import { Fixture } from "../method/checks.ts";
+import { RunStatus } from "../method/parts.ts";
 import { Recipe } from "../method/recipe.ts";
 import { Report } from "../method/report.ts";
 
@@ -17,6 +18,15 @@ export type Question = z.infer<typeof Question>;
 export const Cost = z.object({ toolCalls: z.int(), modelCalls: z.int(), inputTokens: z.int(), outputTokens: z.int() });
 export type Cost = z.infer<typeof Cost>;
 
+/** How an answer stands to a rule that applies to it. With `error`, one of the rule's scripts failed. */
+export const RuleOutcome = z.object({
+  checkId: z.string(),
+  outcome: z.enum(["held", "broken", "error"]),
+  /** The rule guards a write, and the run's writes were dropped for it. */
+  holdsWrites: z.boolean().optional(),
+});
+export type RuleOutcome = z.infer<typeof RuleOutcome>;
+
 export const Run = z.object({
   id: z.string(),
   taskId: z.string(),
@@ -28,11 +38,18 @@ export const Run = z.object({
   /** The agent loop's steps, with their arguments written out, and its name for this kind of task. */
   draft: z.object({ name: z.string(), recipe: Recipe }).optional(),
   inputs: JsonObject,
+  /** Whom it was about, as a look-up confirmed. Null if none did. */
+  subject: z.string().nullable().optional(),
   status: RunStatus,
   report: Report.nullable(),
   question: Question.nullable(),
+  /** The whole message of a run that has no report, and only quotes the team's notes or points to a page. */
+  said: z.array(Block).optional(),
+  /** The runs for the request's other customers or questions, which are delivered first. */
+  after: z.array(z.string()).optional(),
   /** Why it failed, or the invariants that it broke. */
   problems: z.array(z.string()),
+  rules: z.array(RuleOutcome).optional(),
   /** What the asker should know about how the request was taken, such as a remembered choice. */
   remarks: z.array(z.string()),
   /** Planned. The outbox knows which of them were sent. */

@@ -9,6 +9,7 @@ import { openSqliteJobs } from "./jobs/sqlite-jobs.ts";
 import { createQueue, type WorkerOptions } from "./jobs/workers.ts";
 import { HistoryEntry, Method, Observation, StoredCheck, Verdict, Version } from "./library-records.ts";
 import type { JobStore, Queue } from "./queue.ts";
+import { openRunIndex } from "./run-index.ts";
 import { OutboxEntry, Run, StoredFixture, Trace } from "./run-records.ts";
 import { createDecoded, type Decoded, openTable } from "./table.ts";
 
@@ -35,12 +36,14 @@ function openTables(database: Database, clock: Clock, decoded: Decoded) {
       place: placeKey(run.place),
       method_id: run.method?.id ?? null,
       audience: run.audience,
+      in_index: null,
     })),
+    runIndex: openRunIndex(database),
     /** By run id. */
     traces: openTable(site, "traces", Trace),
     /** A run's fixture has the run's id. */
     fixtures: openTable(site, "fixtures", StoredFixture, ({ fixture }) => ({ audience: fixture.audience })),
-    methods: openTable(site, "methods", Method),
+    methods: openTable(site, "methods", Method, undefined, { decoded }),
     versions: openTable(site, "versions", Version, (version) => ({ method_id: version.methodId }), { decoded }),
     checks: openTable(site, "checks", StoredCheck, (check) => ({
       method_id: check.methodId,
@@ -88,14 +91,15 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   await using resources = new AsyncDisposableStack();
   const database = closeWith(resources, await openDatabase(options));
   const jobs = closeWith(resources, await openJobs(database, log));
-  const queue = createQueue(jobs, database, options);
   const decoded = createDecoded();
+  const tables = openTables(database, clock, decoded);
+  const queue = createQueue(jobs, database, tables.marks, options);
   resources.defer(() => queue.stop());
   const owned = resources.move();
   let closing: Promise<void> | undefined;
 
   return {
-    ...openTables(database, clock, decoded),
+    ...tables,
     database,
     queue,
     jobs,

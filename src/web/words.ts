@@ -1,10 +1,12 @@
 // The store's states, in words for a support lead.
 import { leavesOf } from "../base/json.ts";
-import { fixtureIdOf } from "../library/suite.ts";
+import { fixtureIdOf, expectationsIn } from "../library/suite.ts";
 import type { Expectations } from "../method/checks.ts";
+import { formatFinding } from "../method/findings.ts";
 import type { Recipe } from "../method/recipe.ts";
-import { currencyOf, formatAmount } from "../method/report.ts";
-import type { Candidate, Observation, Outcome, Row, StoredCheck, Verdict } from "../store/library-records.ts";
+import { formatAmount, currencyOf } from "../method/report.ts";
+import { namesOf } from "../observe/figures.ts";
+import type { Candidate, Observation, Outcome, Row, Verdict, StoredCheck } from "../store/library-records.ts";
 import type { Standing, StandingKind } from "../work/standing.ts";
 import type { Badge, Visit } from "./parts.ts";
 
@@ -15,6 +17,7 @@ export const CHANGE_KINDS: Record<Candidate["kind"], string> = {
   rework: "A new way of working",
   shortcut: "A shortcut",
   new: "A new method",
+  withdrawal: "A lesson taken out",
 };
 
 export const VERDICT_STATES: Record<Verdict["state"], Badge> = {
@@ -22,8 +25,9 @@ export const VERDICT_STATES: Record<Verdict["state"], Badge> = {
   promoted: ["Promoted", "good"],
   approved: ["Approved", "good"],
   rejected: ["Rejected", "bad"],
-  waiting: ["Waits for an owner", "warn"],
+  waiting: ["Waits for approval", "warn"],
   declined: ["Declined", "plain"],
+  relearning: ["Being taught the lessons that did not merge", "plain"],
   stale: ["Out of date", "plain"],
 };
 
@@ -36,8 +40,10 @@ export const OUTCOMES: Record<Outcome, Badge> = {
 
 export const ASPECTS: Record<Row["aspect"], string> = {
   loading: "Is loaded even where no case reaches it",
+  ending: "Stays within its time and memory",
   case: "Replayed on its records",
   invariant: "Must hold on every run",
+  rule: "Follows a lesson wherever it applies",
   disguise: "Has memorised no customer",
   cited: "Notices when a number that it cites is altered",
   control: "Shows an altered total as unexplained",
@@ -47,6 +53,7 @@ export const ASPECTS: Record<Row["aspect"], string> = {
 export const OBSERVATION_STATES: Record<Observation["state"], Badge> = {
   held: ["Waits for an owner", "warn"],
   learning: ["Being learned", "plain"],
+  watching: ["Not checked: no answer has broken it yet", "plain"],
   waiting: ["Its revision waits for an owner", "warn"],
   declined: ["Its revision was declined", "bad"],
   learned: ["Learned", "good"],
@@ -69,8 +76,8 @@ const TONES: Partial<Record<StandingKind, Badge[1]>> = {
 export const standingBadge = ({ kind, label }: Standing): Badge => [label, TONES[kind] ?? "warn"];
 
 /** With no currency, amounts are shown as they are stored. */
-export function expectationsOf(expect: Expectations, names: Record<string, string>, currency: string | null): string[] {
-  const { status, figures = {}, total, unexplained, calls = {}, writes = [], assert = [] } = expect;
+function expectationsOf(expect: Expectations, names: Record<string, string>, currency: string | null): string[] {
+  const { status, figures = {}, total, unexplained, calls = {}, writes = [] } = expect;
   const amounts = [...Object.entries(figures), ["Total", total] as const, ["Unexplained", unexplained] as const];
   const listed = (label: string, tools: string[] = [], glue: string = ", "): string[] =>
     tools.length > 0 ? [`${label} ${tools.join(glue)}`] : [];
@@ -78,6 +85,9 @@ export function expectationsOf(expect: Expectations, names: Record<string, strin
     ...(status ? [`Ends as ${status}`] : []),
     ...amounts.flatMap(([key, amount]) =>
       amount === undefined ? [] : [`${names[key] ?? key} ${formatAmount(amount, currency)}`],
+    ),
+    ...Object.entries(expect.findings ?? {}).map(
+      ([key, value]) => `${names[key] ?? key}: ${formatFinding(value, currency)}`,
     ),
     ...(expect.noOtherFigures ? ["No other figures"] : []),
     ...listed("Calls", calls.required),
@@ -87,9 +97,6 @@ export function expectationsOf(expect: Expectations, names: Record<string, strin
     ...listed(
       "Writes with",
       writes.map(({ tool }) => tool),
-    ),
-    ...assert.map(({ otherwise }) =>
-      otherwise.replace(/^(?:expected )?(.)/, (_, first: string) => first.toUpperCase()),
     ),
   ];
 }
@@ -104,8 +111,16 @@ async function currencyFor({ knack: { store } }: Visit, check: StoredCheck): Pro
   return typeof only === "string" && another === undefined ? only : null;
 }
 
-/** What a check expects, in words. A private case gives nothing away. */
-export async function expectedOf(visit: Visit, check: StoredCheck, { figures }: Recipe): Promise<string[]> {
-  if (!visit.visibility.canRead(check.audience)) return [];
-  return expectationsOf(check.definition.expect, figures, await currencyFor(visit, check));
+/** What a check expects, in words. An assertion has words only for its failure. A private case gives nothing away. */
+export async function expectedOf(
+  visit: Visit,
+  check: StoredCheck,
+  recipe: Recipe,
+): Promise<{ expects: string[]; complaints: string[] }> {
+  if (!visit.visibility.canRead(check.audience)) return { expects: [], complaints: [] };
+  const expect = expectationsIn(check);
+  return {
+    expects: expectationsOf(expect, namesOf(recipe), await currencyFor(visit, check)),
+    complaints: (expect.assert ?? []).map(({ otherwise }) => otherwise),
+  };
 }

@@ -4,8 +4,12 @@ import { plural } from "../base/text.ts";
 import { type Edition, labelOf, loadEdition } from "../library/methods.ts";
 import { layOutReport } from "../method/render.ts";
 import type { Question, Run } from "../store/run-records.ts";
+import { ruleWarnings } from "./live-rules.ts";
+import { termsInWords } from "./quote-records.ts";
 import { type Standing, standingOf } from "./standing.ts";
 import type { Workplace } from "./workplace.ts";
+import { targetOf } from "./expectations.ts";
+import { writeInWords } from "./shown.ts";
 import { isAlreadyNoted, isDue, type PlannedWrite, plannedWrites } from "./writes.ts";
 
 const actionOn = (run: Run, name: string, label: string): Action => ({ name, target: run.id, label });
@@ -21,17 +25,19 @@ function warningsOn(run: Run, { kind, warning }: Standing): Block[] {
 
 export function describeWrite(planned: PlannedWrite, run: Run, isDryRun: boolean): string[] {
   const { entry, isNote, earlier, write } = planned;
-  const what = isNote ? `the ${earlier ? "correcting" : "internal"} note` : `the write ${write.tool}`;
-  if (entry?.state === "sent") return [`I ${isNote ? "added" : "made"} ${what}.`];
-  if (entry)
-    return [
-      `I could not ${isNote ? "add" : "make"} ${what}. ${typeof entry.result === "string" ? entry.result : ""}`.trim(),
-    ];
+  const what = isNote ? `the ${earlier ? "correcting" : "internal"} note` : writeInWords(targetOf(write));
+  if (entry?.state === "sent") return [isNote ? `I added ${what}.` : `Done: ${what}.`];
+  if (entry) {
+    const cause = typeof entry.result === "string" ? entry.result : "";
+    return [`${isNote ? `I could not add ${what}` : `I could not do this: ${what}`}. ${cause}`.trim()];
+  }
   if (isAlreadyNoted(planned, run)) return ["The earlier note has these figures already."];
-  if (isDryRun) return isDue(planned, run) ? [`Dry run: ${what} was not sent.`] : [];
-  const again = earlier ? ["It was tried for the earlier answer too, so a click may make it a second time."] : [];
-  if (!isNote) return [`Waiting for a click: ${write.tool} with ${JSON.stringify(write.args)}`, ...again];
-  return isDue(planned, run) ? [`Waiting for a click: ${what}.`] : [];
+  if (isDryRun && isDue(planned, run))
+    return [isNote ? `Dry run: ${what} was not sent.` : `Dry run, so not done: ${what}.`];
+  if (isDryRun || (isNote && !isDue(planned, run))) return [];
+  const again =
+    earlier && !isNote ? ["It was tried for the earlier answer too, so a click may make it a second time."] : [];
+  return [`Waiting for a click: ${what}.`, ...again];
 }
 
 function actionsOn(run: Run, standing: Standing, edition: Edition | undefined, unsent: PlannedWrite[]): Action[] {
@@ -42,7 +48,10 @@ function actionsOn(run: Run, standing: Standing, edition: Edition | undefined, u
     [!whyNotConfirm && run.standing !== "confirmed", { ...actionOn(run, "confirm", "Looks right"), style: "primary" }],
     [kind !== "superseded", actionOn(run, "correct", "Correct this")],
     [!whyNotWrite && unsent.length > 0, actionOn(run, "write", write)],
-    [!whyNotDraft && edition?.method.profile.customerDraft, actionOn(run, "draft", "Draft for customer")],
+    [
+      !whyNotDraft && (run.report?.reply || edition?.method.profile.customerDraft),
+      actionOn(run, "draft", "Draft for customer"),
+    ],
     [true, actionOn(run, "explain", "How did you get that?")],
   ]);
 }
@@ -70,9 +79,19 @@ function questionMessage(run: Run, { text: question, choices }: Question): Messa
 /** What a run's message says now. It follows from the store alone, so that it can be brought up to date. */
 export async function messageFor(knack: Workplace, run: Run, standing: Standing): Promise<Message> {
   if (run.question) return questionMessage(run, run.question);
+  if (run.said)
+    return { kind: run.status === "answered" ? "notice" : "failure", runId: run.id, blocks: run.said, actions: [] };
   const noNote = run.wantsNote && run.writes.length === 0 ? [textBlock("No note was written.")] : [];
+  const unkept = await ruleWarnings(knack.store, run);
   if (!run.report) {
-    const blocks = [...run.problems.map(textBlock), ...noNote, { kind: "footnote", text: run.id } satisfies Block];
+    const sought = termsInWords(run.inputs);
+    const blocks = [
+      ...run.problems.map(textBlock),
+      ...(sought ? [textBlock(`I looked for: ${sought}.`)] : []),
+      ...unkept,
+      ...noNote,
+      { kind: "footnote", text: run.id } satisfies Block,
+    ];
     return {
       kind: "failure",
       runId: run.id,
@@ -92,6 +111,7 @@ export async function messageFor(knack: Workplace, run: Run, standing: Standing)
     runId: run.id,
     blocks: [
       ...warningsOn(run, standing),
+      ...unkept,
       ...run.remarks.map(textBlock),
       ...layOutReport(run.report, { ...(edition?.version ?? run.draft)?.recipe, asTable: run.asTable }),
       ...writes.flatMap((planned) => describeWrite(planned, run, isDryRun)).map(textBlock),

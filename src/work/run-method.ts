@@ -1,17 +1,19 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
-import type { JsonObject } from "../base/json.ts";
+import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import type { Edition } from "../library/methods.ts";
-import { activeInvariants } from "../library/suite.ts";
+import { activeInvariants, liveRules } from "../library/suite.ts";
 import { type Fixture, TaskFacts } from "../method/checks.ts";
 import { isTruthy, rootsOf } from "../method/mapping.ts";
 import { mappingsOf, type Recipe, stepsReadBy } from "../method/recipe.ts";
 import type { Toolbox } from "../method/tool.ts";
 import type { Cost, Run, TraceEntry } from "../store/run-records.ts";
 import type { Store, Tables } from "../store/store.ts";
+import { describeGaps } from "./gaps.ts";
 import { asksForNote } from "./inputs/note.ts";
 import { executeAndJudge, problemsOf } from "./invariants.ts";
-import { livePort, type Port, recordedFirst } from "./port.ts";
+import { countRules, ruleOutcomes } from "./live-rules.ts";
+import { livePort, recordedFirst, type Port } from "./port.ts";
 import type { Recalled } from "./recollection.ts";
 import { argumentsOf } from "./runner.ts";
 import type { Workplace } from "./workplace.ts";
@@ -100,6 +102,16 @@ export function blankAttempt({ clock }: Workplace, id: string, task: Task, field
   return { run, trace: [], fixture: undefined };
 }
 
+/** A look-up's match as its label, and then in brackets the other names, addresses and ids that it goes by. */
+export function subjectOf(match: Json | undefined): string | null {
+  if (!isObject(match) || typeof match.label !== "string") return null;
+  const { label } = match;
+  const others = [match, ...Object.values(match).filter(isObject)]
+    .flatMap(({ name, email, id }) => [name, email, id])
+    .filter((text) => typeof text === "string" && !label.includes(text));
+  return others.length > 0 ? `${label} (${[...new Set(others)].join(", ")})` : label;
+}
+
 export interface Order {
   id: string;
   task: Task;
@@ -115,13 +127,16 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
   const started = performance.now();
   const live = livePort(knack, task);
   if (!records) await giveHeadStart(version.recipe, inputs, knack.tools, live);
-  const [recalled, invariants] = await Promise.all([
+  const [recalled, invariants, rules] = await Promise.all([
     knack.memory.beforeRun(task),
     activeInvariants(knack.store, method.profile.id),
+    liveRules(knack.store, method.profile.id),
   ]);
   const facts = records?.task ?? factsFor(run, task, recalled);
   const port = records ? recordedFirst(records.reads, live) : live;
   const judged = await executeAndJudge({ ...knack, recipe: version.recipe, inputs, task: facts, port }, invariants);
+  const outcomes = await ruleOutcomes(knack.sandbox, rules, judged, edition);
+  const mayWrite = judged.status === "answered" && !outcomes.some(({ holdsWrites }) => holdsWrites);
 
   const recall: TraceEntry = {
     step: "recall",
@@ -139,12 +154,14 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
       ...run,
       method: { id: method.profile.id, versionId: version.id, version: number },
       inputs,
+      subject: subjectOf(judged.steps[version.recipe.steps.find(({ confirms }) => confirms)?.id ?? ""]),
       status,
       report: evidence.report,
       question: ending.kind === "asked" ? ending.question : null,
       problems: problemsOf(judged),
-      writes: status === "answered" ? evidence.writes : [],
-      remarks: recalled.doubts,
+      writes: mayWrite ? evidence.writes : [],
+      ...(outcomes.length > 0 && { rules: outcomes }),
+      remarks: [...recalled.doubts, ...describeGaps(task, version.recipe, trace)],
       asTable: recalled.prefersTables,
       cost: costOf(trace),
       durationMs: performance.now() - started,
@@ -169,6 +186,7 @@ export function precededBy(earlier: TraceEntry[], attempt: Attempt): Attempt {
 export function saveAttempt(store: Store, { run, trace, fixture }: Attempt): Promise<Run> {
   return store.transaction(async (tables) => {
     if (!(await tables.runs.add(run.id, run))) return tables.runs.require(run.id);
+    await countRules(tables, run);
     await tables.traces.put(run.id, { runId: run.id, entries: trace });
     if (fixture) await tables.fixtures.put(run.id, { id: run.id, runId: run.id, fixture });
     if (run.supersedes) await tables.runs.update(run.supersedes, (old) => ({ ...old, supersededBy: run.id }));

@@ -3,6 +3,7 @@ import { describeIssues, KnackError, messageOf } from "../base/errors.ts";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { MODEL_CALL, type TaskFacts } from "../method/checks.ts";
 import { evaluate, isTruthy } from "../method/mapping.ts";
+import { newAllowance } from "../method/mapping-limits.ts";
 import {
   type Input,
   isWrite,
@@ -15,8 +16,9 @@ import {
 import { Report } from "../method/report.ts";
 import { parseArguments, type Toolbox } from "../method/tool.ts";
 import type { Sandbox } from "../sandbox/types.ts";
-import type { Question, TraceEntry, Write } from "../store/run-records.ts";
+import { Choice, type Question, type TraceEntry, type Write } from "../store/run-records.ts";
 import type { Port, PortResult } from "./port.ts";
+import { quoteTexts } from "./quote-records.ts";
 import pLimit from "p-limit";
 
 const DEFAULT_ITEMS = 10;
@@ -66,13 +68,16 @@ function endingOf(error: unknown, step: string): Ending {
 
 /** The arguments of each call that a step makes: none if it is skipped, and one set for each item under `each`. */
 export function argumentsOf(step: Step, data: JsonObject): JsonObject[] | undefined {
-  if (step.when && !isTruthy(evaluate(step.when, data))) return undefined;
+  const allowance = newAllowance();
+  if (step.when && !isTruthy(evaluate(step.when, data, allowance))) return undefined;
   const argsFor = (scope: JsonObject): JsonObject => {
-    const entries = Object.entries(step.args).map(([name, mapping]) => [name, evaluate(mapping, scope)] as const);
+    const entries = Object.entries(step.args).map(
+      ([name, mapping]) => [name, evaluate(mapping, scope, allowance)] as const,
+    );
     return Object.fromEntries(entries.filter(([, value]) => value !== null || !("tool" in step)));
   };
   if (!step.each) return [argsFor(data)];
-  const items = evaluate(step.each, data) ?? [];
+  const items = evaluate(step.each, data, allowance) ?? [];
   if (!Array.isArray(items)) throw new KnackError("method", `"each" must give a list`);
   const limit = step.limit ?? DEFAULT_ITEMS;
   if (items.length > limit)
@@ -158,7 +163,7 @@ export async function execute(job: Job): Promise<Execution> {
     if (step.each) return forEachItem(calls, callOrStop);
     const result = await callOrStop(calls[0] ?? {});
     if (!step.confirms) return result;
-    const confirmed = confirmInput(result, step.confirms, recipe.inputs[step.confirms]);
+    const confirmed = confirmInput(result, step.confirms, recipe.inputs[step.confirms], inputs[step.confirms]);
     if ("question" in confirmed) throw new Interruption({ kind: "asked", ...confirmed });
     return confirmed.match;
   }
@@ -197,7 +202,12 @@ export async function execute(job: Job): Promise<Execution> {
 }
 
 const MOST_CHOICES = 10;
-const Matches = z.object({ matches: z.array(z.looseObject({ label: z.string(), value: z.string() })) });
+const Matches = z.object({
+  matches: z.array(Choice.loose()),
+  /** With no match: who may be meant, and what was looked for. */
+  offers: z.array(Choice).default([]),
+  reason: z.string().optional(),
+});
 
 export function questionFor(name: string, input: Input | undefined): Question {
   return { input: name, text: input?.question ?? `I need one more thing: ${input?.description ?? name}`, choices: [] };
@@ -208,16 +218,24 @@ export function confirmInput(
   result: Json,
   name: string,
   input: Input | undefined,
+  given: Json = null,
 ): { match: Json } | { question: Question } {
   const parsed = Matches.safeParse(result);
   if (!parsed.success)
     throw new KnackError("method", `A step that confirms "${name}" must return { matches: [{ label, value }] }.`);
-  const { matches } = parsed.data;
+  const sought = quoteTexts(given);
+  const {
+    matches,
+    offers,
+    reason = `I could not find that ${name}.${sought && ` I looked for ${sought}.`}`,
+  } = parsed.data;
   const [only] = matches;
   if (only && matches.length === 1) return { match: only as Json };
   if (!only) {
     const question = questionFor(name, input);
-    return { question: { ...question, text: `I could not find that ${name}. ${question.text}` } };
+    const offer = offers.length === 1 ? "Do you mean this one?" : "Do you mean one of these?";
+    const text = `${reason} ${offers.length > 0 ? offer : question.text}`;
+    return { question: { ...question, text, choices: offers.slice(0, MOST_CHOICES) } };
   }
   const more = matches.length > MOST_CHOICES ? ` Here are the first ${MOST_CHOICES}.` : "";
   const choices = matches.slice(0, MOST_CHOICES).map(({ label, value }) => ({ label, value }));

@@ -1,9 +1,12 @@
 // How far an answer can be trusted. Its warning, buttons, draft, note, line in a list and JSON all read this.
+import { idFor } from "../base/json.ts";
+import { expectationsIn } from "../library/suite.ts";
+import { bindsValues } from "../method/checks.ts";
 import { currencyOf, formatAmount, type Report } from "../method/report.ts";
 import type { Run } from "../store/run-records.ts";
 import type { Tables } from "../store/store.ts";
 
-export type StandingKind = keyof typeof LABELS;
+export type StandingKind = keyof typeof STANDING_LABELS;
 
 export interface Standing {
   kind: StandingKind;
@@ -16,10 +19,11 @@ export interface Standing {
   whyNotDraft: string | null;
 }
 
-const LABELS = {
+export const STANDING_LABELS = {
   superseded: "Superseded",
   asked: "Asked back",
   failed: "No answer",
+  quoted: "Quoted",
   disputed: "Disputed",
   wrong: "Shown wrong",
   unconfirmed: "Unconfirmed",
@@ -37,15 +41,23 @@ const KEEP_BACK = "Do not pass these figures on.";
 export const shownWrongMark = (run: Run): string => `shown-wrong:${run.id}`;
 
 /** An open check on a shortcut or on wording casts no doubt on figures. */
-async function hasOpenCorrection(store: Tables, methodId: string): Promise<boolean> {
+export async function hasOpenCorrection(store: Tables, methodId: string): Promise<boolean> {
   const open = await store.checks.getMany((await store.methods.get(methodId))?.openChecks ?? []);
-  return open.values().some(({ definition }) => definition.expect.figures !== undefined);
+  return open.values().some((check) => bindsValues(expectationsIn(check)));
+}
+
+export const confirmationIdOf = (run: Pick<Run, "id">): string => idFor("chk", run.id, "confirmed");
+
+/** "Looks right" vouches for an answer only while its case binds. */
+async function isSetAside(store: Tables, run: Run): Promise<boolean> {
+  const check = await store.checks.get(confirmationIdOf(run));
+  return check !== undefined && check.state !== "active";
 }
 
 function standing(kind: StandingKind, rest: Partial<Standing> = {}): Standing {
   return {
     kind,
-    label: LABELS[kind],
+    label: STANDING_LABELS[kind],
     warning: null,
     whyNotConfirm: null,
     whyNotWrite: null,
@@ -60,7 +72,7 @@ function unusable(kind: StandingKind, warning: string | null, why: string): Stan
 
 function whyFiguresAreNoDraft(report: Report): string | null {
   if (report.unexplained !== 0) return `${formatAmount(report.unexplained, currencyOf(report))} is unexplained.`;
-  return report.figures.length === 0 ? "It has no figures." : null;
+  return report.figures.length === 0 && !report.reply ? "It has no figures." : null;
 }
 
 /** The first of these that applies, from the gravest down. */
@@ -70,6 +82,7 @@ export async function standingOf(store: Tables, run: Run): Promise<Standing> {
     const warning = report && `Superseded: a newer answer replaces this one. ${KEEP_BACK}`;
     return unusable("superseded", warning, "A newer answer replaces that one.");
   }
+  if (!report && run.status === "answered") return unusable("quoted", null, "That answer only quotes what I was told.");
   if (!report) return unusable(run.question ? "asked" : "failed", null, "That run has no answer.");
   if (run.standing === "disputed") {
     const why = "That answer is disputed. Its correction has to be withdrawn or dismissed first.";
@@ -95,14 +108,16 @@ export async function standingOf(store: Tables, run: Run): Promise<Standing> {
     const why = `${later} shows that that answer was wrong. If its figures were right, send them as a correction: name=amount.`;
     return unusable("wrong", `${later} shows that this answer was wrong. ${KEEP_BACK}`, why);
   }
-  if (run.standing !== "confirmed" && (await hasOpenCorrection(store, method.id))) {
+  const isConfirmed = run.standing === "confirmed";
+  if ((await hasOpenCorrection(store, method.id)) && (!isConfirmed || (await isSetAside(store, run)))) {
     return standing("doubted", {
       warning: "This method has an open correction that it does not pass yet, so check these figures.",
-      whyNotDraft: "Its method has an open correction, and nobody has confirmed it.",
+      whyNotConfirm: isConfirmed ? "Its confirmation was set aside. An owner can bring that case back." : null,
+      whyNotDraft: "Its method has an open correction, and no confirmation of it stands.",
     });
   }
   const unreviewed = run.supersedes ? "corrected" : "answered";
-  return standing(run.standing === "confirmed" ? "confirmed" : unreviewed, {
+  return standing(isConfirmed ? "confirmed" : unreviewed, {
     whyNotDraft: whyFiguresAreNoDraft(report),
   });
 }

@@ -19,23 +19,6 @@ describe("a newer shipped method", () => {
     expect([await shop.current(), Object.values(await shop.checks())]).toEqual([3, ["active"]]);
   });
 
-  it("waits for an owner when it would lose the lesson, and retires its check only then", async () => {
-    const shop = await openTaught();
-    await shop.release(withGuidance(folderWith(LUMPED), "Newer."));
-    expect(shop.ownersDm()).toContain("It would lose what 1 check of yours holds.");
-    expect([await shop.current(), Object.values(await shop.checks())]).toEqual([2, ["active"]]);
-    await shop.approve();
-    expect([await shop.current(), Object.values(await shop.checks())]).toEqual([3, ["retired"]]);
-  });
-
-  it("waits for an owner when it would replace a teammate's edit", async () => {
-    const shop = await openShop(folderWith(RIGHT));
-    await shop.propose(withGuidance(folderWith(RIGHT), "Ours."));
-    expect((await shop.release(withGuidance(folderWith(RIGHT), "Newer."))).join()).toContain(
-      "It would replace changes that your team made.",
-    );
-  });
-
   it("is rejected, and no owner is asked, when it fails a case that it still ships", async () => {
     const checks = [caseFor(INGRID)];
     const shop = await openShop({ ...folderWith(RIGHT), checks });
@@ -59,7 +42,7 @@ describe("a newer shipped method", () => {
 
 describe("compare-and-swap", () => {
   /** Submits an edit, and lets `meanwhile` happen once the gate has read the suite and begun to replay it. */
-  async function submitWhile(shop, folder, meanwhile) {
+  async function submitWhile(shop, folder, meanwhile, approvedBy = null) {
     const { knack } = shop;
     const candidate = candidateFrom(folder, await knack.store.methods.get("orders"), {
       kind: "edit",
@@ -71,16 +54,16 @@ describe("compare-and-swap", () => {
       await (happened ??= meanwhile());
       return knack.sandbox.run(call);
     };
-    return submit({ ...knack, sandbox: { ...knack.sandbox, run } }, candidate);
+    return submit({ ...knack, sandbox: { ...knack.sandbox, run } }, candidate, approvedBy);
   }
 
   it.each([
-    ["rejected", LUMPED],
-    ["promoted", `// Tidied.\n${RIGHT}`],
-  ])("checks again when a case is confirmed meanwhile, and the edit is %s on it", async (state, script) => {
+    ["rejected", LUMPED, "U0OLIVE"],
+    ["promoted", `// Tidied.\n${RIGHT}`, null],
+  ])("checks again when a case is confirmed meanwhile, and the edit is %s on it", async (state, script, approvedBy) => {
     const shop = await openShop(folderWith(RIGHT));
     await shop.confirm(LUCIA);
-    const verdict = await submitWhile(shop, folderWith(script), () => shop.confirm(INGRID));
+    const verdict = await submitWhile(shop, folderWith(script), () => shop.confirm(INGRID), approvedBy);
     expect(verdict.state).toBe(state);
     expect(verdict.rows.filter(({ aspect }) => aspect === "case")).toHaveLength(2);
   });

@@ -53,6 +53,13 @@ describe("documents", () => {
     expect(await reviewQueue(knack.memory, inPublic)).toEqual([]);
   });
 
+  it("read the same with spaces at the ends of their lines", async () => {
+    await using knack = await startMemory();
+    await importDocument(knack.memory, inPublic, handbook(HANDBOOK.replaceAll("\n", "  \n")));
+    expect(await knack.say("what do you know about setup fees?")).toContain("Never grant one for: Setup fees");
+    expect(await importDocument(knack.memory, inPublic, handbook())).toMatchObject({ added: 0, unchanged: 6 });
+  });
+
   it("are replaced by a new import, which brings back nothing that was forgotten", async () => {
     await using knack = await startMemory();
     await importDocument(knack.memory, inPublic, handbook());
@@ -258,4 +265,12 @@ describe("curation", () => {
     await knack.store.queue.start({ withSchedules: true });
     await expect.poll(() => inspect(knack.memory, inPublic, id), { timeout: 60_000 }).toBeUndefined();
   });
+});
+
+it("reads Markdown with spaces at the ends of its lines as it does without them", async () => {
+  await using knack = await startMemory();
+  const document = { name: "handbook.md", format: "markdown" } as const;
+  await importDocument(knack.memory, inPublic, { ...document, text: HANDBOOK });
+  const text = HANDBOOK.replaceAll("\n", "  \t\u00a0\n");
+  expect(await importDocument(knack.memory, inPublic, { ...document, text })).toMatchObject({ added: 0, removed: 0 });
 });

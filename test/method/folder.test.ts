@@ -59,13 +59,14 @@ describe("a broken step is refused with its line and cause", () => {
 describe("a broken folder is refused with file, line and cause", () => {
   it.each([
     [{ "method.yaml": undefined }, "method.yaml: the file is missing"],
+    [{ "method.yaml": `\`\`\`yaml\n${HEAD}${GET}\`\`\`\n` }, "method.yaml:1: the text is inside a code fence"],
     [{ "method.yaml": "" }, "method.yaml:1: is empty"],
     [{ "method.yaml": HEAD.replace(" Orders", "") + GET }, "method.yaml:2: title: is empty"],
     [{ "method.yaml": HEAD.replace("id: ", "id:\u00A0") + GET }, "this line has a no-break space"],
     [{ "method.yaml": `format: 2\n${HEAD}${GET}` }, "method.yaml:1: format: This release reads format 1"],
     [{ "method.yaml": HEAD.replace("orders", "My Orders") + GET }, "method.yaml:1: id: Use lower-case letters"],
     [{ "method.yaml": HEAD.replace("title: Orders\n", "") + GET }, "method.yaml:1: title: is missing"],
-    [{ "checks/a.yaml": "kind: rule\ntitle: A" }, "checks/a.yaml:1: kind: "],
+    [{ "checks/a.yaml": "kind: wish\ntitle: A" }, "checks/a.yaml:1: kind: "],
     [{ "checks/a.yaml": "kind: invariant\ntitle: A" }, "checks/a.yaml:1: expect: a check has to be able to fail"],
     [{ "checks/a.yaml": "kind: invariant\ntitle: A\nscript: a.js" }, "checks/a.yaml:3: script: there is no file"],
     [{ "checks/a.yaml": `${CASE}expect: { total: 1.5 }` }, "checks/a.yaml:4: expect.total: "],

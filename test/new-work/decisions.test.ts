@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
 import { demoIntercomData } from "../../src/demo/intercom/index.ts";
-import { approve, APPROVE, decline, promoteApproved, retireCheck } from "../../src/learn/decisions.ts";
+import { APPROVE, approve, decline, promoteApproved, retireCheck } from "../../src/learn/decisions.ts";
 import { LEARN } from "../../src/learn/follow-up.ts";
 import { learnFrom } from "../../src/learn/learn.ts";
 import { OPERATOR_AS_OWNER, visibilityOf } from "../../src/library/scope.ts";

@@ -20,7 +20,7 @@ describe.each([
     expect(first.text).toMatch(/^Superseded/);
     expect(read.text).toContain("seats +$240.00, proration +$120.00, discounts +$120.00, exactly +$480.00");
     expect(lesson.text).toMatch(
-      /Learned: billing-support v3.*exactly \+\$480\.00.*stripe_customer_id.*cites both invoices/s,
+      /Learned: billing-support v3.*exactly \+\$480\.00.*stripe customer id.*cites both invoices/s,
     );
     expect(corrected.text).toMatch(/^Corrected answer.*billing-support v3 \(provisional\)/s);
     expect(await acme.figures()).toEqual(RIGHT);
@@ -77,6 +77,8 @@ it("answers while a lesson is still being learned", async () => {
   await expect.poll(juniper.lastReply, { timeout: 60_000 }).toContain("billing-support v2");
   release(GOOD);
   await team.settle();
+  // The revision also rewords the answer about Juniper, which nobody corrected.
+  await team.clickInDm(MAYA, "Approve");
   expect(await team.version()).toBe(3);
 });
 

@@ -99,7 +99,7 @@ function moreTalk(slack: SlackStandIn) {
 /** What people see, as plain text, oldest first. */
 function textScreen({ workspace, data }: SlackStandIn) {
   function show({ channel, ts, thread_ts, user, text, blocks, reactions }: StoredMessage) {
-    const page = blocks ? pageOf(blocks) : { text: display(text), buttons: [] };
+    const page = blocks?.length ? pageOf(blocks) : { text: display(text), buttons: [] };
     const isFromBot = user === data.bot.userId;
     return { channel, ts, thread: thread_ts ?? ts, user, isFromBot, reactions: [...reactions], ...page };
   }

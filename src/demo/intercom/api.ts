@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { wordsIn } from "../../base/text.ts";
 import type { SeenRequest, StandInReply } from "../loopback.ts";
 import type { Admin, Company, Contact, Conversation, IntercomData, Part } from "./data.ts";
 
@@ -61,7 +62,10 @@ export function listView(records: object[], url: URL, defaultSize: number): obje
   };
 }
 
-const Filter = z.object({ field: z.string(), operator: z.string(), value: z.unknown() });
+/** Intercom's search reference calls `IN` a shortcut for OR. Counting its values as a group is the stricter reading. */
+const Filter = z
+  .object({ field: z.string(), operator: z.string(), value: z.unknown() })
+  .refine(({ value }) => !Array.isArray(value) || value.length <= 15);
 const groupOf = <T>(item: z.ZodType<T>) =>
   z.object({ operator: z.enum(["AND", "OR"]), value: z.array(item).min(1).max(15) });
 const Query = z.union([Filter, groupOf(z.union([Filter, groupOf(Filter)]))]);
@@ -143,7 +147,21 @@ const CONVERSATION_FIELDS: Fields<Conversation> = {
   contact_ids: ({ contactIds }) => contactIds,
   state: ({ state }) => state,
   updated_at: (conversation) => conversation.updated_at,
+  created_at: (conversation) => conversation.created_at,
+  "source.body": ({ body }) => body.replaceAll(/<[^<>]*>/g, " ").split(/\s+/),
 };
+
+/** Intercom does not say how it matches a phrase. Wanting every word is the stricter reading. */
+function searchArticles({ articles = [] }: IntercomData, { searchParams }: URL): object {
+  const words = wordsIn(searchParams.get("phrase") ?? "");
+  const found = articles.filter(
+    ({ title, body, state }) =>
+      [state, "all"].includes(searchParams.get("state") ?? "published") &&
+      words.every((word) => `${title} ${body}`.toLowerCase().includes(word)),
+  );
+  const page = found.slice(0, 10).map((article) => ({ type: "article", ...article }));
+  return { type: "list", total_count: found.length, data: { articles: page, highlights: [] } };
+}
 
 function refuse(status: number, code: string): StandInReply {
   return { status, body: { type: "error.list", errors: [{ code, message: code }] } };
@@ -182,12 +200,23 @@ export function authorOf({ id, name, email }: Admin): Part["author"] {
   return { type: "admin", id, name, email };
 }
 
+function permissionFor(method: string, collection: string = "", id?: string): string | undefined {
+  if (collection === "me") return undefined;
+  if (collection === "articles") return "Read and List articles";
+  const verb = method === "GET" || id === "search" ? "Read" : "Write";
+  if (["admins", "conversations", "tickets"].includes(collection)) return `${verb} ${collection}`;
+  return verb === "Read" ? "Read and list users and companies" : "Write users and companies";
+}
+
 export function respond(
   { data, notes, customerReplies }: State,
   { method, url, headers, body }: SeenRequest,
 ): StandInReply {
   if (!/^Bearer \S/.test(headers.authorization ?? "")) return refuse(401, "unauthorized");
   const [, collection, id, action] = url.pathname.split("/");
+  // Not a 403: see intercom/intercom-php#257.
+  if (data.missingPermissions?.includes(permissionFor(method, collection, id) ?? ""))
+    return refuse(401, "token_unauthorized");
   const contact = data.contacts.find((record) => record.id === id);
   const company = data.companies.find((record) => record.id === id);
   const thread = data.conversations.find((record) => record.id === id);
@@ -204,6 +233,8 @@ export function respond(
       };
     case "GET admins":
       return { body: { type: "admin.list", admins: data.admins } };
+    case "GET articles search":
+      return { body: searchArticles(data, url) };
     case "GET data_attributes":
       return { body: { type: "list", data: attributesOf(data).map(attributeView) } };
     case "GET contacts :id":

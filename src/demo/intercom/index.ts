@@ -3,7 +3,7 @@ import { respond, type State } from "./api.ts";
 import type { IntercomData } from "./data.ts";
 
 export type { SentNote } from "./api.ts";
-export { demoIntercomData, type IntercomData } from "./data.ts";
+export { demoIntercomData, deskIntercomData, type IntercomData } from "./data.ts";
 
 export type IntercomStandIn = Loopback & State;
 

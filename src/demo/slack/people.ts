@@ -31,7 +31,7 @@ export interface Talk {
   reply(user: string, to: At, text: string): Promise<At>;
 }
 
-const LINKS = /(https?:\/\/\S*[^\s.,;:!?)])|([\w.+-]+@[\w-]+(?:\.[\w-]+)+)|(?<!\w)@(\w+)/g;
+const LINKS = /(https?:\/\/\S*[^\s.,;:!?)])|(?<![\w.+-])([\w.+-]+@[\w-]+(?:\.[\w-]+)+)|(?<!\w)@(\w+)/g;
 
 function typeOf(channel: SlackChannel | undefined): string {
   if (!channel) return "im";

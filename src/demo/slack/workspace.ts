@@ -36,6 +36,8 @@ export interface SlackData {
   users: SlackUser[];
   channels: SlackChannel[];
   userGroups: { id: string; handle: string; users: string[] }[];
+  /** The scopes that the app was installed with. With no list it has them all. */
+  scopes?: string[];
 }
 
 export function demoSlackData(): SlackData {
@@ -148,7 +150,6 @@ export type SeenMessage = StoredMessage & { to?: string };
 
 /** What people see, oldest first. */
 export interface Screen {
-  ephemerals(user: string): SeenMessage[];
   home(user: string): Page | undefined;
   seenBy(user: string, channel: string): SeenMessage[];
   homeBlocks(user: string): KitBlock[];
@@ -171,7 +172,6 @@ export function pageOf(blocks: KitBlock[]): Page {
 
 export function createScreen(workspace: Workspace): Screen {
   return {
-    ephemerals: (user) => workspace.ephemerals.filter(({ to }) => to === user),
     seenBy: (user, channel) =>
       [...workspace.messages, ...workspace.ephemerals.filter(({ to }) => to === user)]
         .filter((message) => message.channel === channel)

@@ -1,6 +1,7 @@
 import { isObject, type Json, toJson } from "../../base/json.ts";
 import { type Audience, notice } from "../../base/task.ts";
 import { applyToVerdict } from "../../library/change.ts";
+import { isGuidance } from "../../library/states.ts";
 import type { Candidate, Verdict } from "../../store/library-records.ts";
 import type { Tables } from "../../store/store.ts";
 import type { Table } from "../../store/table.ts";
@@ -66,6 +67,7 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
   const [lostChecks, lostObservations, lostRequests] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const lostSubjects = new Set<string>();
   const overtaken: Verdict[] = [];
+  const keptRules = new Set<string>();
 
   /** `rewrite` gives the record that is to stand, or undefined to delete it. */
   async function each<T, Column extends string>(
@@ -89,6 +91,8 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     return unless(isGone, task);
   });
   await each("runs", tables.runs, (run, id) => unless(theirs.runs.has(id), run));
+  // Requests and answers that only named them have changed too, so the index of runs is built afresh.
+  if (!isDryRun) await tables.runIndex.clear();
   await each("traces", tables.traces, (trace, id) => unless(theirs.runs.has(id), trace));
   await each("fixtures", tables.fixtures, (fixture, id) => unless(theirs.fixtures.has(id), fixture));
   await each("checks", tables.checks, (check, id) => {
@@ -97,13 +101,21 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
       const title = redactor.redact(definition.title);
       return { ...redactor.redact(check), definition: { ...definition, title } };
     }
-    if (!theirs.fixtures.has(definition.fixtureId)) return redactor.redact(check);
+    const isOnTheirs = theirs.fixtures.has(definition.fixtureId ?? "");
+    // A rule is about every customer, so it loses only its example. One from a teammate's own DM goes with the DM.
+    if (definition.kind === "rule" && check.audience !== ownAudience) {
+      keptRules.add(id);
+      return redactor.redact(isOnTheirs ? { ...check, definition: { ...definition, fixtureId: undefined } } : check);
+    }
+    if (!isOnTheirs && definition.kind === "case") return redactor.redact(check);
     lostChecks.add(id);
     swept.cases.push({ methodId, checkId: id, title: definition.title });
     return undefined;
   });
   await each("observations", tables.observations, (observation, id) => {
-    const isGone = theirs.runs.has(observation.runId) || observation.audience === ownAudience;
+    const isKeptLesson =
+      observation.kind === "working" && (keptRules.has(observation.checkId ?? "") || isGuidance(observation));
+    const isGone = (theirs.runs.has(observation.runId) && !isKeptLesson) || observation.audience === ownAudience;
     if (isGone) lostObservations.add(id);
     return unless(isGone, observation);
   });
@@ -115,15 +127,35 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     if (redactor.names(recipe)) swept.recipes.push({ methodId, versionId: id });
     return { ...redactor.redact(version), recipe, ...privateReason(version) };
   });
+  // An upgrade names the cases that it would lose, by titles that hold their amounts.
+  const withoutLost = (texts: string[]): string[] =>
+    texts.filter((text) => !lostChecks.values().some((id) => text.includes(id)));
+  // The row of a rule or an invariant ends in the title of the case that it was tried on.
+  const isOnLostCase = (title: string): boolean => swept.cases.some((lost) => title.includes(`on: ${lost.title}`));
   await each("verdicts", tables.verdicts, (verdict) => {
-    const { candidate, rows, changedAnswers } = verdict;
+    const { candidate, rows, changedAnswers, differences } = verdict;
+    const { upgrade } = candidate;
     const isKept = (check: NonNullable<typeof candidate.checks>[number]): boolean =>
-      check.kind !== "case" || !isTheirs(sweep, check, check.fixture.audience);
+      check.kind === "invariant" || !check.fixture || !isTheirs(sweep, check, check.fixture.audience);
     const cleaned = {
       ...verdict,
-      candidate: { ...candidate, checks: candidate.checks?.filter(isKept) ?? null, ...privateReason(candidate) },
-      rows: rows.filter(({ checkId }) => !lostChecks.has(checkId) && !theirs.runs.has(checkId)),
+      candidate: {
+        ...candidate,
+        checks: candidate.checks?.filter(isKept) ?? null,
+        ...privateReason(candidate),
+        ...(upgrade?.approved && { upgrade: { ...upgrade, approved: withoutLost(upgrade.approved) } }),
+      },
+      reasons: withoutLost(verdict.reasons),
+      rows: rows.filter(
+        ({ checkId, title }) => !lostChecks.has(checkId) && !theirs.runs.has(checkId) && !isOnLostCase(title),
+      ),
       changedAnswers: changedAnswers.filter(({ runId }) => !theirs.runs.has(runId)),
+      differences: differences && {
+        ...differences,
+        answers: differences.answers.filter(
+          ({ fixtureId, runId }) => !lostChecks.has(fixtureId) && !theirs.runs.has(runId ?? ""),
+        ),
+      },
     };
     const redacted = redactor.redact(cleaned);
     // A recipe that became a version is reported with it. Any other is only a copy.
@@ -138,7 +170,7 @@ export async function sweepRecords(tables: Tables, sweep: Sweep): Promise<Swept>
     const isLost =
       audience === ownAudience || [lostChecks, lostObservations, lostSubjects].some((ids) => ids.has(subjectId));
     const rest = { subject: ERASED, why: [], records: [], pending: pending && { effects: [] } };
-    return redactor.redact(isLost ? { ...entry, ...rest } : entry);
+    return redactor.redact(isLost ? { ...entry, ...rest } : { ...entry, why: withoutLost(entry.why) });
   });
   for (const verdict of isDryRun ? [] : overtaken) {
     const change = { tables, methodId: verdict.candidate.methodId, by: null, at: sweep.at };

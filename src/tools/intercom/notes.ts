@@ -2,6 +2,7 @@ import { compile } from "html-to-text";
 import type { Block } from "../../base/task.ts";
 import { shorten } from "../../base/text.ts";
 import { toHtml } from "../../method/render.ts";
+import { openingAndNewest } from "../abridge.ts";
 import { type Conversation, isNote, type Part } from "./records.ts";
 
 export const MARKER_LABEL = "Knack ref";
@@ -20,9 +21,20 @@ const convert = compile({
   ],
 });
 
+/** The parser takes quadratic time on tags that are never closed, so past this many only the line breaks are kept. */
+const MOST_TAGS = 2000;
+
+function withFewerTags(html: string): string {
+  let count = 0;
+  return html.replaceAll(/<\/?[a-z][^<>]*>/gi, (tag) => {
+    if (++count <= MOST_TAGS) return tag;
+    return /^<(?:br|\/(?:p|li|div|tr|h\d))\b/i.test(tag) ? "<br>" : " ";
+  });
+}
+
 /** A body as its reader sees it, with the address of each link. */
 export function toPlainText(html: string | null): string {
-  return convert(html ?? "")
+  return convert(withFewerTags(html ?? ""))
     .replaceAll("\u00a0", " ")
     .trim();
 }
@@ -46,7 +58,6 @@ interface ConversationMessage {
   created_at: number;
 }
 
-export const MOST_MESSAGES = 50;
 const LONGEST_MESSAGE = 4000;
 
 function senderOf({ author, body }: Part): ConversationMessage["from"] {
@@ -72,8 +83,6 @@ export function messagesOf({ id, source, created_at, parts }: Conversation): Con
 }
 
 /** The opening message and the newest ones, at a size that a model can be given. */
-export function abridge(messages: ConversationMessage[]): ConversationMessage[] {
-  return messages
-    .filter((_, index) => index === 0 || index > messages.length - MOST_MESSAGES)
-    .map((message) => ({ ...message, text: shorten(message.text, LONGEST_MESSAGE) }));
+export function abridge(messages: ConversationMessage[]): (ConversationMessage & { skippedBefore?: number })[] {
+  return openingAndNewest(messages).map((message) => ({ ...message, text: shorten(message.text, LONGEST_MESSAGE) }));
 }

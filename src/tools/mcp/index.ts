@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
-import type { CallToolResult } from "@modelcontextprotocol/client";
+import { type CallToolResult, fromJsonSchema } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { messageOf, ServiceError } from "../../base/errors.ts";
-import { type Json, JsonObject, toJson, tryJson } from "../../base/json.ts";
+import { type Json, JsonObject, requireShallow, toJson, tryJson } from "../../base/json.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
 import type { Table } from "../../store/table.ts";
 import { type Connection, createConnection, type LaunchContext, readToolsFile, type Server } from "./connection.ts";
@@ -26,12 +26,36 @@ function listTools({ connection, server }: Source): Promise<Listed[]> {
   });
 }
 
+/** zod loses what these require, and then refuses valid arguments or passes invalid ones. */
+function isBeyondZod(schema: JsonObject): boolean {
+  return ["anyOf", "allOf", "$ref"].some((key) => key in schema) || /"(oneOf|not|if)":/.test(JSON.stringify(schema));
+}
+
+const Issues = z.object({ issues: z.array(z.object({ message: z.string() })) });
+
+/** The model is shown the server's own schema, and the SDK's validator checks the arguments against it. */
+function checkedBySdk(inputSchema: JsonObject): z.ZodType {
+  const { $id: _id, id: _oldId, ...shown } = inputSchema;
+  let validate: ((args: unknown) => unknown) | undefined;
+  try {
+    validate = fromJsonSchema(inputSchema)["~standard"].validate;
+  } catch {
+    // The server still checks what no validator here can read.
+  }
+  return z
+    .unknown()
+    .superRefine((args, context) => {
+      for (const { message } of Issues.safeParse(validate?.(args)).data?.issues ?? []) context.addIssue(message);
+    })
+    .meta({ ...shown, type: "object" });
+}
+
 function inputOf({ inputSchema }: Listed): z.ZodType {
+  if (isBeyondZod(inputSchema)) return checkedBySdk(inputSchema);
   try {
     return z.fromJSONSchema(inputSchema);
   } catch {
-    // The model is still shown the schema, and the server checks the arguments against it.
-    return z.looseObject({}).meta(inputSchema);
+    return checkedBySdk(inputSchema);
   }
 }
 
@@ -40,9 +64,10 @@ function textOf({ content }: CallToolResult): string {
 }
 
 function dataOf(result: CallToolResult): Json {
-  if (result.structuredContent !== undefined) return toJson(result.structuredContent);
+  if (result.structuredContent !== undefined)
+    return toJson(requireShallow("The tool's result", result.structuredContent));
   const text = textOf(result);
-  const data = tryJson(text);
+  const data = tryJson(text, "The tool's result");
   return data === undefined ? { text } : toJson(data);
 }
 
@@ -79,6 +104,7 @@ function toTool(source: Source, listed: Listed): Tool {
     effect: isRead ? "read" : "write",
     input: inputOf(listed),
     notes,
+    hasNotesOnCalling: true,
     fields,
     scope,
     run: (args, { marker }) =>

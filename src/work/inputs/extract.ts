@@ -3,10 +3,13 @@ import type { Json, JsonObject } from "../../base/json.ts";
 import type { Task } from "../../base/task.ts";
 import type { Input, Recipe } from "../../method/recipe.ts";
 import { findAmount, mentionsMoney, readAmountReply } from "./amount.ts";
-import { findBaseMonth, findMonth, type Today } from "./month.ts";
+import { findBaseMonth, findDay, findMonth, type Today } from "./month.ts";
 import { findNames, type Name, type Strength } from "./names.ts";
+import { findPhrase } from "./phrases.ts";
 import { findReferences } from "./references.ts";
 import { GRAMMAR, isCapitalised, proseOf, tidy, tokenize } from "./english.ts";
+import { withoutTrailing } from "../../base/text.ts";
+import { takesCustomersCode } from "./customer-text.ts";
 
 type Kind = NonNullable<Input["from"]>[number];
 export type Request = Pick<Task, "text" | "earlier" | "links">;
@@ -31,8 +34,8 @@ const vocabularies = new LRUCache<string, Set<string>, string[]>({
 });
 
 function bounded(values: string[]): string[] {
-  const keys = values.map((value) => value.toLowerCase());
-  return values.filter((value, index) => keys.indexOf(value.toLowerCase()) === index).slice(0, MOST_CANDIDATES);
+  const byKey = Map.groupBy(values, (value) => value.toLowerCase());
+  return [...byKey.values()].flatMap((same) => same.slice(0, 1)).slice(0, MOST_CANDIDATES);
 }
 
 function referencesIn(text: string, kinds: Kind[]): string[] {
@@ -66,8 +69,11 @@ function mentionsIn(text: string, kinds: Kind[], ordinary: Set<string>): Mention
   const spelled = (strength: Strength): string[] =>
     meant.filter((name) => name.strength === strength).flatMap((name) => [name.text, ...name.alternatives]);
   const identifying = kinds.filter((kind) => kind === "email" || kind === "id");
+  const spellings = [...spelled("firm"), ...spelled("loose")];
+  // A long list of people in copy must leave room for the name.
+  const room = MOST_CANDIDATES - Math.min(spellings.length, MOST_CANDIDATES / 2);
   return {
-    clear: [...references, ...spelled("firm"), ...spelled("loose")],
+    clear: [...references.slice(0, room), ...spellings],
     faint: spelled("faint"),
     hasOwner,
     isUnclear,
@@ -76,11 +82,13 @@ function mentionsIn(text: string, kinds: Kind[], ordinary: Set<string>): Mention
 }
 
 /** Newest first, and no further back than a message that says whose matter it is. */
-function fromThread({ earlier, links }: Request, kinds: Kind[], ordinary: Set<string>): string[] {
+function fromThread({ earlier, links }: Request, input: Input, ordinary: Set<string>): string[] {
+  const kinds = input.from ?? EVERY_KIND;
   // A customer must not be able to point Knack at someone else's records.
-  const fromCustomer = kinds.filter((kind) => kind === "code" || (kind === "link" && links.length === 0));
+  const fromCustomer = takesCustomersCode(input) ? kinds : [];
   const found: string[] = [];
-  for (const { from, text } of earlier.toReversed()) {
+  for (const { from, text, appLinks = [] } of earlier.toReversed()) {
+    if (kinds.includes("link") && links.length === 0) found.push(...appLinks);
     const mentions = mentionsIn(text, from === "teammate" ? kinds : fromCustomer, ordinary);
     found.push(...mentions.clear);
     if (mentions.hasOwner || mentions.hasIdentifier || mentions.isUnclear || found.length >= MOST_CANDIDATES) break;
@@ -89,15 +97,20 @@ function fromThread({ earlier, links }: Request, kinds: Kind[], ordinary: Set<st
 }
 
 /** The values that could fill an input, best first. */
-export function findCandidates(input: Input, task: Request, vocabulary: string[]): string[] {
+export function findCandidates(
+  input: Input,
+  task: Request,
+  vocabulary: string[],
+  known: ReadonlySet<string> = new Set(),
+): string[] {
   const kinds = input.from ?? EVERY_KIND;
-  const ordinary = vocabularies.memo(vocabulary.join("\n"), { context: vocabulary });
+  const ordinary = vocabularies.memo(vocabulary.join("\n"), { context: vocabulary }).union(known);
   const own = mentionsIn(task.text, kinds, ordinary);
   if (own.isUnclear) return bounded(own.clear);
   // A look-up trusts a link over a name, so "Harbor's invoice" in Acme's conversation must go without that link.
   const links = kinds.includes("link") && !own.hasOwner ? task.links.slice(0, MOST_CANDIDATES / 2) : [];
   if (own.clear.length > 0) return bounded([...own.clear.slice(0, MOST_CANDIDATES - links.length), ...links]);
-  const others = [...links, ...fromThread(task, kinds, ordinary)];
+  const others = [...links, ...fromThread(task, input, ordinary)];
   return bounded(others.length > 0 ? others : own.faint);
 }
 
@@ -105,13 +118,13 @@ export function findCandidates(input: Input, task: Request, vocabulary: string[]
 export function readCandidateReply(input: Input, reply: string, vocabulary: string[]): string[] {
   const found = findCandidates(input, { text: reply, earlier: [], links: [] }, vocabulary);
   const kinds = input.from ?? EVERY_KIND;
-  const whole = tidy(reply)
+  const named = tidy(reply)
     .trim()
-    .replace(/^(?:it'?s|it is|i meant?|try) /i, "")
-    .replaceAll(/^["'`]|["'`.!]+$/g, "");
+    .replace(/^(?:it'?s|it is|i meant?|try) /i, "");
+  const whole = withoutTrailing(named.replace(/^["'`]/, ""), "\"'`.!");
   const words = tokenize(proseOf(whole));
   const isSentence = words.length > 5 || words.some((word) => GRAMMAR.has(word.lower));
-  const isValue = kinds.includes("name") ? words.length > 0 && !isSentence : /^\S*\d\S*$/.test(whole);
+  const isValue = kinds.includes("name") ? words.length > 0 && !isSentence : /\d/.test(whole) && !/\s/.test(whole);
   return bounded(isValue && findReferences(whole).references.length === 0 ? [whole, ...found] : found);
 }
 
@@ -147,6 +160,8 @@ function likensCases(text: string, names: Name[]): boolean {
 export interface ExtractOptions extends Today {
   /** The method's description and examples. Their ordinary words are unlikely to be names. */
   vocabulary: string[];
+  /** Further words that are unlikely to be names. */
+  ordinary?: ReadonlySet<string>;
 }
 
 const nullIfEmpty = (values: string[]): Json => (values.length > 0 ? values : null);
@@ -164,7 +179,7 @@ function textsBearingOn({ text, earlier }: Request): string[] {
 function extractInput(input: Input, task: Request, texts: string[], options: ExtractOptions): Json {
   switch (input.type) {
     case "candidates":
-      return nullIfEmpty(findCandidates(input, task, options.vocabulary));
+      return nullIfEmpty(findCandidates(input, task, options.vocabulary, options.ordinary));
     case "month":
       return texts.map((text) => findMonth(text, options)).find((month) => month !== null) ?? null;
     case "baseMonth":
@@ -173,12 +188,15 @@ function extractInput(input: Input, task: Request, texts: string[], options: Ext
         texts.find((text) => findMonth(text, options) ?? findBaseMonth(text, options)) ?? "",
         options,
       );
+    case "day":
+      // The day belongs to the month, so both come from one message.
+      return findDay(texts.find((text) => findMonth(text, options)) ?? "", options);
     case "amount":
       // An ambiguous amount stays open: an older message must not settle it.
       return findAmount(texts.find(mentionsMoney) ?? "");
     case "text":
     case "number":
-      return null;
+      return findPhrase(input, task.text)?.value ?? null;
   }
 }
 
@@ -200,6 +218,8 @@ export function parseInput(input: Input, replyText: string, options: ExtractOpti
       return findMonth(text, options);
     case "baseMonth":
       return findBaseMonth(text, options) ?? findMonth(text, options);
+    case "day":
+      return findDay(text, options);
     case "amount":
       return readAmountReply(tidy(replyText));
     case "number": {
