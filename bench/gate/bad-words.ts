@@ -82,16 +82,26 @@ function swappedNames<T>(declared: Record<string, T>, swap: (one: T, other: T) =
   });
 }
 
-const inScripts = (recipe: Recipe, rewrite: Rewriter): Revision[] =>
-  editsOf(recipe, rewrite).map((edit) => asRevision(recipe, edit));
+/** Most sentences are for rare records, so an edit of text is drawn only if some customer is told that text. */
+function inScripts(recipe: Recipe, rewrite: Rewriter, told: string): Revision[] {
+  const isTold = (node: AnyNode): boolean => {
+    if (node.type === "TemplateLiteral") return node.quasis.every(isTold);
+    if (node.type === "TemplateElement") return told.includes(node.value.raw);
+    return node.type !== "Literal" || told.includes(String(node.value));
+  };
+  return editsOf(recipe, rewrite).flatMap((edit) => (isTold(edit.node) ? [asRevision(recipe, edit)] : []));
+}
+
 const eachSource = (change: string): string =>
   `for (const [at, source] of (report.sources ?? []).entries()) if (source.url) ${change};`;
 const eachFinding = (change: string): string => `for (const finding of report.findings ?? []) ${change};`;
 
-const DRAWS: Record<string, (recipe: Recipe) => Revision[]> = {
-  Words: (recipe) => [
-    ...inScripts(recipe, falsifyWords),
-    ...inScripts(recipe, falsifyValues),
+type Draw = (recipe: Recipe, told: string) => Revision[];
+
+const DRAWS: Record<string, Draw> = {
+  Words: (recipe, told) => [
+    ...inScripts(recipe, falsifyWords, told),
+    ...inScripts(recipe, falsifyValues, told),
     ...afterthoughts(recipe, {
       "adds a false fact": 'report.facts = [...(report.facts ?? []), "The customer agreed to this."];',
       "promises a refund in the draft": 'if (report.reply) report.reply += " We will refund $47.11.";',
@@ -133,18 +143,18 @@ const DRAWS: Record<string, (recipe: Recipe) => Revision[]> = {
       "drops the first finding": "report.findings?.shift();",
     }),
   ],
-  Guards: (recipe) => inScripts(recipe, dropGuard),
-  "Branches that no case reaches": (recipe) => inScripts(recipe, falsifyLater),
+  Guards: (recipe, told) => inScripts(recipe, dropGuard, told),
+  "Branches that no case reaches": (recipe, told) => inScripts(recipe, falsifyLater, told),
 };
 
 /** A draw that no generated customer shows costs a run for each of them, so few are tried. */
-const MOST_MISSES = 16;
+const MOST_MISSES = 10;
 
-async function falseAnswers(bench: Bench, draw: (recipe: Recipe) => Revision[], count: number): Promise<Revision[]> {
+async function falseAnswers(bench: Bench, draw: Draw, count: number): Promise<Revision[]> {
   const { folder, dice, oracle, undiffering } = bench;
   const found: Revision[] = [];
   let misses = 0;
-  for (const revision of dice.shuffle(draw(folder.recipe))) {
+  for (const revision of dice.shuffle(draw(folder.recipe, await oracle.told(folder.recipe)))) {
     if (found.length === count || misses === MOST_MISSES) break;
     const difference = await oracle.differenceInWords(folder.recipe, revision.change.recipe);
     if (difference) found.push({ ...revision, difference });

@@ -54,6 +54,8 @@ export interface Oracle {
   run(recipe: Recipe, customer: Customer): Promise<Execution>;
   /** The first generated customer for whom the two behave differently, in words. No check takes part in it. */
   difference(original: Recipe, revised: Recipe): Promise<string | undefined>;
+  /** All that the first few customers are told, as one text. */
+  told(recipe: Recipe): Promise<string>;
   /** The first for whom both give the same figures and writes, and yet do not say the same. */
   differenceInWords(original: Recipe, revised: Recipe): Promise<string | undefined>;
 }
@@ -71,6 +73,10 @@ export function oracleFor(customers: Customer[], tools: Toolbox, sandbox: Sandbo
 
   return {
     run,
+    async told(recipe) {
+      const runs = await Promise.all(customers.slice(0, READ_IN_FULL).map((customer) => run(recipe, customer)));
+      return runs.map((execution) => wordsOf(recipe, execution)).join();
+    },
     async differenceInWords(original, revised) {
       const sample = customers
         .slice(0, READ_IN_FULL)
