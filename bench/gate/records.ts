@@ -2,6 +2,7 @@
 import { demoIntercomData, type IntercomData } from "../../src/demo/intercom/index.ts";
 import { buildCustomer, buildInvoice, buildPrice, type StripeData, unixTime } from "../../src/demo/stripe/index.ts";
 import { CAUSE_NAMES, generateBilling } from "../../test/support/invoice-generator.ts";
+import { NAMES } from "../lessons/customers.ts";
 import { type Dice, diceFor } from "../support/dice.ts";
 
 const DAY = 86_400;
@@ -107,7 +108,7 @@ export function generateRecords(seed: number, count: number): Records {
   const records: Records = { stripe, intercom, customers: [] };
   for (let serial = 0; serial < count; serial++) {
     const dice = diceFor("records", seed, serial);
-    const name = `Firm${1000 + serial}`;
+    const name = NAMES[serial];
     const billing = generateBilling(seed * 10_000 + serial, `cus_Gt${seed}n${1000 + serial}`, {
       name,
       email: `billing@${name.toLowerCase()}.example`,

@@ -10,7 +10,9 @@ const DAY = 86_400;
 const STARTS =
   "Alder Bracken Cinder Dover Ember Fallow Garnet Hazel Ibis Jasper Linden Marlo Nettle Osprey Pember Quill Rowan Sorrel Tamar Umber";
 const ENDS = "bury croft dale field gate holm mere ridge stead wick worth combe";
-const NAMES = diceFor("names").shuffle(STARTS.split(" ").flatMap((start) => ENDS.split(" ").map((end) => start + end)));
+export const NAMES = diceFor("names").shuffle(
+  STARTS.split(" ").flatMap((start) => ENDS.split(" ").map((end) => start + end)),
+);
 /** No balance and no credit note, so that "the bill" is one amount: the total and the amount due are the same. */
 const CAUSES = ["seats", "priceChange", "addOn", "usage", "proration", "oneOff", "couponEnds", "couponStarts", "tax"];
 const DECLINES = ["expired_card", "insufficient_funds", "do_not_honor"] as const;
