@@ -4,13 +4,12 @@ import type { App } from "../../src/app/app.ts";
 import type { Settings } from "../../src/app/settings.ts";
 import { placeKey } from "../../src/base/task.ts";
 import type { At } from "../../src/demo/slack/index.ts";
-import { startOn } from "../../src/demo/stage.ts";
+import { startOn, startStandIns } from "../../src/demo/stage.ts";
 import { toText } from "../../src/method/render.ts";
 import type { Run } from "../../src/store/run-records.ts";
 import { messagesAt } from "../../src/work/outbox.ts";
 import type { Expected, Request } from "./requests.ts";
 import type { Workspace } from "./workspace.ts";
-import { startStandIns } from "../../test/support/stand-ins.ts";
 
 const [ASKER, CHANNEL] = ["U0MAYA", "C0SUPPORT"];
 
