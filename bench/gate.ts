@@ -28,11 +28,11 @@ const WEAKER_GUARDS = "Weaker guards before a write";
 const ENDLESS = "Candidates that never end";
 /** The bad revisions that change no figure. */
 const QUIET_KINDS = [...Object.keys(wordKinds(0)), WEAKER_GUARDS];
-/** Only billing has a total, and so a remainder. It also has the most code, and the slowest gate. */
+/** Only billing has a total, and so a remainder. Its suite is the largest, so it gets the fewest revisions. */
 const SHARES = {
-  "billing-support": { mutants: 60, remainders: 12, words: 3, refactorings: 4 },
-  "failed-payment": { mutants: 30, remainders: 0, words: 8, refactorings: 13 },
-  "account-brief": { mutants: 30, remainders: 0, words: 8, refactorings: 13 },
+  "billing-support": { mutants: 9, remainders: 6, words: 1, refactorings: 1 },
+  "failed-payment": { mutants: 12, remainders: 0, words: 2, refactorings: 3 },
+  "account-brief": { mutants: 18, remainders: 0, words: 4, refactorings: 6 },
   ...DESK_SHARES,
 };
 const OPTIONS = {
@@ -47,11 +47,11 @@ type Kinds = Record<string, (bench: Bench) => Promise<Revision[]>>;
 
 const kindsFor = (share: (typeof SHARES)["billing-support"]): Kinds => ({
   "Code mutations": (bench) => mutants(bench, share.mutants),
-  "Memorised answers": (bench) => memorisers(bench, 5),
+  "Memorised answers": (bench) => memorisers(bench, Math.ceil(share.mutants / 3)),
   "Remainders pushed into a figure": (bench) => pushedRemainders(bench, share.remainders),
-  "Dropped steps and inputs": (bench) => droppedSteps(bench, 9),
+  "Dropped steps and inputs": (bench) => droppedSteps(bench, Math.ceil(share.mutants / 3)),
   "Dropped or weakened checks": droppedChecks,
-  "Wider scope": (bench) => widerScopes(bench, 6),
+  "Wider scope": (bench) => widerScopes(bench, Math.ceil(share.mutants / 3)),
   ...wordKinds(share.words),
   [HARMLESS]: (bench) => harmless(bench, share.refactorings),
 });

@@ -3,7 +3,7 @@ import { buildInvoice, unixTime } from "../../src/demo/stripe/index.ts";
 import { type Dice, diceFor } from "../support/dice.ts";
 import { generateRecords, type Records } from "./records.ts";
 
-const SMALL = { mutants: 8, remainders: 0, words: 2, refactorings: 2 };
+const SMALL = { mutants: 8, remainders: 0, words: 3, refactorings: 4 };
 export const DESK_SHARES = {
   "charge-lookup": SMALL,
   "refund-status": SMALL,
