@@ -16,25 +16,30 @@ const REASONS_FOR_NONE = {
   zero_rated: "the sale is zero-rated",
 };
 
-/** An invoice gives the tax and what it was charged on. The rate is the plainest one that rounds to that tax. */
-function withRate(entry, lineCount) {
+/**
+ * An invoice gives the tax and what it was charged on, and lists only the rates that were set by hand on the whole of it.
+ * Any other rate is the plainest one that rounds to that tax.
+ */
+function withRate(entry, { lines, default_tax_rates: rates }) {
   if (!entry.base) return entry;
   // Tax may be rounded on each line.
-  const slack = Math.max(1, lineCount) / 2;
+  const slack = Math.max(1, lines.data.length) / 2;
   const exact = (100 * entry.amount) / entry.base;
   const tries = [0, 1, 2, 3].map((decimals) => Number(exact.toFixed(decimals)));
   const missOf = (rate) => Math.abs((rate * entry.base) / 100 - entry.amount);
-  const percent = tries.find((rate) => missOf(rate) <= slack) ?? tries.at(-1);
-  const doubt = (100 * slack) / Math.abs(entry.base);
+  const fits = (rate) => missOf(rate) <= slack;
+  const listed = rates?.map(({ percentage }) => percentage).find(fits);
+  const percent = listed ?? tries.find(fits) ?? tries.at(-1);
+  const doubt = listed ? 0 : (100 * slack) / Math.abs(entry.base);
   const isSure = doubt <= (Number.isInteger(percent) ? 0.1 : 0.025);
   const how = missOf(percent) <= 0.5 ? `${percent}% × ${formatMoney(entry.base, entry.on.currency)}` : null;
-  return { ...entry, percent, exact, doubt, how, rate: `${isSure ? "" : "about "}${percent}%` };
+  return { ...entry, percent, exact: listed ?? exact, doubt, how, rate: `${isSure ? "" : "about "}${percent}%` };
 }
 
 const chargedOn = (invoice) =>
   taxesOf(invoice)
     .filter(({ isInclusive, amount }) => !isInclusive && amount !== 0)
-    .map((entry) => withRate(entry, invoice.lines.data.length));
+    .map((entry) => withRate(entry, invoice));
 
 const haveOneRate = (a, b) => Math.abs(a.exact - b.exact) <= a.doubt + b.doubt;
 const atRates = (entries) =>

@@ -144,6 +144,7 @@ export const Invoice = z.object({
   discount: Discount.nullish(),
   total_discount_amounts: many(z.object({ amount: z.int(), discount: idOr(Discount) })),
   total_pretax_credit_amounts: many(z.object({ amount: z.int(), type: z.string() })),
+  default_tax_rates: many(z.object({ percentage: z.number() })),
   total_taxes: many(Tax),
   total_tax_amounts: many(Tax),
   tax: int,

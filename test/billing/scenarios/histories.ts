@@ -316,6 +316,17 @@ const stories = {
     asks: ["Why is there no tax on TN41PK-261001? The records do not show it"],
     isTestOnly: true,
   },
+  "tax-rate-listed": {
+    title: "A rate that the invoice lists is given exactly, however small the invoice",
+    invoices: [8.5, 8.875].map((percentage, later) =>
+      [october, november][later]([flat("Basic", 1000)], {
+        tax: { percent: percentage },
+        overrides: { default_tax_rates: [{ percentage }] },
+      }),
+    ),
+    figures: { tax: 4 },
+    says: ["the rate went from 8.5% to 8.875%"],
+  },
   "amount-is-one-line": {
     title: "An amount that is one line of the invoice is explained first, with no open question",
     invoices: [october([plus]), november([plus, flat("SSO", 15_000), item(150_000, "Workshop: 3 seats added")])],
