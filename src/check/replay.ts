@@ -116,6 +116,10 @@ export async function replay(
   const judged = await executeAndJudge(job, context.invariants);
   // An outage says nothing about the version, so it must not become a verdict.
   if (outage) throw outage;
+  // A look-up that is first made late sees today's records, in which the case's customer may be gone or have a namesake.
+  const last = judged.ending.kind === "asked" ? judged.evidence.calls.at(-1)?.tool : undefined;
+  const reads = fixture.reads.filter(({ tool }) => tool === last);
+  if (last && reads.length > 0 && reads.every(({ isLate }) => isLate)) unavailable.push(last);
   return { ...judged, status: statusOf(judged, context), unavailable };
 }
 
