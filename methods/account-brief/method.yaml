@@ -76,6 +76,10 @@ routing:
     - Intro to Contoso for a handover
     - Which plan does Contoso have?
     - Which tier is Contoso on at the moment?
+    - Can I have the tldr for Contoso?
+    - tl;dr of the Contoso account
+    - Give me a rundown on Contoso's account.
+    - Recap Contoso for me before we talk.
   declines:
     - Schedule a call with Contoso.
     - Book a meeting with Contoso next week.
@@ -133,7 +137,7 @@ routing:
     - Which teammate runs the relationship with Contoso?
     - Who do I hand Contoso over to?
     - Contoso would like to talk to their account manager. Who is that?
-    - Is Contoso one of Dana's accounts?
+    - Is Contoso one of Robin's accounts?
     - acct manager for Contoso
     - Tell me who owns Contoso internally.
     - Who is Contoso's main person on our side?

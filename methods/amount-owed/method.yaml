@@ -101,12 +101,11 @@ routing:
     - Contoso is asking for their invoice for an expense claim.
     - Contoso says "can we have the invoice for our books?"
     - A duplicate copy of Contoso's last invoice, please.
-    - Has Acme paid?
     - Has the October invoice been paid yet?
     - Is this invoice still open?
-    - How much does Acme owe us?
+    - How much does Contoso owe us?
     - What is their outstanding balance?
-    - Does Acme have any unpaid invoices?
+    - Does Contoso have any unpaid invoices?
     - Is anything overdue on their account?
     - How late is their invoice?
     - Get me the PDF of their latest invoice

@@ -8,7 +8,7 @@ customerDraft: true
 
 routing:
   examples:
-    - Acme is asking in Intercom why their November invoice jumped by $480. Check Stripe and leave an internal billing note on their contact explaining the increase.
+    - Contoso is asking in Intercom why their November invoice jumped by $480. Check Stripe and leave an internal billing note on their contact explaining the increase.
     - Why did their invoice change this month?
     - Why is this bill higher than last month?
     - Why did their invoice go up?
@@ -146,13 +146,15 @@ routing:
     - Explain Contoso's bill increase.
     - What changed in Contoso's bill?
     - The customer wrote "our bill went up a lot", can you look?
-    - 'Got a message from Dana at Contoso: "why are we suddenly paying more?"'
+    - 'Got a message from Robin at Contoso: "why are we suddenly paying more?"'
     - 'Contoso emailed: "our invoice is higher and we don''t know why"'
-    - Dana says "our charges increased quite a bit".
+    - Robin says "our charges increased quite a bit".
     - y is their invoice more than before
     - Reconcile the latest invoice for Contoso.
     - Reconcile Contoso's bill.
     - Why did the invoice for Contoso change this month?
+    - There is a mismatch between Contoso's invoices.
+    - What is the delta on Contoso's bill?
   declines:
     - Refund their invoice
     - Void the November invoice

@@ -82,11 +82,10 @@ routing:
     - Please tell me what was bought with the $120 charged to 1234.
     - Explain the $120 transaction on the card with last digits 1234.
     - Why did we charge Contoso twice?
-    - Was Acme charged twice?
     - Were they double charged?
-    - Did we double bill Acme this month?
+    - Did we double bill Contoso this month?
     - They say we billed them twice, is that right?
-    - Why did we take two payments from Acme?
+    - Why did we take two payments from Contoso?
     - Why are they being charged twice?
     - The customer sees two charges on their statement
     - Is there a duplicate payment on their account?

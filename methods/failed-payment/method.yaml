@@ -50,7 +50,7 @@ routing:
     - Contoso is in dunning, what caused it?
     - Why was the billing attempt for Contoso denied?
     - I have to explain to Contoso why their card bounced.
-    - Dana from Contoso says her card was refused.
+    - Robin from Contoso says her card was refused.
     - The customer wrote "my card keeps failing". Why?
     - The card bounced. What's the reason?
     - Payment got declined, can you see why?

@@ -107,7 +107,6 @@ routing:
     - Why is their next bill going to be higher?
     - Is their invoice going up or down next month?
     - How much will their renewal cost?
-    - What would 3 more seats cost Acme?
     - How much would it be if they added 10 users?
     - What would they pay with 20 seats?
     - How much would they save with 2 fewer seats?

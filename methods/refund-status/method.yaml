@@ -71,9 +71,8 @@ routing:
     - Contoso wants an update about the refund.
     - Why hasn't Contoso's refund arrived?
     - And where is the refund?
-    - Where is Acme's refund?
     - What is the status of their refund?
-    - Has Acme been refunded yet?
+    - Has Contoso been refunded yet?
     - Did we refund them?
     - Did their refund go through?
     - When was the refund sent?

@@ -106,6 +106,9 @@ export async function readByModel(model: Model, reply: Reply, request: string, m
   const turns = [{ role: "user" as const, content: JSON.stringify(shown, null, 1) }];
   const asked = await model.ask({ purpose: "read_reply", instructions: INSTRUCTIONS, turns, reply: ModelReading });
   const value = mask.restore(asked.value);
+  const methodId = others.find(({ method }) => method.profile.id === value.methodId)?.method.profile.id;
+  const routed = methodId === undefined ? undefined : { methodId, inputTexts: value.inputs };
+  if (routed && value.kind === "follow_up") return { kind: "new_task", routed };
   switch (value.kind) {
     case "figures":
       return valuesIn(value, task.text, declared);
@@ -113,10 +116,8 @@ export async function readByModel(model: Model, reply: Reply, request: string, m
       return { kind: value.kind, keys: value.subject ? [value.subject] : [] };
     case "draft":
       return hasDraft(reply) ? { kind: value.kind, language: value.subject || undefined } : { kind: "new_task" };
-    case "new_task": {
-      const methodId = others.find(({ method }) => method.profile.id === value.methodId)?.method.profile.id;
-      return { kind: value.kind, ...(methodId && { routed: { methodId, inputTexts: value.inputs } }) };
-    }
+    case "new_task":
+      return { kind: value.kind, routed };
     case "way_of_working":
       return { kind: value.kind, lesson: value.lesson ?? task.text };
     case "wrong_method":

@@ -19,7 +19,7 @@ export type ReplyMeaning =
   | { kind: "wrong_method"; methodId: string }
   | AboutAnswer
   /** The model that read the reply may have routed it as well, which saves a second call. */
-  | { kind: "new_task"; routed?: { methodId: string; inputTexts: { name: string; value: string }[] } }
+  | { kind: "new_task"; routed?: { methodId: string; inputTexts: { name: string; value: string }[] } | undefined }
   | { kind: "fact" | "confirmation" | "withdraw" | "not_for_me" }
   /** Something is wrong, but the reply does not say what. */
   | { kind: "unclear" }

@@ -193,8 +193,7 @@ function withoutJob(docket: Docket): Assignment {
 export async function plainPlan(docket: Docket): Promise<Plan | undefined> {
   const { reading } = docket;
   const [job, another] = reading.jobs;
-  if (!job || another || reading.route.kind !== "routed" || reading.isOrder || reading.asides.length > 0)
-    return undefined;
+  if (!job || another || !reading.isCertain || reading.isOrder || reading.asides.length > 0) return undefined;
   const edition = await editionFor(docket, job.methodId);
   if ("kind" in edition) return { assignments: [edition], trace: [] };
   const { inputs, unread } = fillByWords(docket, edition, job.text);

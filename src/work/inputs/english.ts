@@ -80,7 +80,7 @@ const EVERYDAY = wordSet(`
   create credit curious current customer cycle data date day deal decline decrease delete delta describe detail
   determine diff differ difference different dig discount discrepancy dispute dollar double drop drove due earlier early
   email end error escalate euro exact expect expensive explain explanation extra fail far fee feel fell figure file find
-  fine finance first fix flag folk follow found full gave get give given go goes gone good got great grew grow guy half
+  fine finance first fix flag folk follow found full gave get give given go gone good got great grew grow guy half
   handle happen happy hear help high higher hike hope huge id idea include increase info information internal investigate
   invoice issue item jot jump keep kind knew know large larger last late later latest leave left let line link list
   little log long look lot low lower made mail make mean meant mention message mind minute mismatch miss moment money

@@ -29,9 +29,10 @@ to look into it. Background, and what they will do themselves afterwards, asks f
 - Choose the method even if the request lacks an input that it needs. Knack will ask for it.
 
 Several jobs
-- Most requests are one job: leave "more" empty. Two questions that one method answers for one customer are one job.
+- "words", "methodId" and "inputs" at the top of your reply are the first job. Most requests are one job: then "words" \
+and "more" are empty. Two questions that one method answers for one customer are one job.
 - Each further customer, and each question that needs another method, is an entry in "more", with its own inputs in \
-full. In "words", copy the part of the request that asks for that job.
+full. Then copy into each job's "words" the part of the request that asks for it.
 
 Inputs
 - Copy each value as it stands in the request or in a teammate's earlier message, misspelt names too. Never guess \

@@ -2,7 +2,7 @@
 // enough, a logistic regression on those examples learns which words tell them apart, and which mark other work.
 import { stemmer } from "stemmer";
 import { mentionsMoney } from "../inputs/amount.ts";
-import { proseOf, type Span, type Token, tokenize } from "../inputs/english.ts";
+import { GRAMMAR, proseOf, type Span, type Token, tokenize } from "../inputs/english.ts";
 import { withoutNoteRequest } from "../inputs/note.ts";
 import { findReferences } from "../inputs/references.ts";
 import { orderedActions, termOf, termsOf } from "./parse-request.ts";
@@ -49,7 +49,9 @@ function featuresOf(text: string, tokens: Token[], names: Span[], isNew: (token:
   const features = new Map([
     ...terms.map(([term, kind]): [string, number] => [term, WEIGHTS[kind]]),
     // A stem hides the difference between "account" and "accounts".
-    ...telling.map(({ lower }): [string, number] => [`=${lower}`, WEIGHTS.pair]),
+    ...others
+      .filter(({ lower }) => !GRAMMAR.has(lower) && !/^\d/.test(lower))
+      .map(({ lower }): [string, number] => [`=${lower}`, WEIGHTS.pair]),
     ...paired.flatMap((one, at) =>
       paired.slice(at + 1).map((other): [string, number] => [`${one}+${other}`, WEIGHTS.together]),
     ),

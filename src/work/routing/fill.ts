@@ -139,7 +139,12 @@ export function fillByModel(situation: Situation, edition: Edition, job: ChosenJ
   const { task, subject } = situation;
   const { recipe } = edition.version;
   const given = parseInputTexts(job.inputs, edition, task);
-  const inputs = { ...fromWords(situation, edition, text), ...given };
+  // A phrase may take a number that the model has given to another input.
+  const read = Object.entries(fromWords(situation, edition, text)).map(([name, value]) => [
+    name,
+    recipe.inputs[name]?.type === "number" && Object.values(given).includes(value) ? null : value,
+  ]);
+  const inputs: JsonObject = { ...Object.fromEntries(read), ...given };
   const finder = finderOf(recipe);
   if (!finder) return inputs;
   const named = job.inputs.find(({ name }) => name === finder.name)?.value;

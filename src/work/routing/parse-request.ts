@@ -206,11 +206,12 @@ export function parseRequest(text: string): ParsedRequest {
 
 /** Words that pass a request on, whatever it is about: "could you take a quick look in Stripe". */
 const FRAMING = wordSet(`
-  ask asks asked asking say says said saying wrote wonder wonders wondering want wants wanted need needs know tell let
-  check checking look looking take see dig find figure help handle get got give pull quick quickly sec chance able possible
-  customer client thread conversation ticket message team guys folks curious thing things one bit
-  emailed pinged reached complaining complained confused upset unhappy angry think thinks seems question
-  idea ideas far work understand suddenly keep keeps last latest month week looks going happened happening exactly right mind`);
+  ask say said wrote wonder want need know tell let check look take see dig find figure help handle get got give pull
+  quick quickly sec chance able possible customer client thread conversation ticket message team guy folk curious thing
+  one bit emailed pinged reached complain confused upset unhappy angry think seem question idea far work understand
+  suddenly keep last latest month week going happen exactly right mind`);
+/** "Asks" and "asking" frame a request as "ask" does. */
+const isFraming = (word: string): boolean => FRAMING.has(word) || FRAMING.has(word.replace(/(?:s|ed|ing)$/, ""));
 
 const QUESTION_WORDS = wordSet("why when where who which how");
 
@@ -230,13 +231,8 @@ const SAME_MEANING: [term: string, RegExp][] = [
     /\b(?:(?:go(?:es|ing|ne)?|went|shot|crept|came) up|(?<=\b(?:is|was|are|it's) )up(?! (?:to|with|for))|jump(?:s|ed)?|spiked?|rose|risen?|grew|hike|higher|bigger|larger|doubled|tripled|(?:so|too) high|more expensive|more than (?:usual|normal|expected|before))\b/g,
   ],
   ["decrease", /\b(?:(?:go(?:es|ing|ne)?|went|came) down|dropped|fell|shrank|lower|smaller|cheaper|(?:so|too) low)\b/g],
-  ["different", /\b(?:discrepanc(?:y|ies)|mismatch|delta|(?:doesn't|does not|don't) match)\b/g],
   ["unable", /\b(?:can'?t|cannot|couldn'?t)\b(?! (?:work|figure|understand|tell|find))/g],
   ["fail", /\b(?:failures?|bounced?|unsuccessful|(?:didn't|did not|doesn't|won't|isn't|not) go(?:ing)? through)\b/g],
-  [
-    "summary",
-    /\b(?:summari[sz]e|overview|rundown|recap|lowdown|snapshot|tl;?dr|(?:catch|fill) \w+ (?:up|in)|up to speed)\b/g,
-  ],
 ];
 
 /** A term that tells how a thing differs also counts as this one, so that a rise resembles a fall. */
@@ -251,7 +247,7 @@ export function termOf(word: string): [string, TermKind] {
   if (/^\d/.test(word)) return ["0", "minor"];
   if (isMonthName(word)) return ["~month", "minor"];
   if (QUESTION_WORDS.has(word)) return [word, "asking"];
-  if (GRAMMAR.has(word) || FRAMING.has(word) || PLACES_OF_WORK.has(word)) return [`~${stemmer(word)}`, "minor"];
+  if (GRAMMAR.has(word) || isFraming(word) || PLACES_OF_WORK.has(word)) return [`~${stemmer(word)}`, "minor"];
   return [stemmer(word), "content"];
 }
 

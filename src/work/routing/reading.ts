@@ -4,6 +4,7 @@ import type { Profile } from "../../method/profile.ts";
 import { GRAMMAR, isPlain, proseOf, tidy, type Token, tokenize } from "../inputs/english.ts";
 import type { Name } from "../inputs/names.ts";
 import { withoutNoteRequest } from "../inputs/note.ts";
+import { ENOUGH_EXAMPLES } from "./contrast.ts";
 import { ASKING, mentionsAction, parseRequest, SENTENCE_END, termOf, termsOf } from "./parse-request.ts";
 import { libraryOf, methodIdsOf, type Route, type Router } from "./router.ts";
 import { indexMethod } from "./scores.ts";
@@ -18,6 +19,8 @@ export interface Job {
 export interface Reading extends Spelled {
   /** Of the request as a whole. */
   route: Route;
+  /** No model is likely to choose otherwise. */
+  isCertain: boolean;
   jobs: Job[];
   /** The clauses that ask for something else. */
   asides: string[];
@@ -37,6 +40,7 @@ interface Clause {
   route: Route;
 }
 
+const CERTAIN = 0.85;
 const KEY_SHARE = 0.2;
 const MOST_CLAUSES = 8;
 const ADDING = /^(?:and|also)\b/i;
@@ -103,7 +107,9 @@ function methodsAskedFor(route: Route, clauses: Clause[], hasName: boolean): str
 }
 
 export async function readRequest(router: Router, request: string, profiles: Profile[]): Promise<Reading> {
-  const spelled = spell(libraryOf(profiles.map(indexMethod)).vocabulary, tidy(request));
+  const methods = profiles.map(indexMethod);
+  const { vocabulary, contrast } = libraryOf(methods);
+  const spelled = spell(vocabulary, tidy(request));
   const { whole } = parseRequest(spelled.text);
   const pieces = clausesOf(spelled);
   const [route, clauses] = await Promise.all([
@@ -141,10 +147,14 @@ export async function readRequest(router: Router, request: string, profiles: Pro
     const own = clauses.filter((clause) => !isOthers(clause)).map(({ text }) => text);
     return { methodId, text: own.length < clauses.length ? own.join("\n") : spelled.text };
   });
+  const routed = methods.find(({ id }) => id === routedTo({ route }));
+  const isByContrast =
+    contrast && routed && routed.examples.length >= ENOUGH_EXAMPLES && !routed.listed.has(whole.nameless.key);
   const isWish = whole.actions.length > 0 || (!whole.isAsking && mentionsAction(spelled.text));
   return {
     ...spelled,
     route: route.kind === "routed" && isBackground ? { kind: "unsure", methodIds: fitting } : route,
+    isCertain: isByContrast ? (contrast(spelled).get(routed.id) ?? 0) >= CERTAIN : routed !== undefined,
     jobs,
     asides: asides.filter(({ isOrder }) => !isOrder).map(({ text }) => text),
     isOrder: jobs.length > 0 ? asides.some(({ isOrder }) => isOrder) : route.kind === "declined" && isWish,
