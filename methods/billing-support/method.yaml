@@ -220,6 +220,8 @@ routing:
     - What's the total of all our invoices for the month?
     - How much did we invoice in all last month?
     - Contoso wants a credit for the increase.
+    - Which customers' invoices went up?
+    - Whose invoices went up this month?
 
 scope:
   tools:

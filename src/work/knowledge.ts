@@ -102,17 +102,16 @@ function closestByWords(quotes: Quote[], { question, names, near = [] }: Inquiry
   const scored = quotes.map((quote) => {
     const isAbout = quote.about.length > 0 || names.some((name) => holdsWords(quote.words, name));
     const asked = topicsOf(question).difference(topicsOf(isAbout ? [...names, ...quote.about].join(" ") : ""));
+    const nearby = topicsOf(quote.words).intersection(new Set(near)).size;
     const shared =
-      topicsOf(quote.words).intersection(asked).size +
-      topicsOf(quote.words).intersection(new Set(near)).size / 2 +
-      Number(isWho && isAbout && quote.namesSomeone);
+      topicsOf(quote.words).intersection(asked).size + nearby / 2 + Number(isWho && isAbout && quote.namesSomeone);
     // A question about one customer is seldom answered by a general note with one word of it.
     const least = isAbout
       ? 1
       : names.length > 0
         ? Math.max(2, asked.size / 2)
         : Math.max(1, Math.min(1.5, asked.size / 3));
-    return { quote, score: shared > 0 && shared >= least ? shared + Number(isAbout) / 2 : 0 };
+    return { quote, score: nearby > 1 || (shared > 0 && shared >= least) ? shared + Number(isAbout) / 2 : 0 };
   });
   const best = Math.max(...scored.map(({ score }) => score));
   return scored.flatMap(({ quote, score }) => (score > 0 && score >= best - 0.5 ? quote : []));
