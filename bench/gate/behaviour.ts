@@ -41,7 +41,7 @@ function wordsOf({ figures, findings, layout, hide }: Recipe, { ending }: Execut
     report?.figures.map(({ key }) => figures[key]),
     report?.findings?.map(({ key }) => findings?.[key]?.name),
   ];
-  return canonical([ending, names, layout, hide]);
+  return canonical([report ?? ending, names, layout, hide]);
 }
 
 export function inputsFor(recipe: Recipe, customer: Customer): JsonObject {

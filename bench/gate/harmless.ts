@@ -85,7 +85,9 @@ export async function harmless(bench: Bench, refactorings: number): Promise<Revi
   const { folder, dice, oracle } = bench;
   const { profile, recipe, checks } = folder;
   const [file, source] = dice.pick(Object.entries(recipe.scripts));
-  const { id } = dice.pick(recipe.steps);
+  // Renaming a step also edits the conditions that read it, which the cases may not take both ways.
+  const conditions = recipe.steps.map(({ when }) => when).join();
+  const { id } = dice.pick(recipe.steps.filter((step) => !conditions.includes(`steps.${step.id}`)));
   const routing = { ...profile.routing, examples: [...profile.routing.examples, `${profile.title}, please`] };
   const revisions: Revision[] = [
     ...(await reachedRefactorings(bench, refactorings)),

@@ -56,6 +56,11 @@ describe("an edit that changes no replayed answer", () => {
     ],
     ["a comparison outside any branch", inWords("slice(0,", "slice(Number(order.total > 99999),"), "is never true"],
     ["an entry of a table that is never looked up", inWords("is lost", "has arrived"), "could be otherwise"],
+    [
+      "a call that changes nothing on the cases",
+      inWords(".slice(0, MOST_FACTS)", ".toSpliced(MOST_FACTS)"),
+      "slice is no longer used",
+    ],
     ["a text that is computed and never shown", inWords("Sent to", "Refunded to"), "could be otherwise"],
     ["a limit that is never met", inWords("MOST_FACTS = 4", "MOST_FACTS = 2"), "words.js:2: 2 could be otherwise"],
     ["an item that is always empty", inWords("[level, order.gift]", "[level]"), "order.gift could be otherwise"],

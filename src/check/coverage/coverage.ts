@@ -9,6 +9,7 @@ import { listenToMappings, mappingProbes, quoteMapping, stepTrees } from "./mapp
 import {
   type Alteration,
   branchAround,
+  droppedReads,
   listeningSandbox,
   quoteScript,
   scriptAlterations,
@@ -169,5 +170,9 @@ export async function unreachedChanges(trial: Trial, hasSameAnswers: boolean): P
     ...(await unreachedOn(added, removed, subjects, hasSameAnswers)),
   ];
   if (inCandidate.length > 0) return inCandidate;
-  return (await unreachedOn(removed, added, subjects, hasSameAnswers)).map((place) => `before the edit, ${place}`);
+  const inParent = await unreachedOn(removed, added, subjects, hasSameAnswers);
+  if (inParent.length > 0 || !hasSameAnswers) return inParent.map((place) => `before the edit, ${place}`);
+  return droppedReads(inScripts.removed, inScripts.added).map(
+    (syntax) => `${quoteScript(syntax, parent.scripts)} is no longer used, and no answer shows the difference`,
+  );
 }

@@ -201,6 +201,21 @@ export function scriptAlterations(changes: Change[], ofOther: Change[]): Alterat
   return [...forced, ...changes.flatMap(alterationsOf)];
 }
 
+/**
+ * What the edit no longer reads: a field or a method that its code has lost, or a name that became a constant. Equal
+ * answers then show only that the cases are alike there, as when all are in dollars, or no list has a second match.
+ */
+export function droppedReads(removed: Change[], added: Change[]): Syntax[] {
+  const positionOf = ({ role, parent }: Syntax): string => `${parent?.label} ${role}`;
+  const constants = added.flatMap(({ syntax, isMoved }) =>
+    !isMoved && syntax.node.type === "Literal" ? [positionOf(syntax)] : [],
+  );
+  return removed.flatMap(({ syntax, isMoved }) => {
+    if (isMoved || syntax.node.type !== "Identifier") return [];
+    return syntax.role === "property" || constants.includes(positionOf(syntax)) ? [syntax] : [];
+  });
+}
+
 export function withAlteration(scripts: Files, { syntax, replacement }: Alteration): Files {
   const { file, start, end } = placeOf(syntax);
   const source = scripts[file] ?? "";

@@ -32,7 +32,15 @@ const COMPARISON = /^(?:[<>]=?|[=!]==?|!|in|instanceof)$/;
 
 const isNode = (value: unknown): value is ParsedNode => isObject(value) && typeof value.type === "string";
 
-export function treeOf(node: ParsedNode, parent?: Syntax, role: string = ""): Syntax {
+/** `!a ? x : y` is `a ? y : x` for any `a`, so turning one into the other is no change. */
+function withoutNegatedTest(node: ParsedNode): ParsedNode {
+  const { type, test, consequent, alternate } = node;
+  if (type !== "ConditionalExpression" || !isNode(test) || test.operator !== "!") return node;
+  return withoutNegatedTest({ ...node, test: test.argument, consequent: alternate, alternate: consequent });
+}
+
+export function treeOf(parsed: ParsedNode, parent?: Syntax, role: string = ""): Syntax {
+  const node = withoutNegatedTest(parsed);
   const syntax: Syntax = { node, parent, role, children: [], label: "", hash: "" };
   const own: unknown[] = [];
   for (const [field, value] of Object.entries(node)) {
