@@ -108,8 +108,8 @@ describe("with no model", () => {
   });
 
   it("says what it left out", async () => {
-    const thread = await team.ask("why did kestrel's invoice go up after the merger");
-    expect(thread.lastReply()).toContain("left out “merger”");
+    const thread = await team.ask("why did kestrel's invoice go up in xero");
+    expect(thread.lastReply()).toContain("left out “xero”");
   });
 
   it("links to the duplicate payment, which it cannot refund", async () => {
