@@ -17,7 +17,8 @@ export async function assertTaught(team) {
   const searches = team.searches();
   const harbor = await team.ask(HARBOR);
   deepEqual(await harbor.figures(), { plan: 30_000, credits: -7500 });
-  match(harbor.text(), /billing-support v3/);
+  // Version 4 is version 3 with a later release of the folder merged in.
+  match(harbor.text(), /billing-support v[34] /);
   equal(team.searches(), searches);
   match((await team.ask("what do you know about Globex?")).text(), /pays by wire/);
   match((await team.dm("what do you know about refunds?")).text(), /second pair of eyes/);
