@@ -20,7 +20,7 @@ it("gives an example that passes every row of its checks", async () => {
   const suite = checks.map((check) => entryFor("refunds", check, "2026-11-05T10:00:00.000Z"));
   const rows = await audit(app.knack, recipe, suite, []);
   expect(rows.map(({ aspect, after }) => `${aspect} ${after}`)).toEqual(
-    ["case", "invariant", "invariant", "disguise", "cited"].map((aspect) => `${aspect} pass`),
+    ["case", "invariant", "invariant", "rule", "disguise", "cited"].map((aspect) => `${aspect} pass`),
   );
 });
 
