@@ -4,7 +4,7 @@ import type { JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import { wordsIn } from "../base/text.ts";
 import { type Edition, editionOf } from "../library/methods.ts";
-import { isServed, isVisible, mayUse, requesterOf } from "../library/scope.ts";
+import { isServed, isVisible, mayUse, requesterOf, toolsOpenTo } from "../library/scope.ts";
 import type { Model } from "../model/types.ts";
 import type { Method } from "../store/library-records.ts";
 import type { Question, TraceEntry } from "../store/run-records.ts";
@@ -110,7 +110,8 @@ export async function assignTo(
 export async function planByModel(docket: Docket, model: Model): Promise<Plan> {
   const { knack, task, methods, subject } = docket;
   const editions = await Promise.all(methods.map((method) => editionOf(knack.store, method)));
-  const { jobs, isCut, entry } = await chooseByModel(model, task, editions, subject);
+  const tools = toolsOpenTo(task, knack.tools);
+  const { jobs, isCut, entry } = await chooseByModel(model, task, { editions, tools }, subject);
   const said = new Set(wordsIn(task.text));
   const assign = async (job: ChosenJob): Promise<Assignment> => {
     // Only the teammate's own words may stand for the request, since the model has read a customer's too.

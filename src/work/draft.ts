@@ -3,6 +3,7 @@ import { KnackError } from "../base/errors.ts";
 import { type Message, notice, strongBlock, textBlock } from "../base/task.ts";
 import { draftForCustomer } from "../method/render.ts";
 import type { Run } from "../store/run-records.ts";
+import { ruleWarnings } from "./live-rules.ts";
 import { recipeBehind } from "./run-method.ts";
 import { standingOf } from "./standing.ts";
 import { translate } from "./translate.ts";
@@ -25,9 +26,12 @@ export async function draftMessage({ store, model }: Workplace, run: Run, wishes
   if (whyNotDraft || !run.report || !recipe)
     throw new KnackError("refused", `There is no draft for that answer. ${whyNotDraft}`);
   const draft = draftForCustomer(run.report, recipe.figures);
-  const doubts = stranger
-    ? [strongBlock(`This answer names no “${stranger}”. Check that it is about the right customer.`)]
-    : [];
+  const doubts = [
+    ...(stranger
+      ? [strongBlock(`This answer names no “${stranger}”. Check that it is about the right customer.`)]
+      : []),
+    ...(await ruleWarnings(store, run)),
+  ];
   const toPaste = (opening: string, text: string): Message =>
     notice([...doubts, textBlock(opening), { kind: "code", text }]);
   if (language === undefined) return toPaste(`A draft to paste. ${NOT_SENT}`, draft);

@@ -111,7 +111,10 @@ function closestByWords(quotes: Quote[], { question, names, near = [] }: Inquiry
       : names.length > 0
         ? Math.max(2, asked.size / 2)
         : Math.max(1, Math.min(1.5, asked.size / 3));
-    return { quote, score: nearby > 1 || (shared > 0 && shared >= least) ? shared + Number(isAbout) / 2 : 0 };
+    // Help articles are long, so some paragraph shares one word with any question.
+    const isChance = quote.article !== undefined && shared < Math.min(2, asked.size);
+    const isClose = nearby > 1 || (shared > 0 && shared >= least && !isChance);
+    return { quote, score: isClose ? shared + Number(isAbout) / 2 : 0 };
   });
   const best = Math.max(...scored.map(({ score }) => score));
   return scored.flatMap(({ quote, score }) => (score > 0 && score >= best - 0.5 ? quote : []));

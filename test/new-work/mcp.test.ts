@@ -104,6 +104,14 @@ it("makes a write only on a click from within its scope, and only once", async (
   expect(team.carrier.data.claims).toHaveLength(1);
 });
 
+it("tells the model that routes of the writes that the asker's tools can make", async () => {
+  const server = { scope: { userGroups: ["S0BILLING"] } };
+  await using team = await startCarrierTeam({ turns: () => answer(), server });
+  for (const user of [SAM, MAYA]) await team.ask("Open a claim with the carrier for Acme", { user });
+  const told = team.model.askedFor("route").map(({ text }) => text.includes("carrier.open_claim"));
+  expect(told).toEqual([true, false]);
+});
+
 it("never sends a write again whose reply was lost, even after a restart", async () => {
   await using team = await startCarrierTeam({ turns: claiming() });
   const thread = await team.ask(LATE);

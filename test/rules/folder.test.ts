@@ -4,6 +4,7 @@ import { entryFor } from "../../src/library/suite.ts";
 import { folderFiles } from "../../src/method/files.ts";
 import { parseFolder } from "../../src/method/folder.ts";
 import { scriptProblems } from "../../src/sandbox/loading.ts";
+import { draftMessage } from "../../src/work/draft.ts";
 import { ruleCounts } from "../../src/work/live-rules.ts";
 import { caseFor, folderWith, INGRID, KWAME, LUCIA, openShop, RIGHT } from "../gate/shop.ts";
 import { ruleScript as script } from "../support/revisions.ts";
@@ -59,6 +60,8 @@ it("says when a live answer breaks a rule, keeps its status and its note, and co
   expect((await thread.run()).status).toBe("answered");
   expect(shop.callsOf("shop.orders.note")).toBe(1);
   expect(Object.values(await ruleCounts(shop.knack.store, "orders"))).toEqual([{ applied: 1, held: 0 }]);
+  const draft = await draftMessage(shop.knack, await thread.run());
+  expect(draft.blocks[0].text).toContain("does not follow Maya's lesson");
 });
 
 it.each([

@@ -4,6 +4,7 @@ import { toJson } from "../../base/json.ts";
 import type { Task } from "../../base/task.ts";
 import { shorten } from "../../base/text.ts";
 import type { Edition } from "../../library/methods.ts";
+import type { Toolbox } from "../../method/tool.ts";
 import type { Model } from "../../model/types.ts";
 import type { TraceEntry } from "../../store/run-records.ts";
 import { describeMethod, earlierForModel, InputTexts } from "../route.ts";
@@ -14,6 +15,7 @@ export const KNOWLEDGE = "$knowledge";
 export const ORDER = "$order";
 
 const MOST_JOBS = 6;
+const MOST_WRITES_NAMED = 40;
 const EXAMPLES_SHOWN = 3;
 const LONGEST_EXAMPLE = 120;
 const LONGEST_SUMMARY = 400;
@@ -71,10 +73,18 @@ function withExamples(edition: Edition): object {
   return { ...describeMethod(edition), examples: short.slice(0, EXAMPLES_SHOWN) };
 }
 
+/** Without this, "cancel that order" reads as an order that Knack may not carry out, though it has a tool for it. */
+function ownWrites(tools: Toolbox): string[] {
+  const writes = [...tools.values()].filter(({ effect, isNote }) => effect === "write" && !isNote);
+  const names = writes.slice(0, MOST_WRITES_NAMED).map(({ name }) => name);
+  const rule = `Knack's tools can make changes outside Stripe. Such a request is never ${ORDER}: give its method, or null.`;
+  return names.length > 0 ? [`${rule} The tools: ${names.join(", ")}.`] : [];
+}
+
 export async function chooseByModel(
   model: Model,
   task: Task,
-  editions: Edition[],
+  { editions, tools }: { editions: Edition[]; tools: Toolbox },
   subject: Subject | undefined,
 ): Promise<{ jobs: ChosenJob[]; isCut: boolean; entry: TraceEntry }> {
   const started = performance.now();
@@ -87,7 +97,7 @@ export async function chooseByModel(
   const { value, usage } = await model.ask({
     purpose: "route",
     // The methods stand here, so that a server can keep all that is the same from one request to the next.
-    instructions: [INSTRUCTIONS, ...methods].join("\n"),
+    instructions: [INSTRUCTIONS, ...methods, ...ownWrites(tools)].join("\n"),
     turns: [
       { role: "user", content: JSON.stringify({ earlier: earlierForModel(task), lastAnswer, request: task.text }) },
     ],
