@@ -28,6 +28,12 @@ async function heldAmong(store: Store, messages: Message[]): Promise<string | un
   return id && (await store.observations.get(id))?.state === "held" ? id : undefined;
 }
 
+async function outcomeOfApprovals(store: Store, target: string): Promise<Message> {
+  const outcomes = await Promise.all(target.split(":").map((id) => outcomeOfApproval(store, id)));
+  const all = notice(outcomes.flatMap(({ blocks }) => blocks));
+  return outcomes.some(({ kind }) => kind === "failure") ? { ...all, kind: "failure" } : all;
+}
+
 async function outcomeOfApproval(store: Store, verdictId: string): Promise<Message> {
   const { state, candidate, reasons } = await store.verdicts.require(verdictId);
   if (state === "approved")
@@ -104,7 +110,7 @@ export async function pressAsOwner(
   subject: string = target,
 ): Promise<void> {
   const runId = subject.startsWith("obs_") ? (await app.knack.store.observations.get(subject))?.runId : subject;
-  const outcome = name === "approve" ? () => outcomeOfApproval(app.knack.store, target) : undefined;
+  const outcome = name === "approve" ? () => outcomeOfApprovals(app.knack.store, target) : undefined;
   await exchange(app, { ...options, runId, outcome, isOwner: true }, (arrival) =>
     app.inbox.press({ ...arrival, name, target }),
   );

@@ -53,10 +53,21 @@ function decideChange(event: "approved" | "declined", { narrowsOthers = false } 
   };
 }
 
-export const approve: Decision = decideChange("approved");
+/** One button stands for all the methods of a release. Any that was decided by itself meanwhile stays so. */
+function forEachOpen(decide: Decision): Decision {
+  return async (knack, target, person) => {
+    const ids = target.split(":");
+    const spent = await Promise.all(ids.map((id) => whySpent(knack.store, { name: "approve", target: id })));
+    const open = ids.filter((_, at) => !spent[at]);
+    // With none open, the first is refused with its reason.
+    for (const id of open.length > 0 ? open : ids) await decide(knack, id, person);
+  };
+}
+
+export const approve: Decision = forEachOpen(decideChange("approved"));
 /** Approves a change whose lesson conflicts with earlier rules, which then stand wherever the new one does not apply. */
 export const narrow: Decision = decideChange("approved", { narrowsOthers: true });
-export const decline: Decision = decideChange("declined");
+export const decline: Decision = forEachOpen(decideChange("declined"));
 
 /** An approval waives the questions, never the checks: the candidate takes the gate again, on today's suite. */
 export async function promoteApproved(

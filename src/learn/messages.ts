@@ -24,6 +24,7 @@ import type { HistoryEntry, Observation, Verdict } from "../store/library-record
 import type { Tables } from "../store/store.ts";
 import { SOUND_REPORT } from "../work/invariants.ts";
 import type { Workplace } from "../work/workplace.ts";
+import { askAboutRelease, awaitsFirstApproval } from "./release-approval.ts";
 import {
   conflictActions,
   conflictBlocks,
@@ -195,6 +196,7 @@ export async function messageToThread(
 }
 
 async function askForApproval(knack: Workplace, verdict: Verdict): Promise<void> {
+  if (awaitsFirstApproval(verdict)) return askAboutRelease(knack, verdict);
   const { id, candidate, reasons, rows, differences, teacher } = verdict;
   const { methodId, parentId, recipe, author, reason, audience } = candidate;
   const parent = parentId ? (await knack.store.versions.require(parentId)).recipe : undefined;

@@ -38,7 +38,7 @@ export async function refreshButtons({ store, outbox }: Workplace, target: strin
   }
 }
 
-async function ownerIds({ policy, people }: Workplace, method: Method | undefined): Promise<string[]> {
+export async function ownerIds({ policy, people }: Workplace, method: Method | undefined): Promise<string[]> {
   const named = namedOwners(method, policy);
   if (named.length === 0) return (await people.admins()).map(({ id }) => id);
   const ids = await Promise.all(
@@ -47,7 +47,12 @@ async function ownerIds({ policy, people }: Workplace, method: Method | undefine
   return ids.filter((id) => id !== undefined);
 }
 
-async function tellPerson(knack: Workplace, id: string, cause: string, message: Message | undefined): Promise<void> {
+export async function tellPerson(
+  knack: Workplace,
+  id: string,
+  cause: string,
+  message: Message | undefined,
+): Promise<void> {
   if (message) await tell(knack, idFor("dm", cause, id), { surface: "slack", channel: id, thread: null }, message);
 }
 

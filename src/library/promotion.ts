@@ -1,7 +1,8 @@
 import { KnackError } from "../base/errors.ts";
 import { canonical } from "../base/json.ts";
 import { TEAM } from "../base/task.ts";
-import { type Profile, profileChanges } from "../method/profile.ts";
+import { plural } from "../base/text.ts";
+import { type Profile, profileChanges, routingChanges } from "../method/profile.ts";
 import { recipeHash, toolsOf } from "../method/recipe.ts";
 import type { Candidate, Method, StoredCheck, Verdict } from "../store/library-records.ts";
 import {
@@ -30,7 +31,18 @@ export function profileAfter({ profile, recipe }: Candidate, current: Profile | 
 
 /** In words, what a candidate changes outside its steps and scripts. */
 export function profileChangesOf({ candidate, profileBefore }: Verdict): string[] {
-  return profileBefore ? profileChanges(profileBefore, profileAfter(candidate, profileBefore)) : [];
+  if (!profileBefore) return [];
+  const after = profileAfter(candidate, profileBefore);
+  if (!candidate.upgrade) return profileChanges(profileBefore, after);
+  // A release brings example requests by the hundred, and its new tools are among the reasons for asking.
+  const { routing, scope } = profileBefore;
+  const count = routingChanges(routing, after.routing).length;
+  return [
+    ...profileChanges(profileBefore, { ...after, routing, scope: { ...after.scope, tools: scope.tools } }),
+    ...(count > 0
+      ? [`It makes ${plural(count, "change")} to the example requests by which the method is chosen.`]
+      : []),
+  ];
 }
 
 function methodAfter(verdict: Verdict, method: Method | undefined): Method {

@@ -25,7 +25,8 @@ export interface WaitingItem {
   actions: Action[];
 }
 
-export const verdictActions = ({ id }: Verdict): Action[] => [
+/** The id may be several, joined by ":", for the methods of one release. */
+export const verdictActions = ({ id }: Pick<Verdict, "id">): Action[] => [
   { name: "approve", target: id, label: "Approve", style: "primary" },
   { name: "decline", target: id, label: "Decline", style: "danger" },
 ];
@@ -108,6 +109,12 @@ async function whyNotUndoable(store: Tables, versionId: string): Promise<string 
   return `Only the current version can be undone. That is ${labelOf(current)}, not v${edition.number}.`;
 }
 
+async function whyDecided(store: Tables, verdictId: string): Promise<string | undefined> {
+  const { state, approvedBy, reasons } = await store.verdicts.require(verdictId);
+  if (state === "stale") return `Out of date. ${reasons.join(" ")}`;
+  return state === "waiting" && !approvedBy ? undefined : outcomeOf(store, verdictId, "approved", "declined");
+}
+
 /** Why a button does nothing now: it has been used, or is out of date. The message shows this in its place. */
 export async function whySpent(store: Tables, { name, target }: Omit<Action, "label">): Promise<string | undefined> {
   const SET_ASIDE = ["dismissed", "withdrawn", "replaced", "check-retired", "gave-up"] as const;
@@ -115,9 +122,8 @@ export async function whySpent(store: Tables, { name, target }: Omit<Action, "la
     case "approve":
     case "narrow":
     case "decline": {
-      const { state, approvedBy, reasons } = await store.verdicts.require(target);
-      if (state === "stale") return `Out of date. ${reasons.join(" ")}`;
-      return state === "waiting" && !approvedBy ? undefined : outcomeOf(store, target, "approved", "declined");
+      const whys = await Promise.all(target.split(":").map((id) => whyDecided(store, id)));
+      return whys.includes(undefined) ? undefined : [...new Set(whys)].join(" ");
     }
     case "agree":
     case "dismiss":

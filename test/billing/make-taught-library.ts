@@ -1,4 +1,5 @@
-// Made taught-on-0.1.0.db.gz: a library whose billing-support a team has corrected twice and confirmed three times.
+// Made taught-on-0.1.0.db.gz: a library of the three shipped methods, whose billing-support a team has corrected twice
+// and confirmed three times.
 // It runs on release 0.1.0 (commit 39f4742) and no later one. Copy it and test/support/support-week into a checkout of
 // that commit, and run it there:
 //   node test/billing/make-taught-library.ts
@@ -14,9 +15,10 @@ import { supportWeek } from "../support/support-week/index.ts";
 import { startTeam } from "../support/team.ts";
 
 // The store holds each case several times over, encrypted. To keep the file small, it gets only a few of them.
-const KEPT = /(?:agrees-with-invoices|one-note|id-on-contact|id-stale|coupon-expired)\.\w+$/;
+const KEPT =
+  /(?:agrees-with-invoices|one-note|id-on-contact|id-stale|coupon-expired|healthy-account|retry-scheduled)\.\w+$/;
 const methods = mkdtempSync(join(tmpdir(), "knack-methods-"));
-cpSync(join(import.meta.dirname, "../../methods/billing-support"), join(methods, "billing-support"), {
+cpSync(join(import.meta.dirname, "../../methods"), methods, {
   recursive: true,
   filter: (path) => !/checks\/.*\.\w+$/.test(path) || KEPT.test(path),
 });

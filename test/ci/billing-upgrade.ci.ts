@@ -1,4 +1,4 @@
-// A library that was taught on release 0.1.0 meets today's billing-support. billing/make-taught-library.ts made it.
+// A library that was taught on release 0.1.0 meets today's methods. billing/make-taught-library.ts made it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -9,6 +9,7 @@ import { supportWeek } from "../support/support-week/index.ts";
 import { OLIVE, startTeam } from "../support/team.ts";
 
 const LIBRARY = join(import.meta.dirname, "../billing/taught-on-0.1.0.db.gz");
+const METHODS = ["account-brief", "billing-support", "failed-payment"];
 const SSO_IS_SEATS = {
   outcome: "revised",
   edits: [
@@ -34,7 +35,7 @@ function withoutHooli() {
   };
 }
 
-it("takes the new billing-support after one approval, keeps both lessons, and names the case that it cannot replay", async () => {
+it("takes the three new methods after one approval, keeps both lessons, and names the case that it cannot replay", async () => {
   await using team = await startTeam({
     methods: "shipped",
     data: withoutHooli(),
@@ -46,7 +47,9 @@ it("takes the new billing-support after one approval, keeps both lessons, and na
   const dms = () => team.slack.dms(OLIVE);
   const asks = () => dms().filter(({ buttons }) => buttons.includes("Approve"));
   expect(asks()).toHaveLength(1);
-  expect(asks()[0].text).toContain("customers.find");
+  expect(dms()).toHaveLength(1);
+  for (const words of ["customers.find", ...METHODS]) expect(asks()[0].text).toContain(words);
+  expect(asks()[0].text.length).toBeLessThan(3000);
   expect(await (await team.ask("Why did Kestrel's invoice go up?")).figures()).toEqual({
     seats: 35_000,
     proration: 10_000,
@@ -54,7 +57,13 @@ it("takes the new billing-support after one approval, keeps both lessons, and na
   expect(await team.version()).toBe(3);
 
   await team.clickInDm(OLIVE, "Approve");
-  expect([asks().length, await team.version()]).toEqual([0, 4]);
+  expect(asks()).toEqual([]);
+  expect(await Promise.all(METHODS.map((id) => team.version(id)))).toEqual([2, 4, 2]);
+  console.log(
+    dms()
+      .map(({ text }) => text.length + " " + text.slice(0, 3000))
+      .join("\n=====\n"),
+  );
   expect(team.model.askedFor("revise_method")).toHaveLength(1);
 
   const [initech, kestrel] = [
