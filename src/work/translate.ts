@@ -45,23 +45,35 @@ function without(values: string[], others: string[]): string[] {
   });
 }
 
-/** What a translation does to the values. They are compared by line too, so that two cannot change places unseen. */
+const KINDS = ["date", "amount", "number"];
+
+/** The values of each line that has any, by kind. Languages order a date and an amount as they like. */
+function valuesByLine(text: string): Map<string | undefined, string[]>[] {
+  return text.split("\n").flatMap((line) => {
+    const kinds = Map.groupBy(line.matchAll(VALUE), ({ groups }) => KINDS.find((kind) => groups?.[kind]));
+    const values = new Map(Array.from(kinds, ([kind, all]) => [kind, all.map(([value]) => value)]));
+    return values.size > 0 ? [values] : [];
+  });
+}
+
+/**
+ * What a translation does to the values. Each must stay in its line, and two of one kind in their order, since only
+ * the order shows that "$850.00, which is $450.00 more" has not been turned round.
+ */
 export function translationFaults(original: string, translated: string): string[] {
   const [was, now] = [valuesIn(original), valuesIn(translated)];
   const named = (what: string, values: string[]): string[] =>
     values.length > 0 ? [`it ${what} ${[...new Set(values)].slice(0, MOST_NAMED).join(", ")}`] : [];
   const faults = [...named("lacks", without(was, now)), ...named("adds", without(now, was))];
   if (faults.length > 0) return faults;
-  const byLine = (text: string): string[][] =>
-    text
-      .split("\n")
-      .map(valuesIn)
-      .filter((values) => values.length > 0);
-  const lines = byLine(translated);
-  return named(
-    "moves",
-    byLine(original).flatMap((values, at) => without(values, lines[at] ?? [])),
+  const lines = valuesByLine(translated);
+  const pairs = valuesByLine(original).flatMap((line, at) =>
+    Array.from(line, ([kind, values]) => ({ values, others: lines[at]?.get(kind) ?? [] })),
   );
+  const moved = pairs.flatMap(({ values, others }) => without(values, others));
+  if (moved.length > 0) return named("moves", moved);
+  const swapped = pairs.flatMap(({ values, others }) => values.filter((value, at) => value !== others[at]));
+  return named("does not keep the order of", swapped);
 }
 
 function inLocalForm(text: string, locale: string): string {

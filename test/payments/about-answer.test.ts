@@ -174,6 +174,15 @@ describe("a translation", () => {
     expect(translationFaults("$1.00 on 1 Nov 2026.", "1 Nov 2026に$1.00です。")).toEqual([]);
   });
 
+  it.each([
+    ["It is $850.00, which is $450.00 more.", "Es sind $450.00, also $850.00 mehr.", "$850.00, $450.00"],
+    ["From 10 to 15 seats.", "Von 15 auf 10 Plätze.", "10, 15"],
+    ["It failed on 2 Nov. Next: 9 Nov.", "Am 9 Nov gescheitert. Nächster: 2 Nov.", "2 Nov, 9 Nov"],
+    ["A-0002 replaces A-0001.", "A-0001 ersetzt A-0002.", "A-0002, A-0001"],
+  ])("may not swap two values within the line %j", (original, translated, values) => {
+    expect(translationFaults(original, translated)).toEqual([`it does not keep the order of ${values}`]);
+  });
+
   it("gets one more try, and then has its values in the language's form", async () => {
     const model = modelSaying({ locale: "de", text: DRAFT.replace("8.25", "8,25") }, { locale: "de", text: DRAFT });
     const { language, text } = await translate(model, DRAFT, "deutsch");
