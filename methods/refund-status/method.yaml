@@ -80,6 +80,9 @@ routing:
     - The customer hasn't received the $80 refund, what happened?
     - Is their refund still pending?
     - Did they get their money back?
+    - Did Acme get a full refund?
+    - Did they get a partial refund or the whole amount?
+    - Was Acme refunded in full, or only in part?
   declines:
     - Refund Contoso.
     - Refund Contoso's invoice.

@@ -119,6 +119,20 @@ routing:
     - Who wrote in this week?
     - Which emails bounced this week?
     - Which customers might churn?
+    - Who has paid?
+    - Who has paid this month?
+    - Who paid this week?
+    - Which customers have paid on time?
+    - Who is not overdue?
+    - Who isn't late?
+    - Which accounts have no overdue invoices?
+    - Which customers don't have an overdue invoice?
+    - Who doesn't have unpaid invoices?
+    - Who doesn't owe us anything?
+    - Who has no failed payments?
+    - Which customers never had a failed payment?
+    - List the customers with no failed payment.
+    - Accounts without overdue invoices
 
 scope:
   tools: [stripe.charges.search, stripe.invoices.summaries]

@@ -1,7 +1,8 @@
 import { KnackError } from "../base/errors.ts";
 import { idFor } from "../base/json.ts";
-import { type Message, notice, type Place, placeKey } from "../base/task.ts";
+import { type Message, notice, type Place, placeKey, type Task } from "../base/task.ts";
 import { politely } from "../observe/about-answer.ts";
+import { isThanks } from "../observe/read-reply.ts";
 import { handlePatiently } from "../learn/delay.ts";
 import type { Run } from "../store/run-records.ts";
 import { latestOf } from "../work/run-method.ts";
@@ -23,6 +24,9 @@ function asksForTheNote({ tools }: Workplace, { report, method, writes }: Run, t
   // The button sends every waiting write, and asking for a note agrees to no other.
   return Boolean(report && method) && NOTE.test(text.trim()) && writes.every(({ tool }) => tools.get(tool)?.isNote);
 }
+
+/** Under a customer's question, "please" or "thanks" hands that question over. */
+const isOnlyThanks = ({ text, earlier, links }: Task): boolean => earlier.length + links.length === 0 && isThanks(text);
 
 /** A service's trouble is left to the job's retries. Any other known fault is something to tell the person. */
 const isTellable = (error: unknown): error is KnackError =>
@@ -48,6 +52,8 @@ export function createInbox(knack: Workplace, commands: Command[]): Inbox {
       const said = await ACTIONS.write?.(knack, { ...incoming, name: "write", target: run.id });
       await outbox.post(idFor("msg", task.id), task.place, said ?? (await receiptFor(knack, run)));
     } else if (run) await hearReply(knack, task, run, incoming);
+    else if (incoming.isAddressed && isOnlyThanks(task))
+      await outbox.post(idFor("msg", task.id), task.place, notice("Glad to help."));
     else if (incoming.isAddressed) await takeTask(knack, task);
   }
 

@@ -36,6 +36,7 @@ import { predecessorsOf } from "../work/run-method.ts";
 import { takeTask } from "../work/take-task.ts";
 import type { Workplace } from "../work/workplace.ts";
 import { whyShutOut } from "./arrivals.ts";
+import { nextInputs } from "./next-inputs.ts";
 import { answerQuestion, askAgain, asksForOtherWork, continueRun } from "./questions.ts";
 import type { Incoming } from "./types.ts";
 
@@ -138,7 +139,7 @@ async function withdrawOwn(knack: Workplace, { task, run }: Reply): Promise<void
 
 /** Not every correction is a lesson for the method. */
 async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeaning): Promise<void> {
-  const { task, run, edition } = reply;
+  const { task, run } = reply;
   const methodId = run.method?.id;
   switch (meaning.kind) {
     case "not_for_me":
@@ -146,20 +147,14 @@ async function actOn(knack: Workplace, reply: Reply, meaning: ReplyMeaning): Pro
     case "new_task":
       return void (await takeTask(knack, task, meaning.routed));
     case "follow_up": {
-      // The amount, and the month that was compared with, belong to the earlier question.
-      const kept = Object.entries(run.inputs).filter(
-        ([name]) => !["amount", "baseMonth", "day"].includes(edition?.version.recipe.inputs[name]?.type ?? ""),
-      );
-      return void (await takeTask(knack, task, {
-        methodId,
-        inputs: { ...Object.fromEntries(kept), ...meaning.inputs },
-      }));
+      const inputs = await nextInputs(knack, reply, meaning.inputs, meaning.kind);
+      return void (await takeTask(knack, task, { methodId, inputs }));
     }
     case "wrong_input":
       if (run.draft) return askAgain(knack, run, task, { supersedes: run.id });
       return continueRun(knack, run, task, {
         methodId,
-        inputs: { ...run.inputs, ...meaning.inputs },
+        inputs: await nextInputs(knack, reply, meaning.inputs, meaning.kind),
         fields: { supersedes: run.id },
       });
     case "draft":

@@ -3,7 +3,7 @@ import { canonical, idFor } from "../base/json.ts";
 import { loadEdition } from "../library/methods.ts";
 import { saysAnswerIsWrong, UNSETTLED } from "../library/states.ts";
 import { bindsValues } from "../method/checks.ts";
-import { givesValues, withValues } from "../observe/figures.ts";
+import { describeValues, givesValues, withValues } from "../observe/figures.ts";
 import type { Observation } from "../store/library-records.ts";
 import type { Run } from "../store/run-records.ts";
 import { refreshAnswer } from "../work/answer.ts";
@@ -92,10 +92,14 @@ export function postTheirFigures(knack: Workplace, observation: Observation, cau
     const recipe = await recipeBehind(knack.store, observed);
     if (!by || !bindsValues(expect) || !observed.report || !recipe) return undefined;
     const { fixture } = await knack.store.fixtures.require(observed.id);
+    // A method may hide its findings because its summary says them.
+    const { findings } = expect;
+    const said =
+      findings && recipe.hide?.includes("findings") ? ` ${describeValues({ findings }, observed.report, recipe)}.` : "";
     // The old summary and facts went with the old figures.
     const report = {
       ...withValues(observed.report, expect, recipe),
-      summary: `As corrected by ${by.name}:`,
+      summary: `As corrected by ${by.name}:${said}`,
       facts: [],
     };
     const writes = observed.writes.flatMap((write) =>

@@ -177,7 +177,7 @@ const COURTESIES = wordSet("ah oh oops ok okay sorry please pls plz thanks thank
 /** What people put around a value: "sorry, it's the UK one please". */
 const PADDING = COURTESIES.union(
   wordSet(`
-  a about account actually and are but called client company contact customer do for go i instead invoice is it its last
+  a about account actually and are but called client company contact customer do for go i in instead invoice is it its last
   mean meant month named neither no nope number one option re s that thats the their them then they think this too try
   use was we with yeah yep yes you`),
 );

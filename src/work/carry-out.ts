@@ -54,7 +54,8 @@ async function runMethod(docket: Docket, id: string, job: Extract<Assignment, { 
     return precededBy(offered.trace, { ...attempt, run: { ...attempt.run, question: offered.question } });
   }
   const match = matchIn(recipe, attempt.trace);
-  const unread = [...leftOut, ...names.filter((name) => match && !answersTo(match, name))].slice(0, MOST_LEFT_OUT);
+  const strangers = names.filter((name) => match && !answersTo(match, name));
+  const unread = [...new Set([...leftOut, ...strangers])].slice(0, MOST_LEFT_OUT);
   const quoted = unread.map((words) => `“${shorten(words, LONGEST_LEFT_OUT)}”`).join(", ");
   if (quoted) remarks.unshift(`I read this as “${edition.method.profile.title}”, and left out ${quoted}.`);
   return attempt;

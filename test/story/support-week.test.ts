@@ -113,6 +113,71 @@ describe("with no model", () => {
     expect(thread.lastReply()).toContain("left out “xero”");
   });
 
+  it.each([
+    ["why did kestrel's invoice go up in 2025", "2025"],
+    ["why did globex's invoice from 2025 go up", "2025"],
+    ["did kestrel pay in 2025?", "2025"],
+    ["why did globex's invoice go up last year", "last year"],
+    ["why did northwind traders previous invoice go up", "previous invoice"],
+    ["was northwind logistics charged twice yesterday", "yesterday"],
+    ["was kestrel charged on 3 november", "the day"],
+    ["who had failed payments on monday", "monday"],
+    ["who had failed payments before november", "november"],
+  ])("says that it passed over the time in %j", async (request, words) => {
+    const reply = (await team.ask(request)).lastReply();
+    expect(reply).toContain(`left out “${words}”`);
+    expect(reply).not.toContain("ending in 2025");
+  });
+
+  it.each([
+    "why is globex's invoice higher than last year",
+    "why did kestrel's invoice go up in november 2026",
+    "why is kestrel's invoice higher than the previous one",
+    "who had failed payments last week",
+  ])("takes the time in %j", async (request) => {
+    const thread = await team.ask(request);
+    expect((await thread.run()).report).toBeTruthy();
+    expect(thread.lastReply()).not.toContain("left out");
+  });
+
+  it.each(["who doesn't have overdue invoices", "which customers have no failed payments", "who has paid this week"])(
+    "does not answer %j with those who have not paid",
+    async (request) => expect((await team.ask(request)).lastReply()).not.toContain("Vandelay"),
+  );
+
+  it.each([
+    ["did umbrella pay UMB-0002", "and september?", "UMB-0001 was paid", "overdue since"],
+    ["did umbrella pay UMB-0002", "what about globex?", "GLX-0002 was paid", "UMB-0002"],
+    ["did umbrella pay UMB-0002", "sorry i meant september", "UMB-0001 was paid", "overdue since"],
+    ["why did NWT-0003 go up", "and in october?", "Invoice NWT-0002 of 1 Oct", "NWT-0003"],
+    ["customer sees $600 on card ending 4249, what is it", "and kestrel?", "$850.00", "4249"],
+    ["who had failed payments this week", "and october?", "failed from 1 Oct 2026 to 31 Oct", "overdue"],
+    ["who had failed payments in the last 2 days", "what about october?", "from 1 Oct 2026 to 31 Oct", "overdue"],
+    ["what would 5 more seats cost kestrel", "and globex?", "from 60 to 65", "Kestrel"],
+  ])("after %j, takes %j in place of what it replaces", async (request, reply, wanted, unwanted) => {
+    const thread = await team.ask(request);
+    await thread.reply(reply);
+    expect(thread.lastReply()).toContain(wanted);
+    expect(thread.lastReply()).not.toContain(unwanted);
+  });
+
+  it("takes a bare thanks as no task", async () => {
+    const thread = await team.ask("thanks!");
+    expect([thread.text(), await thread.runs()]).toEqual(["Glad to help.", []]);
+  });
+
+  it("tells a refund in part from the whole payment", async () => {
+    expectAll((await team.ask("did bluebird get a full refund?")).lastReply(), ["$200.00", "payment of $499.00"]);
+  });
+
+  it("shows a corrected yes or no, although the method hides its findings", async () => {
+    const thread = await team.ask("was initech double charged?");
+    await thread.reply("charged_twice=yes");
+    expect(thread.lastReply()).toContain("As corrected by Maya: Charged twice: Yes");
+    await thread.reply("withdraw that");
+    expect(thread.lastReply()).toContain("was not charged twice");
+  });
+
   it("links to the duplicate payment, which it cannot refund", async () => {
     const thread = await team.ask("was northwind logistics double charged?");
     const [duplicate] = (await thread.run()).report.sources;

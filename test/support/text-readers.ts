@@ -42,6 +42,7 @@ import { locateFields } from "../../src/work/citations.ts";
 import { parseAmount } from "../../src/work/inputs/amount.ts";
 import { isCustomersPointer } from "../../src/work/inputs/customer-text.ts";
 import { extractInputs, parseInput } from "../../src/work/inputs/extract.ts";
+import { timesLeftOut } from "../../src/work/inputs/times.ts";
 import { asksForNote, withoutNoteRequest } from "../../src/work/inputs/note.ts";
 import { findReferences } from "../../src/work/inputs/references.ts";
 import { readRequest } from "../../src/work/routing/reading.ts";
@@ -101,6 +102,10 @@ export const TEXT_READERS: Record<string, TextReader> = {
   Routing: { read: (text) => readRequest(router, text, [profile]), openings: ["why did "] },
   "A request's inputs": {
     read: (text) => extractInputs(recipe.inputs, { text, earlier: [{ from: "teammate", text }], links: [] }, options),
+  },
+  {
+    name: "timesLeftOut",
+    read: (text) => timesLeftOut(text, recipe.inputs, {}, [], options),
   },
   "A reply to a question": {
     read: (text) => [...Object.values(recipe.inputs), { type: "number" }].map((one) => parseInput(one, text, options)),

@@ -13,12 +13,13 @@ const MENTION = new RegExp(
   "giu",
 );
 const BASE_LEAD =
-  /\b(?:than|since|compared? (?:to|with)|relative to|versus|vs\.?|against|unlike|over|after|(?:up|down|differs?|different|changed?|increased?|decreased?|jump(?:ed)?|rose|dropped|fell) from)(?: (?:it|they|what|was|were|did|paid|in|for|on|the|their|our|back|last))* $/i;
+  /\b(?:than|since|compared? (?:to|with)|relative to|versus|vs\.?|against|unlike|over|after|before|(?:up|down|differs?|different|changed?|increased?|decreased?|jump(?:ed)?|rose|dropped|fell) from)(?: (?:it|they|what|was|were|did|paid|in|for|on|the|their|our|back|last))* $/i;
 /** Leads that only say when: "a customer since March", but not "gone up since March". */
 const MERE_TIME =
-  /\b(?:after|over|(?<!\b(?:up|down|changed?|increased?|decreased?|risen|grown|dropped|jumped|doubled)(?: so much| by \S+)? )since)(?: \w+){0,2} $/i;
+  /\b(?:after|before|over|(?<!\b(?:up|down|changed?|increased?|decreased?|risen|grown|dropped|jumped|doubled)(?: so much| by \S+)? )since)(?: \w+){0,2} $/i;
 const JOINT = /^(?:'s)?(?: (?:invoice|bill))? (?:and|to|with|&)(?: (?:the|their))? $/i;
-const COMPARES = /\b(?:compar|between|differ|reconcile|from\b)/i;
+const CONTRASTS = /\b(?:compar|between|differ|reconcile)/i;
+const COMPARES = new RegExp(String.raw`${CONTRASTS.source}|\bfrom\b`, "i");
 
 export interface Today {
   now: Date;
@@ -72,12 +73,28 @@ interface Mention {
   isRelative: boolean;
 }
 
+const leadOf = (text: string, index: number): string => text.slice(Math.max(0, index - 60), index);
+
+/** Whether the words at this place are what the text compares with: "than last year". */
+export function isBaseOfComparison(text: string, index: number): boolean {
+  const before = leadOf(text, index);
+  return (BASE_LEAD.test(before) && !MERE_TIME.test(before)) || CONTRASTS.test(before);
+}
+
+/** The months that a text gives by name, as it writes them. */
+export function monthsNamed(text: string): string[] {
+  return [...text.matchAll(MENTION)].flatMap(({ 0: whole, index, groups: { name, year, relative } = {} }) => {
+    const isMonth = !name || year || meansMonth(name, leadOf(text, index), text.slice(index + whole.length));
+    return isMonth && !relative ? [whole] : [];
+  });
+}
+
 /** With no year, a month is the latest such one that has begun. */
 function mentionsIn(text: string, today: Today): Mention[] {
   const current = currentMonth(today);
   let lastEnd: number | undefined;
   const mentions = [...text.matchAll(MENTION)].flatMap(({ 0: whole, index, groups = {} }) => {
-    const [before, after] = [text.slice(Math.max(0, index - 60), index), text.slice(index + whole.length)];
+    const [before, after] = [leadOf(text, index), text.slice(index + whole.length)];
     if (groups.name && !groups.year && !meansMonth(groups.name, before, after)) return [];
     const joint = lastEnd === undefined ? "" : text.slice(lastEnd, index);
     lastEnd = index + whole.length;

@@ -10,6 +10,7 @@ import { extractInputs } from "../inputs/extract.ts";
 import { findMonth, isMonthName } from "../inputs/month.ts";
 import { findPhrase } from "../inputs/phrases.ts";
 import { findReferences } from "../inputs/references.ts";
+import { isYear, timesLeftOut } from "../inputs/times.ts";
 import { parseInputTexts, readingOptions, routingProfile } from "../route.ts";
 import { questionFor } from "../runner.ts";
 import { answersTo, finderOf, inputsFrom, type Subject, takesNames } from "../subject.ts";
@@ -84,6 +85,8 @@ export interface Filled {
   inputs: JsonObject;
   /** What the request says beyond the method's examples and inputs. */
   unread: string[];
+  /** The times that no input has taken. Unlike other words, they are nothing to search the notes for. */
+  times: string[];
   /** A number that the method could use, and that none of its phrases placed. */
   doubt: Question | undefined;
 }
@@ -118,10 +121,11 @@ export function fillByWords(situation: Situation, edition: Edition, text: string
     )
     .map((token) => token.text);
   const [digits] = declared.find(([name, input]) => input.phrases?.join().includes("#") && !inputs[name]) ?? [];
-  const [code, another] = numbers.filter(({ length }) => length >= SHORTEST_CODE);
+  const [code, another] = numbers.filter((number) => number.length >= SHORTEST_CODE && !isYear(number, options));
   if (digits && code && !another && mayGuess) inputs[digits] = code;
   const counts = declared.filter(([, input]) => input.type === "number" && input.phrases);
   const [open] = numbers.length > 0 && counts.every(([name]) => inputs[name] === null) ? counts : [];
+  const asked = open && questionFor(...open);
   return {
     inputs,
     unread: [
@@ -130,7 +134,8 @@ export function fillByWords(situation: Situation, edition: Edition, text: string
       ...(open ? numbers : digits && code && !inputs[digits] ? [code] : []),
       ...(ignores("amount", mentionsMoney) ? ["the amount"] : []),
     ],
-    doubt: open && questionFor(...open),
+    times: timesLeftOut(text, edition.version.recipe.inputs, inputs, [...names, ...phrases], options),
+    doubt: asked && { ...asked, text: `I could not tell what “${numbers[0]}” stands for. ${asked.text}` },
   };
 }
 
