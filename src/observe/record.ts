@@ -84,7 +84,7 @@ export async function contradictionOf(
       (key) => `No amounts in the records come to ${formatAmount(figures[key] ?? 0, currency)} for ${key}.`,
     ),
     ...(evidence.report.unexplained === 0 || isGrounded ? results : []).flatMap(({ title, problems }) =>
-      problems.map((problem) => `${title}: ${problem}`),
+      problems.map((problem) => `It fails the check “${title}”: ${problem}`),
     ),
   ];
   if (reasons.length === 0) return undefined;

@@ -103,8 +103,7 @@ export const TEXT_READERS: Record<string, TextReader> = {
   "A request's inputs": {
     read: (text) => extractInputs(recipe.inputs, { text, earlier: [{ from: "teammate", text }], links: [] }, options),
   },
-  {
-    name: "timesLeftOut",
+  "The times that no input takes": {
     read: (text) => timesLeftOut(text, recipe.inputs, {}, [], options),
   },
   "A reply to a question": {
