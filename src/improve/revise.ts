@@ -21,6 +21,7 @@ import { SOUND_REPORT } from "../work/invariants.ts";
 import { applyChanges, changeFields, refuseIfTooLarge } from "./edits.ts";
 
 const MOST_ROWS_TOLD = 12;
+const MOST_LOOK_UPS_OFFERED = 60;
 const LONGEST_EXPLANATION = 600;
 const LONGEST_PROBLEM = 2000;
 
@@ -45,6 +46,9 @@ Your revision is replayed on other cases, some hidden, and with other ids, names
 that passes now fails, if it writes down a customer's id, name or amounts, if altering a cited field changes nothing, or if \
 a figure is worked out as what is left of the total. Older cases lack any look-up that you add: it gives null there, \
 and the answer must then stay as it is.`;
+
+const OTHER_LOOK_UPS = `You gave up. These other look-ups exist, and an owner will be asked to allow any that you add \
+as a step. If none of them helps, give up again.`;
 
 const Revision = z.object({
   outcome: z.enum(["revised", "contradicted", "gave_up"]),
@@ -80,6 +84,8 @@ interface Proposer {
   propose(): Promise<Proposal>;
   /** Tells it why its last revision was turned down. */
   reject(verdict: Rejection): void;
+  /** Shows it the look-ups beyond the method's scope, once. False if there is nothing new to show. */
+  offerLookUps(): boolean;
 }
 
 const KINDS: Partial<Record<Observation["kind"], string>> = {
@@ -180,7 +186,16 @@ export function startProposer(model: Model, brief: Brief, tools: Toolbox): Propo
     return { kind: outcome, recipe, explanation: mask.restore(explanation) };
   }
 
+  const inScope = edition.method.profile.scope.tools;
+  let unoffered = [...tools.values()].filter(({ name, effect }) => effect === "read" && !inScope.includes(name));
+
   return {
+    offerLookUps(): boolean {
+      const names = unoffered.slice(0, MOST_LOOK_UPS_OFFERED).map(({ name }) => name);
+      unoffered = [];
+      if (names.length > 0) tell(OTHER_LOOK_UPS, showFieldNotes(names, tools));
+      return names.length > 0;
+    },
     propose: () =>
       propose().catch((error: unknown) => {
         if (!(error instanceof KnackError) || (error.fault !== "method" && error.fault !== "model")) throw error;

@@ -208,6 +208,9 @@ export async function reviseUntilPassed(
       proposer.reject(verdict);
       lastFault = verdict.reasons.join(" ");
     } else {
+      // Most lessons need no other tool, so the first request is spared their notes.
+      const mayNeedTool = proposal.kind === "gave_up" && observation.kind === "working" && tries === 0;
+      if (mayNeedTool && proposer.offerLookUps()) continue;
       const records =
         proposal.kind === "contradicted" ? quoteRecords(proposal.cites, { reads: fixture.reads, tools, report }) : [];
       const isOpenToDoubt = observation.kind === "correction" && !observation.agreedBy;

@@ -73,6 +73,23 @@ it("learns to make a look-up that it was told to make", async () => {
   expect((await team.edition("late-parcels")).version.recipe.steps[0].tool).toBe("carrier.list_depots");
 });
 
+it("shows the proposer the look-ups beyond the method's scope once it gives up, and asks an owner for one", async () => {
+  const steps = [{ id: "depots", tool: "carrier.list_depots" }, ...RECIPE.steps];
+  const holds = 'calls.some(({ tool }) => tool === "carrier.list_depots") ? [] : ["the depots were not read"]';
+  const replies = {
+    read_reply: lesson({ lesson: "Look at the depots too." }),
+    write_rule: [writtenRule("Look at the depots.", { holds })],
+    revise_method: [GIVING_UP, revision(yamlOf({ steps }))],
+  };
+  await using team = await startWithMethod({}, { replies });
+  await (await team.ask(LATE)).reply("Always look at the depots too");
+  const offered = team.model.askedFor("revise_method").map(({ text }) => text.includes("carrier.list_depots("));
+  expect(offered).toEqual([false, true]);
+  expect(await team.version("late-parcels")).toBe(1);
+  await team.clickInDm(OLIVE, "Approve");
+  expect((await team.edition("late-parcels")).version.recipe.steps[0].tool).toBe("carrier.list_depots");
+});
+
 it("asks an owner about a change of wording that also changes figures", async () => {
   const replies = {
     read_reply: lesson({ lesson: "Be brief." }),

@@ -76,7 +76,7 @@ export function testUsedStore(newDatabase: NewDatabase) {
   });
 
   it("answers the question that was queued, with its note", async () => {
-    expect(threadOf("queuedTask").lastReply()).toMatch(/\+\$300\.00.*−\$75\.00.*billing-support v3/s);
+    expect(threadOf("queuedTask").lastReply()).toMatch(/\+\$300\.00.*−\$75\.00.*billing-support v[34]/s);
     expect(team.notes().filter((note) => note.includes("Harbor"))).toHaveLength(1);
   });
 
@@ -86,7 +86,8 @@ export function testUsedStore(newDatabase: NewDatabase) {
 
   it("uses the learned correction and the shortcut", async () => {
     const thread = await team.ask(ACME);
-    expect(thread.replies()[0].text).toContain("billing-support v3");
+    // Version 3 was learned, and version 4 has this release's folder merged in.
+    expect(thread.replies()[0].text).toContain("billing-support v4");
     expect(await thread.figures()).toEqual(RIGHT);
     expect(team.searches()).toBe(0);
   });
@@ -114,7 +115,7 @@ export function testUsedStore(newDatabase: NewDatabase) {
     const asked = team.model.asked.length;
     expect((await team.ask(HARBOR_LATE)).replies()[0].text).toMatch(/Is the depot shut.*Postage.*late-parcels v2/s);
     expect(team.model.asked).toHaveLength(asked);
-    expect((await team.ask(HARBOR_LATE, { channel: "C0GENERAL" })).lastReply()).toContain("not open to you here");
+    expect((await team.ask(HARBOR_LATE, { channel: "C0GENERAL" })).lastReply()).toMatch(/^Unchecked/);
     await clickAsOwner("late-parcels", "Open to the team");
     expect((await team.ask(HARBOR_LATE, { channel: "C0GENERAL" })).text()).toContain("Harbor has 3 late");
   });

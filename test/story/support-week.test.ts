@@ -88,7 +88,11 @@ describe("with no model", () => {
     ["tom from close says his card got declined, is he going to get locked out?", "expired", POLICY],
     ["who is Kestrel's account owner?", "Kestrel's account owner is Sam", "said by Maya"],
     ["can customers pay by bank transfer?", "Annual plans can be paid by bank transfer.", ARTICLE.url],
-    ["Where do things stand with Kestrel in general? Plan, bank, the lot.", "account-brief", /^(?![^]*help article)/],
+    [
+      "Where do things stand with Kestrel in general? Plan, billing, recent chats, bank, the lot.",
+      "account-brief",
+      /^(?![^]*help article)/,
+    ],
     ["what have you learned this week?", "no lesson in the last 7 days"],
     ["cancel kestrel's subscription", "I never change anything in Stripe", "customers/cus_T12x9Kqkes77"],
   ])("%s", async (request, ...wanted) => {
