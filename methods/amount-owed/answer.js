@@ -71,7 +71,7 @@ export default function answer(records) {
   if (!who.stripe) return { stop: who.noStripe };
   const day = (seconds) => formatDate(seconds, timeZone);
   const billed = records.invoices.invoices.filter(({ status }) => status !== "draft");
-  const all = billed.map((invoice) => standingOf(invoice, day));
+  const all = billed.map((invoice) => standingOf(invoice, day, records.subscriptions ?? []));
   const open = all.filter(({ isOpen }) => isOpen).reverse();
   const { chosen, missing } = select(billed, records);
   const isWhole = chosen.length === 0;

@@ -158,7 +158,7 @@ routing:
     - Break down the difference between their last two invoices
 
 scope:
-  tools: [customers.find, stripe.invoices.summaries, intercom.contacts.addNote]
+  tools: [customers.find, stripe.invoices.summaries, stripe.subscriptions.list, intercom.contacts.addNote]
 
 inputs:
   customer:
@@ -180,6 +180,7 @@ figures:
   unpaid: Unpaid
   due: Not yet due
   written_off: Written off
+  paused: Not charged while paused
   settled: Paid
 
 findings:
@@ -201,6 +202,12 @@ steps:
     tool: stripe.invoices.summaries
     args: { customer: steps.who.stripe.id }
 
+  - id: subscriptions
+    about: Find whether an invoice that was never tried is held by a pause.
+    when: steps.invoices.invoices[?status == 'uncollectible' && !(attempt_count > `0`)]
+    tool: stripe.subscriptions.list
+    args: { customer: steps.who.stripe.id, ifAllowed: "`true`" }
+
   - id: answer
     about: Say how the invoice that was asked about stands, or else the whole account.
     script: answer.js
@@ -208,6 +215,7 @@ steps:
       {
         who: steps.who,
         invoices: steps.invoices,
+        subscriptions: steps.subscriptions.subscriptions,
         numbers: inputs.invoice,
         month: inputs.month,
         timeZone: task.timeZone,

@@ -1,4 +1,11 @@
-const STATUSES = { overdue: "open", unpaid: "open", due: "open", written_off: "uncollectible", settled: "paid" };
+const STATUSES = {
+  overdue: "open",
+  unpaid: "open",
+  due: "open",
+  written_off: "uncollectible",
+  paused: "uncollectible",
+  settled: "paid",
+};
 
 function figureProblem({ key, amount, currency, cites }, invoices) {
   const field = key === "settled" ? "amount_due" : "amount_remaining";
