@@ -62,6 +62,12 @@ describe("one customer", () => {
     },
   );
 
+  it.each(["Studio2000", "Area-51"])("is found by the name %s, which looks like an invoice number", async (name) => {
+    stripe.data.customers.find(({ id }) => id === VANDELAY).name = name;
+    expect(await only(name)).toMatchObject({ name, value: VANDELAY });
+    expect(await names("Studio2001")).toEqual([]);
+  });
+
   it("takes no search of Stripe when the contact holds the id, and none at all by its own value", async () => {
     await only("Kestrel");
     expect(searches(stripe)).toEqual([]);

@@ -110,6 +110,13 @@ async function withCopies(search: Search, addresses: string[], rest: string[]): 
   return isCrowd ? named : agreed(named, copied);
 }
 
+/** "Studio2000" has the shape of an invoice number. Where it is none, it may be a customer's whole name. */
+async function namedLikeNumbers(search: Search, references: string[]): Promise<Match[]> {
+  const { names } = sortGuesses(references);
+  const found = names.length > 0 ? await lookUp(search, names) : [];
+  return found.filter((match) => names.some((name) => isSameName(name, match.name)));
+}
+
 function describeSearch({ intercom, stripe }: Search, sought: string[]): string {
   const places = [intercom && "Intercom", stripe && "Stripe"].filter(Boolean).join(" or ");
   const list = sought.slice(0, 3).map((text) => `"${text}"`);
@@ -167,6 +174,8 @@ export async function findCustomer(search: Search, given: string[]): Promise<Fou
   const matches = agreed(owners, guessed);
 
   if (matches.length === 0) {
+    const named = await namedLikeNumbers(search, references);
+    if (named.length > 0) return { matches: labelled(named) };
     const lead = "The conversation's only contact is an anonymous lead, with no name or address.";
     const sought = [...references, ...emails, ...names];
     if (isAnonymousLead) return { ...(await unsure(search, sought)), reason: lead };
