@@ -82,3 +82,5 @@ export function splitList(typed: string): string[] {
 export function wordSet(text: string): ReadonlySet<string> {
   return new Set(text.trim().split(/\s+/));
 }
+
+export const NEGATION = /\b(?:no|not|never|cannot|without)\b|n['’]t\b/i;

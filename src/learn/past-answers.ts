@@ -147,7 +147,10 @@ export async function lookBack(knack: Workplace, methodId: string): Promise<void
     await tell(knack, idFor("msg", toldMark(one)), one.run.place, { ...message, runId: one.run.id });
   }
 
-  const heading = `${label} shows that ${plural(wrong.length, "earlier answer")} ${wrong.length === 1 ? "was" : "were"} wrong.`;
+  const heading =
+    wrong.length > 0
+      ? `${label} shows that ${plural(wrong.length, "earlier answer")} ${wrong.length === 1 ? "was" : "were"} wrong.`
+      : `${label} found no earlier answer to be wrong.`;
   const footnotes = [
     shared.length > 0 &&
       "A click posts the corrected answer in its thread, and adds a correcting note if a note was left.",

@@ -197,10 +197,10 @@ export async function plainPlan(docket: Docket): Promise<Plan | undefined> {
   if (!job || another || !reading.isCertain || reading.isOrder || reading.asides.length > 0) return undefined;
   const edition = await editionFor(docket, job.methodId);
   if ("kind" in edition) return { assignments: [edition], trace: [] };
-  const { inputs, unread, times } = fillByWords(docket, edition, job.text);
+  const { inputs, unread, times, negated } = fillByWords(docket, edition, job.text);
   const isOneName =
     new Set(reading.names.map(({ text }) => text.toLowerCase())).size <= 1 && listedNames(reading).length === 0;
-  return unread.length + times.length === 0 && isOneName
+  return unread.length + times.length === 0 && !negated && isOneName
     ? { assignments: [{ kind: "method", edition, inputs }], trace: [] }
     : undefined;
 }
@@ -219,7 +219,12 @@ export async function planByWords(docket: Docket): Promise<Plan> {
     }
     const finder = finderOf(edition.version.recipe);
     const known = finder && !finder.input.required ? await withKnownNames(docket, edition, plan.trace) : docket;
-    const { inputs, unread, times, doubt } = fillByWords(known, edition, text, { mayGuess: true });
+    const { inputs, unread, times, negated, doubt } = fillByWords(known, edition, text, { mayGuess: true });
+    if (negated) {
+      const reason = `You asked about “${negated}”, and “${edition.method.profile.title}” would answer the opposite.`;
+      plan.assignments.push({ kind: "refusal", reason });
+      continue;
+    }
     const customers = finder ? await customersListed(docket, edition, plan.trace) : [];
     const leftOut = [...unread, ...times, ...reading.asides];
     const names =

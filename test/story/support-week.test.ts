@@ -144,10 +144,19 @@ describe("with no model", () => {
     expect(thread.lastReply()).not.toContain("left out");
   });
 
-  it.each(["who doesn't have overdue invoices", "which customers have no failed payments", "who has paid this week"])(
-    "does not answer %j with those who have not paid",
-    async (request) => expect((await team.ask(request)).lastReply()).not.toContain("Vandelay"),
+  it.each([
+    "who doesn't have overdue invoices",
+    "which customers have no failed payments",
+    "who has paid this week",
+    "who isn't behind on payments",
+    "who hasn't had a payment fail",
+  ])("does not answer %j with those who have not paid", async (request) =>
+    expect((await team.ask(request)).lastReply()).not.toContain("Vandelay"),
   );
+
+  it.each(["who hasn't paid", "who hasn't paid their overdue invoice"])("takes %j for no opposite", async (request) => {
+    expect((await team.ask(request)).lastReply()).toContain("Umbrella Health: UMB-0002");
+  });
 
   it.each([
     ["did umbrella pay UMB-0002", "and september?", "UMB-0001 was paid", "overdue since"],

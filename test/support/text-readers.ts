@@ -33,7 +33,7 @@ import { maskFor } from "../../src/observe/mask.ts";
 import { isHoldingOn, readBareInputs, readFixedForm, readWithoutModel } from "../../src/observe/read-reply.ts";
 import { toBlockKit } from "../../src/slack/blocks.ts";
 import { stripeReferenceIn } from "../../src/tools/customers/stripe.ts";
-import { findPhrase } from "../../src/work/inputs/phrases.ts";
+import { findPhrase, negatedPhrase } from "../../src/work/inputs/phrases.ts";
 import { isSameName, namesDomain, sortGuesses } from "../../src/tools/intercom/guesses.ts";
 import { toPlainText as fromHtml } from "../../src/tools/intercom/notes.ts";
 import { mentionedUsers, toPlainText as fromMarkup, withoutMentionsOf } from "../../src/tools/slack/markup.ts";
@@ -109,6 +109,7 @@ export const TEXT_READERS: Record<string, TextReader> = {
   "A reply to a question": {
     read: (text) => [...Object.values(recipe.inputs), { type: "number" }].map((one) => parseInput(one, text, options)),
   },
+  "A negated phrase": { read: (text) => negatedPhrase({ type: "text", phrases: ["late"] }, text) },
   "A declared phrase": {
     read: (text) => findPhrase({ type: "text", phrases: ["is {} a known", "ending #"] }, text),
     openings: ["is "],

@@ -1,5 +1,5 @@
 import { canonical, idFor } from "../../base/json.ts";
-import { withoutTrailing } from "../../base/text.ts";
+import { NEGATION, withoutTrailing } from "../../base/text.ts";
 import { showDay } from "../dates.ts";
 import { type Guard, hasConsent } from "../guard.ts";
 import { activeNotes } from "../notes/search.ts";
@@ -25,7 +25,6 @@ const SAME_CLAIM = 0.75;
 const SAME_TOPIC = 0.25;
 const NEAR_IN_MEANING = 0.6;
 const LONGEST_ANSWER = 2;
-const NEGATION = /\b(?:no|not|never|cannot|without)\b|n['’]t\b/i;
 const AUXILIARIES = new Set(["never", "cannot", "without", "longer", "now", "won"]);
 
 const isValue = (word: string): boolean => /^\d/.test(word) || CALENDAR_WORDS.has(word);

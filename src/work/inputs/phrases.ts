@@ -1,6 +1,7 @@
 // Reads a text or a number with no model, by the phrases that its method declares: "{} more seats", "ending in #".
+import { NEGATION } from "../../base/text.ts";
 import type { Input } from "../../method/recipe.ts";
-import { follows, tidy, type Token, tokenize } from "./english.ts";
+import { follows, GRAMMAR, tidy, type Token, tokenize } from "./english.ts";
 
 export interface Phrase {
   value: string | number;
@@ -9,6 +10,7 @@ export interface Phrase {
 }
 
 const MOST_WORDS = 12;
+const NEGATION_REACH = 4;
 
 /** "1,500", "$5" and "5%" are not the number 5 or 500. */
 function isWholeNumber(tokens: Token[], at: number): boolean {
@@ -55,4 +57,23 @@ export function findPhrase({ type, phrases = [] }: Input, request: string): Phra
     if (found && Number.isInteger(Number(found.value))) return { ...found, value: Number(found.value) };
   }
   return null;
+}
+
+/**
+ * The words that turn a phrase with no slot into its opposite: "isn't overdue", "hasn't had a payment fail". In
+ * "didn't pay the overdue one" the negation belongs to another verb.
+ */
+export function negatedPhrase(input: Input, request: string): string | undefined {
+  const found = findPhrase(input, request);
+  if (!found || found.value !== found.matched.toLowerCase()) return undefined;
+  const text = tidy(request);
+  const tokens = tokenize(text);
+  const at = tokens.findIndex(({ start }) => text.startsWith(found.matched, start));
+  const near = tokens.slice(Math.max(0, at - NEGATION_REACH), at + 1);
+  const from = near.slice(0, -1).findLastIndex((token) => NEGATION.test(token.text));
+  const [negation, ...rest] = from < 0 ? [] : near.slice(from);
+  const isBound = rest.length === 1 || GRAMMAR.has(rest[0]?.lower ?? "");
+  return negation && isBound && rest.every(follows)
+    ? text.slice(negation.start, (tokens[at]?.start ?? 0) + found.matched.length)
+    : undefined;
 }

@@ -8,7 +8,7 @@ import { mentionsMoney } from "../inputs/amount.ts";
 import { proseOf, tokenize } from "../inputs/english.ts";
 import { extractInputs } from "../inputs/extract.ts";
 import { findMonth, isMonthName } from "../inputs/month.ts";
-import { findPhrase } from "../inputs/phrases.ts";
+import { findPhrase, negatedPhrase } from "../inputs/phrases.ts";
 import { findReferences } from "../inputs/references.ts";
 import { isYear, timesLeftOut } from "../inputs/times.ts";
 import { parseInputTexts, readingOptions, routingProfile } from "../route.ts";
@@ -87,6 +87,8 @@ export interface Filled {
   unread: string[];
   /** The times that no input has taken. Unlike other words, they are nothing to search the notes for. */
   times: string[];
+  /** Words that ask for the opposite of what the inputs say. */
+  negated: string | undefined;
   /** A number that the method could use, and that none of its phrases placed. */
   doubt: Question | undefined;
 }
@@ -135,6 +137,7 @@ export function fillByWords(situation: Situation, edition: Edition, text: string
       ...(ignores("amount", mentionsMoney) ? ["the amount"] : []),
     ],
     times: timesLeftOut(text, edition.version.recipe.inputs, inputs, [...names, ...phrases], options),
+    negated: declared.map(([, input]) => negatedPhrase(input, text)).find(Boolean),
     doubt: asked && { ...asked, text: `I could not tell what “${numbers[0]}” stands for. ${asked.text}` },
   };
 }
