@@ -80,6 +80,8 @@ routing:
     - tl;dr of the Contoso account
     - Give me a rundown on Contoso's account.
     - Recap Contoso for me before we talk.
+    - How do things stand with Acme overall?
+    - In general, where does this account stand on plan and billing?
   declines:
     - Schedule a call with Contoso.
     - Book a meeting with Contoso next week.

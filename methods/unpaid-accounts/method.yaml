@@ -123,16 +123,6 @@ routing:
     - Who has paid this month?
     - Who paid this week?
     - Which customers have paid on time?
-    - Who is not overdue?
-    - Who isn't late?
-    - Which accounts have no overdue invoices?
-    - Which customers don't have an overdue invoice?
-    - Who doesn't have unpaid invoices?
-    - Who doesn't owe us anything?
-    - Who has no failed payments?
-    - Which customers never had a failed payment?
-    - List the customers with no failed payment.
-    - Accounts without overdue invoices
 
 scope:
   tools: [stripe.charges.search, stripe.invoices.summaries]

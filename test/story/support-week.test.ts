@@ -120,7 +120,7 @@ describe("with no model", () => {
   it.each([
     ["why did kestrel's invoice go up in 2025", "2025"],
     ["why did globex's invoice from 2025 go up", "2025"],
-    ["did kestrel pay in 2025?", "2025"],
+    ["was kestrel charged twice in 2025?", "2025"],
     ["why did globex's invoice go up last year", "last year"],
     ["why did northwind traders previous invoice go up", "previous invoice"],
     ["was northwind logistics charged twice yesterday", "yesterday"],
@@ -154,9 +154,12 @@ describe("with no model", () => {
     expect((await team.ask(request)).lastReply()).not.toContain("Vandelay"),
   );
 
-  it.each(["who hasn't paid", "who hasn't paid their overdue invoice"])("takes %j for no opposite", async (request) => {
-    expect((await team.ask(request)).lastReply()).toContain("Umbrella Health: UMB-0002");
-  });
+  it.each(["who hasn't paid", "who hasn't paid their overdue invoice", "Which customers have overdue invoices?"])(
+    "takes %j for no opposite",
+    async (request) => {
+      expect((await team.ask(request)).lastReply()).toContain("Umbrella Health: UMB-0002");
+    },
+  );
 
   it.each([
     ["did umbrella pay UMB-0002", "and september?", "UMB-0001 was paid", "overdue since"],
