@@ -13,7 +13,7 @@ import { isRight, type Score } from "./lessons/score.ts";
 import { noted, wholeNumber } from "./support/options.ts";
 
 /** The lessons whose replies are in fixtures/lessons/recordings. */
-const RECORDED_LESSONS = 10;
+const RECORDED_LESSONS = 30;
 const CHARACTERS_A_TOKEN = 4;
 /** Half of what release 0.1.0 sent: 25,000 to 32,000, and 96,000 less 59,000 for the method's own files. */
 const MOST_CHARACTERS = { firstTurn: 12_500, turn: 16_000, revision: 18_500 };
