@@ -25,6 +25,8 @@ export interface SlackListener {
 }
 
 const PATH = "/slack/events";
+/** Bolt answers 404 once this has passed. At its default of 3 s, a slow store would look like a wrong URL. */
+const LONGEST_ACK_MS = 30_000;
 
 /** Bolt acknowledges an event before any listener runs, so a crash would lose it. This waits until it is stored. */
 class StoringApp extends App {
@@ -47,6 +49,7 @@ function createHttpReceiver(signingSecret: string, logger: Logger): HTTPReceiver
     logger,
     endpoints: PATH,
     bodyLimit: MOST_BODY_BYTES,
+    unhandledRequestTimeoutMillis: LONGEST_ACK_MS,
     async processEventErrorHandler({ response }) {
       if (!response.headersSent) response.writeHead(500).end();
       return true;

@@ -114,5 +114,5 @@ it("finds people by address, and the admins", async () => {
 
 it("is refused when a scope is taken away", async () => {
   const { slack, idOf } = await startEmulator(SCOPES.filter((scope) => scope !== "groups:read"));
-  await expect(slack.channel(idOf("finance"))).rejects.toThrow("missing_scope");
+  await expect(slack.channel(idOf("finance"))).rejects.toThrow("groups:read");
 });

@@ -37,7 +37,7 @@ it("ends both ways at the right figures, and has no recording to spare", async (
         .filter(({ after }) => after === "pass")
         .map(({ title }) => title)
         .join("\n"),
-    ).toMatch(/^(?=.*stripe_customer_id)(?=.*\+\$240\.00)(?=.*cites both invoices)/s);
+    ).toMatch(/^(?=.*stripe customer id)(?=.*\+\$240\.00)(?=.*cites both invoices)/s);
     expect(badEdits.map(({ state }) => state)).toEqual(["rejected", "rejected"]);
     expect(lesson).toMatchObject({ before: "fail", after: "pass", edit: "rejected" });
     expect(lines.join("\n").includes("I held my answer against the records")).toBe(isSelfReview);
