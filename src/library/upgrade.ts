@@ -33,6 +33,8 @@ function upgraded(lesson: Observation, verdicts: Verdict[]): Observation {
 }
 
 async function upgradeRecords(tables: Tables): Promise<void> {
+  // The `knack migrate` of 0.1.0 left this column behind, so a thread could not find its answers.
+  for (const table of [tables.tasks, tables.runs, tables.outbox]) await table.refill("place");
   const verdicts = await tables.verdicts.list();
   const past: Parameters<typeof record>[] = [];
   for (const old of await tables.observations.list()) {

@@ -36,14 +36,14 @@ async function tablesOf(db: Connection): Promise<string[]> {
 
 /** Rows keep their order and stay sealed as they are. Only `seq` is counted anew, since other workspaces share it. */
 async function copyTable(from: AnyTables, to: AnyTables, table: string, workspace: string): Promise<number> {
-  const rows = from.selectFrom(table).selectAll().select("rowid as place").where("workspace", "=", workspace);
+  const rows = from.selectFrom(table).selectAll().select("rowid as rowid").where("workspace", "=", workspace);
   for (let count = 0, after = 0; ;) {
     const page = await rows.where("rowid", ">", after).orderBy("rowid").limit(PAGE).execute();
     if (page.length === 0) return count;
-    const values = page.map(({ seq: _seq, place: _place, ...row }) => row as Row);
+    const values = page.map(({ seq: _seq, rowid: _rowid, ...row }) => row as Row);
     await to.insertInto(table).values(values).execute();
     count += page.length;
-    after = Number(page.at(-1)?.place);
+    after = Number(page.at(-1)?.rowid);
   }
 }
 

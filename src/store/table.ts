@@ -40,6 +40,8 @@ export interface Table<T, Column extends string = never> {
   scan(): AsyncGenerator<[id: string, record: T]>;
   /** Of the records that were first stored before this time. */
   idsBefore(time: Date, where?: Partial<Record<Column, string>>): Promise<string[]>;
+  /** Works this column out again from the records, wherever it is empty. */
+  refill(column: Column): Promise<void>;
   remove(id: string): Promise<void>;
   /** Resolves to how many there were. */
   removeMany(ids: string[]): Promise<number>;
@@ -173,6 +175,10 @@ export function openTable<T, Column extends string = never>(
     async idsBefore(time: Date, where: Partial<Record<Column, string>> = {}): Promise<string[]> {
       const old = matching(where).clearSelect().select("id").where("created_at", "<", time.toISOString());
       return (await old.execute()).map(({ id }) => id);
+    },
+    async refill(column: Column): Promise<void> {
+      const empty = await rows.clearSelect().select("id").where(sql.dynamic.ref(column), "is", null).execute();
+      for (const { id } of empty) await this.update(id, (record) => record);
     },
     remove: async (id: string): Promise<void> => void (await removeMany([id])),
     removeMany,

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { delimiter, join } from "node:path";
 import { ensurePostgres } from "../../scripts/postgres.mjs";
 import { afterAll, describe, expect, it, vi } from "vitest";
+import { placeKey } from "../../src/base/task.ts";
 import { FIRST_ATTEMPT } from "../../src/demo/stage.ts";
 import { runKnack, spawnServe, untilIdle } from "../ops/served.ts";
 import { assertTaught, contentsOf, teach } from "../store/formats/library.ts";
@@ -39,6 +40,9 @@ it("moves a SQLite library to PostgreSQL whole, with its waiting work, and only 
   expect(team.knack.store.database.engine).toBe("postgres");
   const { marks: _cursors, ...records } = before;
   expect(await contentsOf(team.app)).toMatchObject(records);
+  const [{ place }] = Object.values(records.runs);
+  for (const table of ["tasks", "runs", "outbox"])
+    expect(await team.knack.store[table].count({ place: placeKey(place) }), table).toBeGreaterThan(0);
   expect(await team.threadAt(waiting).figures()).toEqual({ seats: 36_000 });
   await assertTaught(team);
 });

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import Database from "better-sqlite3";
 import { expect, it } from "vitest";
 import { demoSlackData } from "../../src/demo/slack/index.ts";
 import { runKnack } from "../ops/served.ts";
@@ -32,3 +33,21 @@ it.each(formats)(
     expect(await runKnack(team.env, "check")).toMatchObject({ status: 0 });
   },
 );
+
+it("finds the records of a thread again in a store that the migrate of 0.1.0 left without their places", async () => {
+  const env = { KNACK_DATA_DIR: tempDir(), KNACK_ENCRYPTION_KEY: KEY };
+  const file = join(env.KNACK_DATA_DIR, "knack.db");
+  writeFileSync(file, gunzipSync(readFileSync(join(FOLDER, "1.db.gz"))));
+  const db = new Database(file);
+  const placed = ["tasks", "runs", "outbox"].map((table) => {
+    const { place } = db.prepare(`select place from ${table} order by seq`).get();
+    const { count } = db.prepare(`select count(*) as count from ${table} where place = ?`).get(place);
+    db.exec(`update ${table} set place = null`);
+    return { table, place, count };
+  });
+  db.close();
+
+  await using team = await startTeam({ env });
+  for (const { table, place, count } of placed)
+    expect(await team.knack.store[table].count({ place }), table).toBeGreaterThanOrEqual(count);
+});
