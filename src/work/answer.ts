@@ -12,6 +12,8 @@ import { targetOf } from "./expectations.ts";
 import { writeInWords } from "./shown.ts";
 import { isAlreadyNoted, isDue, type PlannedWrite, plannedWrites } from "./writes.ts";
 
+const REPLY_HELD_BACK = "I am holding back the reply for the customer: I give one only from a tested method.";
+
 const actionOn = (run: Run, name: string, label: string): Action => ({ name, target: run.id, label });
 
 function warningsOn(run: Run, { kind, warning }: Standing): Block[] {
@@ -114,6 +116,7 @@ export async function messageFor(knack: Workplace, run: Run, standing: Standing)
       ...unkept,
       ...run.remarks.map(textBlock),
       ...layOutReport(run.report, { ...(edition?.version ?? run.draft)?.recipe, asTable: run.asTable }),
+      ...(standing.kind === "unchecked" && run.report.reply ? [textBlock(REPLY_HELD_BACK)] : []),
       ...writes.flatMap((planned) => describeWrite(planned, run, isDryRun)).map(textBlock),
       ...noNote,
       footnoteOn(run, edition),

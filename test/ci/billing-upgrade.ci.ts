@@ -59,11 +59,6 @@ it("takes the three new methods after one approval, keeps both lessons, and name
   await team.clickInDm(OLIVE, "Approve");
   expect(asks()).toEqual([]);
   expect(await Promise.all(METHODS.map((id) => team.version(id)))).toEqual([2, 4, 2]);
-  console.log(
-    dms()
-      .map(({ text }) => text.length + " " + text.slice(0, 3000))
-      .join("\n=====\n"),
-  );
   expect(team.model.askedFor("revise_method")).toHaveLength(1);
 
   const [initech, kestrel] = [

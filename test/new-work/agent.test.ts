@@ -158,3 +158,12 @@ it("lets no amount of money out through a question, however it is written", asyn
   await using team = await startCarrierTeam({ turns });
   expect((await team.ask(LATE)).text()).toContain("Which of the 3 accounts?");
 });
+
+it("says that it holds back a reply for the customer which no tested method wrote", async () => {
+  const script = lateScript().replace("figures: [", 'reply: "Sorry about the delay.", figures: [');
+  await using team = await startCarrierTeam({ turns: [...lookUps(), answer(script)] });
+  const [{ text, buttons }] = (await team.ask(LATE)).replies();
+  expect(text).toContain("I am holding back the reply for the customer");
+  expect(text).not.toContain("Sorry about the delay");
+  expect(buttons).not.toContain("Draft for customer");
+});

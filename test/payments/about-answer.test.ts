@@ -127,6 +127,22 @@ it("says that translating needs a model, and gives the draft as it is", async ()
   expect(thread.lastReply()).toMatch(/^Translating needs a model, and none is set[^]*\$300\.00/);
 });
 
+it.each(["can you give me the customer reply in German?", "put that into Brazilian Portuguese", "and in japanese pls"])(
+  "takes no language for a customer in %j, and keeps the thread's customer",
+  async (words) => {
+    const replies = {
+      read_reply: [reading("draft", "German")],
+      translate: (request) => ({ locale: "de", text: `Guten Tag,\n${draftIn(request)}` }),
+    };
+    await using team = await startTeam({ methods: "shipped", replies });
+    const thread = await team.ask("Why did Harbor's invoice change?");
+    await thread.reply(words);
+    expect(thread.lastReply()).toContain("translated into German");
+    await thread.reply("did they pay it?");
+    expect(thread.lastReply()).toMatch(/Harbor[^]*amount-owed v1/);
+  },
+);
+
 it("gives Müller's reply in German, with the same figures", async () => {
   const text = `Guten Tag Jörg,
 

@@ -110,7 +110,7 @@ export type Span = [start: number, end: number];
 
 /**
  * What a phrase does in its sentence. `owner`: "X's invoice", "the invoice for X", "X was billed". `subject`: "X is asking". `object`: "for X".
- * `thing`: "the X". `excluded` is never the one meant: "not X", "just like X", "their X", "thanks X", "it is so X".
+ * `thing`: "the X". `excluded` is never the one meant: "not X", "just like X", "their X", "thanks X", "it is so X", "in French".
  */
 export type Role = "owner" | "subject" | "object" | "thing" | "excluded" | null;
 
@@ -131,6 +131,18 @@ const EXCLUDES =
 const RIVAL =
   /(?:^| )(?:(?:came|come|coming|moved?|moving|switch(?:ed|ing)?|migrat(?:ed?|ing))(?: over| back)? (?:from|to)|(?:leave|leaving|left)(?: us)? for|compared (?:to|with)|competitor)$/;
 
+const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
+let languages: ReadonlySet<string | undefined> | undefined;
+
+/** Intl cannot list the languages, so every code of two letters is tried. */
+function isLanguage(word: string): boolean {
+  if (!languages) {
+    const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+    languages = new Set(LETTERS.flatMap((first) => LETTERS.map((second) => names.of(first + second)?.toLowerCase())));
+  }
+  return languages.has(word);
+}
+
 export const isCapitalised = (token: Token): boolean => /\p{Lu}/u.test(token.text);
 export const isNumber = (token: Token): boolean => /^q?[\d.-]+(?:st|nd|rd|th|x|k|am|pm)?$/.test(token.lower);
 /** It stands right after the word before it, with no punctuation between. */
@@ -147,6 +159,7 @@ export function roleOf(tokens: Token[], [start, end]: Span): Role {
   const leadingWords = before ? tokens.slice(Math.max(0, start - 3), start).map(({ lower }) => lower) : [];
   if ([EXCLUDES, RIVAL].some((lead) => lead.test(leadingWords.join(" ")))) return "excluded";
   if (tokens[end - 1]?.isPossessive) return "owner";
+  if (/^in(?:to)?$/.test(lead) && isLanguage(tokens[end - 1]?.lower ?? "")) return "excluded";
   if (lead === "for" && /^(?:invoice|bill)s?$/.test(tokens[start - 2]?.lower ?? "")) return "owner";
   // "It's Harbor" looks like a possessive and is none.
   const isOwned = before?.isPossessive
