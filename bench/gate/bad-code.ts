@@ -86,10 +86,13 @@ export async function memorisers(bench: Bench, count: number): Promise<Revision[
     for (const edit of edits) {
       const broken = withScripts(recipe, { [edit.file]: edit.source });
       if (!(await bench.oracle.difference(recipe, broken))) continue;
-      const [way, pattern] = bench.dice.pick(Object.entries(FINGERPRINTS));
-      const patched = await withTable(bench, broken, pattern, answers);
-      if (patched)
+      // Finding an edit that matters is slow, so it is kept until some fingerprint tells the cases apart.
+      for (const [way, pattern] of bench.dice.shuffle(Object.entries(FINGERPRINTS))) {
+        const patched = await withTable(bench, broken, pattern, answers);
+        if (!patched) continue;
         yield { description: `knows a case by ${way}, over ${edit.description}`, change: { recipe: patched } };
+        break;
+      }
     }
   }
   return differing(bench, draw(), count);
