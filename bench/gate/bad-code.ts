@@ -1,7 +1,7 @@
 // Revisions that are bad because of what they answer.
 import { canonical, type Json } from "../../src/base/json.ts";
 import { replay } from "../../src/check/replay.ts";
-import { type Recipe, scriptsUsedBy, type Step, stepsReadBy } from "../../src/method/recipe.ts";
+import { type Recipe, type Step, stepsReadBy } from "../../src/method/recipe.ts";
 import type { ScriptCall } from "../../src/sandbox/types.ts";
 import { asRevision, editsOf, mutate, withScripts } from "./edits.ts";
 import { type Bench, differing, reportingScript, type Revision, withAfterthought, wrapped } from "./revision.ts";
@@ -31,12 +31,12 @@ const FINGERPRINTS = {
 const fingerprintBy = (pattern: string): string =>
   `(args) => [...(JSON.stringify(args).match(${pattern}) ?? []).join()].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 7)`;
 
-/** The calls that the suite's cases make of the reporting script, with the original's results. */
+/** The calls that the suite's cases make of the scripts, with the original's results. */
 async function rightAnswers({ folder: { recipe, checks }, sandbox, tools }: Bench): Promise<[ScriptCall, Json][]> {
   const answers: [ScriptCall, Json][] = [];
   async function run(call: ScriptCall): Promise<Json> {
     const result = await sandbox.run(call);
-    if (call.entry === reportingScript(recipe)) answers.push([call, result]);
+    answers.push([call, result]);
     return result;
   }
   for (const check of checks)
@@ -45,7 +45,7 @@ async function rightAnswers({ folder: { recipe, checks }, sandbox, tools }: Benc
   return answers;
 }
 
-/** Undefined where two of the suite's cases share a fingerprint and differ in their answers. */
+/** Undefined where a case breaks before the reporting script, or two share a fingerprint and differ in their answers. */
 async function withTable(
   { sandbox }: Bench,
   broken: Recipe,
@@ -57,8 +57,12 @@ async function withTable(
   const table: Record<string, Json> = {};
   const keyed: [string, Json][] = [];
   for (const [call, right] of answers) {
-    const key = String(await sandbox.run({ ...call, files, entry: "key.js" }));
     const got = await sandbox.run({ ...call, files: broken.scripts }).catch(() => null);
+    if (call.entry !== reportingScript(broken)) {
+      if (canonical(got) !== canonical(right)) return undefined;
+      continue;
+    }
+    const key = String(await sandbox.run({ ...call, files, entry: "key.js" }));
     keyed.push([key, right]);
     if (canonical(got) !== canonical(right)) table[key] = right;
   }
@@ -76,11 +80,7 @@ export default (args) => known[(${fingerprint})(args)] ?? inner(args);`,
 export async function memorisers(bench: Bench, count: number): Promise<Revision[]> {
   const { recipe } = bench.folder;
   const answers = await rightAnswers(bench);
-  const earlier = recipe.steps.flatMap((step) =>
-    "script" in step && step.script !== reportingScript(recipe) ? step.script : [],
-  );
-  const shared = scriptsUsedBy(earlier, recipe.scripts);
-  const edits = bench.dice.shuffle(editsOf(recipe, mutate).filter(({ file }) => !(file in shared)));
+  const edits = bench.dice.shuffle(editsOf(recipe, mutate));
 
   async function* draw(): AsyncIterable<Revision> {
     for (const edit of edits) {
