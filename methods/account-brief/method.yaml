@@ -82,6 +82,10 @@ routing:
     - Recap Contoso for me before we talk.
     - How do things stand with Acme overall?
     - In general, where does this account stand on plan and billing?
+    - Snapshot of the Contoso acct, please.
+    - Give me the lay of the land at Contoso.
+    - I'm ringing Contoso later, what's the picture?
+    - Contoso acct overview
   declines:
     - Schedule a call with Contoso.
     - Book a meeting with Contoso next week.

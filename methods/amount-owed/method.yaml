@@ -113,6 +113,13 @@ routing:
     - I need the payment link for their open invoice
     - Where can they download or pay the invoice?
     - How much does Contoso owe?
+    - Is anything past due for Contoso?
+    - Does Contoso have something past due?
+    - Contoso inv pdf please
+    - Is there a url to download Contoso's bill?
+    - Contoso reckons that they have settled up. Has it arrived?
+    - Is the money in?
+    - Was that one settled in the end?
   declines:
     - Mark Contoso's invoice as paid.
     - Write off what Contoso owes.

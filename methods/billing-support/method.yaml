@@ -155,6 +155,10 @@ routing:
     - Why did the invoice for Contoso change this month?
     - There is a mismatch between Contoso's invoices.
     - What is the delta on Contoso's bill?
+    - Contoso wrote in because this one is a lot more than they budgeted. What is behind it?
+    - The total for Contoso jumped against last month, and I need something to tell them.
+    - Why is Contoso's total different this period?
+    - Contoso is puzzled that the new invoice is bigger.
   declines:
     - Refund their invoice
     - Void the November invoice

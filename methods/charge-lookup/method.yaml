@@ -95,6 +95,8 @@ routing:
     - Whose is the $80 payment on the card ending in 1234?
     - What was the last charge to their card?
     - Did we bill Contoso double?
+    - Did we dbl charge Contoso?
+    - Have we double billed Contoso this time?
   declines:
     - Refund the duplicate.
     - Refund the second charge to Contoso.

@@ -82,6 +82,9 @@ routing:
     - How many customers have complained about the mobile app crashing?
     - Other tickets about the report timing out? One came from Contoso.
     - More reports of this? Contoso has invites arriving twice.
+    - Does a blank dashboard ring a bell?
+    - Contoso is hitting a sync error now. Does that ring a bell?
+    - "Ring any bells: slow uploads?"
   declines:
     - File a bug for Contoso about the blank dashboard.
     - Fix the sync error for Contoso.

@@ -111,6 +111,13 @@ routing:
     - What would they pay with 20 seats?
     - How much would they save with 2 fewer seats?
     - What would Contoso be charged in the coming period?
+    - When are we billing Contoso again?
+    - Contoso is raising a PO, and needs the figure for their upcoming invoice.
+    - What is the date and amount of Contoso's renewal?
+    - Can I get a price for 5 more licences on their current plan?
+    - What would it run Contoso to bring on 4 more teammates?
+    - How much is the next one gonna be?
+    - Do you have a number for the upcoming bill?
   declines:
     - Add 10 seats to Contoso.
     - Please add 10 more seats to their plan and charge the card.

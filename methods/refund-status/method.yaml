@@ -83,6 +83,10 @@ routing:
     - Did Acme get a full refund?
     - Did they get a partial refund or the whole amount?
     - Was Acme refunded in full, or only in part?
+    - Wheres the refund for Contoso?
+    - Contoso is waiting on money back.
+    - Did the refund ever reach them?
+    - Contoso says that they still don't have their refund.
   declines:
     - Refund Contoso.
     - Refund Contoso's invoice.

@@ -20,7 +20,14 @@ import type { Workplace } from "./workplace.ts";
 
 export type Assignment =
   /** `leftOut` is what the request said beyond this job. `names` are left out too unless the look-up confirms them. */
-  | { kind: "method"; edition: Edition; inputs: JsonObject; leftOut?: string[]; names?: string[] }
+  | {
+      kind: "method";
+      edition: Edition;
+      inputs: JsonObject;
+      leftOut?: string[];
+      names?: string[];
+      guessed?: Question | undefined;
+    }
   /** It is to ask about one input before it runs. */
   | { kind: "doubt"; edition: Edition; inputs: JsonObject; question: Question }
   | { kind: "agent"; model: Model; text: string }
@@ -219,7 +226,7 @@ export async function planByWords(docket: Docket): Promise<Plan> {
     }
     const finder = finderOf(edition.version.recipe);
     const known = finder && !finder.input.required ? await withKnownNames(docket, edition, plan.trace) : docket;
-    const { inputs, unread, times, negated, doubt } = fillByWords(known, edition, text, { mayGuess: true });
+    const { inputs, unread, times, negated, doubt, guessed } = fillByWords(known, edition, text, { mayGuess: true });
     if (negated) {
       const reason = `You asked about “${negated}”, and “${edition.method.profile.title}” would answer the opposite.`;
       plan.assignments.push({ kind: "refusal", reason });
@@ -234,7 +241,7 @@ export async function planByWords(docket: Docket): Promise<Plan> {
       ...each.map((own): Assignment =>
         doubt
           ? { kind: "doubt", edition, inputs: own, question: doubt }
-          : { kind: "method", edition, inputs: own, leftOut, names },
+          : { kind: "method", edition, inputs: own, leftOut, names, guessed },
       ),
     );
     if (reading.isAsking) loose.push(...unread);

@@ -5,7 +5,7 @@ import { shorten } from "../base/text.ts";
 import type { Edition } from "../library/methods.ts";
 import { requesterOf, requireTools } from "../library/scope.ts";
 import { toolsOf } from "../method/recipe.ts";
-import type { Choice, Run, TraceEntry } from "../store/run-records.ts";
+import type { Choice, Question, Run, TraceEntry } from "../store/run-records.ts";
 import { attemptByAgent } from "./agent/loop.ts";
 import type { Assignment, Docket } from "./assign.ts";
 import { lookUpKnowledge } from "./knowledge.ts";
@@ -42,17 +42,30 @@ async function attemptWith(
   return precededBy(attempt.trace, await attemptWith(knack, id, task, edition, chosen, [...recalled, choice]));
 }
 
+function askFirst(
+  { knack, task }: Docket,
+  id: string,
+  { edition, inputs }: { edition: Edition; inputs: JsonObject },
+  question: Question,
+): Attempt {
+  const method = { id: edition.method.profile.id, versionId: edition.version.id, version: edition.number };
+  return blankAttempt(knack, id, task, { status: "asked", method, inputs, question });
+}
+
 async function runMethod(docket: Docket, id: string, job: Extract<Assignment, { kind: "method" }>): Promise<Attempt> {
   const { knack, task } = docket;
-  const { edition, inputs, leftOut = [], names = [] } = job;
+  const { edition, inputs, leftOut = [], names = [], guessed } = job;
   const { recipe } = edition.version;
   const attempt = await attemptWith(knack, id, task, edition, inputs);
-  const { question, remarks } = attempt.run;
+  const { question, remarks, report } = attempt.run;
   const finder = finderOf(recipe);
   if (question?.choices.length === 0 && finder && !inputs[finder.name]) {
     const offered = await offerRelayed(docket, edition, question);
     return precededBy(offered.trace, { ...attempt, run: { ...attempt.run, question: offered.question } });
   }
+  // To find nothing shows nothing, if the wrong words were searched for.
+  if (guessed && report?.figures.length === 0 && !report.findings?.some(({ value }) => value))
+    return precededBy(attempt.trace, askFirst(docket, id, job, guessed));
   const match = matchIn(recipe, attempt.trace);
   const strangers = names.filter((name) => match && !answersTo(match, name));
   const unread = [...new Set([...leftOut, ...strangers])].slice(0, MOST_LEFT_OUT);
@@ -74,11 +87,8 @@ export async function carryOut(docket: Docket, id: string, assigned: Assignment)
   switch (assigned.kind) {
     case "method":
       return runMethod(docket, id, assigned);
-    case "doubt": {
-      const { edition, inputs, question } = assigned;
-      const method = { id: edition.method.profile.id, versionId: edition.version.id, version: edition.number };
-      return blank({ status: "asked", method, inputs, question });
-    }
+    case "doubt":
+      return askFirst(docket, id, assigned, assigned.question);
     case "agent":
       return attemptByAgent(knack, assigned.model, id, { ...task, text: assigned.text });
     case "knowledge": {

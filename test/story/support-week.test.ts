@@ -40,6 +40,19 @@ describe("with no model", () => {
   beforeAll(async () => void (team = await startDesk()));
   afterAll(() => team[Symbol.asyncDispose]());
 
+  it("asks for the words where its guess at them finds nothing, and does not say that nobody reported it", async () => {
+    const thread = await team.ask("does the purple widget exploding on startup ring a bell from intercom");
+    expect(thread.lastReply()).toMatch(/^I found nothing for “purple widget.*my guess\. What is the problem\?/);
+    await thread.reply("csv export 500");
+    expect(thread.lastReply()).toContain("Umbrella Health");
+  });
+
+  it("hears a follow-up that has no question mark", async () => {
+    const thread = await team.ask("why did northwind traders bill go up");
+    await thread.reply("so whats the next one gonna be");
+    expect(thread.lastReply()).toMatch(/Northwind[^]*next-invoice v1/);
+  });
+
   it.each([
     [
       "why did northwind traders bill go up",

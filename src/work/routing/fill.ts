@@ -91,6 +91,12 @@ export interface Filled {
   negated: string | undefined;
   /** A number that the method could use, and that none of its phrases placed. */
   doubt: Question | undefined;
+  /** The question for an input whose words were guessed. */
+  guessed: Question | undefined;
+}
+
+function askInsteadOf(guess: string, question: Question): Question {
+  return { ...question, text: `I found nothing for “${guess}”, but those words were my guess. ${question.text}` };
 }
 
 /** With `mayGuess`, words or digits that no phrase has found are taken from the rest of the request. */
@@ -99,7 +105,7 @@ export function fillByWords(situation: Situation, edition: Edition, text: string
   const declared = Object.entries(edition.version.recipe.inputs);
   const inputs = fromWords(situation, edition, text);
   const phrases = declared.flatMap(([, input]) => findPhrase(input, text)?.matched ?? []);
-  const [topic] =
+  const [topic, topicInput] =
     declared.find(([name, input]) => input.type === "text" && input.phrases?.join().includes("{}") && !inputs[name]) ??
     [];
   const guess = topic && mayGuess ? topicOf(reading, routingProfile(edition.method)) : undefined;
@@ -139,6 +145,7 @@ export function fillByWords(situation: Situation, edition: Edition, text: string
     times: timesLeftOut(text, edition.version.recipe.inputs, inputs, [...names, ...phrases], options),
     negated: declared.map(([, input]) => negatedPhrase(input, text)).find(Boolean),
     doubt: asked && { ...asked, text: `I could not tell what “${numbers[0]}” stands for. ${asked.text}` },
+    guessed: topic && topicInput && guess ? askInsteadOf(guess, questionFor(topic, topicInput)) : undefined,
   };
 }
 

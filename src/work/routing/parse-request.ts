@@ -127,7 +127,7 @@ interface Sentence {
 const MOST_SENTENCES = 12;
 export const SENTENCE_END = /(?<=[!?;:]|[.!?]"|(?<!\b(?:vs|inc|ltd|co|corp|mr|mrs|ms|dr|e\.g|i\.e))\.)\s+|\n/i;
 export const ASKING =
-  /\?|\b(?:please|pls|(?:can|could|would) (?:you|someone))\b|^(?:why|what|when|where|who|which|how|is|did|has|does|tell|show|give|list|find|explain|check|get|pull|look)\b/i;
+  /\?|\b(?:please|pls|(?:can|could|would) (?:you|someone))\b|^(?:so )?(?:why|whats?|when|wheres?|who|which|how|is|did|has|does|tell|show|give|list|find|explain|check|get|pull|look)\b/i;
 /** Words for the people nearby: "thanks Sam". */
 const COURTESY = /\b(?:[Hh]i|[Hh]ey|[Tt]hanks|[Cc]heers|cc),? \p{Lu}\p{Ll}+(?=[,.!]|$)/gu;
 const SOMEONE = /\b(?:(?:the|this|that) (?:customer|client)|their)\b/gi;
