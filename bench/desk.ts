@@ -88,6 +88,8 @@ export default async function desk(args: string[]): Promise<Figure[]> {
   }
   const missing = options.record ? [] : (model.player?.missing() ?? []);
   if (missing.length > 0) console.error(`There is no recording for: ${missing.join(", ")}.`);
+  const unused = modes.includes("model") && halves.length > 1 && !kinds ? (model.player?.unused() ?? []) : [];
+  if (unused.length > 0) console.error(`Recordings that no request needed: ${unused.join(", ")}.`);
   if (modes.includes("model")) console.error(`Model: ${await model.describe()}. Seed ${seed}.`);
   return figures;
 }
