@@ -32,7 +32,14 @@ export type Assignment =
   | { kind: "doubt"; edition: Edition; inputs: JsonObject; question: Question }
   | { kind: "agent"; model: Model; text: string }
   /** `search` is the model's wording of the question. With no `otherwise`, finding nothing is passed over in silence. */
-  | { kind: "knowledge"; question: string; search?: string; near?: string[]; otherwise?: Assignment }
+  | {
+      kind: "knowledge";
+      question: string;
+      search?: string;
+      near?: string[];
+      isLeftOver?: boolean;
+      otherwise?: Assignment;
+    }
   /** `named` is the customer as the model read it. `otherwise` is for when there is no place to point to. */
   | { kind: "order"; named?: string | undefined; otherwise?: Assignment }
   | { kind: "question"; question: Question }
@@ -246,7 +253,8 @@ export async function planByWords(docket: Docket): Promise<Plan> {
     );
     if (reading.isAsking) loose.push(...unread);
   }
-  if (loose.length > 0 && isServedHere(docket)) plan.assignments.push({ kind: "knowledge", question: loose.join(" ") });
+  if (loose.length > 0 && isServedHere(docket))
+    plan.assignments.push({ kind: "knowledge", question: loose.join(" "), isLeftOver: reading.asides.length === 0 });
   if (reading.isOrder) plan.assignments.push({ kind: "order" });
   return plan;
 }

@@ -39,6 +39,8 @@ export interface Inquiry {
   search?: string | undefined;
   /** Terms that the question lacks and its answer may have. Each counts for half a word. */
   near?: string[] | undefined;
+  /** It is only words that a method left over, and some help article holds any of those by chance. */
+  isLeftOver?: boolean | undefined;
   /** The customers that the request names. */
   names: string[];
 }
@@ -158,7 +160,7 @@ export async function lookUpKnowledge(
   const nameless = names.reduce((rest, name) => rest.replaceAll(name, ""), search ?? question);
   const [shown, { quotes: paragraphs, gap }] = await Promise.all([
     memory.passages(task, words, "person"),
-    paragraphsFor(knack, task, nameless, trace),
+    paragraphsFor(knack, task, inquiry.isLeftOver ? "" : nameless, trace),
   ]);
   let quotes = closestByWords([...shown, ...paragraphs], inquiry);
   if (model && search !== undefined) {

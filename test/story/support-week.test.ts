@@ -47,6 +47,12 @@ describe("with no model", () => {
     expect(thread.lastReply()).toContain("Umbrella Health");
   });
 
+  it("quotes no help article for a word that a method left over", async () => {
+    const thread = await team.ask("why did northwind traders bill go up after the transfer?");
+    expect(thread.text()).toContain("left out “transfer”");
+    expect(thread.text()).not.toContain(ARTICLE.title);
+  });
+
   it("hears a follow-up that has no question mark", async () => {
     const thread = await team.ask("why did northwind traders bill go up");
     await thread.reply("so whats the next one gonna be");
