@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
+import { parseArgs, promisify } from "node:util";
 import { judge } from "../src/check/gate.ts";
 import { startStandIns } from "../src/demo/stage.ts";
 import type { Sandbox } from "../src/sandbox/types.ts";
@@ -9,7 +9,8 @@ import type { Workplace } from "../src/work/workplace.ts";
 import { atMost, type Figure } from "./figure.ts";
 import { customersWith } from "./support/customers.ts";
 import { fillSuite, harmlessEdit, openLibrary } from "./support/library.ts";
-import { medianRatio, tell, timed } from "./support/rounds.ts";
+import { wholeNumber } from "./support/options.ts";
+import { medianRatio, ROUNDS, tell, timed } from "./support/rounds.ts";
 
 /** Invoices of one to five lines. */
 const LINE_COUNTS = Array.from({ length: 35 }, (_, index) => 1 + (index % 5));
@@ -53,8 +54,11 @@ async function recordEvaluations(knack: Workplace): Promise<() => Promise<number
   return async () => Number((await promisify(execFile)(process.execPath, args)).stdout);
 }
 
-/** `bare` or `growth` measures only that figure. */
-export default async function replay([only]: string[]): Promise<Figure[]> {
+/** `bare` or `growth` measures only that figure. A round of `growth` takes many minutes, so `--rounds` sets how many. */
+export default async function replay(args: string[]): Promise<Figure[]> {
+  const options = { rounds: { type: "string", default: String(ROUNDS) } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const [[only], rounds] = [positionals, wholeNumber("rounds", values.rounds)];
   await using resources = new AsyncDisposableStack();
   const thousand = await suiteOf(1000, resources);
   const figures = [];
@@ -62,7 +66,7 @@ export default async function replay([only]: string[]): Promise<Figure[]> {
     const timeBare = await recordEvaluations(thousand);
     const name = "The gate on 1,000 cases, against its evaluations in bare contexts";
     const round = async () => ({ measured: await timed(() => passGate(thousand)), baseline: await timeBare() });
-    figures.push(atMost(name, await medianRatio(name, round), 2));
+    figures.push(atMost(name, await medianRatio(name, round, rounds), 2));
   }
   if (only !== "bare") {
     const tenThousand = await suiteOf(10_000, resources);
@@ -71,7 +75,7 @@ export default async function replay([only]: string[]): Promise<Figure[]> {
       measured: await timed(() => passGate(tenThousand)),
       baseline: await timed(() => passGate(thousand)),
     });
-    figures.push(atMost(name, await medianRatio(name, round), 13));
+    figures.push(atMost(name, await medianRatio(name, round, rounds), 13));
   }
   return figures;
 }

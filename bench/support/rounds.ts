@@ -19,14 +19,15 @@ export function tell(text: string): void {
   console.error(`${text} (load ${loadavg()[0].toFixed(1)})`);
 }
 
-/** The median over five rounds of `measured` divided by `baseline`. Each round gives one time for each. */
+/** The median over the rounds of `measured` divided by `baseline`. Each round gives one time for each. */
 export async function medianRatio(
   name: string,
   round: () => Promise<{ measured: number; baseline: number }>,
+  times: number = ROUNDS,
 ): Promise<number> {
   const rounds = [];
-  for (let count = 0; count < ROUNDS; count++) rounds.push(await round());
-  const ms = (side: "measured" | "baseline"): string => median(rounds.map((times) => times[side])).toFixed(1);
+  for (let count = 0; count < times; count++) rounds.push(await round());
+  const ms = (side: "measured" | "baseline"): string => median(rounds.map((one) => one[side])).toFixed(1);
   const ratios = rounds.map(({ measured, baseline }) => measured / baseline);
   tell(
     `${name}: ${ms("measured")} ms against ${ms("baseline")} ms; rounds ${ratios.map((ratio) => ratio.toFixed(2)).join(", ")}`,
