@@ -131,8 +131,10 @@ export function readBareInputs(reply: Reply): ReplyMeaning | undefined {
   const { text } = reply.task;
   if (/\d/.test(text) || isThanks(text) || isHoldingOn(text)) return undefined;
   const { inputs, isAll } = inputsAfter(/\b(?:period|figure)\b/, reply);
-  const isFigure = gistOf(text).some((word) => figureKeyFor(word, figureNamesOf(reply)) !== undefined);
-  return isAll && !isFigure ? { kind: "wrong_input", inputs } : undefined;
+  if (!isAll) return undefined;
+  const names = figureNamesOf(reply);
+  const isFigure = [...new Set(gistOf(text))].some((word) => figureKeyFor(word, names) !== undefined);
+  return isFigure ? undefined : { kind: "wrong_input", inputs };
 }
 
 /** The best that can be done for free text when no model is set. */
