@@ -10,7 +10,7 @@ import { readText, splitList } from "../src/base/text.ts";
 import { play, type Result } from "./desk/play.ts";
 import { generate, Wordings } from "./desk/requests.ts";
 import { atLeast, atMost, type Figure } from "./figure.ts";
-import { chooseModel } from "./learning/model.ts";
+import { chooseModel, tellUnused } from "./learning/model.ts";
 import { diceFor } from "./support/dice.ts";
 import { noted, wholeNumber } from "./support/options.ts";
 
@@ -88,8 +88,7 @@ export default async function desk(args: string[]): Promise<Figure[]> {
   }
   const missing = options.record ? [] : (model.player?.missing() ?? []);
   if (missing.length > 0) console.error(`There is no recording for: ${missing.join(", ")}.`);
-  const unused = modes.includes("model") && halves.length > 1 && !kinds ? (model.player?.unused() ?? []) : [];
-  if (unused.length > 0) console.error(`Recordings that no request needed: ${unused.join(", ")}.`);
+  if (modes.includes("model") && halves.length > 1 && !kinds) tellUnused(model);
   if (modes.includes("model")) console.error(`Model: ${await model.describe()}. Seed ${seed}.`);
   return figures;
 }

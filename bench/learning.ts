@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { shippedPath } from "../src/base/resources.ts";
 import { plural } from "../src/base/text.ts";
 import { atLeast, atMost, type Figure } from "./figure.ts";
-import { chooseModel } from "./learning/model.ts";
+import { chooseModel, tellUnused } from "./learning/model.ts";
 import { play, type Point } from "./learning/play.ts";
 import { plot } from "./learning/plot.ts";
 import { causesMissingFrom, MOST_TASKS, streamOf } from "./learning/stream.ts";
@@ -40,8 +40,7 @@ export default async function learning(args: string[]): Promise<Figure[]> {
     console.error(`The gate on a ${candidate.kind}: ${state}. ${reasons.join(" ")}`.trim());
   const missing = causesMissingFrom(stream.tasks);
   if (missing.length > 0) console.error(`No task has these causes: ${missing.join(", ")}.`);
-  const unused = model.player?.unused() ?? [];
-  if (unused.length > 0) console.error(`Recordings that no request needed: ${unused.join(", ")}.`);
+  tellUnused(model);
   const caption = `Model: ${await model.describe()}. Its review of runs was ${options.review ? "on" : "off"}. Seed ${seed}, ${plural(count, "task")}.`;
   console.error(caption);
   if (options.plot) await writeFile(options.plot, plot(on.points, off.points, caption));

@@ -5,21 +5,19 @@ import { shippedPath } from "../src/base/resources.ts";
 import { plural } from "../src/base/text.ts";
 import { ChatRequest, purposeOf } from "../src/demo/model/recorded-model.ts";
 import { atLeast, atMost, type Figure } from "./figure.ts";
-import { chooseModel } from "./learning/model.ts";
+import { chooseModel, tellUnused } from "./learning/model.ts";
 import { BASELINE } from "./lessons/baseline.ts";
 import { courseOf, LESSONS, MOST_TASKS } from "./lessons/course.ts";
 import { play, type Played } from "./lessons/play.ts";
 import { isRight, type Score } from "./lessons/score.ts";
 import { noted, wholeNumber } from "./support/options.ts";
 
-/** The lessons whose replies are in fixtures/lessons/recordings. */
-const RECORDED_LESSONS = 30;
 const CHARACTERS_A_TOKEN = 4;
 /** Half of what release 0.1.0 sent: 25,000 to 32,000, and 96,000 less 59,000 for the method's own files. */
 const MOST_CHARACTERS = { firstTurn: 12_500, turn: 16_000, revision: 18_500 };
 
 const OPTIONS = {
-  lessons: { type: "string", default: String(RECORDED_LESSONS) },
+  lessons: { type: "string", default: String(LESSONS.length) },
   tasks: { type: "string", default: String(MOST_TASKS) },
   baseline: { type: "string", default: "20" },
   seed: { type: "string", default: "1" },
@@ -144,7 +142,7 @@ export default async function lessons(args: string[]): Promise<Figure[]> {
     if (names.length > 0) console.error(`${what}: ${names.join("; ")}.`);
   const missing = options.record ? [] : player.missing();
   if (missing.length > 0) console.error(`Requests with no recorded reply: ${missing.join(", ")}.`);
-  if (player.unused().length > 0) console.error(`Recordings that no request needed: ${player.unused().join(", ")}.`);
+  tellUnused(model);
   console.error(`Model: ${await model.describe()}. ${count} of ${LESSONS.length} lessons were played. Seed ${seed}.`);
   const requests = asked().map(({ body }) => ChatRequest.parse(JSON.parse(body)));
   return [

@@ -29,6 +29,11 @@ async function namesIn(dir: string): Promise<string> {
   return [...new Set(recordings.map(({ request, reply }) => reply.model ?? request.model))].join(", ") || "none";
 }
 
+export function tellUnused({ player }: ChosenModel): void {
+  const unused = player?.unused() ?? [];
+  if (unused.length > 0) console.error(`Recordings that no request needed: ${unused.join(", ")}.`);
+}
+
 export async function chooseModel({ live, record, recordings: dir, isCompressed }: ModelChoice): Promise<ChosenModel> {
   if (live && record) throw new KnackError("usage", "Give --live or --record, not both.");
   if (live) {
