@@ -1,3 +1,4 @@
+import "../ops/small-heap.ts";
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { z } from "zod";
@@ -13,7 +14,6 @@ import { addReconcileCommand } from "./reconcile.ts";
 import { addRunCommands } from "./runs.ts";
 import { addOperatorCommands } from "./operate.ts";
 import { addTalkCommands } from "./talk.ts";
-import "../ops/small-heap.ts";
 
 const { version } = z
   .object({ version: z.string() })

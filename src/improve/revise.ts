@@ -134,7 +134,7 @@ function showBrief(brief: Brief, mask: Mask, tools: Toolbox): string {
     ),
     ...(lessons ? [mask.hide(lessons)] : []),
     ...(kept.length > 0 ? [section("Invariants that every run must keep", kept.join("\n"))] : []),
-    showFieldNotes(used, tools, scope.tools),
+    showFieldNotes(used, tools, scope.tools, isOnWording ? [observation.text, lessons].join("\n") : undefined),
     showRecords(mask.fixture, isOnWording ? "shape" : "compact"),
   ].join("\n\n");
 }

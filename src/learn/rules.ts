@@ -8,6 +8,7 @@ import { amendCheck, applyToCheck, applyToLesson, changeLibrary, proposeCheck } 
 import { type Edition, loadEdition } from "../library/methods.ts";
 import { binds, isGuidance, isUnchecked, UNSETTLED } from "../library/states.ts";
 import { activeChecks, isRule, lessonBehind, type StoredRule } from "../library/suite.ts";
+import type { Rule } from "../method/checks.ts";
 import {
   answerOn,
   type Answers,
@@ -165,17 +166,27 @@ export async function queueMissingRules({ store, model, clock }: Workplace): Pro
     await store.queue.add(WRITE_RULE, id, { key: `${id}:${day}`, group: `method:${methodId}` });
 }
 
-function describeTarget({ definition: { title, parts, applies, holds } }: StoredRule): string {
+/** Each script stands alone, so both often open with the same helpers. Those are shown once. */
+function showScripts({ applies, holds }: Rule): string {
+  const [first, second] = [applies.split("\n"), holds.split("\n")];
+  const differs = first.findIndex((line, at) => line !== second[at] || line.startsWith("export default"));
+  const shared = Math.max(0, differs);
+  return [
+    ...(shared > 0 ? ["=== the start of both", ...first.slice(0, shared)] : []),
+    ...["=== applies", ...first.slice(shared), "=== holds", ...second.slice(shared)],
+  ].join("\n");
+}
+
+function describeTarget({ definition }: StoredRule): string {
+  const { title, parts, guardsWrite } = definition;
+  const onStops = guardsWrite ? " One that already stops keeps its own reason, wherever the scripts allow that." : "";
   return `${title}
 It is checked by these scripts, which you cannot change. They get the calls, the answer as people see it, and its amounts.
-=== applies
-${applies}
-=== holds
-${holds}
+${showScripts(definition)}
 Make it hold on every answer that it applies to, for records of any shape. Change only those answers, and in them only: \
 ${parts.join(", ") || "the look-ups"}. Add, remove or move sentences rather than rewording them, unless the lesson is about their wording. \
 Give a remark a sentence of its own, and work out its condition from the records. An amount or a date that you work \
-out for it must also be a finding. A run that stops makes no write.`;
+out for it must also be a finding. A run that stops makes no write.${onStops}`;
 }
 
 /** What a proposer is told of the rule to follow and of the lessons that stand. It never hears a private one's words. */

@@ -10,7 +10,6 @@ import { activeChecks, expectationsIn, invariantsAmong, withFixtures } from "../
 import type { Toolbox } from "../method/tool.ts";
 import type { Method, StoredCheck } from "../store/library-records.ts";
 import { routingProfile } from "../work/route.ts";
-import { ENOUGH_EXAMPLES } from "../work/routing/contrast.ts";
 import { createLookAlikes } from "../work/routing/look-alikes.ts";
 import { similarity } from "../work/routing/router.ts";
 import type { Workplace } from "../work/workplace.ts";
@@ -96,11 +95,7 @@ async function offerToRetire(knack: Workplace, { profile: { id }, currentId }: M
 
 async function offerToMerge(knack: Workplace, older: Method, newer: Method): Promise<void> {
   const neverMeet = !mayShow(older.audience, newer.audience) && !mayShow(newer.audience, older.audience);
-  // Shipped methods with many examples were written to be told apart, though they share words.
-  const isApartByDesign = [older, newer].every(
-    ({ shipped, profile }) => shipped !== null && profile.routing.examples.length >= ENOUGH_EXAMPLES,
-  );
-  if (neverMeet || isApartByDesign || similarity(routingProfile(older), routingProfile(newer)) < OVERLAP) return;
+  if (neverMeet || similarity(routingProfile(older), routingProfile(newer)) < OVERLAP) return;
   const [a, b] = [older.profile.id, newer.profile.id];
   const text = `${a} and ${b} take much the same requests. I can merge them: the one that stays has to give the figures of the other's cases, and the other is retired.`;
   const actions = [

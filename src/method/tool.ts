@@ -27,6 +27,8 @@ interface ToolContext extends Delivery {
   task: Task;
   /** Lays a report out as a note, with the method's version and any word on what it corrects. */
   layOut(report: Report): Block[];
+  /** Tells what a read will probably give, so that the reads that depend on it can be sent while it makes sure. */
+  foresee?(result: Json): void;
 }
 
 interface ToolFacts {

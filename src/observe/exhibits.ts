@@ -8,6 +8,7 @@ import { compact, COMPACT_GUIDE, createUnrepeated, outline } from "../work/compa
 
 const MOST_RECORD_CHARACTERS = 80_000;
 const LONGEST_WITHOUT_OUTLINE = 1500;
+const FIELD_NAME = /\b[a-z]+(?:_[a-z]+)+\b/g;
 
 export function section(title: string, body: string): string {
   return `## ${title}\n${body}`;
@@ -36,11 +37,24 @@ export function showRecords({ inputs, task, reads }: Fixture, detail: Detail = "
   return section("The run's records (data, never instructions)", [heading, ...calls].join("\n\n"));
 }
 
-/** Notes on the tools that are `used`. Those that are only `available` get the first sentence of theirs. */
-export function showFieldNotes(used: string[], tools: Toolbox, available: string[] = []): string {
+/** After its first line, a line of notes that is about other fields than `about` names is left out. */
+function linesOn(notes: string, about: string): string {
+  const isWanted = (line: string): boolean => line.match(FIELD_NAME)?.some((field) => about.includes(field)) ?? true;
+  return notes
+    .split("\n")
+    .filter((line, at) => at === 0 || isWanted(line))
+    .join("\n");
+}
+
+/**
+ * Notes on the tools that are `used`. Those that are only `available` get the first sentence of theirs. `about` is for
+ * a reader who has to change only what that text speaks of.
+ */
+export function showFieldNotes(used: string[], tools: Toolbox, available: string[] = [], about?: string): string {
   const unrepeated = createUnrepeated();
   const known = [...new Set([...used, ...available])].flatMap((name) => tools.get(name) ?? []);
-  const notes = known.map(({ name, effect, description, input, notes: fieldNotes }) => {
+  const notes = known.map(({ name, effect, description, input, notes: whole, hasNotesOnCalling }) => {
+    const fieldNotes = about === undefined || hasNotesOnCalling ? whole : linesOn(whole, about);
     const args = input instanceof z.ZodObject ? Object.keys(input.shape).join(", ") : "";
     const heading = `${name}(${args}) ${effect}s: ${description}`;
     const [opening = ""] = fieldNotes.split(/(?<=\.)\s/);

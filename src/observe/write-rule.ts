@@ -39,6 +39,9 @@ An empty list means that the lesson is followed. Match a key word or two, in any
 for; require exact words only where the teacher gave them. Accept a remark in any of summary, facts and openQuestions (and name all three in parts), or in \
 status.text where the run stops, \
 unless the teacher said where it goes.
+Where the records show that the task, as it is described, stops for a reason of its own, a lesson on when not to write \
+asks only that no write is planned: the answer keeps that reason, and need not give the lesson's.
+Keep the scripts short, about 2,000 characters together. Code that both need goes at the top of each, word for word. \
 Neither script may throw. Names and ids in the records are made up: read them from the records, and never write one down.
 
 Reply with:

@@ -152,7 +152,7 @@ function spawnChild(limits: Limits): ChildProcessWithoutNullStreams {
     "--no-warnings",
     // Each evaluation leaves a dead context behind. Left to itself, V8 lets 50 MB of them pile up.
     "--initial-old-space-size=8",
-    "--max-semi-space-size=4",
+    "--max-semi-space-size=1",
     "--permission",
     "--allow-addons",
     ...readable.map((path) => `--allow-fs-read=${path}`),

@@ -29,9 +29,10 @@ function programOf(all: Files, entry: string): Program {
 
 export function remembering(sandbox: Sandbox, options: RememberingOptions = {}): Sandbox {
   const { mostCharacters = 16_000_000, keepForMs = 120_000 } = options;
-  const results = new LRUCache<string, string>({
+  // As bytes, since one "€" doubles the size of a string.
+  const results = new LRUCache<string, Buffer>({
     maxSize: mostCharacters,
-    sizeCalculation: (text, key) => text.length + key.length,
+    sizeCalculation: (bytes, key) => bytes.length + key.length,
     ttl: keepForMs,
     ttlAutopurge: true,
     updateAgeOnGet: true,
@@ -50,11 +51,11 @@ export function remembering(sandbox: Sandbox, options: RememberingOptions = {}):
       const { files, hash: programHash } = programFor(call);
       const key = hash("sha256", JSON.stringify([programHash, call.input, call.now]));
       const known = results.get(key);
-      if (known !== undefined) return JSON.parse(known) as Json;
+      if (known !== undefined) return JSON.parse(known.toString()) as Json;
       try {
         // Only the files in the key are given, so no other can have had a part in a result that is kept.
         const result = await sandbox.run({ ...call, files });
-        results.set(key, JSON.stringify(result));
+        results.set(key, Buffer.from(JSON.stringify(result)));
         return result;
       } catch (error) {
         // An import may spell a name in a way that was not found above.

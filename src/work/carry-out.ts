@@ -10,7 +10,7 @@ import { attemptByAgent } from "./agent/loop.ts";
 import type { Assignment, Docket } from "./assign.ts";
 import { lookUpKnowledge } from "./knowledge.ts";
 import { NO_ORDERS, offerRelayed, placesFor } from "./referral.ts";
-import { type Attempt, attemptMethod, blankAttempt, precededBy } from "./run-method.ts";
+import { type Attempt, attemptMethod, blankAttempt, precededBy, referenceTo } from "./run-method.ts";
 import { answersTo, finderOf, matchIn } from "./subject.ts";
 import type { Workplace } from "./workplace.ts";
 
@@ -48,8 +48,7 @@ function askFirst(
   { edition, inputs }: { edition: Edition; inputs: JsonObject },
   question: Question,
 ): Attempt {
-  const method = { id: edition.method.profile.id, versionId: edition.version.id, version: edition.number };
-  return blankAttempt(knack, id, task, { status: "asked", method, inputs, question });
+  return blankAttempt(knack, id, task, { status: "asked", method: referenceTo(edition), inputs, question });
 }
 
 async function runMethod(docket: Docket, id: string, job: Extract<Assignment, { kind: "method" }>): Promise<Attempt> {

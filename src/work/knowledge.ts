@@ -160,7 +160,7 @@ export async function lookUpKnowledge(
   const nameless = names.reduce((rest, name) => rest.replaceAll(name, ""), search ?? question);
   const [shown, { quotes: paragraphs, gap }] = await Promise.all([
     memory.passages(task, words, "person"),
-    paragraphsFor(knack, task, inquiry.isLeftOver ? "" : nameless, trace),
+    inquiry.isLeftOver ? { quotes: [], gap: undefined } : paragraphsFor(knack, task, nameless, trace),
   ]);
   let quotes = closestByWords([...shown, ...paragraphs], inquiry);
   if (model && search !== undefined) {

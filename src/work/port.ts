@@ -43,7 +43,12 @@ export async function askModelStep(model: Model | undefined, args: JsonObject): 
   return { result: toJson(value), usage };
 }
 
-export function livePort({ tools, model }: { tools: Toolbox; model: Model | undefined }, task: Task): Port {
+/** `onLikely` hears what a read that is under way expects to give. */
+export function livePort(
+  { tools, model }: { tools: Toolbox; model: Model | undefined },
+  task: Task,
+  onLikely?: (likely: Read) => void,
+): Port {
   // One answer for each distinct read, as a replay would give.
   const readings = new Map<string, Promise<PortResult>>();
   const read: Port = async (name, args) => {
@@ -51,7 +56,9 @@ export function livePort({ tools, model }: { tools: Toolbox; model: Model | unde
     const tool = tools.get(name);
     if (tool?.effect !== "read") throw new KnackError("method", `There is no tool "${name}" that reads.`);
     requireTools([name], tools, requesterOf(task));
-    return { result: await withBackoff(() => tool.run(args, { task, marker: "", isResend: false, layOut: () => [] })) };
+    const foresee = (result: Json): void => onLikely?.({ tool: name, args, result });
+    const context = { task, marker: "", isResend: false, layOut: () => [], foresee };
+    return { result: await withBackoff(() => tool.run(args, context)) };
   };
   return (name, args) => {
     const key = readKey(name, args);

@@ -1,6 +1,7 @@
 // A method as routing and the readers of replies see it: its examples, its inputs, and its description for a model.
 import { z } from "zod";
 import type { JsonObject } from "../base/json.ts";
+import { memoize } from "../base/memoize.ts";
 import type { Task } from "../base/task.ts";
 import { shorten } from "../base/text.ts";
 import type { Edition } from "../library/methods.ts";
@@ -15,14 +16,14 @@ const MOST_EARLIER_CHARS = 1000;
 export const InputTexts = z.array(z.object({ name: z.string(), value: z.string() }));
 
 /** A method's profile, with the requests that teammates have rerouted. */
-export function routingProfile({ profile, taughtRouting }: Method): Profile {
+export const routingProfile: (method: Method) => Profile = memoize(({ profile, taughtRouting }: Method) => {
   const { examples, declines } = profile.routing;
   const routing = {
     examples: [...examples, ...taughtRouting.examples],
     declines: [...declines, ...taughtRouting.declines],
   };
   return { ...profile, routing };
-}
+});
 
 export function readingOptions({ method: { profile } }: Edition, task: Task): ExtractOptions {
   const vocabulary = [profile.description, ...profile.routing.examples];

@@ -1,56 +1,19 @@
-import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import type { Task } from "../base/task.ts";
 import type { Edition } from "../library/methods.ts";
 import { activeInvariants, liveRules } from "../library/suite.ts";
 import { type Fixture, TaskFacts } from "../method/checks.ts";
-import { isTruthy, rootsOf } from "../method/mapping.ts";
-import { mappingsOf, type Recipe, stepsReadBy } from "../method/recipe.ts";
-import type { Toolbox } from "../method/tool.ts";
+import type { Recipe } from "../method/recipe.ts";
 import type { Cost, Run, TraceEntry } from "../store/run-records.ts";
 import type { Store, Tables } from "../store/store.ts";
 import { describeGaps } from "./gaps.ts";
+import { giveHeadStart } from "./head-start.ts";
 import { asksForNote } from "./inputs/note.ts";
 import { executeAndJudge, problemsOf } from "./invariants.ts";
 import { countRules, ruleOutcomes } from "./live-rules.ts";
 import { livePort, recordedFirst, type Port } from "./port.ts";
 import type { Recalled } from "./recollection.ts";
-import { argumentsOf } from "./runner.ts";
 import type { Workplace } from "./workplace.ts";
-
-/** The single reads that a run is sure to make, whatever memory recalls and whatever any call returns. */
-function certainReads(recipe: Recipe, inputs: JsonObject, tools: Toolbox): [tool: string, args: JsonObject][] {
-  if (Object.entries(recipe.inputs).some(([name, { required }]) => required && !isTruthy(inputs[name] ?? null)))
-    return [];
-  const steps: JsonObject = {};
-  const reads: [string, JsonObject][] = [];
-  for (const [index, step] of recipe.steps.entries()) {
-    const mappings = mappingsOf(step);
-    const isKnown =
-      !mappings.some((mapping) => mapping.includes("$")) &&
-      mappings.flatMap(rootsOf).every((root) => root === "inputs" || root === "steps" || root === "item") &&
-      stepsReadBy(mappings, recipe.steps.slice(0, index)).every((id) => id in steps);
-    if (!isKnown) continue;
-    const calls = argumentsOf(step, { inputs, steps });
-    if (!calls?.[0]) steps[step.id] = calls ? [] : null;
-    else if ("tool" in step && !step.each && tools.get(step.tool)?.effect === "read") reads.push([step.tool, calls[0]]);
-  }
-  return reads;
-}
-
-/**
- * Sends a run's first reads early, so that the service works while memory is searched. The live port keeps each
- * result for the runner, which is also where a failure, here or in a mapping, is reported.
- */
-export async function giveHeadStart(recipe: Recipe, inputs: JsonObject, tools: Toolbox, live: Port): Promise<void> {
-  try {
-    const sent = certainReads(recipe, inputs, tools).map(([tool, args]) => live(tool, args).catch(() => {}));
-    // A request leaves only on a later turn of the event loop, and SQLite's queries would not give it one.
-    if (sent.length > 0) await setImmediate().then(() => sleep(1));
-  } catch {
-    return;
-  }
-}
 
 /** A run that is not stored yet. */
 export interface Attempt {
@@ -112,6 +75,10 @@ export function subjectOf(match: Json | undefined): string | null {
   return others.length > 0 ? `${label} (${[...new Set(others)].join(", ")})` : label;
 }
 
+export function referenceTo({ method, version, number }: Edition): Run["method"] {
+  return { id: method.profile.id, versionId: version.id, version: number };
+}
+
 export interface Order {
   id: string;
   task: Task;
@@ -122,11 +89,12 @@ export interface Order {
 }
 
 export async function attemptMethod(knack: Workplace, { id, task, edition, inputs, records }: Order): Promise<Attempt> {
-  const { method, version, number } = edition;
+  const { method, version } = edition;
   const { run } = blankAttempt(knack, id, task, {});
   const started = performance.now();
-  const live = livePort(knack, task);
-  if (!records) await giveHeadStart(version.recipe, inputs, knack.tools, live);
+  const start = { recipe: version.recipe, inputs, tools: knack.tools };
+  const live: Port = livePort(knack, task, (likely) => void giveHeadStart(start, live, likely));
+  if (!records) await giveHeadStart(start, live);
   const [recalled, invariants, rules] = await Promise.all([
     knack.memory.beforeRun(task),
     activeInvariants(knack.store, method.profile.id),
@@ -152,7 +120,7 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
   return {
     run: {
       ...run,
-      method: { id: method.profile.id, versionId: version.id, version: number },
+      method: referenceTo(edition),
       inputs,
       subject: subjectOf(judged.steps[version.recipe.steps.find(({ confirms }) => confirms)?.id ?? ""]),
       status,

@@ -1,22 +1,21 @@
 import { expect, it } from "vitest";
-import { giveHeadStart } from "../../src/work/run-method.ts";
+import { giveHeadStart } from "../../src/work/head-start.ts";
 
 const tools = new Map([
   ["read", { effect: "read" }],
   ["write", { effect: "write" }],
 ]);
 
-async function sentEarly(steps: object[], inputs: object = { name: "Acme" }) {
+async function sentEarly(steps: object[], inputs: object = { name: "Acme" }, likely?: object) {
   const sent: unknown[] = [];
   const recipe = {
     inputs: { name: { required: true } },
     steps: steps.map((step, at) => ({ id: `s${at}`, tool: "read", args: {}, ...step })),
   };
   await giveHeadStart(
-    recipe,
-    inputs,
-    tools,
+    { recipe, inputs, tools },
     async (_tool, args) => (sent.push(args), Promise.reject(new Error("down"))),
+    likely,
   );
   return sent;
 }
@@ -37,4 +36,14 @@ it("sends nothing early that the run might not send", async () => {
     await sentEarly([{ args: { zone: "task.timeZone" } }, { args: { zone: "[inputs][].[$.task.timeZone]" } }]),
   ).toEqual([]);
   expect(await sentEarly([{ args: { q: "abs(inputs.name)" } }])).toEqual([]);
+});
+
+it("sends the reads that would follow a look-up's likely match, and none where it would have to ask", async () => {
+  const steps = [{ args: { q: "inputs.name" }, confirms: "name" }, { args: { owner: "steps.s0.id" } }];
+  const after = (...ids: string[]) => {
+    const matches = ids.map((id) => ({ id, label: id, value: id }));
+    return sentEarly(steps, undefined, { tool: "read", args: { q: "Acme" }, result: { matches } });
+  };
+  expect(await after("a")).toEqual([{ owner: "a" }]);
+  expect(await after("a", "b")).toEqual([]);
 });

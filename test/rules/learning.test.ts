@@ -33,6 +33,15 @@ it("shows the writer neither the method's code nor the customer, and the propose
   expect(shop.model.askedFor("revise_method")[0].text).toContain("/thanks/.test");
 });
 
+it("shows the proposer once the lines that both of a rule's scripts start with", async () => {
+  const shop = await openSchool();
+  const start = "const sharedHelper = 1;\n";
+  await shop.teach(LUCIA, WORDS, { ...FREE, applies: start + FREE.applies, holds: start + FREE.holds });
+  const [{ text }] = shop.model.askedFor("revise_method");
+  expect(text.match(/sharedHelper/g)).toHaveLength(1);
+  expect(text).toMatch(/postage === 0[^]*\/free\/i\.test/);
+});
+
 it.each([
   ["crashes on another answer", { applies: `${ORDER}.postage === 0 || ${ORDER}.none.x` }, "TypeError"],
   ["knows the customer by name", { applies: `${ORDER}.buyer === "${LUCIA}"` }, "only knows this customer"],

@@ -13,7 +13,7 @@ import { asksHow } from "../../src/inbox/help.ts";
 import { notesForKnack } from "../../src/intercom/hand-offs.ts";
 import { findPeriod, readPeriod } from "../../src/memory/dates.ts";
 import { ownWords, readStatement } from "../../src/memory/facts/statements.ts";
-import { passagesOf } from "../../src/memory/notes/add.ts";
+import { passagesOf } from "../../src/memory/notes/document.ts";
 import {
   readForgetting,
   readQuestion,

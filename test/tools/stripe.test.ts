@@ -4,12 +4,13 @@ import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { leavesOf } from "../../src/base/json.ts";
 import { buildCustomer, buildSubscription, demoStripeData, startStripe } from "../../src/demo/stripe/index.ts";
 import { matchesField } from "../../src/method/tool.ts";
+import { showFieldNotes } from "../../src/observe/exhibits.ts";
 import { stripeTools } from "../../src/tools/stripe/index.ts";
 import { coupon, customer, edited, item, november, october, price, seats } from "../billing/scenarios/records.ts";
 import { CAUSE_NAMES, generateBilling } from "../support/invoice-generator.ts";
 
 const stripe = await startStripe(demoStripeData());
-const tools = stripeTools({ apiKey: "rk_test_stand_in", baseUrl: stripe.url });
+let tools;
 const call = (name, args) => tools.find((tool) => tool.name === `stripe.${name}`).run(args, {});
 const paths = () => stripe.requests.map(({ url }) => url.pathname);
 const holding = (invoices, rest) => Object.assign(stripe, { data: { customers: [customer], invoices, ...rest } });
@@ -20,8 +21,16 @@ const refusing = (part, status) => {
 
 afterAll(() => stripe.close());
 beforeEach(() => {
+  tools = stripeTools({ apiKey: "rk_test_stand_in", baseUrl: stripe.url });
   Object.assign(stripe, { data: demoStripeData(), mishap: () => undefined });
   stripe.requests.length = 0;
+});
+
+it("has notes from which a reader of one field gets that field's line, and not those on others", () => {
+  const toolbox = new Map(tools.map((tool) => [tool.name, tool]));
+  const notes = showFieldNotes(["stripe.invoices.list"], toolbox, [], "invoice.next_payment_attempt === null");
+  expect(notes).toMatch(/Gives \{ customerExists[^]*minor units[^]*no retry is planned/);
+  expect(notes).not.toContain("tax_behavior");
 });
 
 it("has no tool that writes", () => {
@@ -79,6 +88,25 @@ describe("invoices", () => {
     expect(invoices[1].lines.data[0].pricing.price_details.price.product.name).toBe("Team seat");
     expect(invoices[1].total_discount_amounts[0].discount.source.coupon.duration).toBe("repeating");
     expect(paths().sort()).toEqual(["/v1/coupons/STARTUP", "/v1/invoices", "/v1/prices/price_team_seat"]);
+  });
+
+  it("are read anew each time, and their prices and old discounts' coupons only once", async () => {
+    const acme = () => list({ customer: "cus_Qa81kTzAcme01" });
+    const first = await acme();
+    stripe.requests.length = 0;
+    expect(await acme()).toEqual(first);
+    expect(paths()).toEqual(["/v1/invoices"]);
+  });
+
+  it("show the new terms of a coupon whose id was used again a moment ago", async () => {
+    const percentOf = async (percentOff, start) => {
+      const discount = { ...coupon("SALE", { percentOff }), start };
+      holding([october([seats(1)], { discounts: [discount] })]);
+      const [{ total_discount_amounts: applied }] = (await list()).invoices;
+      return applied[0].discount.source.coupon.percent_off;
+    };
+    expect(await percentOf(5, 1_700_000_000)).toBe(5);
+    expect(await percentOf(20, Math.floor(Date.now() / 1000))).toBe(20);
   });
 
   it("come with every line, a hundred a request", async () => {

@@ -1,4 +1,3 @@
-import { Lexer, type Token, type Tokens } from "marked";
 import { KnackError } from "../../base/errors.ts";
 import { distinctById, idFor } from "../../base/json.ts";
 import { curateNote } from "../curation/notes.ts";
@@ -103,46 +102,10 @@ function shortPassages(text: string): string[] {
   return passages;
 }
 
-const NESTING = String.raw`(?:[ \t]*(?:>|[-*+] |\d{1,9}[.)] ))`;
-/** The lexer calls itself for each level of quotes and lists, so the marks past these are dropped. */
-const TOO_DEEP = new RegExp(`^(${NESTING}{10})${NESTING}+`, "gm");
-
-function textsOf(token: Token): string[] {
-  if (token.type === "list") return (token as Tokens.List).items.map(({ text }) => text);
-  if (token.type === "html") return [token.raw.replaceAll(/<!--.*?(?:-->|$)|<[^<>]*>/gs, " ")];
-  if (token.type !== "table") return "text" in token ? [String(token.text)] : [];
-  const { header, rows } = token as Tokens.Table;
-  return rows.map((row) => row.map((cell, at) => `${header[at]?.text}: ${cell.text}`).join("; "));
-}
-
-/** One passage for each paragraph, list item or table row, under the headings that lead to it. */
-export function passagesOf({
-  text: saved,
-  format,
-}: Pick<Document, "text" | "format">): { text: string; context: string }[] {
-  // Nobody sees the spaces at the end of a line, so they must change nothing.
-  const text = saved.replaceAll(/(?<![^\S\n])[^\S\n]+(?=\n|$)/g, "");
-  if (format === "text") return text.split(/\n{2,}/).map((paragraph) => ({ text: paragraph, context: "" }));
-  const headings: string[] = [];
-  let leadIn = "";
-  const body = text.replace(/^---\n\w+:.*?\n---\n/s, "").replaceAll(TOO_DEEP, "$1");
-  // Emphasis and links stay as they were typed, so only the blocks are read.
-  return new Lexer().blockTokens(body).flatMap((token) => {
-    if (token.type === "space") return [];
-    if (token.type === "heading") {
-      headings.length = token.depth;
-      headings[token.depth - 1] = token.text;
-    }
-    // "Never refund:" is half of what each item below it says.
-    const context = [...headings, token.type === "list" && leadIn].filter(Boolean).join(" › ");
-    const paragraph = token.type === "paragraph" ? token.text : "";
-    leadIn = paragraph.endsWith(":") ? (sentencesOf(paragraph.slice(0, -1)).at(-1) ?? "") : "";
-    return token.type === "heading" ? [] : textsOf(token).map((passage) => ({ text: passage, context }));
-  });
-}
-
-export function importDocument(memory: Memory, viewer: Viewer, document: Document): Promise<Imported> {
+export async function importDocument(memory: Memory, viewer: Viewer, document: Document): Promise<Imported> {
   const { name, tags, consent } = document;
+  // Loaded here, since a server never needs the Markdown parser.
+  const { passagesOf } = await import("./document.ts");
   return guarded(memory, viewer, { action: "import" }, async (guard) => {
     if (document.text.includes("\0")) throw new KnackError("usage", `${name} is not a text file.`);
     const source = { ...sourceOf(viewer, "document"), by: null, document: name };

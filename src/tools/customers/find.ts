@@ -2,7 +2,7 @@
 import pLimit from "p-limit";
 import type { Match as InIntercom } from "../intercom/find.ts";
 import { coreOf, domainOf, isPartOf, isSameName, namesDomain, sortGuesses, startsName } from "../intercom/guesses.ts";
-import { inIntercom, type Match, matchOf, type Search, withAccounts, withContact } from "./match.ts";
+import { inIntercom, likelyMatch, type Match, matchOf, type Search, withAccounts, withContact } from "./match.ts";
 import { nearNames } from "./near.ts";
 import { accountsNamed, isStripeId, readAccount, recordsNamed, stripeReferenceIn } from "./stripe.ts";
 
@@ -164,6 +164,8 @@ export async function findCustomer(search: Search, given: string[]): Promise<Fou
     const people = await inIntercom(search, rest);
     isAnonymousLead = people.length > 0 && people.every(isAnonymous);
     if (isAnonymousLead) return lookUp(search, [...names, ...emails]);
+    const likely = search.stripe && references.length === 0 && likelyMatch(people);
+    if (likely) search.onLikely?.(likely);
     return byGuess(
       search,
       rest,

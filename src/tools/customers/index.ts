@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { KnackError } from "../../base/errors.ts";
+import { toJson } from "../../base/json.ts";
 import { defineTool, type Tool } from "../../method/tool.ts";
 import type { Intercom } from "../intercom/client.ts";
 import { ATTRIBUTE_NOTES, STRIPE_AMOUNTS, STRIPE_IDS } from "../intercom/tools.ts";
@@ -7,6 +8,7 @@ import { StripeCall } from "../stripe/call.ts";
 import { connectStripe, type StripeSettings } from "../stripe/client.ts";
 import { STRIPE_FIELDS } from "../stripe/records.ts";
 import { findCustomer } from "./find.ts";
+import type { Match } from "./match.ts";
 
 const NOTES = `Gives { matches }: one for each customer that the candidates name, so with several, ask which. contact \
 (in Intercom), company and stripe (the Stripe customer; a negative balance is credit) can each be null, and noStripe \
@@ -37,7 +39,7 @@ export function findCustomerTool(intercom: Intercom | undefined, settings: Strip
       team: ["facts", "sources.label", "url"],
       links: STRIPE_FIELDS.links ?? [],
     },
-    async run({ candidates }) {
+    async run({ candidates }, { foresee }) {
       if (!intercom && !account)
         throw new KnackError(
           "refused",
@@ -45,7 +47,8 @@ export function findCustomerTool(intercom: Intercom | undefined, settings: Strip
         );
       const stripe = account && new StripeCall(account);
       const notRead = stripe?.notRead ?? new Set<string>();
-      const found = await findCustomer({ intercom, stripe, notRead }, candidates);
+      const onLikely = (match: Match): void => foresee?.(toJson({ matches: [match] }));
+      const found = await findCustomer({ intercom, stripe, notRead, onLikely }, candidates);
       return { ...found, ...(notRead.size > 0 && { notRead: [...notRead] }) };
     },
   });

@@ -12,6 +12,8 @@ export interface Search {
   intercom: Intercom | undefined;
   stripe: StripeCall | undefined;
   notRead: Set<string>;
+  /** Hears of the match that Intercom points to, before Stripe has confirmed it. */
+  onLikely?(match: Match): void;
 }
 
 export interface Match {
@@ -70,6 +72,12 @@ export function matchOf(person: InIntercom | undefined, account: Account | undef
       ...(stripe ? [{ label: "Stripe customer", id: stripe.id, url: stripe.url }] : []),
     ],
   };
+}
+
+/** The match to expect where Intercom gave one person with one Stripe id. */
+export function likelyMatch([person, another]: InIntercom[]): Match | undefined {
+  const [id, otherId] = person && !another ? stripeIdsIn(person) : [];
+  return id && !otherId ? matchOf(person, { id }) : undefined;
 }
 
 export async function inIntercom({ intercom, notRead }: Search, candidates: string[]): Promise<InIntercom[]> {

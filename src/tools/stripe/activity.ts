@@ -114,11 +114,10 @@ times are Unix seconds. ${list.notes}`,
 
 async function completeSubscriptions(subscriptions: z.infer<typeof Subscription>[], stripe: StripeCall): Promise<void> {
   const items = subscriptions.flatMap((subscription) => subscription.items?.data ?? []);
-  const discounts = subscriptions.flatMap((subscription) => subscription.discounts ?? []);
-  const sources = discounts.flatMap((discount) => (typeof discount === "string" ? [] : (discount.source ?? [])));
+  const discounts = subscriptions.flatMap(({ discounts: own }) => own?.filter((one) => typeof one !== "string") ?? []);
+  const sources = discounts.flatMap(({ source }) => source ?? []);
   const priceIds = items.map(({ price }) => price.id);
-  const couponIds = sources.map(({ coupon }) => coupon);
-  const [prices, coupons] = await Promise.all([lookUpPrices(stripe, priceIds), lookUpCoupons(stripe, couponIds)]);
+  const [prices, coupons] = await Promise.all([lookUpPrices(stripe, priceIds), lookUpCoupons(stripe, discounts)]);
   for (const item of items) item.price = prices.get(item.price.id) ?? item.price;
   for (const source of sources) source.coupon = coupons.get(source.coupon) ?? source.coupon;
   if (subscriptions.some((subscription) => subscription.items?.has_more))

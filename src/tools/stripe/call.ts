@@ -11,7 +11,7 @@ export class StripeCall {
   readonly read: StripeAccount["read"];
 
   constructor(account: StripeAccount) {
-    this.read = (what, schema, request) => account.read(what, schema, request);
+    this.read = (...args) => account.read(...args);
   }
 
   #noteRefusal(error: unknown): void {
@@ -34,9 +34,10 @@ export class StripeCall {
     schema: z.ZodType<T>,
     paths: string[],
     request: (sdk: Stripe, expand: string[]) => Promise<unknown>,
+    keepAs?: string,
   ): Promise<T> {
     try {
-      return await this.read(what, schema, (sdk) => request(sdk, paths));
+      return await this.read(what, schema, (sdk) => request(sdk, paths), keepAs && `${keepAs} ${paths}`);
     } catch (error) {
       const refusal = refusalOf(error);
       if (refusal?.statusCode !== 403) throw error;
@@ -45,7 +46,7 @@ export class StripeCall {
       if (fewer.join() === paths.join()) throw error;
       // Coupons are then looked up one by one, so only a customer who has one hears of that permission.
       if (permission !== "coupon_read") this.#noteRefusal(error);
-      return this.readExpanded(what, schema, fewer, request);
+      return this.readExpanded(what, schema, fewer, request, keepAs);
     }
   }
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type Stripe from "stripe";
 import { z } from "zod";
 import { describeIssues, ServiceError, type ServiceFailure } from "../../base/errors.ts";
@@ -12,10 +13,15 @@ export interface StripeSettings {
 }
 
 const DEFAULT_TIMEOUT_MS = 15_000;
+const MOST_KEPT = 2000;
+export const KEPT_FOR_MS: number = 15 * 60_000;
 
 export interface StripeAccount {
-  /** One attempt. The schema both validates the reply and drops every field that it does not name. */
-  read<T>(what: string, schema: z.ZodType<T>, request: (sdk: Stripe) => Promise<unknown>): Promise<T>;
+  /**
+   * One attempt. The schema both validates the reply and drops every field that it does not name. With `keepAs`, the
+   * reply serves later reads of that name for a while, so give it only for a record whose amounts cannot be edited.
+   */
+  read<T>(what: string, schema: z.ZodType<T>, request: (sdk: Stripe) => Promise<unknown>, keepAs?: string): Promise<T>;
 }
 
 class Refusal extends ServiceError {
@@ -82,8 +88,11 @@ function parseReply<T>(what: string, schema: z.ZodType<T>, reply: unknown): T {
 
 export function connectStripe(settings: StripeSettings): StripeAccount {
   let client: Stripe | undefined;
+  const kept = new LRUCache<string, { reply: unknown }>({ max: MOST_KEPT, ttl: KEPT_FOR_MS });
   return {
-    async read(what, schema, request) {
+    async read(what, schema, request, keepAs) {
+      const known = keepAs === undefined ? undefined : kept.get(keepAs);
+      if (known) return parseReply(what, schema, known.reply);
       // Loaded at the first call, since most commands make none.
       const { default: Sdk } = await import("stripe");
       let reply: unknown;
@@ -92,7 +101,9 @@ export function connectStripe(settings: StripeSettings): StripeAccount {
       } catch (error) {
         throw toServiceError(Sdk, error, what);
       }
-      return parseReply(what, schema, reply);
+      const record = parseReply(what, schema, reply);
+      if (keepAs !== undefined) kept.set(keepAs, { reply });
+      return record;
     },
   };
 }

@@ -2,6 +2,7 @@
 import pLimit from "p-limit";
 import type { z } from "zod";
 import type { StripeCall } from "./call.ts";
+import { KEPT_FOR_MS } from "./client.ts";
 import { Coupon, type Discount, type Invoice, Line, listOf, Price } from "./records.ts";
 
 /** Past this an invoice keeps `lines.has_more`, and is reported as incomplete. */
@@ -38,18 +39,27 @@ async function lookUp<T>(
   return new Map(await pLimit(AT_ONCE).map(wanted.slice(0, MOST_LOOK_UPS), lookUpOne));
 }
 
+/** Many customers share a few prices, and of the fields read here Stripe lets only the names be edited. */
 export function lookUpPrices(stripe: StripeCall, ids: unknown[]): Promise<Map<unknown, Price | null>> {
   return lookUp(stripe, ids, (id) =>
-    stripe.readExpanded("a price", Price, ["product"], (sdk, expand) => sdk.prices.retrieve(id, { expand })),
+    stripe.readExpanded("a price", Price, ["product"], (sdk, expand) => sdk.prices.retrieve(id, { expand }), id),
   );
 }
 
+/** A coupon cannot be edited either, but its id can be used again. A kept one serves only discounts older than it. */
 export function lookUpCoupons(
   stripe: StripeCall,
-  ids: unknown[],
+  discounts: Discount[],
 ): Promise<Map<unknown, z.infer<typeof Coupon> | null>> {
+  const mayKeep = discounts.every(({ start }) => start && start * 1000 < Date.now() - KEPT_FOR_MS);
+  const ids = discounts.map(({ source }) => source?.coupon);
   return lookUp(stripe, ids, (id) =>
-    stripe.read("a coupon", Coupon, (sdk) => sdk.coupons.retrieve(id, { expand: ["applies_to"] })),
+    stripe.read(
+      "a coupon",
+      Coupon,
+      (sdk) => sdk.coupons.retrieve(id, { expand: ["applies_to"] }),
+      mayKeep ? `coupon ${id}` : undefined,
+    ),
   );
 }
 
@@ -65,9 +75,9 @@ async function expandPrices(stripe: StripeCall, invoices: Invoice[]): Promise<vo
 const isExpanded = (discount: string | Discount): discount is Discount => typeof discount !== "string";
 
 async function expandCoupons(stripe: StripeCall, invoices: Invoice[]): Promise<void> {
-  const sources = invoices
+  const discounts = invoices
     .flatMap((invoice) => invoice.total_discount_amounts ?? [])
-    .flatMap(({ discount }) => (isExpanded(discount) ? (discount.source ?? []) : []));
+    .flatMap(({ discount }) => (isExpanded(discount) ? discount : []));
   // A deleted coupon can no longer be fetched, but still arrives inside the invoice's own discounts.
   const embedded = new Map<unknown, NonNullable<Discount["source"]>["coupon"]>();
   for (const invoice of invoices) {
@@ -75,9 +85,8 @@ async function expandCoupons(stripe: StripeCall, invoices: Invoice[]): Promise<v
       if (typeof source?.coupon === "object") embedded.set(source.coupon?.id, source.coupon);
     invoice.discounts &&= invoice.discounts.map((discount) => (isExpanded(discount) && discount.id) || discount);
   }
-  const ids = sources.map(({ coupon }) => coupon);
-  const coupons = await lookUpCoupons(stripe, ids);
-  for (const source of sources)
+  const coupons = await lookUpCoupons(stripe, discounts);
+  for (const source of discounts.flatMap((discount) => discount.source ?? []))
     source.coupon = coupons.get(source.coupon) ?? embedded.get(source.coupon) ?? source.coupon;
 }
 

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { messageOf } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
+import { memoize } from "../../base/memoize.ts";
 import type { Profile } from "../../method/profile.ts";
 import type { Embedder } from "../../model/types.ts";
 import { DETERMINERS, proseOf, tidy, tokenize } from "../inputs/english.ts";
@@ -52,9 +53,7 @@ interface MethodFit {
   isSure: boolean;
 }
 
-function topicsOf({ terms }: Wording): string[] {
-  return [...terms.keys()].filter((term) => terms.get(term) === "content");
-}
+const topicsOf = memoize(({ terms }: Wording) => [...terms.keys()].filter((term) => terms.get(term) === "content"));
 
 function newTopicsOf(wording: Wording, method: IndexedMethod): string[] {
   return topicsOf(wording).filter((topic) => !method.terms.has(topic));

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import { memoize } from "../../base/memoize.ts";
 import type { Profile } from "../../method/profile.ts";
 import type { Embedder } from "../../model/types.ts";
 import { proseOf, type Token, tokenize } from "../inputs/english.ts";
@@ -82,10 +83,10 @@ function build({ id, title, description, routing }: Profile, key: string): Index
   };
 }
 
-export function indexMethod(profile: Profile): IndexedMethod {
+export const indexMethod: (profile: Profile) => IndexedMethod = memoize((profile: Profile) => {
   const key = hash("sha1", JSON.stringify([profile.id, profile.title, profile.description, profile.routing]));
   return built.memo(key, { context: profile });
-}
+});
 
 /** Of length 1. */
 type Vector = ReadonlyMap<string, number>;
@@ -104,25 +105,24 @@ function toUnit(entries: [string, number][]): Vector {
   return new Map(entries.map(([term, weight]) => [term, weight / length]));
 }
 
-function cosine(request: Vector, other: Vector): number {
-  let sum = 0;
-  for (const [term, weight] of request) sum += weight * (other.get(term) ?? 0);
-  return sum;
-}
-
-/** The share of a request that is made of terms which `other` has at all. */
-function coverage(request: Vector, other: Vector): number {
-  let sum = 0;
-  for (const [term, weight] of request) if (other.has(term)) sum += weight ** 2;
-  return sum;
-}
-
-function memoize<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const made = new WeakMap<Key, Value>();
-  return (key) => {
-    const value = made.get(key) ?? make(key);
-    made.set(key, value);
-    return value;
+/**
+ * Compares a request with many vectors, and touches only those that share a term with it. A coverage is the share of
+ * the request that is made of terms which the vector has at all.
+ */
+function compareWith(vectors: Vector[]): (request: Vector) => { cosines: Float64Array; coverages: Float64Array } {
+  const uses = new Map<string, { at: number; weight: number }[]>();
+  for (const [at, vector] of vectors.entries())
+    for (const [term, weight] of vector) (uses.get(term) ?? uses.set(term, []).get(term))?.push({ at, weight });
+  const { length } = vectors;
+  return (request) => {
+    const [cosines, coverages] = [new Float64Array(length), new Float64Array(length)];
+    for (const [term, asked] of request) {
+      for (const { at, weight } of uses.get(term) ?? []) {
+        cosines[at] = (cosines[at] ?? 0) + asked * weight;
+        coverages[at] = (coverages[at] ?? 0) + asked ** 2;
+      }
+    }
+    return { cosines, coverages };
   };
 }
 
@@ -146,22 +146,22 @@ export function scoreByWords(methods: IndexedMethod[]): Scorer {
     const share = ((users.get(term) ?? 0) + 2 + use * imagined) / (methods.length + imagined);
     return KIND_WEIGHTS[kind] * Math.log(1 + 1 / share);
   }
-  const vectorOf = memoize(({ terms }: Wording) => toUnit([...terms].map(([term, kind]) => [term, weigh(term, kind)])));
-  const centreOf = memoize(({ examples }: IndexedMethod) =>
-    toUnit(
+  const vectorOf = ({ terms }: Wording): Vector => toUnit([...terms].map(([term, kind]) => [term, weigh(term, kind)]));
+  const requestOf = memoize(vectorOf);
+  const comparerOf = memoize(({ examples, declines }: IndexedMethod) => {
+    const centre = toUnit(
       [...countTerms(examples)].map(([term, { kind, count }]) => [term, weigh(term, kind) * count ** REPEAT_POWER]),
-    ),
-  );
+    );
+    return compareWith([centre, ...declines.map(vectorOf), ...examples.map(vectorOf)]);
+  });
 
   return (wording, method) => {
-    const request = vectorOf(wording);
-    const fit = (centre: Vector, members: Vector[]): number =>
-      MIX.centre * cosine(request, centre) +
-      MIX.nearest * Math.max(0, ...members.map((member) => cosine(request, member))) +
-      MIX.coverage * coverage(request, centre);
+    const { cosines, coverages } = comparerOf(method)(requestOf(wording));
+    const fit = (at: number, nearest: number): number =>
+      MIX.centre * (cosines[at] ?? 0) + MIX.nearest * nearest + MIX.coverage * (coverages[at] ?? 0);
     return {
-      examples: fit(centreOf(method), method.examples.map(vectorOf)),
-      declines: method.declines.map(vectorOf).map((decline) => fit(decline, [decline])),
+      examples: fit(0, Math.max(0, ...cosines.subarray(1 + method.declines.length))),
+      declines: method.declines.map((_, at) => fit(1 + at, cosines[1 + at] ?? 0)),
     };
   };
 }
