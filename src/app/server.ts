@@ -15,7 +15,8 @@ export interface Listening {
   close(): Promise<void>;
 }
 
-const LONGEST_ACCEPTING_MS = 50;
+/** A count, not a time: the first turns are the long ones, and on a slow machine they would use a time up. */
+const MOST_ACCEPTED_IN_A_ROW = 200;
 
 /**
  * Node accepts one connection in each turn of the event loop, and requests on the open ones make the turns long, so
@@ -25,8 +26,8 @@ function letConnectionsInFirst(server: Server): () => Promise<void> | undefined 
   let accepted = 0;
   let accepting: Promise<void> | undefined;
   async function untilNoneWaits(): Promise<void> {
-    const deadline = performance.now() + LONGEST_ACCEPTING_MS;
-    for (let seen = -1; seen !== accepted && performance.now() < deadline;) {
+    const most = accepted + MOST_ACCEPTED_IN_A_ROW;
+    for (let seen = -1; seen !== accepted && accepted < most;) {
       seen = accepted;
       await nextTurn();
     }

@@ -1,4 +1,5 @@
 import { isOutage, KnackError } from "../base/errors.ts";
+import type { Json } from "../base/json.ts";
 import type { Edition } from "../library/methods.ts";
 import { activeInvariants, fixtureIdOf, expectationsIn } from "../library/suite.ts";
 import { type Expectations, type Fixture, type Invariant, MODEL_CALL, type Read } from "../method/checks.ts";
@@ -66,7 +67,7 @@ export interface ReplayContext extends Pick<Workplace, "tools" | "sandbox"> {
   advisory?: Invariant[];
   /** Aborted by the first script that overruns its time or memory. Later replays then run none. */
   batch?: AbortController | undefined;
-  /** Awaited between replays, so that a long trial holds up no acknowledgement. */
+  /** Awaited before each replay and each script, so that a long trial holds up no acknowledgement. */
   giveWay?(): Promise<void>;
 }
 
@@ -104,9 +105,13 @@ export async function replay(
     return { result: read ? read.result : null };
   };
   const { sandbox, batch } = context;
+  const run = async (call: ScriptCall): Promise<Json> => {
+    await context.giveWay?.();
+    return sandbox.run({ ...call, batch });
+  };
   const job = {
     ...context,
-    sandbox: { ...sandbox, run: (call: ScriptCall) => sandbox.run({ ...call, batch }) },
+    sandbox: { ...sandbox, run },
     recipe,
     // A live run would get no value for an input that the version does not declare.
     inputs: Object.fromEntries(Object.entries(fixture.inputs).filter(([name]) => Object.hasOwn(recipe.inputs, name))),
