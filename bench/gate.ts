@@ -97,7 +97,7 @@ export default async function gate(args: string[]): Promise<Figure[]> {
   await using standIns = await startStandIns();
   await using app = await openEmpty(standIns);
   const { tools } = app.knack;
-  const sandbox = remembering(app.knack.sandbox, { mostCharacters: 200_000_000 });
+  const sandbox = remembering(app.knack.sandbox, { mostBytes: 200_000_000 });
   const submitted: Submitted[] = [];
   const undiffering: Revision[] = [];
 

@@ -12,7 +12,7 @@ import { atLeast, atMost, type Figure } from "./figure.ts";
 import { plainCustomers } from "./support/customers.ts";
 import { watchAnswers } from "./support/desk.ts";
 import { fillSuite, hasGateDecided, openLibrary, queueGateRun } from "./support/library.ts";
-import { wholeNumber } from "./support/options.ts";
+import { noted, wholeNumber } from "./support/options.ts";
 import { median, medianRatio, percentile, tell, timed } from "./support/rounds.ts";
 import { addRules, rulesApplied } from "./support/rules.ts";
 
@@ -28,7 +28,8 @@ function slowDown({ slack, intercom, stripe }: StandIns): void {
   for (const service of [slack, intercom, stripe]) service.latencyMs = SERVICE_MS;
 }
 
-async function mentionToAnswer(tasksARound: number, rules: number): Promise<Figure[]> {
+/** Knack keeps prices between tasks and the usual script does not, so `keepsPrices` shows what that is worth. */
+async function mentionToAnswer(tasksARound: number, rules: number, keepsPrices: boolean = false): Promise<Figure[]> {
   await using resources = new AsyncDisposableStack();
   const standIns = resources.use(await startStandIns());
   if (rules > 0) await addRules(standIns.env, rules);
@@ -39,7 +40,10 @@ async function mentionToAnswer(tasksARound: number, rules: number): Promise<Figu
   );
   const bot = join(import.meta.dirname, "support", "bare-bot.ts");
   const bare = resources.adopt(
-    spawn(process.execPath, [bot], { env: standIns.env, stdio: ["ignore", "pipe", "inherit"] }),
+    spawn(process.execPath, [bot, ...(keepsPrices ? ["--keep-prices"] : [])], {
+      env: standIns.env,
+      stdio: ["ignore", "pipe", "inherit"],
+    }),
     (child) => void child.kill(),
   );
   const urls = { measured: served.url, baseline: String(await once(bare.stdout, "data")).trim() };
@@ -57,6 +61,10 @@ async function mentionToAnswer(tasksARound: number, rules: number): Promise<Figu
     return { measured: median(times.measured), baseline: median(times.baseline) };
   }
   await round();
+  if (keepsPrices) {
+    const name = "Mention to answer, against a bare script that keeps prices too";
+    return [noted(name, await medianRatio(name, round))];
+  }
   const withRules = rules > 0 ? ` with ${rules} rules` : "";
   const name = `Mention to answer${withRules}, against a bare script`;
   return [
@@ -97,12 +105,17 @@ async function burst(): Promise<Figure[]> {
   return [atMost("Acknowledgement in a burst while the gate replays, p99 in ms", percentile(waits, 0.99), 500)];
 }
 
-/** `answer`, `rules` or `burst` runs only that part. `--tasks` is the number in each round. */
+/** `answer`, `rules`, `kept` or `burst` runs only that part. `--tasks` is the number in each round. */
 export default async function latency(args: string[]): Promise<Figure[]> {
   const options = { tasks: { type: "string", default: "15" } } as const;
   const { values, positionals: only } = parseArgs({ args, options, allowPositionals: true });
   const tasks = wholeNumber("tasks", values.tasks);
-  const parts = { answer: () => mentionToAnswer(tasks, 0), rules: () => mentionToAnswer(tasks, RULES), burst };
+  const parts = {
+    answer: () => mentionToAnswer(tasks, 0),
+    rules: () => mentionToAnswer(tasks, RULES),
+    kept: () => mentionToAnswer(tasks, 0, true),
+    burst,
+  };
   const figures = [];
   for (const [name, measure] of Object.entries(parts))
     if (only.length === 0 || only.includes(name)) figures.push(...(await measure()));

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
 const { env } = process;
+const keptPrices = new Set<string>();
 
 async function call(url: string, token: string | undefined, body?: URLSearchParams | object) {
   const isJson = body !== undefined && !(body instanceof URLSearchParams);
@@ -33,7 +34,9 @@ async function answer({ channel, ts, text }: Record<string, string>): Promise<vo
   ).data;
   const [current, previous] = (await stripe(`/invoices?customer=${contact.custom_attributes.stripe_customer_id}`)).data;
   // An invoice only names its prices, and without them seats cannot be told from usage.
-  await stripe(`/prices/${current.lines.data.at(-1).pricing.price_details.price}?expand[]=product`);
+  const { price } = current.lines.data.at(-1).pricing.price_details;
+  if (!keptPrices.has(price)) await stripe(`/prices/${price}?expand[]=product`);
+  if (process.argv.includes("--keep-prices")) keptPrices.add(price);
   const body = `The invoice changed by ${current.amount_due - previous.amount_due}.`;
   await intercom(`/contacts/${contact.id}/notes`, { body, admin_id: adminId });
   const blocks = JSON.stringify([

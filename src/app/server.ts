@@ -15,8 +15,8 @@ export interface Listening {
   close(): Promise<void>;
 }
 
-/** A count, not a time: the first turns are the long ones, and on a slow machine they would use a time up. */
-const MOST_ACCEPTED_IN_A_ROW = 200;
+/** The first turns are slow, so this is generous. It still leaves time to answer within Slack's 3 s. */
+const LONGEST_ACCEPTING_MS = 750;
 
 /**
  * Node accepts one connection in each turn of the event loop, and requests on the open ones make the turns long, so
@@ -26,8 +26,8 @@ function letConnectionsInFirst(server: Server): () => Promise<void> | undefined 
   let accepted = 0;
   let accepting: Promise<void> | undefined;
   async function untilNoneWaits(): Promise<void> {
-    const most = accepted + MOST_ACCEPTED_IN_A_ROW;
-    for (let seen = -1; seen !== accepted && accepted < most;) {
+    const deadline = performance.now() + LONGEST_ACCEPTING_MS;
+    for (let seen = -1; seen !== accepted && performance.now() < deadline;) {
       seen = accepted;
       await nextTurn();
     }

@@ -22,12 +22,15 @@ export interface ServiceFailure extends ErrorOptions {
   retryAfterMs?: number | undefined;
   /** `revoked`: the service no longer takes the token at all. `permission`: it takes it, but not for this call. */
   reason?: "revoked" | "permission" | undefined;
+  /** Whose token was refused, since one tool may call several services. */
+  service?: string | undefined;
 }
 
 export class ServiceError extends KnackError {
   readonly isTransient: boolean;
   readonly retryAfterMs: number | undefined;
   readonly reason: ServiceFailure["reason"];
+  readonly service: string | undefined;
 
   constructor(message: string, failure: ServiceFailure) {
     super("service", message, failure);
@@ -35,6 +38,7 @@ export class ServiceError extends KnackError {
     this.isTransient = failure.isTransient;
     this.retryAfterMs = failure.retryAfterMs;
     this.reason = failure.reason;
+    this.service = failure.service;
   }
 }
 

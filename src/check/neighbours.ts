@@ -21,7 +21,7 @@ const YEAR_MS = 365 * 24 * 3600 * 1000;
 const CODE = /^[\w-]{2,40}$/;
 
 /** The writes that are more than an internal note. */
-export function actionsOf({ status, evidence }: Replayed, tools: Toolbox): Write[] {
+function actionsOf({ status, evidence }: Replayed, tools: Toolbox): Write[] {
   return status === "answered" ? evidence.writes.filter(({ tool }) => !tools.get(tool)?.isNote) : [];
 }
 

@@ -38,7 +38,7 @@ interface InputBinder {
 }
 
 /** `passed` is every argument of the run, to tell whether a value is the only one of its kind. */
-export function createInputBinder(draft: Recipe, given: JsonObject, task: Task, passed: Json[]): InputBinder {
+function createInputBinder(draft: Recipe, given: JsonObject, task: Task, passed: Json[]): InputBinder {
   const known = Object.keys(draft.inputs);
   const declared = { ...draft.inputs };
   const values = Object.fromEntries(known.map((name) => [name, given[name] ?? null]));

@@ -121,6 +121,8 @@ function showBrief(brief: Brief, mask: Mask, tools: Toolbox): string {
     ...(expect.assert ?? []).map(({ that }) => `  ${that}`),
   ]);
   const isOnWording = observation.kind === "working" || observation.kind === "rule";
+  // A rule's scripts name the fields that matter, so the notes on the others can go.
+  const hasRule = observation.kind === "rule" || Boolean(observation.ruleId);
   const used = fixture.reads.map(({ tool }) => tool);
   return [
     section(`The method: ${title}`, mask.hide([description.trim(), ...files].join("\n"))),
@@ -134,7 +136,12 @@ function showBrief(brief: Brief, mask: Mask, tools: Toolbox): string {
     ),
     ...(lessons ? [mask.hide(lessons)] : []),
     ...(kept.length > 0 ? [section("Invariants that every run must keep", kept.join("\n"))] : []),
-    showFieldNotes(used, tools, scope.tools, isOnWording ? [observation.text, lessons].join("\n") : undefined),
+    showFieldNotes(
+      used,
+      tools,
+      scope.tools,
+      isOnWording && hasRule ? [observation.text, lessons].join("\n") : undefined,
+    ),
     showRecords(mask.fixture, isOnWording ? "shape" : "compact"),
   ].join("\n\n");
 }

@@ -72,7 +72,7 @@ export async function runRepliedTo(knack: Workplace, task: Task): Promise<Run | 
 }
 
 /** Right after "What is wrong with it?", a bare name or month is the one that was meant. */
-export async function readAfterAsking({ store }: Workplace, reply: Reply): Promise<ReplyMeaning | undefined> {
+async function readAfterAsking({ store }: Workplace, reply: Reply): Promise<ReplyMeaning | undefined> {
   const last = (await messagesAt(store, reply.task.place)).at(-1)?.message;
   return last?.kind === "question" && !readFixedForm(reply) ? readBareInputs(reply) : undefined;
 }

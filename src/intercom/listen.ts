@@ -62,7 +62,7 @@ function isSigned(body: Buffer, header: unknown, clientSecret: string): boolean 
 }
 
 /** Calls nothing but `store` before it answers. Never answers 410 or 429, on which Intercom stops sending. */
-export function webhookRoute(clientSecret: string, store: (event: NoteEvent) => Promise<unknown>, log: Log): Route {
+function webhookRoute(clientSecret: string, store: (event: NoteEvent) => Promise<unknown>, log: Log): Route {
   async function statusFor(request: IncomingMessage): Promise<number> {
     if (request.method === "HEAD") return 200;
     const body = await readBody(request);

@@ -31,7 +31,7 @@ import type { Workplace } from "../work/workplace.ts";
 
 export const WRITE_RULE: JobKind<string> = { name: "write-rule", lane: "learn", payload: z.string() };
 
-export const lacksRule = ({ kind, reading }: Observation): boolean => kind === "working" && !reading;
+const lacksRule = ({ kind, reading }: Observation): boolean => kind === "working" && !reading;
 
 /** The rule that a revision for this observation has to follow. */
 export async function ruleBehind(store: Tables, { ruleId, checkId }: Observation): Promise<StoredRule | undefined> {

@@ -37,7 +37,7 @@ export const requesterOf = ({ asker, place, audience }: Task): Requester => ({ p
 const shares = (a: string[], b: string[]): boolean => a.some((item) => b.includes(item));
 
 /** Fails closed: once any limit is set, a way in that no limit admits is shut. */
-export function isInScope(
+function isInScope(
   scope: Pick<Scope, "channels" | "userGroups" | "intercomTeams">,
   { person, place }: Requester,
   defaults: Defaults,

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { describeIssues, KnackError } from "../base/errors.ts";
 import { type Json, type JsonObject, type Path } from "../base/json.ts";
+import { memoize } from "../base/memoize.ts";
 import type { Block, Delivery, Task } from "../base/task.ts";
 import { oneLine } from "../base/text.ts";
 import type { Scope } from "./profile.ts";
@@ -91,16 +92,14 @@ export function defineTool<Input extends z.ZodType>(
   };
 }
 
-const splitPatterns = new WeakMap<string[], { wanted: string[]; isAtTop: boolean }[]>();
+/** The gate asks about every field of every case, so each list of patterns is split once. */
+const splitPatterns = memoize((patterns: string[]) =>
+  patterns.map((pattern) => ({ wanted: pattern.replace("^", "").split("."), isAtTop: pattern.startsWith("^") })),
+);
 
-/** The gate asks this of every field of every case, so each list of patterns is split once. */
 export function matchesField(patterns: string[], path: Path): boolean {
-  const split =
-    splitPatterns.get(patterns) ??
-    patterns.map((pattern) => ({ wanted: pattern.replace("^", "").split("."), isAtTop: pattern.startsWith("^") }));
-  splitPatterns.set(patterns, split);
   const keys = path.filter((key) => typeof key === "string");
-  return split.some(({ wanted, isAtTop }) => {
+  return splitPatterns(patterns).some(({ wanted, isAtTop }) => {
     const offset = keys.length - wanted.length;
     if (offset < 0 || (offset > 0 && isAtTop)) return false;
     return wanted.every((key, index) => key === "*" || key === keys[offset + index]);

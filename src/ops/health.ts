@@ -25,20 +25,21 @@ export interface TokenWatch {
 }
 
 export function createTokenWatch(log: Log): TokenWatch {
-  const refusedAt = new Map<string, number>();
+  const refusals = new Map<string, { service: string; at: number }>();
   const serviceOf = (source: string): string => source.replace(/^every\//, "").split(".")[0] ?? source;
-  const refusing = (): string[] => [...new Set([...refusedAt.keys()].map(serviceOf))];
+  const refusing = (): string[] => [...new Set(refusals.values().map(({ service }) => service))];
 
   function observe(source: string, error?: unknown): void {
-    const service = serviceOf(source);
     if (isRevoked(error)) {
+      const service = error.service ?? serviceOf(source);
       if (!refusing().includes(service)) log.error({ service, cause: causeOf(error) }, "a service refuses its token");
-      refusedAt.set(source, performance.now());
+      refusals.set(source, { service, at: performance.now() });
     }
+    const service = refusals.get(source)?.service ?? serviceOf(source);
     if (error !== undefined || !refusing().includes(service)) return;
-    for (const [other, at] of refusedAt) {
-      const isOld = serviceOf(other) === service && performance.now() - at > REFUSAL_COUNTS_FOR_MS;
-      if (other === source || isOld) refusedAt.delete(other);
+    for (const [other, refusal] of refusals) {
+      const isOld = refusal.service === service && performance.now() - refusal.at > REFUSAL_COUNTS_FOR_MS;
+      if (other === source || isOld) refusals.delete(other);
     }
     if (!refusing().includes(service)) log.info({ service }, "a service takes its token again");
   }

@@ -4,12 +4,13 @@ import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { KnackError } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
+import { scriptsUsedBy } from "../method/recipe.ts";
 import type { Sandbox, ScriptCall } from "./types.ts";
 
 type Files = ScriptCall["files"];
 
 export interface RememberingOptions {
-  mostCharacters?: number;
+  mostBytes?: number;
   /** Results quote customers' records, so they are not kept for long. */
   keepForMs?: number;
 }
@@ -19,19 +20,16 @@ interface Program {
   hash: string;
 }
 
-/** The entry, and each file whose name stands in one that is reached. */
 function programOf(all: Files, entry: string): Program {
-  const reached = new Set([entry]);
-  for (const name of reached) for (const other of Object.keys(all)) if (all[name]?.includes(other)) reached.add(other);
-  const files = Object.fromEntries(Object.entries(all).filter(([name]) => reached.has(name)));
+  const files = scriptsUsedBy([entry], all);
   return { files, hash: hash("sha256", JSON.stringify([entry, files])) };
 }
 
 export function remembering(sandbox: Sandbox, options: RememberingOptions = {}): Sandbox {
-  const { mostCharacters = 16_000_000, keepForMs = 120_000 } = options;
+  const { mostBytes = 16_000_000, keepForMs = 120_000 } = options;
   // As bytes, since one "€" doubles the size of a string.
   const results = new LRUCache<string, Buffer>({
-    maxSize: mostCharacters,
+    maxSize: mostBytes,
     sizeCalculation: (bytes, key) => bytes.length + key.length,
     ttl: keepForMs,
     ttlAutopurge: true,

@@ -18,7 +18,7 @@ import { modalFrame, openModal, Submission } from "./form.ts";
 import { admit, explain, giveUpOrRetry, isTurnedAway, Origin, type Reception, slackJob } from "./reception.ts";
 
 export const CALLBACK_ID = "knack:scope";
-export const ALL_TEAMS = "all";
+const ALL_TEAMS = "all";
 const MOST_LABEL_CHARS = 150;
 
 function input(id: keyof Access, label: string, hint: string, element: InputBlock["element"]): InputBlock {

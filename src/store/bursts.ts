@@ -8,7 +8,7 @@ const BURST_EVENTS = 6;
 const QUIET_MS = 20;
 /** A large burst comes in waves, so it takes a longer silence to end it. */
 const LARGE_BURST = { events: 50, quietMs: 100 };
-/** Work goes on, slowly, under a flood that never ends. */
+/** Work goes on, one step at a time, under a flood that never ends. */
 const LONGEST_WAIT_MS = 5000;
 const SLICE_MS = 10;
 

@@ -220,7 +220,7 @@ export async function plainPlan(docket: Docket): Promise<Plan | undefined> {
 }
 
 /** The best that can be done with no model. Each answer says what it left out. */
-export async function planByWords(docket: Docket): Promise<Plan> {
+async function planByWords(docket: Docket): Promise<Plan> {
   const { reading } = docket;
   if (reading.jobs.length === 0) return { assignments: [withoutJob(docket)], trace: [] };
   const plan: Plan = { assignments: [], trace: [] };

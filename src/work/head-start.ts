@@ -15,8 +15,8 @@ interface Start {
   tools: Toolbox;
 }
 
-/** The single reads that a run is sure to make whatever memory recalls, provided that `likely` comes true. */
-function certainReads({ recipe, inputs, tools }: Start, likely: Read | undefined): [tool: string, args: JsonObject][] {
+/** The single reads that a run will make whatever memory recalls. `likely` may be wrong, or lack fields. */
+function expectedReads({ recipe, inputs, tools }: Start, likely: Read | undefined): [tool: string, args: JsonObject][] {
   if (Object.entries(recipe.inputs).some(([name, { required }]) => required && !isTruthy(inputs[name] ?? null)))
     return [];
   const steps: JsonObject = {};
@@ -34,7 +34,11 @@ function certainReads({ recipe, inputs, tools }: Start, likely: Read | undefined
     if (likely && readKey(likely.tool, likely.args) === readKey(step.tool, calls[0])) {
       const found = step.confirms ? confirmInput(likely.result, step.confirms, undefined) : { match: likely.result };
       if ("match" in found) steps[step.id] = found.match;
-    } else reads.push([step.tool, calls[0]]);
+      continue;
+    }
+    // An argument that is missing from a guess may be a filter, without which the read would fetch others' records.
+    if (!likely || Object.keys(step.args).every((name) => calls[0]?.[name] !== undefined))
+      reads.push([step.tool, calls[0]]);
   }
   return reads;
 }
@@ -45,7 +49,7 @@ function certainReads({ recipe, inputs, tools }: Start, likely: Read | undefined
  */
 export async function giveHeadStart(start: Start, live: Port, likely?: Read): Promise<void> {
   try {
-    const sent = certainReads(start, likely).map(([tool, args]) => live(tool, args).catch(() => {}));
+    const sent = expectedReads(start, likely).map(([tool, args]) => live(tool, args).catch(() => {}));
     // A request leaves only on a later turn of the event loop, and SQLite's queries would not give it one.
     if (sent.length > 0) await setImmediate().then(() => sleep(1));
   } catch {

@@ -93,7 +93,7 @@ export async function attemptMethod(knack: Workplace, { id, task, edition, input
   const { run } = blankAttempt(knack, id, task, {});
   const started = performance.now();
   const start = { recipe: version.recipe, inputs, tools: knack.tools };
-  const live: Port = livePort(knack, task, (likely) => void giveHeadStart(start, live, likely));
+  const live: Port = livePort(knack, task, records ? undefined : (likely) => void giveHeadStart(start, live, likely));
   if (!records) await giveHeadStart(start, live);
   const [recalled, invariants, rules] = await Promise.all([
     knack.memory.beforeRun(task),

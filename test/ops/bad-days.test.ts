@@ -75,6 +75,10 @@ it("stays at 200 for a permission that it can do without, and gives 503 once Str
   expect((await team.ask(HARBOR)).text()).toContain("Check STRIPE_API_KEY");
   expect(await team.health()).toMatchObject({ status: 503, problems: [{ part: "stripe" }] });
   expect(await team.metrics()).toContain('knack_up{part="stripe"} 0');
+
+  team.stripe.mishap = () => undefined;
+  await team.ask(HARBOR);
+  expect(await team.health()).toMatchObject({ status: 200 });
 });
 
 it("reports a poll of Intercom that fails, until one works", async () => {

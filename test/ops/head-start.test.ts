@@ -38,8 +38,12 @@ it("sends nothing early that the run might not send", async () => {
   expect(await sentEarly([{ args: { q: "abs(inputs.name)" } }])).toEqual([]);
 });
 
-it("sends the reads that would follow a look-up's likely match, and none where it would have to ask", async () => {
-  const steps = [{ args: { q: "inputs.name" }, confirms: "name" }, { args: { owner: "steps.s0.id" } }];
+it("sends the reads that would follow a look-up's likely match, but none that lacks an argument or follows a question", async () => {
+  const steps = [
+    { args: { q: "inputs.name" }, confirms: "name" },
+    { args: { owner: "steps.s0.id" } },
+    { args: { email: "steps.s0.email" } },
+  ];
   const after = (...ids: string[]) => {
     const matches = ids.map((id) => ({ id, label: id, value: id }));
     return sentEarly(steps, undefined, { tool: "read", args: { q: "Acme" }, result: { matches } });

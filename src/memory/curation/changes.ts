@@ -74,14 +74,14 @@ export async function applyChange(guard: Guard, change: Change): Promise<Change>
 }
 
 /** To decline to forget a stale fact is to say that it is still true. */
-export async function declineChange(guard: Guard, change: Change): Promise<Change> {
+async function declineChange(guard: Guard, change: Change): Promise<Change> {
   const declined = await move(guard, change, "waiting", "declined");
   await setState(guard, change.activates, "retired");
   for (const item of await guard.items(change.retires)) if (item.kind === "fact") await reconfirm(guard, item);
   return declined;
 }
 
-export async function undoChange(guard: Guard, change: Change): Promise<Change> {
+async function undoChange(guard: Guard, change: Change): Promise<Change> {
   const undone = await move(guard, change, "applied", "undone");
   await setState(guard, change.retires, "active");
   await setState(guard, change.activates, "retired");

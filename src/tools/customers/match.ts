@@ -96,7 +96,7 @@ export async function inIntercom({ intercom, notRead }: Search, candidates: stri
   return found.matches.filter((one) => !isShadow(one));
 }
 
-export function isSameAddress(one: string | null | undefined, other: string | null | undefined): boolean {
+function isSameAddress(one: string | null | undefined, other: string | null | undefined): boolean {
   return Boolean(one) && one?.toLowerCase() === other?.toLowerCase();
 }
 

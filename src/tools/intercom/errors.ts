@@ -68,7 +68,10 @@ export function toServiceError([doing, permission]: Action, error: unknown): Ser
       reason: "permission",
     });
   if (status === 401)
-    return fail("Intercom refused the token. Check INTERCOM_ACCESS_TOKEN and INTERCOM_REGION", { reason: "revoked" });
+    return fail("Intercom refused the token. Check INTERCOM_ACCESS_TOKEN and INTERCOM_REGION", {
+      reason: "revoked",
+      service: "intercom",
+    });
   return fail(`Intercom answered ${status}${code ? ` (${code})` : ""}`, { isTransient: isTransientStatus(status) });
 }
 

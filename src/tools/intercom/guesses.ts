@@ -25,7 +25,7 @@ export function coreOf(name: string): string[] {
   return core;
 }
 
-export function isSearchable(phrase: string): boolean {
+function isSearchable(phrase: string): boolean {
   const isOtherId = /^[a-z]+_\w+$/.test(phrase);
   const isGeneric = coreOf(phrase).every((word) => GENERIC.has(word));
   return phrase.length > 1 && phrase.length <= 100 && /\p{L}/u.test(phrase) && !isOtherId && !isGeneric;

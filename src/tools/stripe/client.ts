@@ -64,7 +64,8 @@ function toServiceError({ errors }: typeof Stripe, error: unknown, what: string)
     return fail("its reply was garbled.", { isTransient: true });
   const { statusCode, headers } = error;
   // Stripe's own words for these two quote part of the key.
-  if (statusCode === 401) return fail("it refused the key. Check STRIPE_API_KEY.", { reason: "revoked" });
+  if (statusCode === 401)
+    return fail("it refused the key. Check STRIPE_API_KEY.", { reason: "revoked", service: "stripe" });
   if (statusCode === 403) {
     const id = permissionIn(error.message);
     const lacking = id ? describePermission(id) : "a read permission for it";

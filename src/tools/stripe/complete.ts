@@ -39,14 +39,14 @@ async function lookUp<T>(
   return new Map(await pLimit(AT_ONCE).map(wanted.slice(0, MOST_LOOK_UPS), lookUpOne));
 }
 
-/** Many customers share a few prices, and of the fields read here Stripe lets only the names be edited. */
+/** Many customers share a few prices, and of the fields read here Stripe lets only names and labels be edited. */
 export function lookUpPrices(stripe: StripeCall, ids: unknown[]): Promise<Map<unknown, Price | null>> {
   return lookUp(stripe, ids, (id) =>
     stripe.readExpanded("a price", Price, ["product"], (sdk, expand) => sdk.prices.retrieve(id, { expand }), id),
   );
 }
 
-/** A coupon cannot be edited either, but its id can be used again. A kept one serves only discounts older than it. */
+/** A deleted coupon's id can be used again, so kept copies serve only discounts that began before any was fetched. */
 export function lookUpCoupons(
   stripe: StripeCall,
   discounts: Discount[],

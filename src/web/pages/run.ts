@@ -46,7 +46,7 @@ interface Waste {
 }
 
 /** A call counts as wasted only if a replay without it gives the same report. */
-export async function wasteIn(knack: Workplace, run: Run, recipe: Recipe, trace: TraceEntry[]): Promise<Waste> {
+async function wasteIn(knack: Workplace, run: Run, recipe: Recipe, trace: TraceEntry[]): Promise<Waste> {
   const waste: Waste = { calls: new Set(), fields: [] };
   const stored = run.report && (await knack.store.fixtures.get(run.id));
   if (!stored) return waste;

@@ -115,7 +115,7 @@ export function findCandidates(
 }
 
 /** A short reply to "Which customer?" is the name itself, however ordinary its words are. */
-export function readCandidateReply(input: Input, reply: string, vocabulary: string[]): string[] {
+function readCandidateReply(input: Input, reply: string, vocabulary: string[]): string[] {
   const found = findCandidates(input, { text: reply, earlier: [], links: [] }, vocabulary);
   const kinds = input.from ?? EVERY_KIND;
   const named = tidy(reply)

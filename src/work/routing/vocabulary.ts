@@ -15,7 +15,7 @@ const SHORTEST_WITH_WRONG_LETTER = 8;
 const LONGEST_RESPELLED = 20;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz".split("");
 
-export const partsOf = ({ lower }: Token): string[] => lower.split("-");
+const partsOf = ({ lower }: Token): string[] => lower.split("-");
 
 /** The words that these texts write as names: with a capital, which at the start of a sentence is not enough. */
 export function namesAmong(texts: Token[][]): ReadonlySet<string> {
