@@ -67,6 +67,8 @@ export interface Brief {
   invariants: Invariant[];
   /** A section on the rules that stand, and the one to meet. */
   lessons?: string;
+  /** `lessons` holds a rule's scripts. They name the fields that matter, so the notes on other fields can go. */
+  hasRule?: boolean;
   /** The other records that the gate replays, which a rejection may quote. */
   otherFixtures?: Fixture[];
 }
@@ -113,7 +115,7 @@ function reportFor(report: Report | null, isOnWording: boolean): Json {
 }
 
 function showBrief(brief: Brief, mask: Mask, tools: Toolbox): string {
-  const { edition, observation, fixture, report, problems, invariants, lessons } = brief;
+  const { edition, observation, fixture, report, problems, invariants, lessons, hasRule } = brief;
   const { title, description, scope } = edition.method.profile;
   const files = Object.entries(recipeFiles(edition.version.recipe)).map(([path, text]) => `=== ${path}\n${text}`);
   const kept = invariants.flatMap(({ title, expect }) => [
@@ -121,8 +123,6 @@ function showBrief(brief: Brief, mask: Mask, tools: Toolbox): string {
     ...(expect.assert ?? []).map(({ that }) => `  ${that}`),
   ]);
   const isOnWording = observation.kind === "working" || observation.kind === "rule";
-  // A rule's scripts name the fields that matter, so the notes on the others can go.
-  const hasRule = observation.kind === "rule" || Boolean(observation.ruleId);
   const used = fixture.reads.map(({ tool }) => tool);
   return [
     section(`The method: ${title}`, mask.hide([description.trim(), ...files].join("\n"))),

@@ -130,6 +130,7 @@ export async function briefFor(
     otherFixtures: await fixturesOfMethod(store, observation.methodId),
     problems: [...new Set([...problems, ...whyEnded(current)])],
     lessons: await showLessons(store, observation),
+    hasRule: (await ruleBehind(store, observation)) !== undefined,
   };
 }
 
