@@ -49,7 +49,7 @@ export async function serve(app: App): Promise<Serving> {
   const health = createHealthCheck({ store, slack, tokens, log });
   const ownRoutes = [healthRoute(health), metricsRoute(metrics, store, health, settings.metricsToken)];
   const routes = [slack?.route, intercom?.route, ...ownRoutes].filter((route) => route !== undefined);
-  const { url } = closeWith(resources, await listen(routes, settings, log));
+  const { url } = closeWith(resources, await listen(routes, settings, log, store.database.bursts));
   const web = resources.use(
     await serveConsole(app).catch((error: unknown) => {
       log.warn({ cause: messageOf(error) }, "serving without the console");

@@ -6,6 +6,7 @@ import { KnackError, messageOf } from "../base/errors.ts";
 import { ANY_PATH, MOST_BODY_BYTES, type Route } from "../base/http.ts";
 import { causeOf, type Log } from "../base/log.ts";
 import { CONSOLE_ADDRESS } from "../inbox/passes.ts";
+import type { Bursts } from "../store/bursts.ts";
 import { createConsole } from "../web/console.ts";
 import type { App } from "./app.ts";
 import { urlOfPlace } from "./services.ts";
@@ -62,11 +63,14 @@ export async function listen(
   routes: Route[],
   { host, port }: { host: string; port: number },
   log: Log,
+  bursts?: Bursts,
 ): Promise<Listening> {
   const server = createServer();
   const untilAccepted = letConnectionsInFirst(server);
   server.on("request", async (request, response) => {
-    await untilAccepted();
+    const accepting = untilAccepted();
+    // A request that waits counts towards a burst, so that replays pause and the turns get short.
+    if (accepting) await (bursts?.countEvent(() => accepting) ?? accepting);
     await dispatch(routes, request, response).catch((error: unknown) => {
       log.error({ cause: causeOf(error) }, "a request failed");
       if (response.headersSent) response.destroy();

@@ -215,17 +215,21 @@ function listedBy({ whole }: ParsedRequest, methods: IndexedMethod[]): IndexedMe
   return another ? undefined : only;
 }
 
-/** Each is held against all of a method's examples, so with hundreds of them the comparison would stall the server. */
-const MOST_COMPARED = 12;
+/** With hundreds of examples on each side, one comparison would stall the server. */
+const MOST_COMPARED = 30;
+
+function sampleOf(profile: Profile): IndexedMethod {
+  const method = indexMethod(profile);
+  const examples = method.examples.filter((_, at, { length }) => at % Math.ceil(length / MOST_COMPARED) === 0);
+  return { ...method, examples, declines: [] };
+}
 
 /** How much two methods' examples overlap, from 0 to 1. */
 export function similarity(a: Profile, b: Profile): number {
-  const [first, second] = [indexMethod(a), indexMethod(b)];
+  const [first, second] = [sampleOf(a), sampleOf(b)];
   const score = scoreByWords([first, second]);
-  const meanFit = ({ examples }: IndexedMethod, other: IndexedMethod): number => {
-    const sample = examples.filter((_, at) => at % Math.ceil(examples.length / MOST_COMPARED) === 0);
-    return sample.reduce((sum, example) => sum + score(example, other).examples, 0) / sample.length;
-  };
+  const meanFit = ({ examples }: IndexedMethod, other: IndexedMethod): number =>
+    examples.reduce((sum, example) => sum + score(example, other).examples, 0) / examples.length;
   const across = meanFit(first, second) + meanFit(second, first);
   return Math.min(1, across / (meanFit(first, first) + meanFit(second, second))) || 0;
 }
