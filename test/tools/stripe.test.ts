@@ -109,6 +109,16 @@ describe("invoices", () => {
     expect(await percentOf(20, Math.floor(Date.now() / 1000))).toBe(20);
   });
 
+  it("keep an old discount's own terms when its coupon was deleted and the id used again", async () => {
+    const discount = coupon("SALE", { percentOff: 5, start: "2026-07-15" });
+    holding([october([seats(1)], { discounts: [discount] })]);
+    const namesake = { ...discount.source.coupon, percent_off: 50, created: discount.start + 86_400 };
+    stripe.mishap = ({ url }) =>
+      url.pathname.includes("coupons") ? { reply: { status: 200, body: namesake } } : undefined;
+    const [{ total_discount_amounts: applied }] = (await list()).invoices;
+    expect(applied[0].discount.source.coupon.percent_off).toBe(5);
+  });
+
   it("come with every line, a hundred a request", async () => {
     holding([november(Array.from({ length: 235 }, (_, index) => item(index)))]);
     const [{ lines }] = (await list()).invoices;

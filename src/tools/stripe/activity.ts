@@ -5,7 +5,7 @@ import { messageOf } from "../../base/errors.ts";
 import type { Tool } from "../../method/tool.ts";
 import { defineStripeTool, type StripeCall } from "./call.ts";
 import { isUnreadable, nullIfMissing, type StripeAccount } from "./client.ts";
-import { lookUpCoupons, lookUpPrices } from "./complete.ts";
+import { addCoupons, lookUpPrices } from "./complete.ts";
 import { flag, Id, int, listOf, some, Subscription, text } from "./records.ts";
 
 const movement = { id: z.string(), created: z.int(), amount: z.int(), currency: z.string() };
@@ -115,11 +115,9 @@ times are Unix seconds. ${list.notes}`,
 async function completeSubscriptions(subscriptions: z.infer<typeof Subscription>[], stripe: StripeCall): Promise<void> {
   const items = subscriptions.flatMap((subscription) => subscription.items?.data ?? []);
   const discounts = subscriptions.flatMap(({ discounts: own }) => own?.filter((one) => typeof one !== "string") ?? []);
-  const sources = discounts.flatMap(({ source }) => source ?? []);
   const priceIds = items.map(({ price }) => price.id);
-  const [prices, coupons] = await Promise.all([lookUpPrices(stripe, priceIds), lookUpCoupons(stripe, discounts)]);
+  const [prices] = await Promise.all([lookUpPrices(stripe, priceIds), addCoupons(stripe, discounts)]);
   for (const item of items) item.price = prices.get(item.price.id) ?? item.price;
-  for (const source of sources) source.coupon = coupons.get(source.coupon) ?? source.coupon;
   if (subscriptions.some((subscription) => subscription.items?.has_more))
     stripe.notRead.add("A subscription has more items than were read.");
 }

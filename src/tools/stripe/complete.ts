@@ -1,6 +1,6 @@
 // Stripe embeds 10 lines of an invoice and expands 4 levels deep, so the rest takes further requests.
 import pLimit from "p-limit";
-import type { z } from "zod";
+import { z } from "zod";
 import type { StripeCall } from "./call.ts";
 import { KEPT_FOR_MS } from "./client.ts";
 import { Coupon, type Discount, type Invoice, Line, listOf, Price } from "./records.ts";
@@ -46,21 +46,29 @@ export function lookUpPrices(stripe: StripeCall, ids: unknown[]): Promise<Map<un
   );
 }
 
-/** A deleted coupon's id can be used again, so kept copies serve only discounts that began before any was fetched. */
-export function lookUpCoupons(
-  stripe: StripeCall,
-  discounts: Discount[],
-): Promise<Map<unknown, z.infer<typeof Coupon> | null>> {
+const DatedCoupon = Coupon.extend({ created: z.int().nullish() });
+
+/**
+ * Puts each discount's coupon in place of its id. A deleted coupon's id can be used again, so a coupon that is newer than
+ * the discount is not taken, and kept copies serve only discounts that began before any was fetched.
+ */
+export async function addCoupons(stripe: StripeCall, discounts: Discount[]): Promise<void> {
   const mayKeep = discounts.every(({ start }) => start && start * 1000 < Date.now() - KEPT_FOR_MS);
   const ids = discounts.map(({ source }) => source?.coupon);
-  return lookUp(stripe, ids, (id) =>
+  const coupons = await lookUp(stripe, ids, (id) =>
     stripe.read(
       "a coupon",
-      Coupon,
+      DatedCoupon,
       (sdk) => sdk.coupons.retrieve(id, { expand: ["applies_to"] }),
       mayKeep ? `coupon ${id}` : undefined,
     ),
   );
+  for (const { source, start } of discounts) {
+    const found = coupons.get(source?.coupon);
+    if (!source || !found) continue;
+    const { created, ...coupon } = found;
+    if ((created ?? 0) <= (start ?? Infinity)) source.coupon = coupon;
+  }
 }
 
 async function expandPrices(stripe: StripeCall, invoices: Invoice[]): Promise<void> {
@@ -81,13 +89,12 @@ async function expandCoupons(stripe: StripeCall, invoices: Invoice[]): Promise<v
   // A deleted coupon can no longer be fetched, but still arrives inside the invoice's own discounts.
   const embedded = new Map<unknown, NonNullable<Discount["source"]>["coupon"]>();
   for (const invoice of invoices) {
-    for (const { source } of invoice.discounts?.filter(isExpanded) ?? [])
-      if (typeof source?.coupon === "object") embedded.set(source.coupon?.id, source.coupon);
+    for (const { id, source } of invoice.discounts?.filter(isExpanded) ?? []) if (id) embedded.set(id, source?.coupon);
     invoice.discounts &&= invoice.discounts.map((discount) => (isExpanded(discount) && discount.id) || discount);
   }
-  const coupons = await lookUpCoupons(stripe, discounts);
-  for (const source of discounts.flatMap((discount) => discount.source ?? []))
-    source.coupon = coupons.get(source.coupon) ?? embedded.get(source.coupon) ?? source.coupon;
+  await addCoupons(stripe, discounts);
+  for (const { id, source } of discounts)
+    if (typeof source?.coupon === "string") source.coupon = embedded.get(id) ?? source.coupon;
 }
 
 /** Adds, in place, the lines that were left out and the prices and coupons that were only named. */
