@@ -208,13 +208,13 @@ export async function playStory(stage: Telling, { isSelfReview }: { isSelfReview
   };
 }
 
-export const BAD_EDITS = {
+const BAD_EDITS = {
   "wrong-buckets": "its parts add up to the change, in the wrong buckets",
   memorised: "it has the corrected answer by heart",
 };
 
 /** Wraps the first attempt's script in a bad one, and offers that to the gate in place of the current version. */
-export async function submitBadEdit(knack: Workplace, name: string, base: Version): Promise<Verdict> {
+async function submitBadEdit(knack: Workplace, name: string, base: Version): Promise<Verdict> {
   const { scripts } = base.recipe;
   const bad = await readText(shippedPath("fixtures", "demo", "bad-edits", `${name}.js`));
   const wrapped = { ...scripts, "guess.js": scripts["explain.js"] ?? "", "explain.js": bad };

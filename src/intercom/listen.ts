@@ -17,7 +17,7 @@ import { ConversationId, Id } from "../tools/intercom/records.ts";
 import { notesForKnack, TeammateNote } from "./hand-offs.ts";
 
 /** A payload's shape follows the version in the Developer Hub, so only ids are taken from it and the rest is fetched. */
-export const NoteEvent = z.object({ appId: z.string(), conversationId: ConversationId, partId: z.string() });
+const NoteEvent = z.object({ appId: z.string(), conversationId: ConversationId, partId: z.string() });
 export type NoteEvent = z.infer<typeof NoteEvent>;
 
 const Envelope = z.object({ topic: z.string(), app_id: z.string().nullish(), data: z.object({ item: z.unknown() }) });

@@ -3,19 +3,19 @@ import { wordsIn } from "../../base/text.ts";
 import type { SeenRequest, StandInReply } from "../loopback.ts";
 import type { Admin, Company, Contact, Conversation, IntercomData, Part } from "./data.ts";
 
-export function contactView({ companyIds, ...contact }: Contact): object {
+function contactView({ companyIds, ...contact }: Contact): object {
   const data = companyIds.slice(0, 10).map((id) => ({ type: "company", id, url: `/companies/${id}` }));
   const companies = { type: "list", data, total_count: companyIds.length, has_more: companyIds.length > data.length };
   return { type: "contact", role: "user", ...contact, companies };
 }
 
-export const attributeView = (name: string): object => ({
+const attributeView = (name: string): object => ({
   name,
   full_name: `custom_attributes.${name}`,
   data_type: "string",
 });
 
-export function companyView(company: Company, { contacts }: IntercomData): object {
+function companyView(company: Company, { contacts }: IntercomData): object {
   const user_count = contacts.filter(({ companyIds }) => companyIds.includes(company.id)).length;
   return { type: "company", ...company, user_count, plan: {} };
 }
@@ -26,7 +26,7 @@ function threadView({ id, contactIds, created_at, updated_at, state }: Conversat
 }
 
 /** As a search gives it: without parts. */
-export function conversationOutline(conversation: Conversation, { contacts }: IntercomData): object {
+function conversationOutline(conversation: Conversation, { contacts }: IntercomData): object {
   const { id, name, email } = contacts.find((contact) => contact.id === conversation.contactIds[0]) ?? {};
   const source = {
     type: "conversation",
@@ -37,12 +37,12 @@ export function conversationOutline(conversation: Conversation, { contacts }: In
   return { type: "conversation", ...threadView(conversation), title: null, state: conversation.state, source };
 }
 
-export function conversationView(conversation: Conversation, data: IntercomData): object {
+function conversationView(conversation: Conversation, data: IntercomData): object {
   const conversation_parts = { type: "conversation_part.list", conversation_parts: conversation.parts.slice(-500) };
   return { ...conversationOutline(conversation, data), conversation_parts };
 }
 
-export function ticketView(ticket: Conversation): object {
+function ticketView(ticket: Conversation): object {
   return {
     type: "ticket",
     ...threadView(ticket),
@@ -50,7 +50,7 @@ export function ticketView(ticket: Conversation): object {
   };
 }
 
-export function listView(records: object[], url: URL, defaultSize: number): object {
+function listView(records: object[], url: URL, defaultSize: number): object {
   const page = Number(url.searchParams.get("page") ?? 1);
   const per_page = Number(url.searchParams.get("per_page") ?? defaultSize);
   const pages = { type: "pages", page, per_page, total_pages: Math.ceil(records.length / per_page) };
@@ -96,7 +96,7 @@ function fieldsIn(query: Query): string[] {
 }
 
 /** A page of matches under `key`, or undefined for a search that Intercom would refuse. */
-export function runSearch<T>(
+function runSearch<T>(
   body: string,
   key: string,
   records: T[],
