@@ -65,6 +65,14 @@ function sentence(rows, what, isCut) {
   return `${count} ${what}: ${names.slice(0, MOST_NAMED).join(", ")}${rest}.`;
 }
 
+function overdueSentences(rows, { period: { parting }, invoices, timeZone }) {
+  if (!parting) return sentence(rows, "an overdue invoice", invoices.hasMore);
+  const { older = [], newer = [] } = Object.groupBy(rows, ({ record }) =>
+    isoDate(lateSince(record), timeZone) < parting.day ? "older" : "newer",
+  );
+  return `${sentence(older, parting.older, invoices.hasMore)} ${sentence(newer, parting.newer, invoices.hasMore)}`;
+}
+
 function figureOf(rows, label) {
   const [{ key, record, page }] = rows;
   const amounts = rows.map((row) => row.record[row.field]);
@@ -113,7 +121,7 @@ export default function answer(records) {
   return {
     summary: [
       period.wantsFailed && sentence(failed, `a payment that failed ${period.words}`, charges.hasMore),
-      period.wantsOverdue && sentence(late, `an overdue invoice${period.fellDue}`, invoices.hasMore),
+      period.wantsOverdue && overdueSentences(late, records),
     ]
       .filter(Boolean)
       .join(" "),

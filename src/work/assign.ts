@@ -192,7 +192,7 @@ function withoutJob(docket: Docket): Assignment {
     .filter(({ profile }) => (offered.length > 0 ? offered.includes(profile.id) : isBareHandOver(task)))
     .slice(0, MOST_OFFERED)
     .map(({ profile }) => ({ label: profile.title, value: profile.id }));
-  const text = "I am not sure what you are after. Do you mean one of these?";
+  const text = `I am not sure what you are after. Do you mean ${choices.length === 1 ? "this" : "one of these"}?`;
   if (choices.length > 0) return { kind: "question", question: { input: WHICH_METHOD, text, choices } };
   const refusal = withoutMethod(docket, task.text, undefined);
   if (!isServedHere(docket)) return refusal;

@@ -173,6 +173,13 @@ describe("with no model", () => {
     expect((await team.ask(request)).lastReply()).not.toContain("Vandelay"),
   );
 
+  it("does not call a recent invoice more than 30 days overdue", async () => {
+    const thread = await team.ask("who's more than 30 days overdue?");
+    await thread.reply("30");
+    expect(thread.lastReply()).toContain("Nobody has an invoice that is more than 30 days overdue.");
+    expect(thread.lastReply()).toMatch(/overdue by 30 days or less: .*Umbrella Health/);
+  });
+
   it.each(["who hasn't paid", "who hasn't paid their overdue invoice", "Which customers have overdue invoices?"])(
     "takes %j for no opposite",
     async (request) => {
