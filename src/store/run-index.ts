@@ -108,7 +108,9 @@ export function openRunIndex(database: Database): RunIndex {
 
   const buildNext: RunIndex["buildNext"] = async (describe) => {
     await clearIfForeign();
-    const newest = await pending.select("seq").orderBy("seq", "desc").limit(1).executeTakeFirst();
+    // In the order of `runs_unindexed`, or PostgreSQL with old statistics reads every run to find that none waits.
+    const inOrder = pending.select("seq").orderBy("in_index", "desc").orderBy("seq", "desc");
+    const newest = await inOrder.limit(1).executeTakeFirst();
     if (!newest) return false;
     const block = Math.floor(newest.seq / BLOCK);
     const runs = await runsOf(db, block);
@@ -153,20 +155,27 @@ export function openRunIndex(database: Database): RunIndex {
   /** The next blocks, from this one on, in which some run has every term. The first term leads the search. */
   async function blocksFrom(block: number, [lead, ...others]: string[], query: IndexQuery): Promise<number[][]> {
     const { since = "", until = "9", isOldestFirst } = query;
-    const ownBlock = sql`workspace = ${workspace} and block = found.block`;
-    const bitsOf = (term: string): RawBuilder<number> =>
-      sql`(select bits from run_terms where ${ownBlock} and term = ${term})`;
-    const hits = sql.join([sql`found.bits`, ...others.map(bitsOf)], sql` & `);
+    const isAhead = (table: string): RawBuilder<boolean> =>
+      sql`${sql.id(table)}.workspace = ${workspace} and ${sql.id(table)}.block ${sql.raw(isOldestFirst ? ">=" : "<=")} ${block}`;
+    // SQLite keeps cross joins in this order, and PostgreSQL can merge them, which beats a look-up for each block.
+    const joined = others.map((term, at) => ({ term, name: `other${at}`, table: sql.id(`other${at}`) }));
+    const joins = joined.map(({ table }) => sql`cross join run_terms as ${table}`);
+    const hits = sql.join([sql`found.bits`, ...joined.map(({ table }) => sql`${table}.bits`)], sql` & `);
     const isInTime = sql`latest >= ${since} and earliest < ${until}`;
-    const source =
-      lead === undefined
-        ? sql`run_blocks as found where ${isInTime}`
-        : sql`run_terms as found where term = ${lead}
-            ${query.since || query.until ? sql`and (select ${isInTime} from run_blocks where ${ownBlock})` : sql``}`;
+    const isBlockInTime = sql`(select ${isInTime} from run_blocks where workspace = ${workspace} and block = found.block)`;
+    const conditions = [
+      isAhead("found"),
+      lead === undefined ? isInTime : sql`found.term = ${lead}`,
+      ...(lead !== undefined && (query.since || query.until) ? [isBlockInTime] : []),
+      ...joined.map(
+        ({ term, name, table }) => sql`${isAhead(name)} and ${table}.term = ${term} and ${table}.block = found.block`,
+      ),
+    ];
     const { rows } = await sql<{ block: number; bits: number }>`
-      select block, ${hits} as bits from ${source}
-      and workspace = ${workspace} and block ${sql.raw(isOldestFirst ? ">=" : "<=")} ${block} and (${hits}) <> 0
-      order by block ${sql.raw(isOldestFirst ? "asc" : "desc")} limit ${BLOCKS_AT_ONCE}`.execute(db);
+      select found.block, ${hits} as bits
+      from ${sql.table(lead === undefined ? "run_blocks" : "run_terms")} as found ${sql.join(joins, sql` `)}
+      where ${sql.join(conditions, sql` and `)} and (${hits}) <> 0
+      order by found.block ${sql.raw(isOldestFirst ? "asc" : "desc")} limit ${BLOCKS_AT_ONCE}`.execute(db);
     return rows.map((row) => (isOldestFirst ? positionsIn(row) : positionsIn(row).reverse()));
   }
 
