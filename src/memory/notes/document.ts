@@ -63,7 +63,11 @@ export function passagesOf({
   // Nobody sees the spaces at the end of a line, so they must change nothing.
   const text = saved.replaceAll(/(?<![^\S\n])[^\S\n]+(?=\n|$)/g, "");
   if (format === "text") return text.split(/\n{2,}/).map((paragraph) => ({ text: paragraph, context: "" }));
-  const body = text.replace(/^---\n\w+:.*?\n---\n/s, "").replaceAll(TOO_DEEP, "$1");
+  // The parser keeps five numbers for each line, and one blank line says as much as many.
+  const body = text
+    .replace(/^---\n\w+:.*?\n---\n/s, "")
+    .replaceAll(TOO_DEEP, "$1")
+    .replaceAll(/\n{3,}/g, "\n\n");
   const lines = body.split(/\r|\n/);
   const headings: string[] = [];
   let leadIn = "";
