@@ -115,6 +115,14 @@ function textsIn(shown: Shown): string[] {
   return [...worded.flatMap((part) => textsOf(shown, part)), ...shown.arithmetic.flatMap(({ url }) => url ?? [])];
 }
 
+/** A revision may drop a finding that only its lesson needed, but an edit has no such cause. */
+function changesFinding({ evidence: was }: Replayed, { evidence: now }: Replayed, { kind }: Candidate): boolean {
+  return (was.report?.findings ?? []).some(({ key, value }) => {
+    const other = now.report?.findings?.find((finding) => finding.key === key);
+    return other ? other.value !== value : kind === "edit";
+  });
+}
+
 function differenceOn(plan: ComparisonPlan, subject: Subject, neighbour?: Neighbour): Difference[] {
   const { rules, parent, candidate, target, lesson, parentDrafts } = plan;
   const { recipe, drafts, context } = rules.trial;
@@ -123,9 +131,13 @@ function differenceOn(plan: ComparisonPlan, subject: Subject, neighbour?: Neighb
   if (!was || (now.ending.kind === "failed" && now.unavailable.length > was.unavailable.length)) return [];
   // Nor has the parent, on the cases that a release brings for its new reads.
   if (candidate.kind === "shipped" && was.ending.kind === "failed" && was.unavailable.length > 0) return [];
+  // Rules and programs read a finding that the layout hides, so a change to one is shown to whoever decides.
+  const showsFindings = changesFinding(was, now, candidate);
+  const laidOut = (own: Recipe): Recipe =>
+    showsFindings ? { ...own, hide: own.hide?.filter((section) => section !== "findings") ?? [] } : own;
   const [before, after] = [
-    shownOf(was, parent, { customerDraft: parentDrafts }),
-    shownOf(now, recipe, { customerDraft: drafts }),
+    shownOf(was, laidOut(parent), { customerDraft: parentDrafts }),
+    shownOf(now, laidOut(recipe), { customerDraft: drafts }),
   ];
   const all = differingParts(before, after);
   // Knack's own draft only repeats the figures.

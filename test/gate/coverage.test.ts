@@ -156,3 +156,21 @@ describe("a candidate that never ends", () => {
     expect(overruns).toHaveLength(1);
   });
 });
+
+it("shows an owner an edit that changes only a finding which the layout hides", async () => {
+  const concluding = (conclusion) =>
+    withRecipe({
+      findings: { carriage: { name: "Postage", type: "choice", choices: ["free", "paid", "owed"] } },
+      hide: ["findings"],
+      scripts: {
+        "split.js": RIGHT.replace(
+          "unexplained };",
+          `unexplained, findings: [{ key: "carriage", value: order.postage === 0 ? "free" : "${conclusion}", cites: [order.id + ".postage"] }] };`,
+        ),
+      },
+    });
+  const shop = await openShop(concluding("paid"));
+  const { state, reasons, differences } = await shop.propose(concluding("owed"));
+  expect([state, reasons]).toEqual(["waiting", ["It changes 2 answers, in the findings."]]);
+  expect(differences.answers[0].after).toContainEqual({ part: "findings", text: "Postage: owed", isChanged: true });
+});
