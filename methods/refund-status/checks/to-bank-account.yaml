@@ -1,6 +1,6 @@
 kind: case
 title: A refund that went to no card is sent, with no reference to trace
-fixture: fixtures/sent-to-bank.json
+fixture: fixtures/to-bank-account.json
 expect:
   figures:
     sent: 7000
